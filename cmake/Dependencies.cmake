@@ -1,0 +1,27 @@
+# Finds every library, and names the Debian package of one that is missing.
+
+function(glen_require found package)
+  if(NOT found)
+    message(FATAL_ERROR "The package ${package} is missing. Install it, or run ./dev build.")
+  endif()
+endfunction()
+
+find_package(ZLIB QUIET)
+glen_require("${ZLIB_FOUND}" zlib1g-dev)
+
+find_library(GLEN_ZSTD zstd)
+glen_require("${GLEN_ZSTD}" libzstd-dev)
+
+find_package(LLVM 22.1 CONFIG QUIET HINTS /usr/lib/llvm-22)
+glen_require("${LLVM_FOUND}" llvm-22-dev)
+
+find_library(GLEN_POLLY libPolly.a HINTS ${LLVM_LIBRARY_DIR})
+glen_require("${GLEN_POLLY}" libpolly-22-dev)
+
+find_library(GLEN_LLD_ELF liblldELF.a HINTS ${LLVM_LIBRARY_DIR})
+find_library(GLEN_LLD_COMMON liblldCommon.a HINTS ${LLVM_LIBRARY_DIR})
+glen_require("${GLEN_LLD_ELF}" liblld-22-dev)
+
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost QUIET COMPONENTS program_options)
+glen_require("${Boost_FOUND}" libboost-program-options-dev)

@@ -1,0 +1,1 @@
+"""Runs the tests that are Glen programs. tests/README.md describes their format."""

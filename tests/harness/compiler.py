@@ -1,0 +1,46 @@
+"""The compiler under test."""
+import argparse
+from dataclasses import dataclass
+from pathlib import Path
+
+from harness.layout import PROJECT
+from harness.process import Outcome, Word, run
+
+OPTIMIZATION_LEVELS = ("-O0", "-O2")
+SELF_CHECKS = ("--verify", "--check-leaks")
+ERROR_STATUS = 1
+TRAP_STATUS = 101
+
+# The C compiler that Glen's calling convention and speed are held against.
+CLANG = "clang-22"
+
+
+@dataclass(frozen=True)
+class Compiler:
+    binary: Path
+
+    @staticmethod
+    def at(path: str) -> "Compiler":
+        return Compiler(Path(path).resolve())
+
+    def invoke(self, *words: Word, folder: Path | None = None) -> Outcome:
+        return run([self.binary, *words], folder=folder)
+
+    def build(self, source: Path, output: Path, *options: Word) -> Path:
+        """Gives `output`, or fails with the compiler's message."""
+        self.invoke("build", source, *options, "-o", output).expect_status(0)
+        return output
+
+    def portable(self, text: str) -> str:
+        """`text` with paths into the standard library made the same on every machine."""
+        prefixes = (
+            self.binary.parent / "../lib/glen", self.binary.parent.parent / "lib/glen", PROJECT)
+        for prefix in prefixes:
+            text = text.replace(f"{prefix}/stdlib/", "stdlib/")
+        return text
+
+
+def add_compiler_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--glen", type=Compiler.at, default=str(PROJECT / "build/bin/glen"), metavar="PATH",
+        help="the compiler to use (default: build/bin/glen)")

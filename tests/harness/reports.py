@@ -1,0 +1,34 @@
+"""Reads what the compiler and compiled programs print."""
+import re
+from dataclasses import dataclass
+
+from harness.failure import Failure
+
+_ERROR = re.compile(r"^(.+?):(\d+):\d+: error\[(\w+)", re.MULTILINE)
+_CHECK_COUNTS = re.compile(r"checks:((?: \w+=\d+)+)$", re.MULTILINE)
+_LLVM_DEFINITION = re.compile(r'^define .*?@"?([^"(<]+)', re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class CompileError:
+    file: str
+    line: int
+    error_class: str
+
+
+def compile_errors(stderr: str) -> list[CompileError]:
+    return [CompileError(file, int(line), name) for file, line, name in _ERROR.findall(stderr)]
+
+
+def check_counts(stderr: str) -> dict[str, int]:
+    """The counters of a program that was built with `--count-checks`."""
+    report = _CHECK_COUNTS.search(stderr)
+    if not report:
+        raise Failure(f"the program reported no check counts:\n{stderr}")
+    pairs = (counter.split("=") for counter in report[1].split())
+    return {name: int(count) for name, count in pairs}
+
+
+def count_instances(llvm_ir: str, function: str) -> int:
+    """How many definitions in `llvm_ir` come from the Glen function of that name."""
+    return sum(function in symbol.split(".") for symbol in _LLVM_DEFINITION.findall(llvm_ir))

@@ -1,0 +1,77 @@
+"""The harness notices what it is there to notice. A shell script stands in for the compiler."""
+import shlex
+import unittest
+from pathlib import Path
+
+from harness import golden, rejection, running
+from harness.compiler import Compiler
+from harness.failure import Failure
+from harness.process import scratch_folder
+
+MOVE_ERROR = "case.glen:1:1: error[move.used]: gone\n  use(x); //~ error move\n"
+
+
+def printing(stdout: str = "", stderr: str = "", status: int = 0) -> str:
+    """A shell script with that outcome."""
+    return (f"#!/bin/sh\nprintf %s {shlex.quote(stdout)}\n"
+            f"printf %s {shlex.quote(stderr)} >&2\nexit {status}\n")
+
+
+def building(program: str) -> str:
+    """A shell script that writes `program` to the file that its last argument names."""
+    return ("#!/bin/sh\nfor output; do :; done\n"
+            f'printf %s {shlex.quote(program)} >"$output"\nchmod +x "$output"\n')
+
+
+class HarnessTest(unittest.TestCase):
+    def given(self, source: str, compiler_script: str) -> tuple[Compiler, Path]:
+        folder = self.enterContext(scratch_folder())
+        (folder / "case.glen").write_text(source)
+        (folder / "glen").write_text(compiler_script)
+        (folder / "glen").chmod(0o755)
+        return Compiler(folder / "glen"), folder / "case.glen"
+
+    def test_a_run_test_passes_when_all_is_as_stated(self) -> None:
+        program = printing("1\n", "case.glen:2:5: trap[bounds]: index 3\n", 101)
+        running.check(*self.given("f(); //> 1\ng(); //~ trap bounds\n", building(program)))
+
+    def test_a_run_test_fails_on_any_difference(self) -> None:
+        differences = [
+            ("//> 1\n", printing("2\n"), "output at -O0 differs"),
+            ("//> 1\n", printing("1"), "output at -O0 differs"),
+            ("//> 1\n", printing("1\r\n"), "output at -O0 differs"),
+            ("", printing(status=102), "exited with 102"),
+            ("//! stderr no file\n", printing(), "did not write"),
+            ("//~ trap stale\n", printing("", "case.glen:2:1: trap[stale]", 101), "did not trap"),
+            ("//! checks bounds<=1\n", printing("", "checks: bounds=2\n"), "did not keep to"),
+            ("//! exits 1\n", printing(), "unknown directive"),
+        ]
+        for source, program, complaint in differences:
+            with self.subTest(source), self.assertRaisesRegex(Failure, complaint):
+                running.check(*self.given(source, building(program)))
+
+    def test_recording_a_message_twice_changes_nothing(self) -> None:
+        compiler_script = printing(stderr=MOVE_ERROR, status=1)
+        once = rejection.record(*self.given("use(x); //~ error move\n", compiler_script))
+        self.assertIn("\n\n//| case.glen:1:1: error[move.used]: gone\n", once)
+        self.assertEqual(rejection.record(*self.given(once, compiler_script)), once)
+
+    def test_a_lost_new_or_changed_error_is_never_recorded(self) -> None:
+        compiler_script = printing(stderr=MOVE_ERROR, status=1)
+        disagreements = [
+            ("a; //~ error move\nb; //~ error type\n", "2: expected error type, got no error"),
+            ("a;\nb; //~ error move\n", "1: expected no error, got error move"),
+            ("a; //~ error type\n", "1: expected error type, got error move"),
+        ]
+        for source, complaint in disagreements:
+            with self.subTest(source), self.assertRaisesRegex(Failure, complaint):
+                rejection.record(*self.given(source, compiler_script))
+
+    def test_each_dump_replaces_the_one_below_its_request(self) -> None:
+        source = "code\n//! emit mono\n//| old\n\n//! explain-checks\n"
+        self.assertEqual(golden.record(*self.given(source, printing("new\n"))),
+                         "code\n//! emit mono\n//| new\n\n//! explain-checks\n//| new\n")
+
+    def test_an_empty_dump_is_never_recorded(self) -> None:
+        with self.assertRaisesRegex(Failure, "printed nothing"):
+            golden.record(*self.given("//! emit mono --only misspelt\n", printing()))

@@ -3,7 +3,6 @@ import argparse
 import os
 import resource
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from harness.case import main_file
 from harness.compiler import Compiler, add_compiler_option
 from harness.failure import Failure
 from harness.layout import TESTS
+from harness.process import map_on_all_cores
 from harness.recording import read_text, write_text
 from harness.suites import SUITES, Checker, find_cases, suite_of
 
@@ -40,8 +40,7 @@ def succeeds(action: Checker, compiler: Compiler, case: Path) -> bool:
 
 def apply_to_all(action: Checker, compiler: Compiler, cases: list[Path]) -> bool:
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_BYTES, MEMORY_LIMIT_BYTES))
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        results = list(pool.map(partial(succeeds, action, compiler), cases))
+    results = map_on_all_cores(partial(succeeds, action, compiler), cases)
     print(f"{results.count(False)} of {len(results)} cases failed")
     return all(results)
 

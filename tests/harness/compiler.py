@@ -6,10 +6,12 @@ from pathlib import Path
 from harness.layout import PROJECT
 from harness.process import Outcome, Word, run
 
+DEFAULT_BINARY = str(PROJECT / "build/bin/glen")
 OPTIMIZATION_LEVELS = ("-O0", "-O2")
 SELF_CHECKS = ("--verify", "--check-leaks")
 ERROR_STATUS = 1
 TRAP_STATUS = 101
+LEAK_STATUS = 102
 
 # The C compiler that Glen's calling convention and speed are held against.
 CLANG = "clang-22"
@@ -42,5 +44,5 @@ class Compiler:
 
 def add_compiler_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--glen", type=Compiler.at, default=str(PROJECT / "build/bin/glen"), metavar="PATH",
+        "--glen", type=Compiler.at, default=DEFAULT_BINARY, metavar="PATH",
         help="the compiler to use (default: build/bin/glen)")

@@ -3,17 +3,20 @@ import os
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from harness.failure import Failure
 
 Word = str | Path
 Command = Sequence[Word]
 Stream = int | IO[bytes]
+Job = TypeVar("Job")
+Result = TypeVar("Result")
 
 # Only a hang takes this long. No test measures time.
 HANG_SECONDS = 180
@@ -53,6 +56,12 @@ def run(command: Command, *, folder: Path | None = None, stdin: str = "",
 def output_of(command: Command, *, folder: Path | None = None) -> str:
     """The standard output of a command that must succeed."""
     return run(command, folder=folder).expect_status(0).stdout
+
+
+def map_on_all_cores(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
+    """For work that spends its time waiting on commands."""
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        return list(pool.map(work, jobs))
 
 
 @contextmanager

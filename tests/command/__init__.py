@@ -1,0 +1,1 @@
+"""Tests that drive the real binary as a user would. $GLEN names it."""

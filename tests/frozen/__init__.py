@@ -1,0 +1,1 @@
+"""A property test: no program that compiles can write or free frozen data."""

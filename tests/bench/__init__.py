@@ -1,0 +1,1 @@
+"""Times Glen beside C, Rust and C#. README.md says what each suite measures."""

@@ -1,0 +1,43 @@
+"""Every Glen program among the benchmarks prints the right output. Nothing is timed."""
+from bench.compile_time import build_commands
+from bench.generated_program import write_program
+from bench.library_time import LIBRARY, SMALL_REPEATS, SMALL_SIZE, sample, small_checksums
+from bench.purity import write_variants
+from bench.run_time import parser_loop_allocations
+from bench.toolchains import build_glen
+from bench.workload import all_workloads, workloads_of
+from command.fixture import CommandTest
+from harness.compiler import OPTIMIZATION_LEVELS, SELF_CHECKS
+from harness.process import output_of
+
+
+class BenchmarkTest(CommandTest):
+    def test_workloads(self) -> None:
+        for workload in all_workloads():
+            for level in OPTIMIZATION_LEVELS:
+                with self.subTest(workload.name, level=level):
+                    source, output = workload.folder / "main.glen", self.folder / "glen"
+                    program = build_glen(self.compiler, source, output, level, *SELF_CHECKS)
+                    workload.small.check(program)
+
+    def test_pure_changes_no_output(self) -> None:
+        for name, workload in workloads_of("regions").items():
+            with self.subTest(name):
+                workload.small.check([self.build(write_variants(workload, self.folder)["impure"])])
+
+    def test_the_zero_copy_parser_allocates_nothing_in_its_loop(self) -> None:
+        self.assertEqual(parser_loop_allocations(self.compiler), 0)
+
+    def test_library_cases(self) -> None:
+        program = [self.build(LIBRARY / "main.glen", "--check-leaks")]
+        for case, checksum in small_checksums().items():
+            with self.subTest(case):
+                actual = sample(program, case, SMALL_SIZE, SMALL_REPEATS).checksum
+                self.assertEqual(actual, checksum)
+
+    def test_the_generated_program_agrees_with_its_c_twin(self) -> None:
+        write_program(self.folder, glen_lines=1000)
+        commands = build_commands(self.compiler, self.folder, level=2)
+        for name in ("Glen", "clang"):
+            output_of(commands[name])
+        self.assertEqual(output_of([self.folder / "Glen"]), output_of([self.folder / "clang"]))

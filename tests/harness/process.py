@@ -50,6 +50,8 @@ def run(command: Command, *, folder: Path | None = None, stdin: str = "",
             stdout=stdout, stderr=stderr, timeout=HANG_SECONDS)
     except subprocess.TimeoutExpired:
         raise Failure(f"{_spell(command)}\nstill ran after {HANG_SECONDS} s") from None
+    except OSError as error:
+        raise Failure(f"{_spell(command)}\ncould not start: {error.strerror}") from None
     return Outcome(command, finished.returncode, _decode(finished.stdout), _decode(finished.stderr))
 
 

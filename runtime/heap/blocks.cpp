@@ -1,0 +1,175 @@
+#include "runtime/heap/blocks.h"
+
+#include "runtime/heap/pages.h"
+#include "runtime/heap/shared_heap.h"
+
+#include <utility>
+
+namespace glen::runtime {
+namespace {
+
+/// Blocks are aligned to their size, so a cell's address leads to its block.
+constexpr size_t BlockSize = 256 * Kibibyte;
+/// How much of a block is threaded into a free list at a time: few pages, and warm when used.
+constexpr size_t CarveSize = 16 * Kibibyte;
+/// Address space is reserved for this much at once.
+constexpr size_t ChunkSize = HugePageSize;
+/// A small heap does without huge pages, which would be mostly waste.
+constexpr size_t ChunksWithoutHugePages = 4;
+constexpr int BlocksPerSweep = 4;
+
+/// The blocks in use that have cells to give.
+constinit std::array<ClassList, LastBlockClass + 1> availableBlocks;
+constinit std::span<std::byte> restOfChunk;
+constinit size_t chunkCount = 0;
+
+std::byte* blockStart(abi::FreeCell* cell) {
+  return reinterpret_cast<std::byte*>(cell) - (reinterpret_cast<uintptr_t>(cell) % BlockSize);
+}
+
+uint32_t cellCount(const Extent& block) {
+  return (BlockSize - block.firstCellOffset()) / sizeOfClass(block.sizeClass);
+}
+
+bool hasCellsToGive(const Extent& block) {
+  return block.freeCells || block.carvedCount < cellCount(block);
+}
+
+bool reserveChunk() {
+  std::byte* chunk = mapAlignedPages(ChunkSize);
+  if (!chunk) return false;
+  if (++chunkCount > ChunksWithoutHugePages) preferHugePages(chunk, ChunkSize);
+  restOfChunk = {chunk, ChunkSize};
+  return true;
+}
+
+Extent* newBlock(SizeClass sizeClass) {
+  if (restOfChunk.empty() && !reserveChunk()) return nullptr;
+  Extent* block = extentPool.adopt(restOfChunk.data(), BlockSize, sizeClass);
+  if (block) restOfChunk = restOfChunk.subspan(BlockSize);
+  return block;
+}
+
+/// Removes a block that has cells to give from wherever it is kept.
+Extent* takeBlock(SizeClass sizeClass) {
+  if (Extent* block = availableBlocks[sizeClass].popFront()) return block;
+  if (Extent* block = extentPool.takeIdle(sizeClass)) return block;
+  if (Extent* block = extentPool.takeReleased(sizeClass)) return block;
+  return newBlock(sizeClass);
+}
+
+CellBatch takeFreeCells(Extent& block) {
+  const size_t bytes = std::exchange(block.freeCount, 0) * sizeOfClass(block.sizeClass);
+  return {.cells = std::exchange(block.freeCells, nullptr), .recycledBytes = bytes};
+}
+
+/// Neighbouring cells that one thread has claimed, and has yet to thread into a list.
+struct Carving {
+  Extent* block;
+  uint32_t first;
+  uint32_t end;
+  /// The cells from here on have no header yet.
+  uint32_t firstBlank;
+};
+
+Carving claimCells(Extent& block) {
+  const auto wanted = std::max<uint32_t>(CarveSize / sizeOfClass(block.sizeClass), 1);
+  const uint32_t first = block.carvedCount;
+  const uint32_t end = std::min(first + wanted, cellCount(block));
+  const uint32_t firstBlank = std::min(block.initializedCount, end);
+  block.carvedCount = end;
+  block.initializedCount = std::max(block.initializedCount, end);
+  ++block.carverCount;
+  return {.block = &block, .first = first, .end = end, .firstBlank = firstBlank};
+}
+
+/// Links the cells in address order. This is where pages are first touched, so it needs no lock.
+CellBatch carve(const Carving& carving) {
+  Extent& block = *carving.block;
+  const abi::Header blank = {.generation = block.firstGeneration, .sizeClass = block.sizeClass};
+  const size_t cellSize = sizeOfClass(block.sizeClass);
+  abi::FreeCell* const cells = block.cell(carving.first);
+  abi::FreeCell* cell = cells;
+  for (uint32_t index = carving.first; index < carving.end; ++index) {
+    if (index >= carving.firstBlank) cell->header = blank;
+    auto* next = reinterpret_cast<abi::FreeCell*>(reinterpret_cast<std::byte*>(cell) + cellSize);
+    cell->next = index + 1 < carving.end ? next : nullptr;
+    cell = next;
+  }
+  --block.carverCount;
+  return {.cells = cells, .recycledBytes = (carving.firstBlank - carving.first) * cellSize};
+}
+
+/// Consecutive cells of a free list that lie in one block.
+struct Run {
+  abi::FreeCell* first;
+  abi::FreeCell* last;
+  uint32_t count;
+};
+
+/// Removes the longest run from the front of a list that is not empty.
+Run takeRun(abi::FreeCell*& cells) {
+  Run run = {.first = cells, .last = cells, .count = 1};
+  while (run.last->next && blockStart(run.last->next) == blockStart(run.first)) {
+    run.last = run.last->next;
+    ++run.count;
+  }
+  cells = run.last->next;
+  return run;
+}
+
+void returnRun(const Run& run) {
+  Extent& block = *Extent::at(blockStart(run.first));
+  ClassList& available = availableBlocks[block.sizeClass];
+  if (!hasCellsToGive(block)) available.pushFront(block);
+  run.last->next = std::exchange(block.freeCells, run.first);
+  block.freeCount += run.count;
+  if (block.freeCount < block.carvedCount) return;
+  available.remove(block);
+  extentPool.putBack(block);
+}
+
+/// Reads generations that other threads may be raising. That race is harmless: zero is final.
+[[clang::no_sanitize("thread")]] bool isWhollyRetired(const Extent& block) {
+  if (block.isLarge() || hasCellsToGive(block) || block.carverCount > 0) return false;
+  for (uint32_t index = 0; index < block.carvedCount; ++index)
+    if (block.cell(index)->header.generation != 0) return false;
+  return true;
+}
+
+} // namespace
+
+CellBatch takeCells(SizeClass sizeClass) {
+  Carving carving;
+  {
+    const std::lock_guard lock(heapMutex);
+    Extent* block = takeBlock(sizeClass);
+    if (!block) return {};
+    const CellBatch recycled = takeFreeCells(*block);
+    if (!recycled.cells) carving = claimCells(*block);
+    if (hasCellsToGive(*block)) availableBlocks[sizeClass].pushFront(*block);
+    if (recycled.cells) return recycled;
+  }
+  return carve(carving);
+}
+
+void returnCells(abi::FreeCell* cells) {
+  // The walk misses the cache, so it is done outside the lock, a number of runs at a time.
+  std::array<Run, 64> runs;
+  while (cells) {
+    size_t runCount = 0;
+    while (cells && runCount < runs.size()) runs[runCount++] = takeRun(cells);
+    const std::lock_guard lock(heapMutex);
+    for (const Run& run : std::span(runs).first(runCount)) returnRun(run);
+  }
+}
+
+void sweepRetiredBlocks() {
+  const std::lock_guard lock(heapMutex);
+  for (int visited = 0; visited < BlocksPerSweep; ++visited) {
+    Extent* block = extentPool.nextInUse();
+    if (block && isWhollyRetired(*block)) extentPool.retire(*block);
+  }
+}
+
+} // namespace glen::runtime

@@ -1,0 +1,137 @@
+// Each thread's side of the heap: free lists that need no lock, and the pace of collections, in
+// which the thread hands its free cells back to their blocks.
+#include "runtime/heap/heap.h"
+
+#include "runtime/heap/blocks.h"
+#include "runtime/heap/large_cells.h"
+#include "runtime/heap/shared_heap.h"
+#include "runtime/threads/thread_state.h"
+
+#include <utility>
+
+namespace glen::runtime {
+namespace {
+
+constexpr int64_t LeastBudget = 1 * Mebibyte;
+constexpr int64_t MostBudget = 1024 * Mebibyte;
+/// To hand back cells that are soon wanted again is wasted work, so each such byte puts off the
+/// next collection by this many.
+constexpr int64_t BudgetPerRecycledByte = 8;
+
+/// What `abi::ThreadState` leaves out.
+struct ThreadHeap {
+  std::array<abi::FreeCell*, LastBlockClass - LastInlineClass> mediumFreeLists{};
+  /// What `freeBudget` was last set to.
+  int64_t grantedBudget = 0;
+  int64_t recycledBytes = 0;
+  ThreadCleanup cleanup;
+};
+
+constinit thread_local ThreadHeap threadHeap;
+
+abi::FreeCell*& freeListOf(SizeClass sizeClass) {
+  if (sizeClass <= LastInlineClass) return glen_thread.freeLists[sizeClass];
+  return threadHeap.mediumFreeLists[sizeClass - LastInlineClass - 1];
+}
+
+void leaveHeap() {
+  returnThreadCells();
+  publishCheckCounts();
+}
+
+/// Does nothing after a thread's first call. A C thread gives no other notice of its arrival.
+void joinHeap() {
+  if (threadHeap.cleanup.isScheduled()) return;
+  threadHeap.cleanup.schedule(leaveHeap);
+  limitUnknownStack();
+}
+
+/// Keeps the heap from growing while this thread sits on much free memory of other sizes.
+void prepareToTakeMemory() {
+  joinHeap();
+  if (threadHeap.grantedBudget - glen_thread.freeBudget > LeastBudget) glen_collect();
+}
+
+[[gnu::noinline]] abi::FreeCell* refill(SizeClass sizeClass) {
+  prepareToTakeMemory();
+  return obtainOrTrap([&] {
+    const CellBatch batch = takeCells(sizeClass);
+    threadHeap.recycledBytes += static_cast<int64_t>(batch.recycledBytes);
+    return batch.cells;
+  });
+}
+
+[[gnu::noinline]] abi::Header* allocateLarge(size_t bytes) {
+  if (bytes > LargestCell) trapOutOfMemory();
+  prepareToTakeMemory();
+  return obtainOrTrap([&] { return allocateLargeCell(bytes); });
+}
+
+} // namespace
+
+size_t usableSizeFor(size_t bytes) {
+  return bytes > LargestBlockCell ? largeCellSizeFor(bytes) : sizeOfClass(sizeClassFor(bytes));
+}
+
+void returnThreadCells() {
+  for (SizeClass sizeClass = 0; sizeClass <= LastBlockClass; ++sizeClass)
+    if (abi::FreeCell* cells = std::exchange(freeListOf(sizeClass), nullptr)) returnCells(cells);
+}
+
+uint64_t countLiveCells() {
+  returnThreadCells();
+  return countCellsHandedOut();
+}
+
+void relieveMemoryPressure() {
+  returnThreadCells();
+  const std::lock_guard lock(heapMutex);
+  extentPool.surrenderAddressSpace();
+}
+
+} // namespace glen::runtime
+
+using namespace glen;
+using namespace glen::runtime;
+
+abi::FreeCell* glen_refill(uint32_t listIndex) { return refill(listIndex); }
+
+void glen_collect() {
+  joinHeap();
+  returnThreadCells();
+  sweepRetiredBlocks();
+  const int64_t earned = std::exchange(threadHeap.recycledBytes, 0) * BudgetPerRecycledByte;
+  const int64_t budget = (threadHeap.grantedBudget / 2) + earned;
+  threadHeap.grantedBudget = std::clamp(budget, LeastBudget, MostBudget);
+  glen_thread.freeBudget = threadHeap.grantedBudget;
+}
+
+abi::Header* glen_allocate(uint64_t bytes) {
+  ++glen_thread.allocations;
+  if (bytes > LargestBlockCell) return allocateLarge(bytes);
+  const SizeClass sizeClass = sizeClassFor(bytes);
+  abi::FreeCell*& freeList = freeListOf(sizeClass);
+  abi::FreeCell* cell = freeList ? freeList : refill(sizeClass);
+  freeList = cell->next;
+  return &cell->header;
+}
+
+abi::ArrayHeader* glen_allocate_array(int32_t capacity, uint32_t elementSize) {
+  const uint64_t bytes = sizeof(abi::ArrayHeader) + (static_cast<uint64_t>(capacity) * elementSize);
+  auto* array = reinterpret_cast<abi::ArrayHeader*>(glen_allocate(bytes));
+  array->header.typeIdOrLength = 0;
+  array->capacity = capacity;
+  array->elementSizeOrCount = elementSize;
+  return array;
+}
+
+void glen_free(abi::Header* cell) {
+  const SizeClass sizeClass = cell->sizeClass;
+  if (sizeClass > LastBlockClass) return freeLargeCell(cell);
+  if (++cell->generation != 0) {
+    auto* freed = reinterpret_cast<abi::FreeCell*>(cell);
+    freed->next = std::exchange(freeListOf(sizeClass), freed);
+  }
+  glen_thread.freeBudget -= static_cast<int64_t>(sizeOfClass(sizeClass));
+  if (glen_thread.freeBudget < 0) glen_collect();
+}

@@ -1,0 +1,31 @@
+// What the rest of the runtime needs of the heap, beside the functions in abi.h.
+#pragma once
+
+#include "runtime/abi.h"
+#include "runtime/process/traps.h"
+
+namespace glen::runtime {
+
+/// How much of the cell can be used after a request for `bytes`.
+size_t usableSizeFor(size_t bytes);
+
+/// Hands every cell in this thread's free lists back to its block.
+void returnThreadCells();
+
+/// The number of cells that are allocated. Other threads must have returned their free cells.
+uint64_t countLiveCells();
+
+/// Gives up all the memory and address space that the heap can do without.
+void relieveMemoryPressure();
+
+/// Gives the result of `attempt`, which is null when the system refuses memory. After a refusal it
+/// makes room and tries once more, and then traps.
+template <typename Attempt>
+auto* obtainOrTrap(Attempt attempt) {
+  if (auto* memory = attempt()) return memory;
+  relieveMemoryPressure();
+  if (auto* memory = attempt()) return memory;
+  trapOutOfMemory();
+}
+
+} // namespace glen::runtime

@@ -1,0 +1,61 @@
+#include "runtime/heap/large_cells.h"
+
+#include "runtime/heap/pages.h"
+#include "runtime/heap/shared_heap.h"
+
+namespace glen::runtime {
+namespace {
+
+/// The class of a large cell gives the size of its whole extent.
+SizeClass largeClassFor(size_t bytes) { return sizeClassFor(bytes + ArrayCellOffset); }
+
+std::byte* mapLargeCell(size_t size) {
+  if (size < HugePageSize) return mapPages(size);
+  std::byte* start = mapAlignedPages(size);
+  if (start) preferHugePages(start, size);
+  return start;
+}
+
+Extent* newExtent(SizeClass sizeClass) {
+  const size_t size = sizeOfClass(sizeClass);
+  std::byte* start = mapLargeCell(size);
+  if (!start) return nullptr;
+  Extent* extent = extentPool.adopt(start, size, sizeClass);
+  if (!extent) unmapPages(start, size);
+  return extent;
+}
+
+Extent* takeExtent(SizeClass sizeClass) {
+  // Memory that is already there is worth taking even at twice the size.
+  for (unsigned step = 0; step <= StepsPerDoubling; ++step)
+    if (Extent* extent = extentPool.takeIdle(sizeClass + step)) return extent;
+  if (Extent* extent = extentPool.takeReleased(sizeClass)) return extent;
+  return newExtent(sizeClass);
+}
+
+} // namespace
+
+size_t largeCellSizeFor(size_t bytes) {
+  return sizeOfClass(largeClassFor(bytes)) - ArrayCellOffset;
+}
+
+abi::Header* allocateLargeCell(size_t bytes) {
+  const std::lock_guard lock(heapMutex);
+  Extent* extent = takeExtent(largeClassFor(bytes));
+  if (!extent) return nullptr;
+  abi::Header& header = extent->cell(0)->header;
+  if (extent->initializedCount == 0)
+    header = {.generation = extent->firstGeneration, .sizeClass = extent->sizeClass};
+  extent->initializedCount = 1;
+  extent->carvedCount = 1;
+  return &header;
+}
+
+void freeLargeCell(abi::Header* cell) {
+  const std::lock_guard lock(heapMutex);
+  Extent& extent = *Extent::at(reinterpret_cast<std::byte*>(cell) - ArrayCellOffset);
+  if (++cell->generation == 0) return extentPool.retire(extent);
+  extentPool.putBack(extent);
+}
+
+} // namespace glen::runtime

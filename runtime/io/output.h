@@ -1,0 +1,64 @@
+// Standard output and standard error.
+#pragma once
+
+#include "runtime/text/sink.h"
+
+#include <concepts>
+
+namespace glen::runtime {
+
+/// A sink that writes to a descriptor. After a failure it discards what it is given.
+class DescriptorSink : public Sink {
+public:
+  constexpr DescriptorSink(int descriptor, std::span<char> buffer)
+      : Sink(buffer, flushAndAppend), descriptor_(descriptor) {}
+
+  void flush();
+  /// The first failure, as a negated `errno` value, or zero.
+  int32_t failure() const { return firstFailure_; }
+
+private:
+  static void flushAndAppend(Sink& sink, std::string_view bytes);
+  void write(std::string_view bytes);
+
+  int descriptor_;
+  int32_t firstFailure_ = 0;
+};
+
+/// One message on standard error. It follows all earlier output, and no other thread's output can
+/// come between its parts. It does not allocate, so it serves for traps and in a signal handler.
+class ErrorMessage {
+public:
+  ErrorMessage();
+  ~ErrorMessage();
+  ErrorMessage(const ErrorMessage&) = delete;
+  ErrorMessage& operator=(const ErrorMessage&) = delete;
+
+  ErrorMessage& operator<<(std::string_view text);
+
+  template <std::integral Integer>
+  ErrorMessage& operator<<(Integer value) {
+    if constexpr (std::is_signed_v<Integer>) {
+      sink_.appendNumber<int64_t>(glen_format_i64, value);
+    } else {
+      sink_.appendNumber<uint64_t>(glen_format_u64, value);
+    }
+    return *this;
+  }
+
+  /// Ends the line and then the process, running nothing more. Of several threads that try to, one
+  /// is heard.
+  [[noreturn]] void exitWith(int status);
+
+private:
+  std::array<char, 1024> buffer_;
+  DescriptorSink sink_;
+};
+
+/// Flushes standard output, and keeps other threads from printing ever again.
+void closeOutput();
+
+/// Ends the program because a standard stream has failed. `action` follows "cannot".
+[[noreturn]] void exitOnStreamFailure(std::string_view action, int32_t failure);
+
+} // namespace glen::runtime

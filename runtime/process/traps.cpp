@@ -1,0 +1,70 @@
+#include "runtime/process/traps.h"
+
+#include "runtime/io/output.h"
+#include "runtime/text/strings.h"
+
+namespace glen::runtime {
+namespace {
+
+template <typename... Parts>
+[[noreturn]] void trap(const Parts&... parts) {
+  ErrorMessage message;
+  (message << ... << parts).exitWith(abi::TrapStatus);
+}
+
+void writeHeading(ErrorMessage& message, uint32_t siteIndex, std::string_view kind) {
+  const abi::Site& site = glen_program.sites[siteIndex];
+  const char* fileName = glen_program.fileNames + site.fileNameOffset;
+  message << fileName << ":" << site.line << ":" << site.column << ": trap[" << kind << "]: ";
+}
+
+template <typename... Parts>
+[[noreturn]] void trapAt(uint32_t site, std::string_view kind, const Parts&... parts) {
+  ErrorMessage message;
+  writeHeading(message, site, kind);
+  (message << ... << parts).exitWith(abi::TrapStatus);
+}
+
+} // namespace
+
+void trapOutOfMemory() { trap("trap[memory]: out of memory"); }
+
+void trapStackOverflow() { trap("trap[stack]: stack overflow"); }
+
+} // namespace glen::runtime
+
+using namespace glen;
+using namespace glen::runtime;
+
+void glen_trap_bounds(int64_t index, int32_t length, uint32_t site) {
+  trapAt(site, "bounds", "index ", index, " is out of bounds for length ", length);
+}
+
+void glen_trap_bounds_unsigned(uint64_t index, int32_t length, uint32_t site) {
+  trapAt(site, "bounds", "index ", index, " is out of bounds for length ", length);
+}
+
+void glen_trap_slice(int64_t start, int64_t count, int32_t length, uint32_t site) {
+  trapAt(site, "bounds", "a slice of length ", count, " at index ", start,
+         " is out of bounds for length ", length);
+}
+
+void glen_trap_full(int32_t capacity, uint32_t site) {
+  trapAt(site, "bounds", "cannot push onto a full array of capacity ", capacity);
+}
+
+void glen_trap_empty(uint32_t site) { trapAt(site, "bounds", "there is no element to pop"); }
+
+void glen_trap_negative_size(int32_t size, uint32_t site) {
+  trapAt(site, "bounds", "the size ", size, " is negative");
+}
+
+void glen_trap_stale(uint32_t site) {
+  trapAt(site, "stale", "this refers to something that no longer exists");
+}
+
+void glen_trap_division(uint32_t site) { trapAt(site, "division", "division by zero"); }
+
+void glen_trap_panic(abi::Str message, uint32_t site) { trapAt(site, "panic", viewOf(message)); }
+
+void glen_trap_too_long() { trap("trap[memory]: a length cannot exceed ", INT32_MAX); }

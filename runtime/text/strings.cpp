@@ -1,0 +1,142 @@
+#include "runtime/text/strings.h"
+
+#include "runtime/heap/heap.h"
+#include "runtime/library.h"
+#include "runtime/text/copy_bytes.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <utility>
+
+namespace glen::runtime {
+namespace {
+
+constexpr abi::ArrayHeader EmptyBuffer = {.header = {.generation = 1}};
+
+bool isConstant(abi::ArrayHeader& buffer) {
+  return std::atomic_ref(buffer.elementSizeOrCount).load(std::memory_order_relaxed) == 0;
+}
+
+abi::Str retain(abi::Str text) {
+  if (isConstant(*text.buffer)) return text;
+  uint32_t& count = text.buffer->elementSizeOrCount;
+  if (glen_is_parallel) {
+    std::atomic_ref(count).fetch_add(1, std::memory_order_relaxed);
+  } else {
+    ++count;
+  }
+  return text;
+}
+
+uint32_t endOf(abi::Str text) { return text.offset + text.length; }
+
+/// Whether no string holds the bytes that follow `text` in its buffer.
+bool endsItsBuffer(abi::Str text) {
+  const std::atomic_ref used(text.buffer->header.typeIdOrLength);
+  return !isConstant(*text.buffer) && used.load(std::memory_order_relaxed) == endOf(text);
+}
+
+/// Claims the `count` bytes after a string that ends its buffer, if they are there and no other
+/// thread gets them first. Other copies of the string keep their length, and so never see them.
+bool claimBytesAfter(abi::Str text, uint32_t count) {
+  uint32_t end = endOf(text);
+  if (count > text.buffer->capacity - end) return false;
+  uint32_t& used = text.buffer->header.typeIdOrLength;
+  if (glen_is_parallel)
+    return std::atomic_ref(used).compare_exchange_strong(end, end + count,
+                                                         std::memory_order_relaxed);
+  used = end + count;
+  return true;
+}
+
+void freeUnshared(abi::Str text) {
+  if (!isConstant(*text.buffer)) glen_free(&text.buffer->header);
+}
+
+} // namespace
+
+abi::Str emptyString() { return {.buffer = const_cast<abi::ArrayHeader*>(&EmptyBuffer)}; }
+
+abi::Str allocateString(size_t length, size_t spare) {
+  if (length > LongestString) glen_trap_too_long();
+  const size_t wanted = std::min(length + spare, LongestString);
+  const size_t cellSize = usableSizeFor(sizeof(abi::ArrayHeader) + wanted);
+  auto* buffer = reinterpret_cast<abi::ArrayHeader*>(glen_allocate(cellSize));
+  buffer->header.typeIdOrLength = length;
+  buffer->capacity = std::min(cellSize - sizeof(abi::ArrayHeader), LongestString);
+  buffer->elementSizeOrCount = 1;
+  return {.buffer = buffer, .offset = 0, .length = static_cast<int32_t>(length)};
+}
+
+abi::Str copyString(std::string_view bytes) {
+  if (bytes.empty()) return emptyString();
+  const abi::Str text = allocateString(bytes.size());
+  copyBytes(bytesOf(text.buffer), bytes);
+  return text;
+}
+
+GrowingString::~GrowingString() { freeUnshared(text_); }
+
+std::span<char> GrowingString::room(size_t wanted) {
+  const size_t length = text_.length;
+  if (wanted > text_.buffer->capacity - length) {
+    const size_t needed = length + wanted;
+    const abi::Str grown = allocateString(needed, std::max(2 * length, needed) - needed);
+    copyBytes(bytesOf(grown.buffer), viewOf(text_));
+    freeUnshared(text_);
+    text_.buffer = grown.buffer;
+  }
+  return {bytesOf(text_.buffer) + length, text_.buffer->capacity - length};
+}
+
+void GrowingString::append(std::string_view bytes) {
+  copyBytes(room(bytes.size()).data(), bytes);
+  advance(bytes.size());
+}
+
+abi::Str GrowingString::finish() {
+  if (!isConstant(*text_.buffer)) text_.buffer->header.typeIdOrLength = text_.length;
+  return std::exchange(text_, emptyString());
+}
+
+} // namespace glen::runtime
+
+using namespace glen;
+using namespace glen::runtime;
+
+abi::Str glen_zeroed_string(int64_t length) {
+  if (length == 0) return emptyString();
+  const abi::Str text = allocateString(length);
+  std::memset(bytesOf(text.buffer), 0, length);
+  return text;
+}
+
+abi::Str glen_copy_string(const char* bytes, int32_t length) {
+  return copyString({bytes, static_cast<size_t>(length)});
+}
+
+abi::Str glen_concatenate(abi::Str left, abi::Str right) {
+  if (right.length == 0) return retain(left);
+  if (left.length == 0) return retain(right);
+
+  const bool mayBeGrowing = endsItsBuffer(left);
+  if (mayBeGrowing && claimBytesAfter(left, right.length)) {
+    copyBytes(bytesOf(left.buffer) + endOf(left), viewOf(right));
+    left.length += right.length;
+    return retain(left);
+  }
+
+  const size_t length = static_cast<size_t>(left.length) + right.length;
+  const abi::Str joined = allocateString(length, mayBeGrowing ? left.length / 2 : 0);
+  copyBytes(bytesOf(joined.buffer), viewOf(left));
+  copyBytes(bytesOf(joined.buffer) + left.length, viewOf(right));
+  return joined;
+}
+
+int32_t glen_find_bytes(const char* bytes, int32_t length, const char* needle,
+                        int32_t needleLength) {
+  const void* found = needleLength == 1 ? std::memchr(bytes, *needle, length)
+                                        : memmem(bytes, length, needle, needleLength);
+  return found ? static_cast<int32_t>(static_cast<const char*>(found) - bytes) : -1;
+}

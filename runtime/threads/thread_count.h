@@ -1,0 +1,10 @@
+// How many threads a parallel loop runs on.
+#pragma once
+
+namespace glen::runtime {
+
+/// `GLEN_THREADS` if that is a positive number, and else the cores that this process may use.
+/// The thread that starts a loop counts as one.
+int chooseThreadCount();
+
+} // namespace glen::runtime

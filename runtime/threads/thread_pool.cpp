@@ -1,0 +1,166 @@
+// Runs parallel loops. The thread that starts a loop works on it too, and can finish it alone, so
+// a loop never waits for a thread to become free.
+#include "runtime/heap/heap.h"
+#include "runtime/support/intrusive_list.h"
+#include "runtime/support/mutex.h"
+#include "runtime/threads/stack_guard.h"
+#include "runtime/threads/thread_count.h"
+#include "runtime/threads/thread_state.h"
+
+#include <algorithm>
+#include <atomic>
+#include <mutex>
+#include <utility>
+
+namespace glen::runtime {
+namespace {
+
+/// A thread takes this fraction of its even share of the remaining rounds at a time. So chunks
+/// start large, which keeps threads apart, and end small, which evens out uneven rounds.
+constexpr int32_t ChunksPerShare = 16;
+
+/// The number of parallel loops around the code that this thread is running.
+constinit thread_local int currentDepth = 0;
+
+/// Lives in the frame of the thread that started it.
+struct Loop {
+  void (*rounds)(void*, int32_t, int32_t, uint32_t);
+  void* context;
+  uint32_t site;
+  int32_t count;
+  int32_t threadCount;
+  int depth = currentDepth + 1;
+  std::atomic<int32_t> nextRound = 0;
+  /// The other threads that are working on it. This and the links are under the pool's lock.
+  int helperCount = 0;
+  ListLinks<Loop> links;
+
+  bool hasRoundsLeft() const { return nextRound.load(std::memory_order_relaxed) < count; }
+
+  /// Claims some rounds and runs them; false if none were left.
+  bool runChunk() {
+    int32_t first = nextRound.load(std::memory_order_relaxed);
+    int32_t end = 0;
+    do {
+      if (first == count) return false;
+      end = first + std::max((count - first) / (threadCount * ChunksPerShare), 1);
+    } while (!nextRound.compare_exchange_weak(first, end, std::memory_order_relaxed));
+
+    const int outerDepth = std::exchange(currentDepth, depth);
+    rounds(context, first, end, site);
+    currentDepth = outerDepth;
+    return true;
+  }
+
+  void runRemainingChunks() {
+    while (runChunk()) {
+    }
+  }
+};
+
+class ThreadPool {
+public:
+  /// Starts the workers on the first call.
+  int threadCount() {
+    if (const int count = startedThreadCount_.load(std::memory_order_acquire)) return count;
+    const std::lock_guard lock(monitor_);
+    if (startedThreadCount_ == 0) startedThreadCount_ = 1 + startWorkers(chooseThreadCount() - 1);
+    return startedThreadCount_;
+  }
+
+  void run(Loop& loop) {
+    // An inner loop is not worth the lock until some thread has nothing to do.
+    while (loop.depth > 1 && waitingCount_.load(std::memory_order_relaxed) == 0)
+      if (!loop.runChunk()) return;
+    open(loop);
+    loop.runRemainingChunks();
+    close(loop);
+  }
+
+private:
+  using LoopList = IntrusiveList<Loop, &Loop::links>;
+
+  /// Gives the number that the system allowed.
+  int startWorkers(int wanted) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+    pthread_attr_setstacksize(&attributes, threadStackSize());
+    pthread_attr_setguardsize(&attributes, 64 * Kibibyte);
+    int started = 0;
+    pthread_t worker = {};
+    while (started < wanted && pthread_create(&worker, &attributes, work, this) == 0) ++started;
+    pthread_attr_destroy(&attributes);
+    return started;
+  }
+
+  [[noreturn]] static void* work(void* argument) {
+    auto& pool = *static_cast<ThreadPool*>(argument);
+    const StackGuard guard;
+    pool.monitor_.lock();
+    while (true) pool.helpOrWait(0);
+  }
+
+  void open(Loop& loop) {
+    const std::lock_guard lock(monitor_);
+    if (!openLoops_.front()) glen_is_parallel = true;
+    openLoops_.pushFront(loop);
+    monitor_.notifyAll();
+  }
+
+  /// Waits for the loop's helpers, and meanwhile helps with the loops that they may have started.
+  void close(Loop& loop) {
+    const std::lock_guard lock(monitor_);
+    while (loop.helperCount > 0) helpOrWait(loop.depth);
+    openLoops_.remove(loop);
+    if (!openLoops_.front()) glen_is_parallel = false;
+  }
+
+  /// Only a loop deeper than `depth` is taken up, which bounds the stack of a waiting thread.
+  /// The lock is held on entry and on return.
+  void helpOrWait(int depth) {
+    for (Loop* loop = openLoops_.front(); loop; loop = LoopList::after(*loop))
+      if (loop->depth > depth && loop->hasRoundsLeft()) return help(*loop);
+    ++waitingCount_;
+    monitor_.wait();
+    --waitingCount_;
+  }
+
+  void help(Loop& loop) {
+    ++loop.helperCount;
+    monitor_.unlock();
+    loop.runRemainingChunks();
+    // A worker never ends, so this is its chance to settle its accounts.
+    if (glen_program.flags & abi::CountChecksFlag) publishCheckCounts();
+    if (glen_program.flags & abi::CheckLeaksFlag) returnThreadCells();
+    monitor_.lock();
+    if (--loop.helperCount == 0) monitor_.notifyAll();
+  }
+
+  Monitor monitor_;
+  LoopList openLoops_;
+  std::atomic<int> startedThreadCount_ = 0;
+  std::atomic<int> waitingCount_ = 0;
+};
+
+constinit ThreadPool pool;
+
+} // namespace
+} // namespace glen::runtime
+
+using namespace glen::runtime;
+
+void glen_parallel_for(int32_t count, void (*rounds)(void*, int32_t, int32_t, uint32_t),
+                       void* context, uint32_t site) {
+  if (count <= 0) return;
+  const int threadCount = count == 1 ? 1 : pool.threadCount();
+  if (threadCount == 1) return rounds(context, 0, count, site);
+  Loop loop = {
+      .rounds = rounds,
+      .context = context,
+      .site = site,
+      .count = count,
+      .threadCount = threadCount,
+  };
+  pool.run(loop);
+}

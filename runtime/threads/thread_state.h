@@ -1,0 +1,37 @@
+// The life of a thread, whether the runtime or a C program started it.
+#pragma once
+
+#include <cstdint>
+
+namespace glen::runtime {
+
+/// Stands in for the destructor of a `thread_local`, which would need the C++ library.
+/// It must itself be a `thread_local`.
+class ThreadCleanup {
+public:
+  bool isScheduled() const { return action_ != nullptr; }
+  /// Has `cleanUp` run when this thread ends. Does nothing if that is already arranged.
+  void schedule(void (*cleanUp)());
+
+private:
+  static void runAll(void* first);
+
+  void (*action_)() = nullptr;
+  ThreadCleanup* next_ = nullptr;
+};
+
+/// Lets drops recurse a little way on a C thread's stack, whose size is not known.
+void limitUnknownStack();
+
+struct CheckCounts {
+  uint64_t bounds;
+  uint64_t generation;
+  uint64_t allocations;
+};
+
+/// Moves this thread's counts into the totals.
+void publishCheckCounts();
+/// The counts of this thread, and all that other threads have published.
+CheckCounts totalCheckCounts();
+
+} // namespace glen::runtime

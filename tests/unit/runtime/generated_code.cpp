@@ -1,0 +1,42 @@
+#include "tests/unit/runtime/generated_code.h"
+
+#include "runtime/library.h"
+#include "runtime/text/strings.h"
+
+#include <array>
+#include <atomic>
+#include <utility>
+
+namespace {
+
+constexpr std::array<glen::abi::Site, 2> Sites = {{{0, 1, 1}, {11, 12, 5}}};
+
+} // namespace
+
+const glen::abi::Program glen_program = {
+    .sites = Sites.data(),
+    .fileNames = "other.glen\0main.glen",
+    .flags = glen::abi::CountChecksFlag | glen::abi::CheckLeaksFlag,
+};
+
+namespace glen::runtime {
+
+Text::Text(std::string_view bytes) : text_(copyString(bytes)) {}
+
+Text::Text(Text&& other) noexcept : text_(std::exchange(other.text_, emptyString())) {}
+
+Text& Text::operator=(Text&& other) noexcept {
+  std::swap(text_, other.text_);
+  return *this;
+}
+
+Text::~Text() {
+  const std::atomic_ref count(text_.buffer->elementSizeOrCount);
+  if (count.load() != 0 && --count == 0) glen_free(&text_.buffer->header);
+}
+
+std::string Text::string() const { return std::string(viewOf(text_)); }
+
+Text operator+(const Text& left, const Text& right) { return Text(glen_concatenate(left, right)); }
+
+} // namespace glen::runtime

@@ -1,0 +1,236 @@
+#include "runtime/heap/heap.h"
+#include "runtime/heap/size_classes.h"
+#include "runtime/library.h"
+#include "tests/unit/runtime/generated_code.h"
+
+#include <cstring>
+#include <fstream>
+#include <gtest/gtest.h>
+#include <random>
+#include <sys/resource.h>
+#include <vector>
+
+namespace glen::runtime {
+namespace {
+
+struct MemoryUse {
+  size_t addressSpace;
+  size_t resident;
+};
+
+MemoryUse memoryUse() {
+  size_t mappedPages = 0;
+  size_t residentPages = 0;
+  std::ifstream("/proc/self/statm") >> mappedPages >> residentPages;
+  return {.addressSpace = mappedPages * PageSize, .resident = residentPages * PageSize};
+}
+
+long pageFaultCount() {
+  rusage usage = {};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_minflt;
+}
+
+void limitAddressSpaceGrowth(size_t bytes) {
+  const rlim_t most = memoryUse().addressSpace + bytes;
+  const rlimit limit = {.rlim_cur = most, .rlim_max = most};
+  setrlimit(RLIMIT_AS, &limit);
+}
+
+abi::Header* allocateFilled(size_t size, uint8_t filler = 0xFF) {
+  abi::Header* cell = glen_allocate(size);
+  std::memset(cell + 1, filler, size - sizeof(abi::Header));
+  return cell;
+}
+
+/// Cells linked through their own memory, so that holding them takes none besides.
+abi::FreeCell* allocateChain(size_t cellSize, size_t totalSize) {
+  abi::FreeCell* chain = nullptr;
+  for (size_t size = 0; size < totalSize; size += cellSize) {
+    auto* cell = reinterpret_cast<abi::FreeCell*>(allocateFilled(cellSize));
+    cell->next = std::exchange(chain, cell);
+  }
+  return chain;
+}
+
+void freeChain(abi::FreeCell* chain) {
+  while (chain) glen_free(&std::exchange(chain, chain->next)->header);
+}
+
+TEST(SizeClasses, EachSizeGetsTheLeastClassThatHoldsIt) {
+  for (size_t bytes = abi::SmallestCell; bytes < LargestCell; bytes += 1 + (bytes / 1000)) {
+    const SizeClass sizeClass = sizeClassFor(bytes);
+    ASSERT_GE(sizeOfClass(sizeClass), bytes);
+    ASSERT_LT(sizeOfClass(sizeClass - 1), bytes);
+    ASSERT_EQ(sizeClassFor(sizeOfClass(sizeClass)), sizeClass);
+  }
+}
+
+class HeapBySize : public testing::TestWithParam<size_t> {};
+
+INSTANTIATE_TEST_SUITE_P(Sizes, HeapBySize,
+                         testing::Values(16, 256, 257, 5000, LargestBlockCell, LargestBlockCell + 1,
+                                         3 * Mebibyte),
+                         testing::PrintToStringParamName());
+
+TEST_P(HeapBySize, ReferenceStaysStaleThroughEveryGeneration) {
+  abi::Header* first = glen_allocate(GetParam());
+  const Reference reference(first);
+  glen_free(first);
+  for (int round = 0; round < 200'000; ++round) {
+    abi::Header* cell = glen_allocate(GetParam());
+    ASSERT_NE(cell->generation, 0);
+    ASSERT_FALSE(reference.isLive());
+    glen_free(cell);
+  }
+}
+
+TEST_P(HeapBySize, ReferencesStayStaleWhenPagesAreReleasedAndReused) {
+  std::vector<Reference> stale;
+  for (int round = 0; round < 3; ++round) {
+    abi::FreeCell* chain = allocateChain(GetParam(), Mebibyte);
+    for (const Reference& reference : stale) ASSERT_FALSE(reference.isLive());
+    for (abi::FreeCell* cell = chain; cell; cell = cell->next) stale.emplace_back(&cell->header);
+    freeChain(chain);
+    relieveMemoryPressure();
+    for (const Reference& reference : stale) ASSERT_FALSE(reference.isLive());
+  }
+}
+
+TEST_P(HeapBySize, FreedMemoryGoesBackToTheSystem) {
+  const size_t before = memoryUse().resident;
+  abi::FreeCell* chain = allocateChain(GetParam(), 64 * Mebibyte);
+  ASSERT_GT(memoryUse().resident, before + (48 * Mebibyte));
+  freeChain(chain);
+  EXPECT_LT(memoryUse().resident, before + (16 * Mebibyte));
+}
+
+TEST(Heap, LiveCellsNeverOverlap) {
+  struct Filled {
+    abi::Header* cell;
+    size_t size;
+    uint8_t filler;
+  };
+  std::mt19937 random(1);
+  std::vector<Filled> slots(2000);
+  for (int round = 0; round < 100'000; ++round) {
+    Filled& slot = slots[random() % slots.size()];
+    if (slot.cell) {
+      const auto* bytes = reinterpret_cast<uint8_t*>(slot.cell);
+      ASSERT_EQ(bytes[sizeof(abi::Header)], slot.filler);
+      ASSERT_EQ(bytes[slot.size - 1], slot.filler);
+      glen_free(slot.cell);
+    }
+    slot.size = usableSizeFor(abi::SmallestCell + (random() % (size_t{1} << (random() % 18))));
+    slot.filler = random();
+    slot.cell = allocateFilled(slot.size, slot.filler);
+  }
+  for (const Filled& slot : slots) glen_free(slot.cell);
+}
+
+TEST(Heap, InlineAndCalledPathsShareCells) {
+  abi::Header* cell = allocateInline(40);
+  glen_free(cell);
+  EXPECT_EQ(glen_allocate(33), cell);
+  freeInline(cell, 40);
+  EXPECT_EQ(allocateInline(40), cell);
+  freeInline(cell, 40);
+}
+
+TEST(Heap, ArrayHasItsHeaderAndAlignedElements) {
+  for (const int32_t capacity : {200, 5000, 1'000'000}) {
+    abi::ArrayHeader* array = glen_allocate_array(capacity, 4);
+    EXPECT_EQ(array->header.typeIdOrLength, 0U);
+    EXPECT_EQ(array->capacity, static_cast<uint32_t>(capacity));
+    EXPECT_EQ(array->elementSizeOrCount, 4U);
+    EXPECT_EQ(reinterpret_cast<uintptr_t>(array + 1) % CacheLineSize, 0U);
+    glen_free(&array->header);
+  }
+}
+
+TEST(Heap, ReusedLargeArrayDoesNotFaultAgain) {
+  for (const size_t size : {1 * Mebibyte, 20 * Mebibyte}) {
+    for (int round = 0; round < 2; ++round) glen_free(allocateFilled(size));
+    const long before = pageFaultCount();
+    for (int round = 0; round < 50; ++round) glen_free(allocateFilled(size));
+    EXPECT_LT(pageFaultCount() - before, 20);
+  }
+}
+
+TEST(Heap, CellsOutOfGenerationsDoNotPileUp) {
+  constexpr size_t Size = LargestBlockCell;
+  glen_free(allocateFilled(Size));
+  const size_t before = memoryUse().resident;
+  for (int round = 0; round < 10'000'000; ++round)
+    glen_free(round % 20'000 == 0 ? allocateFilled(Size) : glen_allocate(Size));
+  EXPECT_LT(memoryUse().resident, before + (2 * Mebibyte));
+}
+
+TEST(Heap, IdleMemoryMakesWayForAnotherSize) {
+  const size_t before = memoryUse().resident;
+  for (int round = 0; round < 3; ++round) freeChain(allocateChain(48, 64 * Mebibyte));
+  abi::FreeCell* chain = allocateChain(96, 64 * Mebibyte);
+  EXPECT_LT(memoryUse().resident, before + (76 * Mebibyte));
+  freeChain(chain);
+}
+
+TEST(Heap, CountsLiveCellsAndAllocations) {
+  const uint64_t liveBefore = countLiveCells();
+  const uint64_t allocationsBefore = glen_thread.allocations;
+  const std::vector cells = {glen_allocate(24), glen_allocate(3000), glen_allocate(Mebibyte)};
+  EXPECT_EQ(glen_thread.allocations, allocationsBefore + 3);
+  for (int round = 0; round < 100'000; ++round) freeInline(allocateInline(24), 24);
+  EXPECT_EQ(countLiveCells(), liveBefore + 3);
+  for (abi::Header* cell : cells) glen_free(cell);
+  EXPECT_EQ(countLiveCells(), liveBefore);
+}
+
+TEST(Heap, RelocatesAHugeArray) {
+  constexpr size_t Size = 40 * Mebibyte;
+  abi::Header* source = allocateFilled(Size, 7);
+  abi::Header* target = allocateFilled(Size + 1, 9);
+  const Reference reference(source);
+  auto* copy = reinterpret_cast<std::byte*>(target + 1);
+  const size_t count = Size - sizeof(abi::Header);
+  glen_relocate(copy, reinterpret_cast<std::byte*>(source + 1), count);
+  EXPECT_EQ(static_cast<size_t>(std::count(copy, copy + count, std::byte{7})), count);
+  EXPECT_EQ(copy[count], std::byte{9});
+  EXPECT_TRUE(reference.isLive());
+  glen_free(source);
+  glen_free(target);
+}
+
+TEST(Heap, ScratchIsZeroedEachTime) {
+  for (int round = 0; round < 2; ++round) {
+    auto* scratch = static_cast<char*>(glen_allocate_scratch(50'000));
+    EXPECT_EQ(std::count(scratch, scratch + 50'000, 0), 50'000);
+    std::memset(scratch, 1, 50'000);
+    glen_free_scratch(scratch);
+  }
+}
+
+void allocateEverLargerArrays() {
+  limitAddressSpaceGrowth(100 * Mebibyte);
+  for (size_t size = Mebibyte; size < 80 * Mebibyte; size += Mebibyte)
+    glen_free(glen_allocate(size));
+  _exit(0);
+}
+
+void allocateWithoutEnd(size_t size) {
+  limitAddressSpaceGrowth(32 * Mebibyte);
+  allocateChain(size, SIZE_MAX);
+}
+
+TEST(HeapDeathTest, ReusesAddressSpaceUnderALimit) {
+  EXPECT_EXIT(allocateEverLargerArrays(), testing::ExitedWithCode(0), "");
+}
+
+TEST(HeapDeathTest, TrapsWhenMemoryRunsOut) {
+  const testing::ExitedWithCode trapped(abi::TrapStatus);
+  EXPECT_EXIT(allocateWithoutEnd(64), trapped, "^trap\\[memory\\]");
+  EXPECT_EXIT(allocateWithoutEnd(Mebibyte), trapped, "^trap\\[memory\\]");
+  EXPECT_EXIT(glen_allocate_array(INT32_MAX, UINT32_MAX), trapped, "^trap\\[memory\\]");
+}
+
+} // namespace
+} // namespace glen::runtime

@@ -116,7 +116,7 @@ void glen_free_scratch(void* memory);
 /// Runs `drop(object, site)` on another stack segment, so that a drop may go to any depth.
 void glen_on_new_stack(void (*drop)(void*, uint32_t), void* object, uint32_t site);
 
-/// Runs `rounds(context, first, end, site)` over disjoint ranges that cover `0..count`, on all cores.
+/// Runs `rounds(context, first, end, site)` on all cores, over disjoint ranges covering `0..count`.
 void glen_parallel_for(int32_t count, void (*rounds)(void*, int32_t, int32_t, uint32_t),
                        void* context, uint32_t site);
 

@@ -32,7 +32,8 @@ Text& Text::operator=(Text&& other) noexcept {
 
 Text::~Text() {
   const std::atomic_ref count(text_.buffer->elementSizeOrCount);
-  if (count.load() != 0 && --count == 0) glen_free(&text_.buffer->header);
+  if (count.load() == 0) return;
+  if (--count == 0) glen_free(&text_.buffer->header);
 }
 
 std::string Text::string() const { return std::string(viewOf(text_)); }

@@ -111,7 +111,7 @@ TEST(Heap, LiveCellsNeverOverlap) {
     size_t size;
     uint8_t filler;
   };
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   std::vector<Filled> slots(2000);
   for (int round = 0; round < 100'000; ++round) {
     Filled& slot = slots[random() % slots.size()];

@@ -59,7 +59,7 @@ TEST(Numbers, FormatsFloats) {
 }
 
 TEST(Numbers, FloatsReadBackExactly) {
-  std::mt19937_64 random(1);
+  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed)
   for (int round = 0; round < 100'000; ++round) {
     const auto value = std::bit_cast<double>(random());
     if (!std::isnan(value)) ASSERT_EQ(parse(format(glen_format_f64, value)), value);
@@ -67,7 +67,7 @@ TEST(Numbers, FloatsReadBackExactly) {
 }
 
 TEST(Numbers, FixedAgreesWithTheCLibrary) {
-  std::mt19937_64 random(2);
+  std::mt19937_64 random(2); // NOLINT(bugprone-random-generator-seed)
   for (int round = 0; round < 200'000; ++round) {
     // Short significands make exact ties common.
     const auto significand = static_cast<int64_t>(random()) >> (random() % 64);

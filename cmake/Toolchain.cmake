@@ -17,5 +17,5 @@ endif()
 
 find_program(GLEN_CCACHE ccache)
 if(GLEN_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${GLEN_CCACHE} sloppiness=pch_defines,time_macros)
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${GLEN_CCACHE})
 endif()

@@ -1,0 +1,217 @@
+// What a program declares: generics, types, functions and constants.
+#pragma once
+
+#include "ir/body.h"
+
+namespace glen::ir {
+
+struct Package {
+  /// With dots between its folders. The program's own package is `main`.
+  std::string name;
+  bool isLibrary = false;
+};
+
+/// What every declaration has.
+struct Declaration {
+  Symbol name;
+  Location location;
+  PackageId package;
+  bool isPrivate = false;
+};
+
+/// What a generic body may assume of a type argument, and what it must put up with.
+struct Promises {
+  bool isCopy : 1 = false;
+  bool isImm : 1 = false;
+  bool isPlain : 1 = false;
+  bool isLocal : 1 = false;
+  bool isNumber : 1 = false;
+  bool isInteger : 1 = false;
+  bool isFloating : 1 = false;
+  bool allowsRef : 1 = false;
+  bool allowsLinear : 1 = false;
+};
+
+struct TypeParameter {
+  Symbol name;
+  /// Whether it is `N Int`.
+  bool isSize = false;
+  Promises promises;
+};
+
+enum class Permission : uint8_t { ReadOnly, Immutable, Writable };
+
+struct RegionParameter {
+  Symbol name;
+  Location location;
+  Permission permission = Permission::ReadOnly;
+};
+
+struct Parameter {
+  Symbol name;
+  Location location;
+  AnnotatedType type;
+  bool isScoped = false;
+  /// It is declared `&X`, `ref` or a span, so the caller checks that it is not stale.
+  bool isLive = false;
+};
+
+struct Signature {
+  std::vector<Parameter> parameters;
+  AnnotatedType result{VoidType, {}};
+  /// As `Parameter::isLive`; the callee checks it.
+  bool isResultLive = false;
+  bool isPure = false;
+};
+
+struct Bound {
+  Symbol name;
+  Location location;
+  Signature signature;
+  /// The type whose own bound this is, if any. It is then met where that type is declared.
+  NominalId origin;
+  /// The region of what the signature leaves unannotated, if not the default one.
+  Symbol ambientRegion;
+};
+
+struct InterfaceBound {
+  TypeId type;
+  TypeId interface;
+};
+
+struct Generics {
+  bool empty() const { return parameters.empty() && bounds.empty(); }
+
+  SmallVector<TypeId, 2> parameters;
+  std::vector<RegionParameter> regions;
+  IdVector<BoundId, Bound> bounds;
+  std::vector<InterfaceBound> interfaces;
+};
+
+struct Field {
+  Symbol name;
+  Location location;
+  AnnotatedType type;
+  bool isSettable = false;
+  bool isPrivate = false;
+};
+
+struct Variant {
+  Symbol name;
+  std::vector<Field> fields;
+  FunctionId constructor;
+};
+
+enum class NominalKind : uint8_t {
+  Object,
+  InlineStruct,
+  RefStruct,
+  Enum,
+  /// Its fields are its captures, and its type arguments are those of the enclosing function.
+  Lambda,
+  Interface,
+  SharedInterface,
+};
+
+struct Nominal : Declaration {
+  bool isInterface() const { return kind >= NominalKind::Interface; }
+  bool isInline() const { return kind != NominalKind::Object && !isInterface(); }
+
+  NominalKind kind = NominalKind::Object;
+  const Generics* generics = nullptr;
+  /// The type with its own parameters as arguments.
+  TypeId self;
+  /// A struct or a lambda has one, and an interface has none.
+  std::vector<Variant> variants;
+  bool isImm = false;
+  bool isPacked = false;
+  bool isSealed = false;
+  /// It is linear whatever its arguments are.
+  bool isLinear = false;
+  /// For each type parameter, whether a linear argument makes the type linear.
+  SmallVector<bool, 2> dropsParameter;
+  FunctionId declaredDrop;
+  /// Calls `declaredDrop`, with this type's generics.
+  FunctionId dropAdapter;
+  std::vector<FunctionId> methods;
+};
+
+struct Impl {
+  Location location;
+  const Generics* generics = nullptr;
+  TypeId type;
+  TypeId interface;
+  /// For each method of the interface, an adapter with its signature that calls the override.
+  /// Its type parameters start with the impl's, and its bounds with the struct's.
+  std::vector<FunctionId> overrides;
+};
+
+enum class FunctionKind : uint8_t {
+  Ordinary,
+  Test,
+  /// Computes a constant.
+  Initializer,
+
+  // These have no body.
+  Extern,
+  Builtin,
+  Constructor,
+  Virtual,
+
+  /// Calls an override or a declared drop, for any instance of its type.
+  Bridge,
+
+  // These share the generics of the function that they stand in, or have none.
+  Lambda,
+  /// Has the signature of a bound, and calls what meets it.
+  Adapter,
+  /// A generated `==`, `<`, `hash` or `str`.
+  Derived,
+};
+
+enum class Inlining : uint8_t { Default, Always, Never };
+
+enum class Builtin : uint8_t {
+  None,
+#define GLEN_BUILTIN(Name, text) Name,
+#include "ir/builtins.def"
+};
+
+struct Function : Declaration {
+  bool isNested() const { return kind >= FunctionKind::Lambda; }
+
+  FunctionKind kind = FunctionKind::Ordinary;
+  const Generics* generics = nullptr;
+  Signature signature;
+  Inlining inlining = Inlining::Default;
+  Builtin builtin = Builtin::None;
+  bool isUnsafe = false;
+  bool isExported = false;
+  /// An extern that frees nothing, and touches Glen's memory only through its arguments.
+  bool isSealed = false;
+  /// A lambda that is the body of a parallel loop.
+  bool isParallelBody = false;
+  /// The C name of an extern.
+  Symbol linkName;
+
+  /// What a constructor makes, or the interface of a virtual function.
+  NominalId nominal;
+  /// A constructor's variant, or a virtual function's position among the methods.
+  uint32_t position = 0;
+  uint32_t virtualParameter = 0;
+  /// The function that a nested one stands in, unless it needs nothing from it.
+  FunctionId enclosing;
+  /// The call that an adapter makes, if it does nothing else but convert.
+  const Callee* forwardsTo = nullptr;
+
+  /// Absent where there is none, where it has errors, and in library code that is not reached.
+  std::optional<Body> body;
+};
+
+/// A `const` that is computed before `main`.
+struct Global : Declaration {
+  TypeId type;
+  FunctionId initializer;
+};
+
+} // namespace glen::ir

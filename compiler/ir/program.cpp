@@ -1,0 +1,27 @@
+#include "ir/program.h"
+
+namespace glen::ir {
+
+SmallVector<Program::ImplMatch, 1> Program::implsOf(TypeId type, TypeId wanted) {
+  SmallVector<ImplMatch, 1> matches;
+  auto found = impls.find(types[type].nominal());
+  if (found == impls.end()) return matches;
+  for (const Impl& impl : found->second) {
+    ArrayRef<TypeId> parameters = impl.generics->parameters;
+    SmallVector<TypeId, 2> arguments(parameters.size());
+    types.deduce(impl.type, type, parameters, arguments);
+    if (wanted) types.deduce(impl.interface, wanted, parameters, arguments);
+    Substitution substitution{parameters, arguments};
+    if (types.substitute(impl.type, substitution) != type) continue;
+    matches.push_back({&impl, arguments, types.substitute(impl.interface, substitution)});
+  }
+  return matches;
+}
+
+std::optional<Program::ImplMatch> Program::findImpl(TypeId type, TypeId interface) {
+  for (ImplMatch& match : implsOf(type, interface))
+    if (match.interface == interface) return std::move(match);
+  return std::nullopt;
+}
+
+} // namespace glen::ir

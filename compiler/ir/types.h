@@ -1,0 +1,97 @@
+// The table of interned types, and the questions that every stage asks about them.
+#pragma once
+
+#include "ir/declarations.h"
+
+namespace glen::ir {
+
+/// Maps type parameters to types. An absent argument leaves its parameter as it is.
+struct Substitution {
+  ArrayRef<TypeId> parameters;
+  ArrayRef<TypeId> arguments;
+};
+
+class Types {
+public:
+  Types();
+
+  const Type& operator[](TypeId id) const { return *types_[id]; }
+  bool is(TypeId id, TypeKind kind) const { return types_[id]->kind == kind; }
+
+  /// Interns a type exactly as given.
+  TypeId make(TypeKind kind, ArrayRef<TypeId> arguments, uint32_t payload = 0);
+  TypeId size(uint32_t value) { return make(TypeKind::Size, {}, value); }
+  TypeId instance(NominalId id, ArrayRef<TypeId> arguments) {
+    return make(TypeKind::Nominal, arguments, id.index);
+  }
+  TypeId addParameter(TypeParameter parameter);
+  /// `&T`, which is `T` if that can be copied.
+  TypeId borrow(TypeId id);
+  /// `'T`, which is `T` if that is immutable.
+  TypeId isolate(TypeId id);
+  /// The `T` of `&T`, and any other type as it is.
+  TypeId unborrowed(TypeId id) const { return is(id, TypeKind::Borrow) ? (*this)[id].element() : id; }
+
+  TypeId substitute(TypeId id, const Substitution& substitution);
+  /// Maps the parameters of a nominal type to its arguments.
+  Substitution substitutionOf(TypeId id) const;
+  /// Binds those of `parameters` that `pattern` mentions and that have no binding yet, to the
+  /// corresponding parts of `actual`. Parts that do not correspond are passed over.
+  void deduce(TypeId pattern, TypeId actual, ArrayRef<TypeId> parameters,
+              llvm::MutableArrayRef<TypeId> bindings) const;
+  /// Whether `test` accepts `id` or any type written inside it.
+  bool mentions(TypeId id, llvm::function_ref<bool(TypeId)> test) const;
+
+  TypeParameter& parameter(TypeId id) { return parameters_[TypeParameterId((*this)[id].payload)]; }
+  /// All false unless `id` is a type parameter.
+  Promises promises(TypeId id) const;
+  /// Null unless `id` is a nominal type.
+  const Nominal* nominalOf(TypeId id) const;
+  bool is(TypeId id, NominalKind kind) const;
+  /// A struct or interface with one owner, or a `[]T`.
+  bool isObject(TypeId id) const;
+  /// `&T` of an object.
+  bool isReference(TypeId id) const;
+  /// An owner of an object or a reference to one, through which a place goes to the heap.
+  bool pointsToObject(TypeId id) const { return isObject(unborrowed(id)); }
+
+  /// The fields' types must have been resolved, and no inline type may contain itself.
+  Traits traits(TypeId id);
+  bool isCopyable(TypeId id) { return traits(id).isCopyable; }
+  bool isView(TypeId id) { return traits(id).isView; }
+  bool needsDrop(TypeId id) { return traits(id).needsDrop(); }
+  bool isLinear(TypeId id) const;
+
+  /// The types of the fields of one variant of a nominal type, or the parts of a tuple.
+  SmallVector<TypeId, 8> fields(TypeId id, uint32_t variant = 0);
+  /// The types that are stored in place in an inline type, or in an object's cell.
+  SmallVector<TypeId, 8> parts(TypeId id);
+  /// The type of the place that `projection` reaches from a place of type `id`.
+  /// A `Deref` of an object's owner or reference gives the object's type.
+  TypeId project(TypeId id, const Projection& projection);
+  TypeId typeOf(const Place& place, const Body& body);
+  /// Whether `place` lies behind its base, and not in the base's own storage.
+  bool isIndirect(const Place& place, const Body& body) const;
+
+  /// As the user would write it.
+  std::string name(TypeId id) const;
+
+  StableVector<NominalId, Nominal> nominals;
+
+private:
+  using Key = std::pair<uint64_t, ArrayRef<TypeId>>;
+
+  Traits computeTraits(TypeId id);
+  Traits traitsOfParts(TypeId id);
+
+  Arena arena_;
+  IdVector<TypeId, const Type*> types_;
+  DenseMap<Key, TypeId> interned_;
+  IdVector<TypeId, std::optional<Traits>> traits_;
+  IdVector<TypeParameterId, TypeParameter> parameters_;
+};
+
+/// The type that `name` names in every program, such as `u8` or `int`, if there is one.
+TypeId basicTypeNamed(Symbol name);
+
+} // namespace glen::ir

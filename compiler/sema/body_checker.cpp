@@ -1,0 +1,136 @@
+// A body's parameters, variables and errors.
+#include "sema/body_checker.h"
+
+#include "sema/type_rules.h"
+
+namespace glen::sema {
+
+void checkBody(Context& context, FunctionId id) {
+  FunctionSource source = context.functionSources[id];
+  if (!source.syntax->body) return;
+  Unit unit(context, id);
+  BodyChecker checker(unit, id, source.file);
+  checker.declareParameters();
+  checker.checkFunctionBody(source.syntax->body, source.syntax->end);
+  unit.finish();
+}
+
+void Unit::finish() {
+  BodyChecker::checkUncalledLambdas(*this);
+  auto isSound = [&] { return !isPoisoned && context.diagnostics.count() == errorsBefore; };
+  if (isSound()) settleCaptures(*this);
+  if (!isSound()) return;
+  for (const TypedBody& body : bodies)
+    context.program.functions[body.function].body = lower(context, body);
+}
+
+BodyChecker::BodyChecker(Unit& unit, FunctionId function, FileId file)
+    : ExprBuilder(unit), id_(function), function_(context_.program.functions[function]), file_(file),
+      resolver_(context_, file, *function_.generics), body_{function},
+      resultType_(function_.signature.result.id), isUnsafe_(function_.isUnsafe) {}
+
+BodyChecker::NameScope::NameScope(BodyChecker& checker)
+    : checker_(checker), firstHidden_(checker.hidden_.size()) {
+  ++checker.scopeDepth_;
+}
+
+BodyChecker::NameScope::~NameScope() {
+  --checker_.scopeDepth_;
+  while (checker_.hidden_.size() > firstHidden_) {
+    auto [name, variable] = checker_.hidden_.pop_back_val();
+    checker_.variables_[name] = variable;
+  }
+}
+
+ArrayRef<Variable*> BodyChecker::declareParameters() {
+  for (const ir::Parameter& parameter : ArrayRef(function_.signature.parameters)
+                                            .drop_front(body_.parameters.size())) {
+    Variable* variable = makeVariable(parameter.name, parameter.location, parameter.type.id);
+    variable->isScoped = parameter.isScoped;
+    const ir::Type& type = types_[variable->type];
+    if (parameter.isLive && !type.isRef() && !type.isSpan())
+      variable->whyPartsAreFixed = "it is a copy, although it is declared with `&`";
+    Variable* other = variables_.lookup(parameter.name);
+    if (other && other->owner == id_) {
+      fail(ErrorKind::NameDuplicate, parameter.location,
+           format("two parameters are named `{0}`", parameter.name));
+    }
+    bringIntoScope(variable);
+    body_.parameters.push_back(variable);
+  }
+  return body_.parameters;
+}
+
+void BodyChecker::checkFunctionBody(Node body, Location end) {
+  if (body.has(NodeFlag::Valued)) returned_ = body.last();
+  Expr* value = check(body, resultType_);
+  bool needsResult = resultType_ != ir::VoidType && !types_[resultType_].hasError;
+  if (value->type == ir::VoidType && needsResult) {
+    bool endsInExpression = body.size() > 0 && !body.last().is(NodeKind::Declaration);
+    value = failed(ErrorKind::TypeMissingResult, end,
+                   format("this function can end without giving its {0}", quoted(resultType_)),
+                   endsInExpression ? "add a `return`, or leave out the `;` after the result" : "");
+  }
+  if (resultType_ == ir::VoidType) value->location = end;
+  finish(value);
+}
+
+void BodyChecker::finish(Expr* result) {
+  body_.root = returnValue(result, result->location);
+  unit_.bodies.push_back(body_);
+}
+
+Diagnostic& BodyChecker::fail(ErrorKind kind, Location location, std::string message) {
+  return context_.diagnostics.error(kind, location, std::move(message));
+}
+
+Expr* BodyChecker::failed(ErrorKind kind, Location location, std::string message, std::string help) {
+  fail(kind, location, std::move(message)).help(std::move(help));
+  return error(location);
+}
+
+Expr* BodyChecker::report(Resolution resolution, Location location) {
+  if (resolution.failure) context_.diagnostics.report(std::move(*resolution.failure));
+  return resolution.expr ? resolution.expr : error(location);
+}
+
+Variable* BodyChecker::makeVariable(Symbol name, Location location, TypeId type) {
+  if (types_[type].hasError) unit_.isPoisoned = true;
+  return unit_.arena.make(Variable{name, location, type, id_});
+}
+
+Variable* BodyChecker::declareVariable(Symbol name, Location location, TypeId type) {
+  Variable* other = variables_.lookup(name);
+  bool mayHide = scopeDepth_ == 1 && llvm::is_contained(body_.parameters, other);
+  if (other && !mayHide) {
+    fail(ErrorKind::NameRedeclared, location, format("`{0}` is already declared", name))
+        .note(other->location, "its declaration is here")
+        .help(format("to change it, write `set {0} = ..`", name));
+  }
+  Variable* variable = makeVariable(name, location, type);
+  bringIntoScope(variable);
+  return variable;
+}
+
+void BodyChecker::bringIntoScope(Variable* variable) {
+  if (variable->name)
+    hidden_.emplace_back(variable->name, std::exchange(variables_[variable->name], variable));
+}
+
+SmallVector<Symbol> BodyChecker::localNames() const {
+  return llvm::to_vector(llvm::make_first_range(hidden_));
+}
+
+void BodyChecker::requireUnsafe(Location location, StringRef what) {
+  if (isUnsafe_) return;
+  fail(ErrorKind::UnsafeOperation, location, format("{0} is unsafe", what))
+      .help("put it inside `unsafe { }`, or in an `unsafe func`");
+}
+
+TypeId BodyChecker::validated(TypeId type, Location location) {
+  std::optional<Diagnostic> problem = checkFormation(types_, type, location);
+  if (problem) context_.diagnostics.report(std::move(*problem));
+  return problem ? ir::ErrorType : type;
+}
+
+} // namespace glen::sema

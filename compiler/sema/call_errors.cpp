@@ -1,0 +1,139 @@
+// Explains why a call has no meaning.
+#include "ir/print.h"
+#include "sema/body_checker.h"
+#include "sema/fold.h"
+#include "sema/type_rules.h"
+
+namespace glen::sema {
+
+std::string BodyChecker::describeArguments(const Call& call) {
+  return "(" + commaList(call.arguments, [&](const Argument& argument) {
+           bool hasType = argument.expr || argument.deferred.untyped() != syntax::Untyped::No;
+           return hasType ? types_.name(valueType(argument)) : "..";
+         }) + ")";
+}
+
+std::string BodyChecker::describe(const Candidate& candidate) const {
+  Symbol name = candidate.function ? context_.program.functions[candidate.function].name
+                                   : function_.generics->bounds[candidate.bound].name;
+  return "`" + ir::describeSignature(types_, name, *candidate.signature, candidate.generics) + "`";
+}
+
+/// The library's own lines would only distract, so its functions have no location here.
+Location BodyChecker::locationOf(const Candidate& candidate) const {
+  if (candidate.bound) return function_.generics->bounds[candidate.bound].location;
+  const ir::Function& function = context_.program.functions[candidate.function];
+  return context_.program.isLibrary(function) ? Location() : function.location;
+}
+
+Diagnostic BodyChecker::explainUnknownFunction(const Call& call) {
+  if (auto type = context_.names.nearest(Namespace::Type, {call.name, call.location}, file_)) {
+    const ir::Nominal& nominal = types_.nominals[NominalId(*type)];
+    if (nominal.kind >= ir::NominalKind::Enum) {
+      return Diagnostic{ErrorKind::TypeNoOverload, call.location,
+                        format("`{0}` has no constructor of its own", call.name)}
+          .help(nominal.isInterface() ? "make a struct that implements it" : "call one of its variants");
+    }
+  }
+  Diagnostic unknown = context_.names.explainUnknown(Namespace::Function, {call.name, call.location},
+                                                     file_, "function", localNames());
+  const Argument* receiver = call.arguments.empty() ? nullptr : &call.arguments.front();
+  if (!receiver || !receiver->expr || receiver->passing != Passing::Receiver) return unknown;
+  const ir::Nominal* nominal = types_.nominalOf(types_.unborrowed(receiver->expr->type));
+  auto isField = [&](const ir::Field& field) { return field.name == call.name; };
+  if (nominal && nominal->variants.size() == 1 && llvm::any_of(nominal->variants.front().fields, isField))
+    unknown.help(format("`{0}` is a field; to call what it holds, write `(&value.{0})(..)`", call.name));
+  return unknown;
+}
+
+/// A call on a type parameter that nothing fits needs a bound.
+std::optional<Diagnostic> BodyChecker::explainMissingBound(const Call& call) {
+  auto isGeneric = [&](const Argument& argument) {
+    return argument.expr && types_.is(types_.unborrowed(argument.expr->type), TypeKind::Parameter);
+  };
+  if (llvm::none_of(call.arguments, isGeneric)) return std::nullopt;
+
+  std::string result = call.expected ? types_.name(call.expected) : "R";
+  if (std::optional<ir::Operation> operation = operationNamed(call.name, call.arguments.size())) {
+    TypeId operand = types_.unborrowed(valueType(call.arguments.front()));
+    result = ir::isComparison(*operation) ? "bool" : types_.name(operand);
+  }
+  if (call.name == word::Hash) result = "u64";
+  std::string bound = format("func{0}{1}{2} {3}", call.name == word::Call ? "" : " ",
+                             call.name == word::Call ? Symbol() : call.name, describeArguments(call), result);
+  return Diagnostic{ErrorKind::TypeMissingBound, call.location,
+                    format("nothing promises a `{0}` for {1}", call.name, describeArguments(call))}
+      .help(format("add the bound `where {0}`", bound));
+}
+
+Diagnostic BodyChecker::explainNoMatch(const Call& call) {
+  struct Rejection {
+    Candidate candidate;
+    Diagnostic reason;
+  };
+  SmallVector<Candidate, 4> candidates = findCandidates(call, SIZE_MAX);
+  std::vector<Rejection> rejections;
+  for (Candidate& candidate : candidates) {
+    if (candidate.signature->parameters.size() != call.arguments.size()) continue;
+    Diagnostic reason{ErrorKind::TypeMismatch, call.location, ""};
+    fit(call, candidate, {}, &reason);
+    rejections.push_back({candidate, std::move(reason)});
+  }
+  // A call that only breaks a rule of views, moves or regions is reported as that.
+  for (Rejection& rejection : rejections)
+    if (!errorName(rejection.reason.kind).starts_with("type.")) return rejection.reason;
+
+  bool isOperator = call.name >= word::Plus && call.name <= word::Subscript;
+  bool isOnlyOne = rejections.size() == 1 && !isOperator && !call.isInLibrary;
+  bool isNearMiss = isOnlyOne && (rejections.front().reason.kind != ErrorKind::TypeMismatch ||
+                                  !rejections.front().reason.fix.empty());
+  if (std::optional<Diagnostic> missing = isNearMiss ? std::nullopt : explainMissingBound(call))
+    if (!candidates.empty() || isOperator || call.name == word::Call || explainUnknownFunction(call).fix.empty())
+      return *missing;
+  if (rejections.size() == 1 && !isOperator) {
+    const Candidate& only = rejections.front().candidate;
+    if (!call.isInLibrary) rejections.front().reason.note(locationOf(only), "in this call of " + describe(only));
+    return rejections.front().reason;
+  }
+  if (call.name == word::Call) {
+    return {ErrorKind::TypeNoOverload, call.location,
+            format("{0} cannot be called with these arguments", quoted(valueType(call.arguments.front())))};
+  }
+  bool isBuiltin = isOperator || call.name == word::Not || ir::basicTypeNamed(call.name);
+  if (candidates.empty() && !isBuiltin) return explainUnknownFunction(call);
+
+  Diagnostic failure{call.name == word::Subscript ? ErrorKind::TypeNotIndexable : ErrorKind::TypeNoOverload,
+                     call.location, format("no `{0}` takes {1}", call.name, describeArguments(call))};
+  auto isNumeric = [&](const Argument& argument) { return isNumber(types_, valueType(argument)); };
+  if (isOperator && call.arguments.size() == 2 && llvm::all_of(call.arguments, isNumeric) &&
+      valueType(call.arguments[0]) != valueType(call.arguments[1]))
+    return failure.help("no conversion is implicit; convert one operand, as in `float(n)`");
+  if (rejections.empty()) {
+    for (const Candidate& candidate : candidates) {
+      size_t count = candidate.signature->parameters.size();
+      std::string reason = format("it takes {0} argument{1}", count, count == 1 ? "" : "s");
+      rejections.push_back({candidate, {failure.kind, {}, reason}});
+    }
+  }
+  constexpr size_t MostListed = 8;
+  llvm::sort(rejections, [](const Rejection& a, const Rejection& b) {
+    return std::tuple(a.reason.fix.empty(), a.candidate.rank.distance, a.candidate.function) <
+           std::tuple(b.reason.fix.empty(), b.candidate.rank.distance, b.candidate.function);
+  });
+  for (const Rejection& rejection : ArrayRef(rejections).take_front(MostListed)) {
+    failure.note(locationOf(rejection.candidate),
+                 format("{0}: {1}", describe(rejection.candidate), rejection.reason.message));
+  }
+  if (rejections.size() > MostListed) failure.note({}, format("and {0} more", rejections.size() - MostListed));
+  return rejections.empty() ? failure : failure.help(rejections.front().reason.fix);
+}
+
+Diagnostic BodyChecker::explainAmbiguity(const Call& call, const Candidate& first,
+                                         const Candidate& second) {
+  return Diagnostic{ErrorKind::TypeAmbiguousCall, call.location,
+                    format("two `{0}`s fit {1} equally well", call.name, describeArguments(call))}
+      .note(locationOf(first), "one is " + describe(first))
+      .note(locationOf(second), "the other is " + describe(second));
+}
+
+} // namespace glen::sema

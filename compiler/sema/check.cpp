@@ -1,0 +1,30 @@
+#include "sema/check.h"
+
+#include "sema/context.h"
+
+namespace glen::sema {
+
+std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics) {
+  auto program = std::make_unique<ir::Program>();
+  program->packages = input.packages;
+  Context context(input, *program, diagnostics);
+  declareTypes(context);
+  declareFunctions(context);
+  declareImpls(context);
+
+  auto isAlwaysChecked = [&](FileId file) {
+    return input.checksWholeLibrary || !input.packages[input.files[file].package].isLibrary;
+  };
+  for (ConstId id : context.consts.ids())
+    if (isAlwaysChecked(context.consts[id].file)) checkConst(context, id, {});
+  for (FunctionId id : context.functionSources.ids()) {
+    const FunctionSource& source = context.functionSources[id];
+    if (source.syntax && isAlwaysChecked(source.file)) context.require(id);
+  }
+  declareEntry(context);
+  for (; !context.bodiesToCheck.empty(); context.bodiesToCheck.pop_front())
+    checkBody(context, context.bodiesToCheck.front());
+  return program;
+}
+
+} // namespace glen::sema

@@ -1,0 +1,35 @@
+// Resolves names, checks types, and writes the IR. Generic code is checked once, as it is written.
+#pragma once
+
+#include "ir/program.h"
+#include "support/diagnostics.h"
+#include "syntax/file.h"
+
+namespace glen::sema {
+
+struct ParsedFile {
+  syntax::File syntax;
+  ir::PackageId package;
+  /// The packages that its imports name.
+  SmallVector<ir::PackageId> imports;
+};
+
+struct Input {
+  /// Each file's position here is its id.
+  IdVector<FileId, ParsedFile> files;
+  /// The first is the program's own.
+  IdVector<ir::PackageId, ir::Package> packages;
+  /// The packages that every file sees.
+  SmallVector<ir::PackageId> prelude;
+  /// Whether some source could not be read or found, so that an unknown name proves nothing.
+  bool isIncomplete = false;
+  /// Gives the name of a package, loaded or not, that declares a public name.
+  std::function<std::optional<std::string>(Symbol)> findPackageOf;
+  /// Library bodies are otherwise checked only when they are reached.
+  bool checksWholeLibrary = false;
+};
+
+/// A function with errors is left without a body.
+std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics);
+
+} // namespace glen::sema

@@ -1,0 +1,166 @@
+// From the syntax of a call to a `Call`, with its arguments checked as far as they can be.
+#include "sema/body_checker.h"
+
+namespace glen::sema {
+namespace {
+
+/// Whether a hint can change how `node` is checked.
+bool takesHint(Node node) {
+  return llvm::is_contained({NodeKind::Call, NodeKind::MethodCall, NodeKind::If, NodeKind::Match,
+                             NodeKind::Block, NodeKind::PureBlock, NodeKind::UnsafeBlock,
+                             NodeKind::Tuple, NodeKind::ArrayLiteral, NodeKind::NewArray,
+                             NodeKind::NewFixedArray, NodeKind::Parentheses, NodeKind::Foreach,
+                             NodeKind::Operator},
+                            node.kind()) ||
+         (node.is(NodeKind::Borrow) && takesHint(node[0]));
+}
+
+} // namespace
+
+Expr* BodyChecker::checkCall(Node node, TypeId expected) {
+  Node callee = node[0];
+  SmallVector<Node> arguments(node.children(1));
+  Call call{.name = word::Call, .location = node.location(), .expected = expected};
+  if (callee.is(NodeKind::Name)) {
+    Variable* variable = variables_.lookup(callee.symbol());
+    Expr* value = variable ? useVariable(variable, callee.location()) : nullptr;
+    bool isHidden = value && (isError(value) || isCallable(value) ||
+                              findCandidates({.name = callee.symbol()}, SIZE_MAX).empty());
+    if (isHidden && ir::basicTypeNamed(callee.symbol())) isHidden = isCallable(value);
+    if (!isHidden && callee.symbol() == word::Iso && arguments.size() == 1)
+      return checkIso(arguments.front(), node.location(), node == returned_);
+    if (!isHidden) return checkNamedCall(call, callee, arguments);
+  }
+  call.arguments.push_back({check(callee), Passing::Receiver});
+  return finishCall(call, arguments);
+}
+
+Expr* BodyChecker::checkNamedCall(Call& call, Node name, ArrayRef<Node> arguments) {
+  call.name = name.symbol();
+  if (!addTypeArguments(call, name)) return error(call.location);
+  if (arguments.size() == 1 && isLibraryPrint(call)) return checkPrint(call, arguments.front());
+  return finishCall(call, arguments);
+}
+
+Expr* BodyChecker::checkMethodCall(Node node, TypeId expected) {
+  Call call{.name = node[0].symbol(), .location = node.location(), .expected = expected};
+  if (!addTypeArguments(call, node[0])) return error(call.location);
+  SmallVector<Node> arguments(node.children(1));
+  if (isOpening(node[1])) call.arguments.push_back({checkOpening(node[1], arguments)});
+  else addArgument(call, node[1], Passing::Receiver, /*arity=*/0);
+  if (call.name == word::As && arguments.size() == 1 && call.typeArguments.size() == 1 &&
+      call.arguments.front().expr)
+    return checkDowncast(call);
+  for (Node argument : ArrayRef(arguments).drop_front()) {
+    if (isOpening(argument)) call.arguments.push_back({checkOpening(argument, arguments)});
+    else addArgument(call, argument, Passing::Argument, arguments.size());
+  }
+  return finishCall(call, {});
+}
+
+Expr* BodyChecker::checkOperator(Node node, TypeId expected) {
+  Call call{.name = node.symbol(), .location = node.location(), .expected = expected};
+  for (Node operand : node.children()) {
+    // Operators have too many overloads to give hints, but both operands are usually alike.
+    Argument argument{.passing = Passing::Operand, .deferred = operand};
+    Expr* left = call.arguments.empty() ? nullptr : call.arguments.front().expr;
+    bool isShift = call.name == word::ShiftLeft || call.name == word::ShiftRight;
+    if (!needsContext(operand))
+      argument.expr = check(operand, left && !isShift ? types_.unborrowed(left->type) : TypeId());
+    call.arguments.push_back(argument);
+  }
+  for (auto [argument, other] : llvm::zip(call.arguments, llvm::reverse(call.arguments))) {
+    if (argument.expr || argument.deferred.untyped() != syntax::Untyped::No) continue;
+    argument.expr = check(argument.deferred, other.expr ? types_.unborrowed(other.expr->type) : TypeId());
+  }
+  return finishCall(call, {});
+}
+
+/// `value.as<Struct>()`, which gives a `Result` of the struct or of the value as it was.
+Expr* BodyChecker::checkDowncast(Call& call) {
+  Location location = call.location;
+  Expr* receiver = call.arguments.front().expr;
+  if (isError(receiver)) return receiver;
+  Expr* held = temporary(receiver->isPlace() ? borrow(receiver) : receiver);
+  TypeId instance = call.typeArguments.front();
+  if (!implements(instance, types_.unborrowed(held->type))) {
+    return failed(ErrorKind::TypeMismatch, location,
+                  format("{0} does not implement {1}", quoted(instance), quoted(types_.unborrowed(held->type))));
+  }
+  if (types_.is(held->type, TypeKind::Borrow)) instance = types_.borrow(instance);
+  TypeId result = types_.instance(context_.library.result, {instance, held->type});
+  Expr* narrowed = instruction(ir::Op::Downcast, instance, location, move(held));
+  return sequence(held, branch(isInstance(held, instance), variant(result, 0, narrowed, location),
+                               variant(result, 1, move(held), location)));
+}
+
+/// Region arguments are only looked up: inference finds the same ones, or an error.
+bool BodyChecker::addTypeArguments(Call& call, Node name) {
+  for (Node argument : name.children()) {
+    if (argument.is(NodeKind::RegionArgument)) {
+      resolver_.resolveRegion(argument);
+      continue;
+    }
+    ir::AnnotatedType type = resolver_.resolveArgument(argument);
+    call.typeArguments.push_back(type.id);
+    call.typeArgumentRegions.push_back(type.regions);
+  }
+  return !llvm::is_contained(call.typeArguments, ir::ErrorType);
+}
+
+/// With an `arity`, the candidates that take that many arguments may give a hint.
+void BodyChecker::addArgument(Call& call, Node node, Passing passing, size_t arity) {
+  Argument argument{.passing = passing, .deferred = node};
+  if (!needsContext(node))
+    argument.expr = check(node, arity > 0 && takesHint(node) ? argumentHint(call, arity) : TypeId());
+  call.arguments.push_back(argument);
+}
+
+Expr* BodyChecker::finishCall(Call& call, ArrayRef<Node> arguments) {
+  size_t arity = call.arguments.size() + arguments.size();
+  for (Node argument : arguments) {
+    if (isOpening(argument)) call.arguments.push_back({checkOpening(argument, arguments)});
+    else addArgument(call, argument, Passing::Argument, arity);
+  }
+  return report(resolve(call), call.location);
+}
+
+/// Whether `node` has no type until its context gives one: a literal, or a variant such as `None()`
+/// whose arguments do not decide all of its enum's.
+bool BodyChecker::needsContext(Node node) {
+  if (node.untyped() != syntax::Untyped::No) return true;
+  if (node.is(NodeKind::Block) && node.has(NodeFlag::Valued)) return needsContext(node.last());
+  if (!node.is(NodeKind::Call) || !node[0].is(NodeKind::Name) || node[0].size() > 0) return false;
+  const ir::Function* variant = findPartialVariant(node[0].symbol());
+  return variant != nullptr && !variables_.lookup(node[0].symbol());
+}
+
+/// The constructor with this name, if it is the only function so named and needs a context.
+const ir::Function* BodyChecker::findPartialVariant(Symbol name) {
+  auto isConstructor = [&](const Names::Entry& entry) {
+    return context_.program.functions[FunctionId(entry.index)].kind == ir::FunctionKind::Constructor;
+  };
+  if (!llvm::all_of(context_.names.all(Namespace::Function, name), isConstructor)) return nullptr;
+  SmallVector<Candidate, 4> candidates = findCandidates({.name = name}, SIZE_MAX);
+  if (candidates.size() != 1 || !candidates.front().function) return nullptr;
+  const ir::Function& function = context_.program.functions[candidates.front().function];
+  auto isDecided = [&](TypeId parameter) {
+    return llvm::any_of(function.signature.parameters, [&](const ir::Parameter& field) {
+      return types_.mentions(field.type.id, [&](TypeId type) { return type == parameter; });
+    });
+  };
+  return llvm::all_of(function.generics->parameters, isDecided) ? nullptr : &function;
+}
+
+bool BodyChecker::isCallable(Expr* callee) {
+  TypeId type = types_.unborrowed(callee->type);
+  if (types_.is(type, TypeKind::FunctionName) || types_.is(type, ir::NominalKind::Lambda)) return true;
+  Call call{.name = word::Call, .arguments = {{callee, Passing::Receiver}}};
+  return llvm::any_of(findCandidates(call, SIZE_MAX), [&](Candidate candidate) {
+    if (candidate.signature->parameters.empty()) return false;
+    deduceFromArguments(call, candidate, {});
+    return fitArgument(call.arguments.front(), candidate.signature->parameters.front(), candidate, nullptr);
+  });
+}
+
+} // namespace glen::sema

@@ -1,0 +1,227 @@
+// Blocks, branches and exits.
+#include "sema/body_checker.h"
+
+namespace glen::sema {
+
+Expr* BodyChecker::checkBlock(Node node, TypeId expected) {
+  NameScope scope(*this);
+  bool isValued = node.has(NodeFlag::Valued);
+  Exprs statements;
+  for (size_t index : llvm::seq(node.size() - (isValued ? 1 : 0)))
+    statements.push_back(checkStatement(node[index]));
+  return block(statements, isValued ? checkResult(node.last(), expected) : nothing(node.location()));
+}
+
+Expr* BodyChecker::checkStatement(Node node) { return discard(check(node, ir::VoidType)); }
+
+Expr* BodyChecker::discard(Expr* expr) {
+  bool hasNoValue = expr->type == ir::VoidType || expr->type == ir::NeverType;
+  if (hasNoValue && !expr->isPlace()) return expr;
+  // The place that a call returns is not read unless something uses it.
+  bool isReturnedPlace = expr->kind == ExprKind::Deref && expr->operand()->is(ir::Op::Call);
+  return sequence(isReturnedPlace ? expr->operand() : toValue(expr), nothing(expr->location));
+}
+
+/// Checks the value of a block or branch. A view is made here, while its place is still known.
+Expr* BodyChecker::checkResult(Node node, TypeId expected) {
+  if (expected == ir::VoidType) return checkStatement(node);
+  Expr* expr = check(node, expected);
+  if (expected && types_[expected].isSpan() && (expr->isPlace() || expr->isExplicitBorrow ||
+                                                expr->is(ir::Op::Constant))) {
+    Rank rank;
+    if (Expr* view = convert(expr, expected, Passing::Stored, rank)) return view;
+  }
+  return toValue(expr);
+}
+
+Expr* BodyChecker::checkPureBlock(Node node, TypeId expected) {
+  Expr* expr = checkBlock(node[0], expected);
+  expr->isPure = true;
+  return expr;
+}
+
+/// Gives the condition, having checked `then` where the names that it binds are in scope.
+Expr* BodyChecker::checkConditional(Node condition, llvm::function_ref<Expr*()> checkThen,
+                                    Expr*& then, Exprs& prelude) {
+  if (!condition.is(NodeKind::PatternTest)) {
+    Expr* value = checkAs(condition, ir::BoolType);
+    then = checkThen();
+    return value;
+  }
+  Subject subject = checkSubject(condition[1], prelude);
+  NameScope scope(*this);
+  bool isComparison = condition[0].is(NodeKind::Binding) && !condition[0][0];
+  if (isComparison) {
+    fail(ErrorKind::SyntaxForeign, condition.location(), "this condition only declares a name")
+        .help("to compare, write `==`");
+  }
+  Pattern* pattern = isComparison && variables_.lookup(condition[0].symbol())
+                         ? poisonedPattern({})
+                         : checkPattern(condition[0], typeOf(subject));
+  Exprs bindings;
+  bind(*pattern, subject, bindings);
+  then = block(sequence(bindings, nothing(condition.location())), checkThen());
+  Expr* matches = test(*pattern, subject.place);
+  return matches ? matches : boolean(true, condition.location());
+}
+
+Expr* BodyChecker::checkIf(Node node, TypeId expected) {
+  Exprs prelude;
+  Expr* condition = nullptr;
+  auto checkBranch = [&](size_t index, TypeId wanted) {
+    if (index == 1) return checkResult(node[2], wanted);
+    Expr* then = nullptr;
+    condition = checkConditional(node[0], [&] { return checkResult(node[1], wanted); }, then, prelude);
+    return then;
+  };
+  Exprs branches = node[2] ? checkBranches({node[1], node[2]}, expected, checkBranch)
+                           : Exprs{checkBranch(0, ir::VoidType), nothing(node.location())};
+  Expr* whole = branch(condition, branches[0], branches[1]);
+  whole->location = node.location();
+  return sequence(prelude, whole);
+}
+
+/// Checks expressions that must agree in type. Those that take their type from the context are
+/// checked after the others, which then are their context.
+BodyChecker::Exprs BodyChecker::checkBranches(ArrayRef<Node> nodes, TypeId expected,
+                                              llvm::function_ref<Expr*(size_t, TypeId)> checkBranch) {
+  Exprs branches(nodes.size());
+  TypeId hint = expected;
+  auto checkAt = [&](size_t index) {
+    TypeId type = (branches[index] = checkBranch(index, hint))->type;
+    if (!hint && type != ir::NeverType && type != ir::VoidType) hint = type;
+  };
+  for (auto [index, node] : llvm::enumerate(nodes))
+    if (expected == ir::VoidType || !needsContext(node)) checkAt(index);
+  auto isFloat = [](Node node) { return node.untyped() == syntax::Untyped::Float; };
+  if (!hint && llvm::any_of(nodes, isFloat)) hint = ir::FloatType;
+  for (size_t index : llvm::seq(nodes.size()))
+    if (!branches[index]) checkAt(index);
+
+  TypeId type = joinTypes(branches, expected);
+  for (Expr*& expr : branches) expr = type == ir::VoidType ? discard(expr) : coerce(expr, type);
+  return branches;
+}
+
+TypeId BodyChecker::joinTypes(ArrayRef<Expr*> branches, TypeId expected) {
+  Exprs values = llvm::filter_to_vector(branches, [](Expr* expr) { return expr->type != ir::NeverType; });
+  if (values.empty()) return ir::NeverType;
+  if (llvm::any_of(values, [&](Expr* expr) { return isError(expr); })) return ir::ErrorType;
+  auto fitsAll = [&](TypeId type) {
+    Rank rank;
+    return llvm::all_of(values, [&](Expr* expr) { return convert(expr, type, Passing::Stored, rank); });
+  };
+  auto differs = [&](Expr* expr) { return expr->type != values.front()->type; };
+  auto* other = llvm::find_if(values, differs);
+  bool wantsInterface = expected && types_.nominalOf(types_.unborrowed(expected));
+  if (expected && (other != values.end() || wantsInterface) && fitsAll(expected)) return expected;
+  if (other == values.end()) return values.front()->type;
+  for (TypeId type : {values.front()->type, (*other)->type, commonInterface(values)})
+    if (type && fitsAll(type)) return type;
+  return expected ? expected : values.front()->type;
+}
+
+/// The one interface that the values all have, held as the first of them is held.
+TypeId BodyChecker::commonInterface(ArrayRef<Expr*> branches) {
+  TypeId first = branches.front()->type;
+  SmallVector<TypeId, 2> shared = interfacesOf(types_.unborrowed(first));
+  for (Expr* expr : branches) {
+    TypeId type = types_.unborrowed(expr->type);
+    llvm::erase_if(shared, [&](TypeId interface) { return type != interface && !implements(type, interface); });
+  }
+  if (shared.size() != 1) return {};
+  return types_.is(first, TypeKind::Borrow) ? types_.borrow(shared.front()) : shared.front();
+}
+
+Expr* BodyChecker::checkReturn(Node node) {
+  if (!node[0]) return returnValue(nothing(node.location()), node.location());
+  returned_ = node[0];
+  Expr* value = check(node[0], resultType_ == ir::VoidType ? TypeId() : resultType_);
+  return returnValue(value, node.location());
+}
+
+Expr* BodyChecker::returnValue(Expr* value, Location location) {
+  if (function_.isParallelBody && scopeDepth_ > 0) {
+    fail(ErrorKind::RegionParallelExit, location, "a round of a parallel loop cannot return")
+        .help("give the outcome as the round's value, and look at the results after the loop");
+    return exit(ExprKind::Return, location, error(location));
+  }
+  if (function_.kind == ir::FunctionKind::Initializer && scopeDepth_ > 0)
+    return failed(ErrorKind::SyntaxMisplaced, location, "a constant has no function to return from");
+  if (!resultType_ && value->type != ir::NeverType) resultType_ = toValue(value)->type;
+  return exit(ExprKind::Return, location, resultType_ ? coerce(value, resultType_) : value);
+}
+
+Expr* BodyChecker::checkTry(Node node) {
+  Location location = node.location();
+  Expr* operand = checkValue(node[0]);
+  if (isError(operand) || resultType_ == ir::ErrorType) return error(location);
+  NominalId kind = types_[types_.unborrowed(operand->type)].nominal();
+  if (kind != context_.library.opt && kind != context_.library.result) {
+    return failed(ErrorKind::TypeTry, location,
+                  format("`?` needs an `Opt` or a `Result`, not {0}", quoted(operand->type)));
+  }
+  if (function_.isParallelBody) return sequence(returnValue(operand, location), error(location));
+  if (!resultType_ || types_[resultType_].nominal() != kind) {
+    return failed(ErrorKind::TypeTry, location,
+                  format("`?` may return from this function, whose result is not known to be `{0}`",
+                         types_.nominals[kind].name),
+                  "handle both cases with `match`, or use `expect(message)`");
+  }
+  Exprs prelude;
+  Subject subject = subjectOf(operand, prelude);
+  // Both enums have their success first, and their failure second.
+  auto unwrap = [&](uint32_t variant, Exprs& steps) {
+    size_t count = types_.nominals[kind].variants[variant].fields.size();
+    Exprs parts = subject.isOwned ? takeApart(subject.place, variant, count, steps) : Exprs();
+    if (count == 0) return static_cast<Expr*>(nullptr);
+    return subject.isOwned ? move(parts[0]) : borrow(field(subject.place, 0, location, variant));
+  };
+  Exprs failing;
+  Exprs reason;
+  if (Expr* cause = unwrap(1, failing)) reason.push_back(coerce(cause, types_[resultType_].arguments[1]));
+  Expr* leave = sequence(failing, returnValue(variant(resultType_, 1, reason, location), location));
+  prelude.push_back(branch(holdsVariant(subject.place, 1), leave, nothing(location)));
+  Expr* value = unwrap(0, prelude);
+  return sequence(prelude, value);
+}
+
+Expr* BodyChecker::checkLoopExit(Node node) {
+  bool isBreak = node.is(NodeKind::Break);
+  if (loop_) {
+    loop_->hasBreak |= isBreak;
+    return exit(isBreak ? ExprKind::Break : ExprKind::Continue, node.location());
+  }
+  bool hasNoValue = !resultType_ || resultType_ == ir::VoidType;
+  if (function_.isParallelBody && !isBreak && hasNoValue) {
+    resultType_ = ir::VoidType;
+    return exit(ExprKind::Return, node.location(), nothing(node.location()));
+  }
+  if (function_.isParallelBody) {
+    fail(ErrorKind::RegionParallelExit, node.location(),
+         "every round of a parallel loop runs to its end, so none can leave it");
+  } else {
+    fail(ErrorKind::SyntaxMisplaced, node.location(),
+         format("this `{0}` is not inside a loop", isBreak ? "break" : "continue"));
+  }
+  return exit(ExprKind::Error, node.location());
+}
+
+Expr* BodyChecker::checkDestruct(Node node) {
+  Expr* value = checkValue(node[0]);
+  if (isError(value)) return value;
+  const ir::Nominal* nominal = types_.nominalOf(value->type);
+  if (!nominal || nominal->kind >= ir::NominalKind::Enum) {
+    return failed(ErrorKind::TypeMismatch, node[0].location(),
+                  format("`destruct` needs an owned struct, not {0}", quoted(value->type)));
+  }
+  Expr* owner = temporary(value);
+  Exprs steps{owner};
+  if (!types_.isCopyable(value->type)) {
+    for (Expr* part : takeApart(owner, 0, nominal->variants.front().fields.size(), steps))
+      steps.push_back(make(ExprKind::Discard, ir::VoidType, node.location(), part));
+  }
+  return sequence(steps, nothing(node.location()));
+}
+
+} // namespace glen::sema

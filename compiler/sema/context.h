@@ -1,0 +1,110 @@
+// What the parts of sema share while they check one program.
+#pragma once
+
+#include "sema/names.h"
+
+#include <map>
+
+namespace glen::sema {
+
+using ir::FunctionId;
+using ir::NominalId;
+using ir::TypeId;
+using ir::TypeKind;
+using syntax::Node;
+using syntax::NodeFlag;
+using syntax::NodeKind;
+
+using ConstId = Id<struct ConstTag>;
+
+enum class Progress : uint8_t { NotStarted, Started, Finished };
+
+/// A `const`, which is checked when it is first named.
+struct Const {
+  const syntax::ConstDeclaration* syntax = nullptr;
+  FileId file;
+  Progress progress = Progress::NotStarted;
+  TypeId type = ir::ErrorType;
+  /// Its value if that is known now, and otherwise the global that will hold it.
+  const ir::Constant* value = nullptr;
+  ir::GlobalId global;
+  /// For use as an array's size, which may come before any body can be checked.
+  Progress sizeProgress = Progress::NotStarted;
+  std::optional<int64_t> size;
+};
+
+struct TypeSource {
+  const syntax::TypeDeclaration* syntax = nullptr;
+  FileId file;
+  ir::Generics* generics = nullptr;
+};
+
+struct FunctionSource {
+  const syntax::FunctionDeclaration* syntax = nullptr;
+  FileId file;
+  /// Its body is checked, or is waiting to be.
+  bool isQueued = false;
+};
+
+/// The library's types that the language itself uses.
+struct LibraryTypes {
+  NominalId list;
+  NominalId opt;
+  NominalId result;
+  NominalId range;
+  NominalId sharedLocal;
+};
+
+struct Context {
+  Context(const Input& input, ir::Program& program, Diagnostics& diagnostics)
+      : input(input), program(program), types(program.types), diagnostics(diagnostics),
+        names(input, diagnostics), noGenerics(program.addGenerics({})) {}
+
+  ir::Declaration declaration(syntax::Name name, FileId file, bool isPrivate = false) const {
+    return {name.symbol, name.location, input.files[file].package, isPrivate};
+  }
+
+  /// Makes sure that a declared function's body gets checked.
+  void require(FunctionId id) {
+    FunctionSource& source = functionSources.grow(id);
+    if (source.syntax && !std::exchange(source.isQueued, true)) bodiesToCheck.push_back(id);
+  }
+
+  const Input& input;
+  ir::Program& program;
+  ir::Types& types;
+  Diagnostics& diagnostics;
+  Names names;
+  const ir::Generics* noGenerics;
+  LibraryTypes library;
+
+  IdVector<NominalId, TypeSource> typeSources;
+  IdVector<FunctionId, FunctionSource> functionSources;
+  StableVector<ConstId, Const> consts;
+  /// For each interface, the structs that implement it, in the order of their impls.
+  DenseMap<NominalId, SmallVector<NominalId>> implementers;
+  std::deque<FunctionId> bodiesToCheck;
+
+  /// Adapters and derived functions, by all that decides their bodies.
+  using GeneratedKey = SmallVector<uint32_t, 12>;
+  std::map<GeneratedKey, FunctionId> generated;
+  /// How many bounds and constants are waiting for the one in hand.
+  unsigned resolutionDepth = 0;
+};
+
+// The steps of `check`, in order.
+
+/// Declares types and constants, and resolves fields.
+void declareTypes(Context& context);
+/// Declares functions, constructors and methods, and resolves their signatures.
+void declareFunctions(Context& context);
+/// Declares impls, then finds their overrides, and the drops of types that declare one.
+void declareImpls(Context& context);
+/// Checks a constant, unless it has been. `use` is where it is named.
+void checkConst(Context& context, ConstId id, Location use);
+/// Checks a declared function's body, and gives the function its IR.
+void checkBody(Context& context, FunctionId id);
+/// Makes the program's entry, if it has a `main`.
+void declareEntry(Context& context);
+
+} // namespace glen::sema

@@ -1,0 +1,218 @@
+// Implicit conversions. Trying one has no effect but to make expressions, so overload resolution
+// ranks candidates with the same code that converts the arguments of the winner.
+#include "sema/body_checker.h"
+#include "sema/type_rules.h"
+
+namespace glen::sema {
+namespace {
+
+bool lendsPlaces(Passing passing) {
+  return passing == Passing::Operand || passing == Passing::Receiver;
+}
+
+} // namespace
+
+/// A lambda borrows what it captures, so only a function's own variables can be moved.
+bool BodyChecker::isMovable(const Expr* expr) const {
+  return expr->kind == ExprKind::Variable && expr->variable->owner == id_;
+}
+
+Expr* BodyChecker::toValue(Expr* expr) {
+  if (!expr->isPlace()) return expr;
+  return isMovable(expr) ? move(expr) : borrow(expr);
+}
+
+/// The type that an argument has where any type will do.
+TypeId BodyChecker::valueType(const Argument& argument) {
+  Expr* expr = argument.expr;
+  if (!expr) return defaultType(argument.deferred.untyped());
+  bool isMoved = !expr->isPlace() || (isMovable(expr) && !lendsPlaces(argument.passing));
+  return isMoved ? expr->type : types_.borrow(expr->type);
+}
+
+Expr* BodyChecker::coerce(Expr* expr, TypeId type, Passing passing) {
+  Rank rank;
+  if (Expr* converted = convert(expr, type, passing, rank)) return converted;
+  return report({nullptr, explainMismatch(expr, type, passing)}, expr->location);
+}
+
+/// Null if there is no conversion. Adds its cost to `rank`.
+Expr* BodyChecker::convert(Expr* expr, TypeId type, Passing passing, Rank& rank) {
+  const ir::Type& wanted = types_[type];
+  if (expr->type == ir::NeverType) return toValue(expr);
+  if (wanted.hasError || isError(expr)) return error(expr->location);
+  if (wanted.isRef()) return convertToRef(expr, type, passing, rank);
+  if (types_[expr->type].isRef() && wanted.isSpan() && spanElement(expr->type)) {
+    ++rank.conversions;
+    return viewFixedArrayByRef(expr, type, rank);
+  }
+  if (types_[expr->type].isRef()) {
+    if (passing != Passing::Forwarded) return nullptr;
+    ++rank.penalty;
+    return convert(deref(expr, expr->location), type, Passing::Receiver, rank);
+  }
+  if (wanted.isSpan() && expr->type != type) return convertToSpan(expr, type, passing, rank);
+
+  Expr* value = lendsPlaces(passing) && expr->isPlace() ? borrow(expr) : toValue(expr);
+  if (value->type == type) return value;
+  if (types_.is(value->type, TypeKind::Isolate)) {
+    ++rank.conversions;
+    value = instruction(ir::Op::Retype, types_[value->type].element(), value->location, value);
+  }
+  if (wanted.kind == TypeKind::Borrow && !types_.isCopyable(value->type)) {
+    if (passing == Passing::Stored || (passing == Passing::Argument && expr->isPlace())) return nullptr;
+    ++rank.conversions;
+    value = borrow(value);
+  }
+  if (value->type == type) return value;
+  ++rank.conversions;
+  return upcast(value, type);
+}
+
+Expr* BodyChecker::convertToRef(Expr* expr, TypeId type, Passing passing, Rank& rank) {
+  const ir::Type& wanted = types_[type];
+  const ir::Type& found = types_[expr->type];
+  bool isWritable = wanted.kind == TypeKind::Ref;
+  if (found.isRef()) {
+    if (expr->type == type) return toValue(expr);
+    if (isWritable || found.element() != wanted.element()) return nullptr;
+    ++rank.penalty;
+    return instruction(ir::Op::View, type, expr->location, toValue(expr));
+  }
+  bool takesPlace = passing == Passing::Receiver || (lendsPlaces(passing) && !isWritable) ||
+                    (passing == Passing::Forwarded && !isWritable);
+  if (!takesPlace || expr->type != wanted.element()) return nullptr;
+  Expr* target = asPlace(expr);
+  if (isWritable && whyNotSettable(target)) return nullptr;
+  rank.penalty += isWritable ? 1 : 2;
+  return refOf(target, isWritable);
+}
+
+/// The element type of whatever converts to a span, or to a ref to which one does.
+TypeId BodyChecker::spanElement(TypeId id) const {
+  if (types_[id].isRef() && types_.is(types_[id].element(), TypeKind::FixedArray))
+    id = types_[id].element();
+  const ir::Type& type = types_[types_.unborrowed(id)];
+  if (type.kind == TypeKind::Str) return ir::ByteType;
+  bool hasElements = type.isSpan() || isList(types_.unborrowed(id)) ||
+                     llvm::is_contained({TypeKind::Array, TypeKind::SharedArray, TypeKind::FixedArray},
+                                        type.kind);
+  return hasElements ? type.element() : TypeId();
+}
+
+Expr* BodyChecker::convertToSpan(Expr* expr, TypeId type, Passing passing, Rank& rank) {
+  bool isWritable = types_.is(type, TypeKind::Span);
+  ++rank.conversions;
+  rank.penalty += isWritable ? 0 : 1;
+  TypeId source = types_.unborrowed(expr->type);
+  if (types_.is(source, TypeKind::FixedArray)) return viewFixedArray(expr, type, passing);
+  if (spanElement(source) != types_[type].element()) return nullptr;
+
+  if (types_.isObject(source)) {
+    bool isOwner = source == expr->type;
+    bool isNamedOwner = isOwner && isMovable(expr) && !lendsPlaces(passing) && passing != Passing::Forwarded;
+    if (isNamedOwner || (isOwner && !expr->isPlace() && passing == Passing::Stored)) return nullptr;
+  } else if (isWritable) {
+    return nullptr;
+  }
+  return instruction(ir::Op::View, type, expr->location, borrow(storageOf(expr)));
+}
+
+Expr* BodyChecker::viewFixedArrayByRef(Expr* ref, TypeId type, Rank& rank) {
+  bool isWritable = types_.is(type, TypeKind::Span);
+  if (spanElement(ref->type) != types_[type].element()) return nullptr;
+  if (isWritable && !types_.is(ref->type, TypeKind::Ref)) return nullptr;
+  rank.penalty += isWritable ? 0 : 1;
+  return instruction(ir::Op::View, type, ref->location, toValue(ref));
+}
+
+/// A fixed array is viewed where it lies.
+Expr* BodyChecker::viewFixedArray(Expr* expr, TypeId type, Passing passing) {
+  bool isWritable = types_.is(type, TypeKind::Span);
+  Expr* array = expr->isExplicitBorrow ? expr->operand() : expr;
+  if (types_.project(array->type, {ir::Projection::Kind::Element}) != types_[type].element())
+    return nullptr;
+  if (array->is(ir::Op::Constant) && !isWritable)
+    return constant(*array->constant, type, expr->location);
+  if (isWritable && (passing != Passing::Receiver || array != expr || whyNotSettable(array)))
+    return nullptr;
+  return instruction(ir::Op::View, type, expr->location, refOf(asPlace(array), isWritable));
+}
+
+Expr* BodyChecker::upcast(Expr* value, TypeId type) {
+  const ir::Type& wanted = types_[type];
+  const ir::Type& found = types_[value->type];
+  TypeId from = value->type;
+  TypeId interface = type;
+  if (wanted.kind == TypeKind::Borrow || wanted.kind == TypeKind::Weak) {
+    if (found.kind != wanted.kind) return nullptr;
+    from = found.element();
+    interface = wanted.element();
+  } else if (types_.is(type, ir::NominalKind::SharedInterface)) {
+    from = types_.unborrowed(from);
+  } else if (types_.isLinear(from) && !types_.isLinear(type)) {
+    return nullptr;
+  }
+  if (!implements(from, interface)) return nullptr;
+  return instruction(ir::Op::Upcast, type, value->location, value);
+}
+
+bool BodyChecker::implements(TypeId type, TypeId interface) {
+  for (const ir::InterfaceBound& bound : function_.generics->interfaces)
+    if (bound.type == type && bound.interface == interface) return true;
+  std::optional<ir::Program::ImplMatch> match = context_.program.findImpl(type, interface);
+  if (!match) return false;
+  for (auto [parameter, argument] : llvm::zip(match->impl->generics->parameters, match->arguments))
+    if (!argument || checkPromises(types_, parameter, argument, {}, {})) return false;
+  return true;
+}
+
+SmallVector<TypeId, 2> BodyChecker::interfacesOf(TypeId type) {
+  SmallVector<TypeId, 2> interfaces;
+  for (const ir::InterfaceBound& bound : function_.generics->interfaces)
+    if (bound.type == type) interfaces.push_back(bound.interface);
+  for (const ir::Program::ImplMatch& match : context_.program.implsOf(type))
+    interfaces.push_back(match.interface);
+  return interfaces;
+}
+
+Diagnostic BodyChecker::explainMismatch(Expr* expr, TypeId type, Passing passing) {
+  TypeId found = valueType({expr, passing});
+  Diagnostic mismatch{ErrorKind::TypeMismatch, expr->location,
+                      format("expected {0}, but found {1}", quoted(type), quoted(found))};
+  auto converts = [&](Expr* other, Passing how) {
+    Rank rank;
+    return convert(other, type, how, rank) != nullptr;
+  };
+  std::string name = expr->kind == ExprKind::Variable ? spelling(expr->variable->name).str() : "value";
+  Expr* target = expr->is(ir::Op::RefOf) ? expr->operand() : expr;
+  bool wantsWritable = types_.is(type, TypeKind::Ref) && target->type == types_[type].element();
+  if (std::optional<Diagnostic> reason = wantsWritable ? whyNotSettable(target) : std::nullopt) {
+    reason->message = format("{0} needs a place that can be set, but {1}", quoted(type), reason->message);
+    return *reason;
+  }
+  if (types_.is(types_.unborrowed(found), TypeKind::Isolate)) {
+    mismatch.kind = ErrorKind::RegionIsolate;
+    mismatch.help(format("open it for this call, with `{0}.rw` or `{0}.imm`", name));
+  } else if (types_.is(type, TypeKind::Isolate) && types_[type].element() == found) {
+    mismatch.kind = ErrorKind::RegionIsolate;
+    mismatch.help("make an isolate with `'make(..)` or `iso(..)`");
+  } else if (isMovable(expr) && converts(expr, Passing::Operand)) {
+    mismatch.help(format("naming an owner moves it; to lend it, write `&{0}`", name));
+  } else if (expr->isPlace() && converts(refOf(expr, true), passing)) {
+    mismatch.help(format("write `ref {0}`", name));
+  } else if (isMovable(expr) && converts(expr, Passing::Argument)) {
+    mismatch.help(format("a receiver is borrowed; to move it, write `({0})`", name));
+  } else if (found == types_.borrow(type) && expr->isPlace()) {
+    mismatch.help("a value leaves a field or an element only by `set`, `pop` or a pattern");
+  } else if (types_.is(type, TypeKind::Borrow) && types_[type].element() == found) {
+    mismatch.help("this temporary would be gone at once; keep it in a local, and borrow that");
+  } else if (isNumber(types_, type) && isNumber(types_, found)) {
+    mismatch.help(format("no conversion is implicit; write `{0}(..)`", types_.name(type)));
+  } else if (types_.is(found, TypeKind::FunctionName)) {
+    mismatch.help(format("to call it, write `{0}()`", Symbol(types_[found].payload)));
+  }
+  return mismatch;
+}
+
+} // namespace glen::sema

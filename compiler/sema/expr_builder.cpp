@@ -1,0 +1,209 @@
+#include "sema/expr_builder.h"
+
+namespace glen::sema {
+
+using ir::Op;
+
+Expr* ExprBuilder::make(ExprKind kind, TypeId type, Location location, ArrayRef<Expr*> operands) {
+  if (types_[type].hasError) unit_.isPoisoned = true;
+  return unit_.arena.make(Expr{
+      .kind = kind, .type = type, .location = location, .operands = unit_.arena.copy(operands)});
+}
+
+Expr* ExprBuilder::error(Location location) {
+  return make(ExprKind::Error, ir::ErrorType, location);
+}
+
+Expr* ExprBuilder::instruction(Op op, TypeId type, Location location, ArrayRef<Expr*> operands,
+                               uint32_t index) {
+  Expr* expr = make(ExprKind::Instruction, type, location, operands);
+  expr->op = op;
+  expr->index = index;
+  return expr;
+}
+
+Expr* ExprBuilder::compute(ir::Operation operation, TypeId type, Location location,
+                           ArrayRef<Expr*> operands) {
+  Expr* expr = instruction(Op::Compute, type, location, operands);
+  expr->operation = operation;
+  return expr;
+}
+
+Expr* ExprBuilder::constant(const ir::Constant& value, TypeId type, Location location) {
+  Expr* expr = instruction(Op::Constant, type, location);
+  expr->constant = context_.program.arena.make(value);
+  return expr;
+}
+
+Expr* ExprBuilder::integer(uint64_t value, TypeId type, Location location) {
+  return constant({.kind = ir::Constant::Kind::Integer, .integer = value}, type, location);
+}
+
+Expr* ExprBuilder::string(StringRef text, Location location) {
+  return constant({.kind = ir::Constant::Kind::String, .text = intern(text)}, ir::StrType, location);
+}
+
+Expr* ExprBuilder::sizeValue(TypeId size, Location location) {
+  if (types_.is(size, TypeKind::Size)) return integer(types_[size].payload, ir::IntType, location);
+  return instruction(Op::SizeValue, ir::IntType, location, {}, size.index);
+}
+
+Expr* ExprBuilder::aggregate(TypeId type, ArrayRef<Expr*> parts, Location location) {
+  auto isData = [&](Expr* part) { return part->is(Op::Constant) && !types_.isView(part->type); };
+  if (!llvm::all_of(parts, isData)) return instruction(Op::Construct, type, location, parts);
+  auto values = llvm::to_vector(llvm::map_range(parts, [](Expr* part) { return part->constant; }));
+  return constant({.parts = context_.program.arena.copy(ArrayRef(values))}, type, location);
+}
+
+Expr* ExprBuilder::variant(TypeId type, uint32_t position, ArrayRef<Expr*> fields,
+                           Location location) {
+  Expr* expr = instruction(Op::Construct, type, location, fields, position);
+  expr->callee = context_.program.arena.make(
+      ir::Callee{.function = types_.nominalOf(type)->variants[position].constructor,
+                 .typeArguments = types_[type].arguments});
+  return expr;
+}
+
+Expr* ExprBuilder::place(Variable* variable, Location location) {
+  Expr* expr = make(ExprKind::Variable, variable->type, location);
+  expr->variable = variable;
+  return expr;
+}
+
+Expr* ExprBuilder::temporary(Expr* value) {
+  return make(ExprKind::Temporary, value->type, value->location, value);
+}
+
+Expr* ExprBuilder::deref(Expr* pointer, Location location) {
+  TypeId target = types_.project(pointer->type, {ir::Projection::Kind::Deref});
+  return make(ExprKind::Deref, target, location, pointer);
+}
+
+Expr* ExprBuilder::field(Expr* owner, uint32_t index, Location location, uint32_t variant) {
+  Expr* base = types_.pointsToObject(owner->type) ? deref(borrow(owner), location) : asPlace(owner);
+  TypeId type = types_.project(base->type, {ir::Projection::Kind::Field, index, variant});
+  Expr* expr = make(ExprKind::Field, type, location, base);
+  expr->index = index;
+  expr->variant = variant;
+  return expr;
+}
+
+Expr* ExprBuilder::storageOf(Expr* container) {
+  bool holdsList = isList(types_.unborrowed(container->type));
+  return holdsList ? field(container, 0, container->location) : container;
+}
+
+Expr* ExprBuilder::element(Expr* container, Expr* index, Location location) {
+  // The index may grow a list, so the list's array is looked up after it, when it is lowered.
+  const ir::Type& type = types_[types_.unborrowed(container->type)];
+  if (isList(types_.unborrowed(container->type)))
+    return make(ExprKind::Element, type.element(), location, {borrow(container), index});
+
+  bool isInline = type.kind == TypeKind::FixedArray || type.kind == TypeKind::Simd;
+  Expr* base = isInline ? asPlace(container) : borrow(container);
+  TypeId result = types_.project(base->type, {ir::Projection::Kind::Element});
+  Expr* expr = make(ExprKind::Element, result, location, {base, index});
+  if (isInline && index->is(Op::Constant) && types_.is(type.arguments[1], TypeKind::Size))
+    expr->isInRange = index->constant->integer < types_[type.arguments[1]].payload;
+  return expr;
+}
+
+Expr* ExprBuilder::length(Expr* container) {
+  const ir::Type& type = types_[types_.unborrowed(container->type)];
+  if (type.kind == TypeKind::FixedArray) return sizeValue(type.arguments[1], container->location);
+  return instruction(Op::Length, ir::IntType, container->location, borrow(storageOf(container)));
+}
+
+Expr* ExprBuilder::hold(Expr* value, SmallVector<Expr*>& prelude) {
+  if (value->is(Op::Constant)) return value;
+  prelude.push_back(temporary(value));
+  return borrow(prelude.back());
+}
+
+Expr* ExprBuilder::pin(Expr* place, SmallVector<Expr*>& prelude) {
+  if (place->kind == ExprKind::Temporary) prelude.push_back(place);
+  if (place->kind == ExprKind::Temporary || place->operands.empty()) return place;
+  SmallVector<Expr*, 2> operands;
+  for (Expr* operand : place->operands)
+    operands.push_back(operand->isPlace() ? pin(operand, prelude) : hold(operand, prelude));
+  Expr* pinned = unit_.arena.make(*place);
+  pinned->operands = unit_.arena.copy(ArrayRef(operands));
+  return pinned;
+}
+
+Expr* ExprBuilder::access(Op op, TypeId type, Expr* place) {
+  Expr* expr = make(ExprKind::Access, type, place->location, place);
+  expr->op = op;
+  return expr;
+}
+
+Expr* ExprBuilder::borrow(Expr* expr) {
+  if (!expr->isPlace() && types_.isCopyable(expr->type)) return expr;
+  return access(Op::Read, types_.borrow(expr->type), asPlace(expr));
+}
+
+Expr* ExprBuilder::move(Expr* place) {
+  return access(types_.isCopyable(place->type) ? Op::Read : Op::Move, place->type, place);
+}
+
+Expr* ExprBuilder::refOf(Expr* place, bool isWritable) {
+  TypeKind kind = isWritable ? TypeKind::Ref : TypeKind::ReadOnlyRef;
+  return access(Op::RefOf, types_.make(kind, place->type), place);
+}
+
+Expr* ExprBuilder::store(Expr* place, Expr* value, Location location) {
+  Expr* expr = make(ExprKind::Store, ir::VoidType, location, {place, value});
+  expr->op = Op::Assign;
+  return expr;
+}
+
+Expr* ExprBuilder::declare(Variable* variable, Expr* value) {
+  TypeId type = value->type == ir::NeverType ? ir::NeverType : ir::VoidType;
+  Expr* expr = make(ExprKind::Declare, type, variable->location, value);
+  expr->variable = variable;
+  return expr;
+}
+
+Expr* ExprBuilder::sequence(ArrayRef<Expr*> prelude, Expr* last) {
+  if (prelude.empty()) return last;
+  SmallVector<Expr*> operands(prelude);
+  operands.push_back(last);
+  return make(ExprKind::Sequence, last->type, last->location, operands);
+}
+
+Expr* ExprBuilder::block(ArrayRef<Expr*> statements, Expr* value) {
+  SmallVector<Expr*> operands(statements);
+  operands.push_back(value);
+  bool diverges = llvm::any_of(statements, [](Expr* expr) { return expr->type == ir::NeverType; });
+  return make(ExprKind::Block, diverges ? ir::NeverType : value->type, value->location, operands);
+}
+
+Expr* ExprBuilder::branch(Expr* condition, Expr* then, Expr* otherwise) {
+  TypeId type = then->type == ir::NeverType ? otherwise->type : then->type;
+  return make(ExprKind::If, type, condition->location, {condition, then, otherwise});
+}
+
+Expr* ExprBuilder::both(Expr* left, Expr* right) {
+  if (!left || !right) return left ? left : right;
+  return branch(left, right, boolean(false, left->location));
+}
+
+Expr* ExprBuilder::negate(Expr* condition) {
+  return compute(ir::Operation::Complement, ir::BoolType, condition->location, condition);
+}
+
+Expr* ExprBuilder::exit(ExprKind kind, Location location, Expr* value) {
+  return make(kind, ir::NeverType, location, value ? ArrayRef(value) : ArrayRef<Expr*>());
+}
+
+Expr* ExprBuilder::countedLoop(Expr* start, Expr* end, llvm::function_ref<Expr*(Expr*)> body) {
+  Location location = end->location;
+  Expr* counter = temporary(start);
+  Expr* goesOn = compute(ir::Operation::Less, ir::BoolType, location, {borrow(counter), end});
+  Expr* round = branch(goesOn, body(borrow(counter)), exit(ExprKind::Break, location));
+  Expr* next = compute(ir::Operation::Increment, start->type, location, borrow(counter));
+  Expr* loop = make(ExprKind::Loop, ir::VoidType, location, {round, store(counter, next, location)});
+  return sequence(counter, loop);
+}
+
+} // namespace glen::sema

@@ -1,0 +1,89 @@
+// Writes a body's instructions, and keeps track of what is in scope where.
+#pragma once
+
+#include "ir/program.h"
+
+namespace glen::sema {
+
+/// Code that cannot be reached is not written, so every block of the result is reachable.
+class IrBuilder {
+public:
+  /// A block that may not have begun yet.
+  using Label = Id<struct LabelTag>;
+
+  explicit IrBuilder(ir::Program& program);
+  ir::Body finish();
+
+  ir::Local& local(ir::LocalId id) { return body_.locals[id]; }
+  const ir::Body& body() const { return body_; }
+  /// Makes a local that is in no scope yet.
+  ir::LocalId addLocal(ir::TypeId type, Location location);
+
+  void emit(ir::Instruction instruction, ArrayRef<ir::LocalId> operands = {});
+  /// Emits an instruction whose result is a temporary of the current statement.
+  ir::LocalId emitValue(ir::TypeId type, ir::Instruction instruction, ArrayRef<ir::LocalId> operands = {});
+
+  Label addLabel() { return labels_.add({}); }
+  void begin(Label label);
+  void jump(Label target, Location location);
+  void branch(ir::LocalId condition, Label then, Label otherwise, Location location);
+  void enterLoop() { ++loopDepth_; }
+  void leaveLoop() { --loopDepth_; }
+
+  // Scopes. A local is ended where its scope or statement is, unless something has consumed it.
+
+  size_t scopeCount() const { return scopes_.size(); }
+  void pushScope(bool isPure, Location location);
+  void popScope(Location location);
+  /// Ends all scopes but the first `count` for an early exit, which `exit` then emits.
+  void unwind(size_t count, Location location, llvm::function_ref<void()> exit);
+  /// Puts a variable in the innermost scope.
+  void addVariable(ir::LocalId id);
+  void addTemporary(ir::LocalId id);
+  /// Keeps a temporary's storage until the end of its statement, even when its value is consumed.
+  void pinTemporary(ir::LocalId id) { states_[id] = State::Pinned; }
+  void consume(ir::LocalId id);
+  /// Ends a temporary before its statement does.
+  void endNow(ir::LocalId id, Location location);
+  /// The span's memory lasts until the innermost scope has dropped everything else.
+  void addStackMemory(ir::LocalId span);
+
+  size_t beginStatement() const { return entries_.size(); }
+  /// Ends the statement's temporaries, unless it declared a reference or a view.
+  void endStatement(size_t start, Location location);
+
+private:
+  enum class State : uint8_t { Temporary, Pinned, Variable, Consumed };
+
+  struct Scope {
+    size_t firstEntry = 0;
+    ir::Lifetime lifetime = 0;
+    ir::PureBlockId outerPureBlock;
+    SmallVector<ir::LocalId, 1> stackMemory;
+  };
+
+  struct LabelState {
+    ir::BlockId block;
+    bool isReachable = false;
+  };
+
+  void emitEnd(ir::LocalId id, Location location);
+  void emitScopeExit(const Scope& scope, size_t endEntry, Location location);
+  void leave(ir::LocalId id) { local(id).scopeEnd = ir::LocalId(body_.locals.size()); }
+  ir::BlockId aim(Label label);
+
+  ir::Program& program_;
+  ir::Body body_;
+  IdVector<Label, LabelState> labels_;
+  /// Absent where code cannot be reached.
+  ir::BlockId current_;
+  unsigned loopDepth_ = 0;
+  ir::PureBlockId pureBlock_;
+  ir::Lifetime nextLifetime_ = ir::CallerLifetime + 1;
+  SmallVector<Scope> scopes_;
+  /// The locals in scope that need a drop or are views, oldest first.
+  std::vector<ir::LocalId> entries_;
+  IdVector<ir::LocalId, State> states_;
+};
+
+} // namespace glen::sema

@@ -1,0 +1,62 @@
+// The program's top-level names, and who can see them.
+#pragma once
+
+#include "sema/check.h"
+
+namespace glen::sema {
+
+/// How far away a declaration is. The nearest wins.
+enum class Distance : uint8_t { Bound, File, Package, Import, Prelude };
+
+enum class Namespace : uint8_t { Type, Function, Constant };
+
+/// Where a name is looked up from.
+struct Viewpoint {
+  FileId file;
+  /// Packages that count as the file's own.
+  ArrayRef<ir::PackageId> alsoInside;
+};
+
+class Names {
+public:
+  struct Entry {
+    /// The index of the type, function or constant.
+    uint32_t index = 0;
+    FileId file;
+    Location location;
+    bool isPrivate = false;
+  };
+
+  Names(const Input& input, Diagnostics& diagnostics);
+
+  /// A type or constant may be declared once in each package.
+  void declare(Namespace space, Symbol name, Entry entry);
+  /// Every declaration of a name, whether visible or not.
+  ArrayRef<Entry> all(Namespace space, Symbol name) const;
+
+  /// Nothing if `entry` is not visible.
+  std::optional<Distance> distance(const Entry& entry, const Viewpoint& from) const;
+  /// The index of the nearest declaration. Reports a tie.
+  std::optional<uint32_t> nearest(Namespace space, syntax::Name name, FileId from) const;
+  /// Whether `from` may use what is private to `package`. The library shares all of its own.
+  bool seesPrivate(FileId from, ir::PackageId package) const;
+  bool isInLibrary(const Entry& entry) const;
+
+  /// Whether the name may have been lost to an error that is already reported.
+  bool mayBeLost(Symbol name) const { return input_.isIncomplete || broken_.contains(name); }
+  /// The error for a name that is not visible. `what` says what it should have been.
+  Diagnostic explainUnknown(ArrayRef<Namespace> spaces, syntax::Name name, FileId from,
+                            StringRef what, ArrayRef<Symbol> localNames = {}) const;
+
+private:
+  ir::PackageId packageOf(FileId file) const { return input_.files[file].package; }
+  std::string suggest(ArrayRef<Namespace> spaces, Symbol name, FileId from,
+                      ArrayRef<Symbol> localNames) const;
+
+  const Input& input_;
+  Diagnostics& diagnostics_;
+  std::array<DenseMap<Symbol, SmallVector<Entry, 1>>, 3> tables_;
+  DenseSet<Symbol> broken_;
+};
+
+} // namespace glen::sema

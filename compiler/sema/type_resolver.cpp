@@ -1,0 +1,241 @@
+#include "sema/type_resolver.h"
+
+#include "sema/fold.h"
+#include "sema/type_rules.h"
+#include "support/limits.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace glen::sema {
+namespace {
+
+using ir::AnnotatedType;
+
+std::optional<TypeKind> builtinGenericNamed(Symbol name) {
+  return llvm::StringSwitch<std::optional<TypeKind>>(spelling(name))
+      .Case("Span", TypeKind::Span)
+      .Case("ReadOnlySpan", TypeKind::ReadOnlySpan)
+      .Case("Simd", TypeKind::Simd)
+      .Default(std::nullopt);
+}
+
+Node withoutRegion(Node node) { return node.is(NodeKind::RegionType) ? node[0] : node; }
+
+} // namespace
+
+bool TypeResolver::declaresLive(Node node, const ir::Type& type) {
+  return withoutRegion(node).is(NodeKind::BorrowType) || type.isRef() || type.isSpan();
+}
+
+AnnotatedType TypeResolver::fail(ErrorKind kind, Location location, std::string message) {
+  context_.diagnostics.error(kind, location, std::move(message));
+  return {ir::ErrorType, {}};
+}
+
+AnnotatedType TypeResolver::resolveDeclared(Node node) {
+  Node bare = withoutRegion(node);
+  if (!bare.is(NodeKind::RefType)) return resolve(node);
+  TypeKind kind = bare.has(NodeFlag::ReadOnly) ? TypeKind::ReadOnlyRef : TypeKind::Ref;
+  AnnotatedType type = compose(kind, resolve(bare[0]), bare.location());
+  if (node.is(NodeKind::RegionType)) type.regions.region = resolveRegion(node);
+  return type;
+}
+
+AnnotatedType TypeResolver::resolve(Node node) {
+  switch (node.kind()) {
+    case NodeKind::NamedType: return resolveNamed(node);
+    case NodeKind::RegionType: {
+      AnnotatedType type = resolve(node[0]);
+      type.regions.region = resolveRegion(node);
+      return type;
+    }
+    case NodeKind::IsolateType: return resolveWrapper(node, TypeKind::Isolate);
+    case NodeKind::BorrowType: return resolveWrapper(node, TypeKind::Borrow);
+    case NodeKind::WeakType: return compose(TypeKind::Weak, resolve(node[0]), node.location());
+    case NodeKind::PointerType: return compose(TypeKind::Pointer, resolve(node[0]), node.location());
+    case NodeKind::ArrayType:
+      return compose(node.has(NodeFlag::Shared) ? TypeKind::SharedArray : TypeKind::Array,
+                     resolve(node[0]), node.location());
+    case NodeKind::FixedArrayType:
+      return compose(TypeKind::FixedArray, {resolve(node[1]), {resolveSize(node[0]), {}}},
+                     node.location());
+    case NodeKind::TupleType: {
+      SmallVector<AnnotatedType, 4> parts;
+      for (Node part : node.children()) parts.push_back(resolve(part));
+      return compose(parts.empty() ? TypeKind::Void : TypeKind::Tuple, parts, node.location());
+    }
+    case NodeKind::RefType:
+      return fail(ErrorKind::EscapeHeap, node.location(),
+                  "a `ref` can only be a whole parameter, result, local or field");
+    default: return fail(ErrorKind::TypeTypeArguments, node.location(), "expected a type");
+  }
+}
+
+/// `&T` and `'T`, which are just `T` for some types.
+AnnotatedType TypeResolver::resolveWrapper(Node node, TypeKind kind) {
+  AnnotatedType inner = resolve(node[0]);
+  if (!isProvisional_) {
+    TypeId type = kind == TypeKind::Borrow ? types_.borrow(inner.id) : types_.isolate(inner.id);
+    if (type == inner.id) return inner;
+  }
+  return compose(kind, inner, node.location());
+}
+
+AnnotatedType TypeResolver::compose(TypeKind kind, ArrayRef<AnnotatedType> arguments,
+                                    Location location, uint32_t payload) {
+  SmallVector<TypeId, 4> ids;
+  SmallVector<ir::RegionAnnotation, 4> regions;
+  for (const AnnotatedType& argument : arguments) {
+    if (argument.id == ir::ErrorType) return argument;
+    ids.push_back(argument.id);
+    regions.push_back(argument.regions);
+  }
+  while (!regions.empty() && regions.back().empty()) regions.pop_back();
+  TypeId type = types_.make(kind, ids, payload);
+  if (auto error = isProvisional_ ? std::nullopt : checkFormation(types_, type, location)) {
+    context_.diagnostics.report(std::move(*error));
+    return {ir::ErrorType, {}};
+  }
+  return {type, {.arguments = context_.program.arena.copy(ArrayRef(regions))}};
+}
+
+TypeId TypeResolver::findParameter(Symbol name) const {
+  for (TypeId parameter : generics_.parameters)
+    if (types_.parameter(parameter).name == name) return parameter;
+  return {};
+}
+
+NominalId TypeResolver::findNominal(Node node) const {
+  if (!node.is(NodeKind::NamedType) || findParameter(node.symbol())) return {};
+  auto found = context_.names.nearest(Namespace::Type, {node.symbol(), node.location()}, file_);
+  return found ? NominalId(*found) : NominalId();
+}
+
+Symbol TypeResolver::resolveRegion(Node node) {
+  Symbol name = node.symbol();
+  auto isNamed = [&](const ir::RegionParameter& region) { return region.name == name; };
+  if (name == word::Any || llvm::any_of(generics_.regions, isNamed)) return name;
+  context_.diagnostics
+      .error(ErrorKind::NameUnknown, node.location(), format("there is no region named `{0}'`", name))
+      .help(format("declare it beside the type parameters: `<{0}'>`", name));
+  return {};
+}
+
+AnnotatedType TypeResolver::resolveNamed(Node node) {
+  Symbol name = node.symbol();
+  TypeId simple = findParameter(name);
+  if (simple && types_.parameter(simple).isSize) {
+    return fail(ErrorKind::TypeTypeArguments, node.location(),
+                format("`{0}` is an integer, not a type", name));
+  }
+  if (!simple) simple = ir::basicTypeNamed(name);
+  if (simple && node.size() == 0) return {simple, {}};
+  if (simple) {
+    return fail(ErrorKind::TypeTypeArguments, node.location(),
+                format("`{0}` takes no type arguments", name));
+  }
+  if (NominalId nominal = findNominal(node)) return resolveNominal(node, nominal);
+  if (std::optional<TypeKind> kind = builtinGenericNamed(name))
+    return resolveBuiltinGeneric(node, *kind);
+
+  if (!context_.names.mayBeLost(name)) {
+    SmallVector<Symbol> others{word::Str, intern("int"), intern("float"), intern("bool"),
+                               intern("Span"), intern("ReadOnlySpan")};
+    context_.diagnostics.report(context_.names.explainUnknown(
+        Namespace::Type, {name, node.location()}, file_, "type", others));
+  }
+  return {ir::ErrorType, {}};
+}
+
+AnnotatedType TypeResolver::resolveBuiltinGeneric(Node node, TypeKind kind) {
+  size_t wanted = kind == TypeKind::Simd ? 2 : 1;
+  if (node.size() != wanted) {
+    return fail(ErrorKind::TypeTypeArguments, node.location(),
+                format("write `{0}<{1}>`", node.symbol(), wanted == 2 ? "T, N" : "T"));
+  }
+  SmallVector<AnnotatedType, 2> arguments{resolve(node[0])};
+  if (kind == TypeKind::Simd) arguments.push_back({resolveSize(node[1]), {}});
+  return compose(kind, arguments, node.location());
+}
+
+AnnotatedType TypeResolver::resolveNominal(Node node, NominalId id) {
+  const ir::Nominal& nominal = types_.nominals[id];
+  SmallVector<AnnotatedType, 4> arguments;
+  SmallVector<Symbol, 2> regions;
+  for (Node argument : node.children()) {
+    if (argument.is(NodeKind::RegionArgument)) regions.push_back(resolveRegion(argument));
+    else arguments.push_back(resolveArgument(argument));
+  }
+  if (arguments.size() != nominal.generics->parameters.size() ||
+      regions.size() > nominal.generics->regions.size()) {
+    return fail(ErrorKind::TypeTypeArguments, node.location(),
+                format("these are not the arguments of `{0}`", types_.name(nominal.self)));
+  }
+  AnnotatedType type = compose(TypeKind::Nominal, arguments, node.location(), id.index);
+  type.regions.regionArguments = context_.program.arena.copy(ArrayRef(regions));
+  return type;
+}
+
+AnnotatedType TypeResolver::resolveArgument(Node node) {
+  if (node.is(NodeKind::NamedType) && node.size() == 0) {
+    if (TypeId parameter = findParameter(node.symbol())) return {parameter, {}};
+    bool isType = ir::basicTypeNamed(node.symbol()) || findNominal(node);
+    if (!isType && context_.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, file_))
+      return {resolveSize(node), {}};
+  }
+  return node.is(NodeKind::Integer) ? AnnotatedType{resolveSize(node), {}} : resolve(node);
+}
+
+TypeId TypeResolver::resolveSize(Node node) {
+  bool isName = node.is(NodeKind::Name) || node.is(NodeKind::NamedType);
+  TypeId parameter = isName ? findParameter(node.symbol()) : TypeId();
+  if (parameter && types_.parameter(parameter).isSize) return parameter;
+  std::optional<int64_t> value = evaluateSize(node, file_);
+  if (!value || *value < 0) {
+    return fail(ErrorKind::TypeConstant, node.location(),
+                "a size must be made of integer literals, constants and arithmetic, "
+                "and not be negative")
+        .id;
+  }
+  if (*value > INT32_MAX)
+    return fail(ErrorKind::LimitSize, node.location(), "this size does not fit an `int`").id;
+  return types_.size(static_cast<uint32_t>(*value));
+}
+
+std::optional<int64_t> TypeResolver::evaluateSize(Node node, FileId file) {
+  switch (node.kind()) {
+    case NodeKind::Integer: {
+      std::optional<uint64_t> value = parseInteger(node.symbol());
+      if (!value || *value > INT64_MAX) return INT64_MAX;
+      return node.has(NodeFlag::Negative) ? -static_cast<int64_t>(*value) : *value;
+    }
+    case NodeKind::Parentheses: return evaluateSize(node[0], file);
+    case NodeKind::Name:
+    case NodeKind::NamedType: {
+      auto id = context_.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, file);
+      return id ? evaluateSize(context_.consts[ConstId(*id)]) : std::nullopt;
+    }
+    case NodeKind::Operator: {
+      std::optional<ir::Operation> operation = operationNamed(node.symbol(), node.size());
+      std::optional<int64_t> left = evaluateSize(node[0], file);
+      std::optional<int64_t> right = node.size() == 2 ? evaluateSize(node[1], file) : left;
+      if (!operation || !left || !right) return std::nullopt;
+      auto folded = fold(*operation, types_[ir::I64Type], {.integer = static_cast<uint64_t>(*left)},
+                         {.integer = static_cast<uint64_t>(*right)});
+      return folded ? std::optional<int64_t>(folded->integer) : std::nullopt;
+    }
+    default: return std::nullopt;
+  }
+}
+
+std::optional<int64_t> TypeResolver::evaluateSize(Const& constant) {
+  llvm::SaveAndRestore depth(context_.resolutionDepth, context_.resolutionDepth + 1);
+  if (constant.sizeProgress == Progress::NotStarted && depth.get() < limits::ResolutionDepth) {
+    constant.sizeProgress = Progress::Started;
+    constant.size = evaluateSize(constant.syntax->value, constant.file);
+  }
+  return constant.size;
+}
+
+} // namespace glen::sema

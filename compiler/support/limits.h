@@ -1,0 +1,26 @@
+// The limits past which the compiler answers with `error[limit]`. docs/limits.md lists them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace glen::limits {
+
+inline constexpr size_t FileBytes = size_t{256} << 20;
+inline constexpr size_t ProgramBytes = size_t{2} << 30;
+/// Brackets, blocks, types, strings and prefix operators inside one another.
+inline constexpr unsigned Nesting = 1000;
+/// The height of an expression's tree, which a chain of operators or calls adds to.
+inline constexpr unsigned ExpressionHeight = 10'000;
+/// The number of names in a type, written out in full.
+inline constexpr uint32_t TypeParts = 4000;
+inline constexpr uint64_t TypeBytes = uint64_t{1} << 30;
+/// Bounds that are met by functions with bounds of their own, and constants that wait for others.
+inline constexpr unsigned ResolutionDepth = 2000;
+/// How often one chain of instantiations may come back to the same generic function.
+inline constexpr unsigned InstantiationRepeats = 64;
+inline constexpr size_t ErrorsShown = 100;
+/// The stack that the compiler runs on, which the limits above keep it within.
+inline constexpr unsigned StackBytes = 512U << 20;
+
+} // namespace glen::limits

@@ -1,0 +1,38 @@
+// Interned strings.
+#pragma once
+
+#include "support/common.h"
+#include "support/id.h"
+
+namespace glen {
+
+/// A string that compares by identity. Symbols last as long as the process.
+using Symbol = Id<struct SymbolTag>;
+
+Symbol intern(StringRef text);
+/// The text of `symbol`, or nothing for the default symbol.
+StringRef spelling(Symbol symbol);
+llvm::raw_ostream& operator<<(llvm::raw_ostream& out, Symbol symbol);
+
+/// Symbols that the compiler knows, which are interned before any other.
+namespace word {
+
+enum class Position : uint32_t {
+#define GLEN_WORD(Name, text) Name,
+#include "support/words.def"
+};
+
+#define GLEN_WORD(Name, text) inline constexpr Symbol Name{static_cast<size_t>(Position::Name)};
+#include "support/words.def"
+
+/// Whether `symbol` can never name anything.
+constexpr bool isReserved(Symbol symbol) { return symbol <= While; }
+/// Whether `symbol` is reserved, or starts a statement in some context.
+constexpr bool isKeyword(Symbol symbol) { return symbol <= Unsafe; }
+
+} // namespace word
+
+/// The candidate that `name` is most likely a misspelling of, if any is close.
+Symbol nearestSpelling(Symbol name, ArrayRef<Symbol> candidates);
+
+} // namespace glen

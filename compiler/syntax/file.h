@@ -1,0 +1,140 @@
+// The syntax of a whole file: its declarations, whose types and bodies are nodes of its tree.
+#pragma once
+
+#include "syntax/token.h"
+#include "syntax/tree.h"
+
+namespace glen::syntax {
+
+struct Name {
+  Symbol symbol;
+  Location location;
+};
+
+/// `#!Name` or `#!Name(argument)`.
+struct Attribute {
+  Name name;
+  Symbol argument;
+};
+
+/// The attributes and words, such as `pure`, that stand before a declaration's keyword.
+struct Modifiers {
+  bool has(Symbol wanted) const {
+    return llvm::any_of(words, [&](Name name) { return name.symbol == wanted; });
+  }
+
+  std::vector<Attribute> attributes;
+  SmallVector<Name, 2> words;
+};
+
+/// A type, integer or region parameter.
+struct GenericParameter {
+  Name name;
+  bool isRegion = false;
+  /// The words after the name: `copy`, `Int`, `rw` and so on. `allows` is left out.
+  SmallVector<Name, 1> words;
+};
+
+struct Parameter {
+  /// Has no symbol in a bound, or when written `_`.
+  Name name;
+  Node type;
+  bool isVirtual = false;
+  bool isScoped = false;
+};
+
+/// `func name(A, B) R`. A callable's bound has the name `__call`.
+struct FunctionBound {
+  Name name;
+  bool isPure = false;
+  std::vector<Parameter> parameters;
+  Node result;
+};
+
+struct ImplementsBound {
+  Node type;
+  Node interface;
+};
+
+struct Generics {
+  std::vector<GenericParameter> parameters;
+  std::vector<FunctionBound> functions;
+  std::vector<ImplementsBound> interfaces;
+};
+
+struct FunctionDeclaration {
+  Name name;
+  Modifiers modifiers;
+  Generics generics;
+  std::vector<Parameter> parameters;
+  Node result;
+  /// Absent if there is none, or if it has a syntax error.
+  Node body;
+  bool hasBody = false;
+  /// The closing brace of the body.
+  Location end;
+};
+
+struct Field {
+  Name name;
+  Node type;
+  bool isSettable = false;
+  bool isPrivate = false;
+};
+
+struct Variant {
+  Name name;
+  std::vector<Field> fields;
+};
+
+struct TypeDeclaration {
+  /// `struct`, `enum` or `interface`.
+  Symbol keyword;
+  Name name;
+  /// Includes the words that follow the name, `imm` and `packed`.
+  Modifiers modifiers;
+  Generics generics;
+  /// A struct has one variant, with the struct's name.
+  std::vector<Variant> variants;
+  std::vector<FunctionDeclaration> methods;
+};
+
+struct ImplDeclaration {
+  Location location;
+  Generics generics;
+  Node interface;
+  Node type;
+};
+
+struct ConstDeclaration {
+  Name name;
+  Modifiers modifiers;
+  Node type;
+  Node value;
+};
+
+struct Import {
+  Location location;
+  /// The folders, outermost first.
+  SmallVector<Symbol> path;
+  /// Whether it ends in `.*`. If not, the last part of the path may name a declaration.
+  bool isWildcard = false;
+};
+
+struct File {
+  FileId source;
+  std::unique_ptr<Tree> tree = std::make_unique<Tree>();
+  std::vector<Comment> comments;
+
+  std::vector<Import> imports;
+  std::vector<FunctionDeclaration> functions;
+  /// `test` blocks, as functions whose name is the test's title.
+  std::vector<FunctionDeclaration> tests;
+  std::vector<TypeDeclaration> types;
+  std::vector<ImplDeclaration> impls;
+  std::vector<ConstDeclaration> constants;
+  /// What declarations with a syntax error would have declared. Uses of these report nothing.
+  std::vector<Symbol> brokenNames;
+};
+
+} // namespace glen::syntax

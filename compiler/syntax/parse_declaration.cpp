@@ -1,0 +1,327 @@
+// Declarations, and recovery from an error in one.
+#include "syntax/parser.h"
+
+namespace glen::syntax {
+namespace {
+
+constexpr Symbol ModifierWords[] = {word::Abstract, word::Exported, word::Extern, word::Inl,
+                                    word::Priv,     word::Pure,     word::Ref,    word::Sealed,
+                                    word::Unsafe,   word::Weakable};
+constexpr Symbol DeclarationWords[] = {word::Const,  word::Enum,      word::Func,   word::Impl,
+                                       word::Import, word::Interface, word::Struct, word::Test};
+
+bool startsDeclaration(const Token& token) {
+  if (token.kind != TokenKind::Word) return token.kind == TokenKind::Attribute;
+  return llvm::is_contained(ModifierWords, token.symbol) ||
+         llvm::is_contained(DeclarationWords, token.symbol);
+}
+
+/// Every bare type parameter can be dropped, so Vale's `func drop(T) void` says nothing.
+bool isDropBound(const FunctionBound& bound) {
+  return bound.name.symbol == word::Drop && bound.parameters.size() == 1;
+}
+
+} // namespace
+
+void Parser::parseFile() {
+  while (!at(TokenKind::End)) {
+    size_t start = at_;
+    declaredNames_.clear();
+    parseDeclaration();
+    if (hasFailed_) recover(start);
+  }
+}
+
+/// Moves to the next declaration: the first after the error that is outside all brackets, or that
+/// starts a line as the broken one did. The second rule serves when braces do not balance.
+void Parser::recover(size_t declarationStart) {
+  hasFailed_ = false;
+  llvm::append_range(file_.brokenNames, declaredNames_);
+  size_t errorAt = std::max(at_, declarationStart + 1);
+  size_t insideUntil = 0;
+  for (at_ = declarationStart; !at(TokenKind::End); ++at_) {
+    if (at_ >= errorAt && startsDeclaration(peek())) {
+      const Token& previous = tokens_[at_ - 1];
+      bool followsEnd =
+          previous.kind == TokenKind::CloseBrace || previous.kind == TokenKind::Semicolon;
+      bool namesSomething = !at(word::Unsafe) || at(word::Func, 1);
+      bool isPlausible = namesSomething && !at(word::Block, 1) && !at(TokenKind::Assign, 1);
+      if (followsEnd && isPlausible && at_ > insideUntil) return;
+    }
+    if (at(TokenKind::OpenBrace)) insideUntil = std::max<size_t>(insideUntil, peek().closer);
+  }
+}
+
+void Parser::parseDeclaration() {
+  Modifiers modifiers = parseModifiers();
+  if (at(word::Func)) return parseFunctionDeclaration(std::move(modifiers));
+  if (at(word::Const)) return parseConstant(std::move(modifiers));
+  if (at(word::Struct) || at(word::Enum) || at(word::Interface))
+    return parseTypeDeclaration(std::move(modifiers));
+
+  if (at(word::Import) || at(word::Impl) || at(word::Test))
+    checkModifiers(modifiers, {}, format("`{0}`", peek().symbol));
+  if (at(word::Import)) return parseImport();
+  if (at(word::Impl)) return parseImpl();
+  if (at(word::Test)) return parseTest();
+  rejectForeignDeclaration();
+  failExpected("a declaration");
+}
+
+Modifiers Parser::parseModifiers() {
+  Modifiers modifiers;
+  while (true) {
+    if (accept(TokenKind::Attribute)) {
+      Attribute& attribute = modifiers.attributes.emplace_back(Attribute{expectName()});
+      if (!accept(TokenKind::OpenParen)) continue;
+      attribute.argument = expectName().symbol;
+      expect(TokenKind::CloseParen);
+    } else if (atName() && llvm::is_contained(ModifierWords, peek().symbol)) {
+      modifiers.words.push_back(expectName());
+    } else {
+      return modifiers;
+    }
+  }
+}
+
+void Parser::checkModifiers(const Modifiers& modifiers, ArrayRef<Symbol> allowed, StringRef what) {
+  for (Name word : modifiers.words) {
+    if (llvm::is_contained(allowed, word.symbol)) continue;
+    diagnostics_.error(ErrorKind::SyntaxModifier, word.location,
+                       format("`{0}` does not apply to {1}", word.symbol, what));
+  }
+}
+
+void Parser::parseImport() {
+  advance();
+  Import import{.location = here()};
+  do {
+    import.isWildcard = !import.path.empty() && accept(TokenKind::Star);
+    if (!import.isWildcard) import.path.push_back(expectName("the name of a package").symbol);
+  } while (!import.isWildcard && accept(TokenKind::Dot));
+  expectSemicolon();
+  if (!hasFailed_) file_.imports.push_back(std::move(import));
+}
+
+void Parser::parseConstant(Modifiers modifiers) {
+  checkModifiers(modifiers, {word::Priv}, "a constant");
+  advance();
+  ConstDeclaration constant{.name = expectName(), .modifiers = std::move(modifiers)};
+  declaredNames_.push_back(constant.name.symbol);
+  rejectForeignAnnotation();
+  if (!at(TokenKind::Assign)) constant.type = parseType();
+  expect(TokenKind::Assign);
+  constant.value = parseExpression();
+  expectSemicolon();
+  if (!hasFailed_) file_.constants.push_back(std::move(constant));
+}
+
+void Parser::parseImpl() {
+  ImplDeclaration impl{.location = advance().location};
+  parseGenericParameters(impl.generics);
+  impl.interface = parseType();
+  if (at(TokenKind::OpenBrace)) {
+    fail(ErrorKind::SyntaxForeign, here(), "Glen has no `impl` blocks",
+         "declare methods as free functions; `a.m(b)` calls `m(a, b)`");
+  }
+  expect(word::For);
+  impl.type = parseType();
+  parseWhereClause(impl.generics);
+  expectSemicolon();
+  if (!hasFailed_) file_.impls.push_back(std::move(impl));
+}
+
+void Parser::parseTest() {
+  advance();
+  FunctionDeclaration test{.name = {peek(1).symbol, here()}};
+  if (!at(TokenKind::StringOpen)) failExpected("the test's title");
+  expect(TokenKind::StringOpen);
+  expect(TokenKind::StringText);
+  expect(TokenKind::StringClose);
+  parseBody(test);
+  if (!hasFailed_) file_.tests.push_back(std::move(test));
+}
+
+void Parser::parseFunctionDeclaration(Modifiers modifiers) {
+  checkModifiers(
+      modifiers,
+      {word::Abstract, word::Exported, word::Extern, word::Priv, word::Pure, word::Unsafe},
+      "a function");
+  FunctionDeclaration function = parseSignature(std::move(modifiers));
+  if (!at(TokenKind::OpenBrace) && !at(TokenKind::Semicolon)) failExpected("`{` or `;`");
+  if (hasFailed_) return;
+  // Callers can be checked against the signature even if the body is broken.
+  declaredNames_.clear();
+  if (!accept(TokenKind::Semicolon)) parseBody(function);
+  file_.functions.push_back(std::move(function));
+}
+
+void Parser::parseBody(FunctionDeclaration& function) {
+  function.hasBody = true;
+  function.body = parseBlock();
+  function.end = tokens_[at_ - 1].location;
+}
+
+FunctionDeclaration Parser::parseSignature(Modifiers modifiers) {
+  expect(word::Func);
+  FunctionDeclaration function{.name = parseFunctionName(), .modifiers = std::move(modifiers)};
+  declaredNames_.push_back(function.name.symbol);
+  parseGenericParameters(function.generics);
+  expect(TokenKind::OpenParen);
+  parseList(TokenKind::CloseParen, [&] { function.parameters.push_back(parseParameter()); });
+  function.result = parseResultType();
+  parseWhereClause(function.generics);
+  return function;
+}
+
+Name Parser::parseFunctionName() {
+  Location location = here();
+  if (accept(word::Not)) return {word::Not, location};
+  if (accept(TokenKind::Tilde)) return {word::Complement, location};
+  if (accept(TokenKind::OpenBracket)) {
+    expect(TokenKind::CloseBracket);
+    return {word::Subscript, location};
+  }
+  BinaryOperator binary = peekBinaryOperator();
+  if (at(TokenKind::Word) || !binary.name) return expectName("the function's name");
+  at_ += binary.tokenCount;
+  return {binary.name, location};
+}
+
+Parameter Parser::parseParameter() {
+  Parameter parameter;
+  parameter.isVirtual = at(word::Virtual) && atName(1) && atType(2) && accept(word::Virtual);
+  parameter.name = expectName("the parameter's name");
+  if (parameter.name.symbol == word::Underscore) parameter.name.symbol = {};
+  rejectForeignAnnotation();
+  parameter.isScoped = atScoped() && accept(word::Scoped);
+  parameter.type = parseType();
+  return parameter;
+}
+
+Node Parser::parseResultType() {
+  rejectForeignAnnotation();
+  return atType() && !at(word::Where) ? parseType() : Node();
+}
+
+void Parser::parseTypeDeclaration(Modifiers modifiers) {
+  TypeDeclaration type{.keyword = advance().symbol, .name = expectName("the type's name")};
+  declaredNames_.push_back(type.name.symbol);
+  parseGenericParameters(type.generics);
+  while (at(word::Imm) || at(word::Mut) || at(word::Packed))
+    modifiers.words.push_back(expectName());
+  parseWhereClause(type.generics);
+
+  SmallVector<Symbol> allowed{word::Priv, word::Exported, word::Weakable, word::Mut};
+  if (type.keyword == word::Struct) {
+    allowed.append({word::Inl, word::Ref, word::Imm, word::Packed});
+    type.variants.push_back({type.name, parseFields()});
+  } else if (type.keyword == word::Enum) {
+    parseVariants(type);
+  } else {
+    allowed.append({word::Sealed, word::Imm});
+    parseMethods(type);
+  }
+  checkModifiers(modifiers, allowed, format("this {0}", type.keyword));
+  type.modifiers = std::move(modifiers);
+  if (!hasFailed_) file_.types.push_back(std::move(type));
+}
+
+std::vector<Field> Parser::parseFields() {
+  std::vector<Field> fields;
+  expect(TokenKind::OpenBrace);
+  while (!at(TokenKind::CloseBrace) && !at(TokenKind::End)) {
+    if (at(word::Func) && atName(1) && at(TokenKind::OpenParen, 2)) {
+      fail(ErrorKind::SyntaxForeign, here(), "a struct holds only fields",
+           "declare the function outside it; `a.m(b)` calls `m(a, b)`");
+    }
+    Field& field = fields.emplace_back();
+    field.isPrivate = at(word::Priv) && !at(TokenKind::Semicolon, 2) && accept(word::Priv);
+    field.name = expectName("a field's name");
+    field.isSettable = accept(TokenKind::Bang);
+    rejectForeignAnnotation();
+    field.type = parseType();
+    expectSemicolon();
+  }
+  expect(TokenKind::CloseBrace);
+  return fields;
+}
+
+void Parser::parseVariants(TypeDeclaration& type) {
+  expect(TokenKind::OpenBrace);
+  // If one variant is broken, the uses of those after it should stay silent too.
+  for (size_t index = at_; index < tokens_[at_ - 1].closer; ++index)
+    if (tokens_[index].kind == TokenKind::Word) declaredNames_.push_back(tokens_[index].symbol);
+  while (!at(TokenKind::CloseBrace) && !at(TokenKind::End)) {
+    Variant& variant = type.variants.emplace_back(Variant{expectName("a variant's name")});
+    if (at(TokenKind::OpenBrace)) {
+      variant.fields = parseFields();
+      accept(TokenKind::Semicolon);
+    } else {
+      expectSemicolon();
+    }
+  }
+  expect(TokenKind::CloseBrace);
+}
+
+void Parser::parseMethods(TypeDeclaration& type) {
+  expect(TokenKind::OpenBrace);
+  while (!at(TokenKind::CloseBrace) && !at(TokenKind::End)) {
+    Modifiers modifiers = parseModifiers();
+    checkModifiers(modifiers, {word::Abstract, word::Priv, word::Pure, word::Unsafe}, "a method");
+    type.methods.push_back(parseSignature(std::move(modifiers)));
+    expectSemicolon();
+  }
+  expect(TokenKind::CloseBrace);
+}
+
+void Parser::parseGenericParameters(Generics& generics) {
+  if (!accept(TokenKind::Less)) return;
+  parseList(TokenKind::Greater, [&] {
+    GenericParameter parameter{.name = {peek().symbol, here()}};
+    parameter.isRegion = accept(TokenKind::Region);
+    if (!parameter.isRegion) expectName("a type parameter");
+    while (atName()) {
+      Name word = expectName();
+      if (word.symbol != word::Allows && word.symbol != word::RefKind)
+        parameter.words.push_back(word);
+    }
+    generics.parameters.push_back(std::move(parameter));
+  });
+}
+
+void Parser::parseWhereClause(Generics& generics) {
+  if (!accept(word::Where)) return;
+  do {
+    if (at(word::Func) || at(word::Pure)) {
+      parseFunctionBound(generics);
+    } else if (accept(word::Implements)) {
+      expect(TokenKind::OpenParen);
+      Node type = parseType();
+      expect(TokenKind::Comma);
+      generics.interfaces.push_back({type, parseType()});
+      expect(TokenKind::CloseParen);
+    } else if (atName() && at(word::RefKind, 1)) {
+      at_ += 2;
+    } else {
+      failExpected("a bound, which starts with `func` or `implements`");
+    }
+  } while (accept(TokenKind::Comma) && !at(TokenKind::OpenBrace) && !at(TokenKind::Semicolon));
+}
+
+void Parser::parseFunctionBound(Generics& generics) {
+  FunctionBound bound{.isPure = accept(word::Pure)};
+  Location location = here();
+  expect(word::Func);
+  bound.name = at(TokenKind::OpenParen) ? Name{word::Call, location} : parseFunctionName();
+  expect(TokenKind::OpenParen);
+  parseList(TokenKind::CloseParen, [&] {
+    Parameter& parameter = bound.parameters.emplace_back(Parameter{.name = {{}, here()}});
+    parameter.isScoped = atScoped() && accept(word::Scoped);
+    parameter.type = parseType();
+  });
+  bound.result = parseResultType();
+  if (!isDropBound(bound)) generics.functions.push_back(std::move(bound));
+}
+
+} // namespace glen::syntax

@@ -1,0 +1,74 @@
+#include "syntax/parser.h"
+
+namespace glen::syntax {
+
+Node Parser::parsePattern() {
+  Location location = here();
+  Nodes alternatives{parseSinglePattern()};
+  while (accept(TokenKind::Bar)) alternatives.push_back(parseSinglePattern());
+  if (alternatives.size() == 1) return alternatives.front();
+  return make(NodeKind::Alternatives, location, alternatives);
+}
+
+Node Parser::parseSinglePattern() {
+  Nested nested(*this);
+  Location location = here();
+  switch (peek().kind) {
+    case TokenKind::OpenBracket: return parseDestructure(location, {});
+    case TokenKind::Minus: advance(); return parseNumber(location, NodeFlag::Negative);
+    case TokenKind::Integer:
+    case TokenKind::Character: return parsePrimary();
+    case TokenKind::StringOpen: break;
+    default: return at(word::True) || at(word::False) ? parsePrimary() : parseNamedPattern();
+  }
+  bool hasInsertions = peek().closer > at_ + 2;
+  if (hasInsertions) fail(ErrorKind::SyntaxString, location, "a pattern cannot have insertions");
+  return parseString();
+}
+
+Node Parser::parseNamedPattern() {
+  Location location = here();
+  if (at(word::Set) && atName(1)) {
+    advance();
+    return make(NodeKind::SetPattern, location, make(NodeKind::Name, expectName()));
+  }
+  // `x []T` and `x [#N]T` bind a name, where `S[]` and `S[p]` take a value apart.
+  bool isArrayType = at(TokenKind::Hash, 2) || (at(TokenKind::CloseBracket, 2) && atType(3));
+  if (at(TokenKind::Less, 1) || (at(TokenKind::OpenBracket, 1) && !isArrayType))
+    return parseDestructure(location, parseNamedType());
+  return parseBinding();
+}
+
+Node Parser::parseBinding() {
+  NodeFlag flag = at(word::Ref) && atName(1) && accept(word::Ref) ? NodeFlag::ByRef : NodeFlag::None;
+  Name name = expectName("a pattern");
+  if (name.symbol == word::Underscore) name.symbol = {};
+  if (at(word::Scoped) && (atType(1) || at(TokenKind::Assign, 1))) {
+    advance();
+    flag = NodeFlag::Scoped;
+  }
+  Node type = atType() ? parseType() : Node();
+  return make(NodeKind::Binding, name, type, flag);
+}
+
+Node Parser::parseDestructure(Location location, Node type) {
+  Nodes children{type};
+  expect(TokenKind::OpenBracket);
+  parseList(TokenKind::CloseBracket, [&] { children.push_back(parsePattern()); });
+  return make(NodeKind::Destructure, location, children);
+}
+
+/// Parses a pattern and the `=` after it, or else nothing.
+Node Parser::tryParsePatternAndAssign() {
+  bool isSet = at(word::Set) && atName(1);
+  bool isCall = at(TokenKind::OpenParen, 1) && !followsCloser(TokenKind::Assign, 1);
+  if (isSet || isCall || at(TokenKind::Dot, 1)) return {};
+  Node pattern;
+  bool isPattern = attempt([&] {
+    pattern = parsePattern();
+    return accept(TokenKind::Assign);
+  });
+  return isPattern ? pattern : Node();
+}
+
+} // namespace glen::syntax

@@ -1,0 +1,222 @@
+// Expressions that need no operator: literals, names, brackets and lambdas.
+#include "syntax/parser.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace glen::syntax {
+
+bool Parser::atExpression(size_t ahead) const {
+  switch (peek(ahead).kind) {
+    case TokenKind::Word:
+      return !at(word::And, ahead) && !at(word::Or, ahead) && !at(word::Else, ahead) &&
+             !at(word::In, ahead);
+    case TokenKind::OpenBrace: return !isInHead_;
+    case TokenKind::Integer:
+    case TokenKind::Float:
+    case TokenKind::Character:
+    case TokenKind::StringOpen:
+    case TokenKind::OpenParen:
+    case TokenKind::OpenBracket:
+    case TokenKind::Hash:
+    case TokenKind::Minus:
+    case TokenKind::Tilde:
+    case TokenKind::Ampersand:
+    case TokenKind::AndAnd:
+    case TokenKind::Quote: return true;
+    default: return false;
+  }
+}
+
+/// Whether an operator is called by name, as in `+(a, b)`. `-(` and `&(` are prefix operators.
+bool Parser::atOperatorCall() const {
+  if (at(TokenKind::Word) || at(TokenKind::Minus) || at(TokenKind::Ampersand)) return false;
+  BinaryOperator binary = peekBinaryOperator();
+  return binary.name && at(TokenKind::OpenParen, binary.tokenCount);
+}
+
+Node Parser::parsePrimary() {
+  switch (peek().kind) {
+    case TokenKind::Word: return parseWordExpression();
+    case TokenKind::Integer:
+    case TokenKind::Float:
+    case TokenKind::Character: return parseNumber(here(), NodeFlag::None);
+    case TokenKind::StringOpen: return parseString();
+    case TokenKind::OpenParen:
+      return followsCloser(TokenKind::FatArrow) ? parseArrowLambda() : parseParentheses();
+    case TokenKind::Hash:
+    case TokenKind::OpenBracket: return parseArrayExpression();
+    default: break;
+  }
+  if (at(TokenKind::OpenBrace) && !isInHead_) return parseBraceLambda();
+  if (atOperatorCall()) return make(NodeKind::Name, parseFunctionName());
+  rejectForeignOperand();
+  failExpected("an expression");
+  return {};
+}
+
+Node Parser::parseWordExpression() {
+  Name name{peek().symbol, here()};
+  if (atBlockForm()) return parseBlockForm();
+  if (accept(word::True) || accept(word::False)) return make(NodeKind::Boolean, name);
+  if (accept(word::Break)) return make(NodeKind::Break, name.location);
+  if (accept(word::Continue)) return make(NodeKind::Continue, name.location);
+  if (accept(word::Return)) {
+    rejectForeignOperand();
+    bool hasValue = atExpression() || atOperatorCall();
+    return make(NodeKind::Return, name.location, hasValue ? parseExpression() : Node());
+  }
+  if (at(word::Stackalloc) && atType(1)) {
+    advance();
+    Node element = parseType();
+    expect(TokenKind::OpenBracket);
+    Node count = parseBracketed();
+    expect(TokenKind::CloseBracket);
+    return make(NodeKind::StackAlloc, name.location, {element, count});
+  }
+  if (at(TokenKind::FatArrow, 1)) return parseArrowLambda();
+  if (at(word::Underscore)) return parsePlaceholder();
+  if (at(word::Array) && at(TokenKind::Less, 1) && (at(word::Mut, 2) || at(word::Imm, 2)))
+    return parseArrayExpression();
+  rejectForeignOperand();
+  if (!atName()) failExpected("an expression");
+  return parseName();
+}
+
+Node Parser::parseName() {
+  Name name = expectName();
+  Nodes typeArguments;
+  bool hasTypeArguments = atTouching(TokenKind::Less) && attempt([&] {
+                            typeArguments = parseTypeArguments();
+                            return !atExpression() || at(TokenKind::OpenParen);
+                          });
+  if (!hasTypeArguments) typeArguments.clear();
+  return make(NodeKind::Name, name, typeArguments);
+}
+
+Node Parser::parseNumber(Location location, NodeFlag sign) {
+  if (!at(TokenKind::Integer) && !at(TokenKind::Float) && !at(TokenKind::Character))
+    failExpected("a number");
+  const Token& token = advance();
+  StringRef text = spelling(token.symbol);
+  bool isHex = text.starts_with_insensitive("0x");
+  bool isBinary = text.starts_with_insensitive("0b");
+  StringRef digits = text.take_front(text.find_first_of(isHex ? "iu" : "iuf"));
+  StringRef suffix = text.drop_front(digits.size());
+  bool isFloat = token.kind == TokenKind::Float || suffix.starts_with("f");
+
+  StringRef alphabet = isFloat ? "0123456789.eE+-" : "0123456789";
+  if (isHex) alphabet = "0123456789abcdefABCDEF";
+  if (isBinary) alphabet = isFloat ? "" : "01";
+  StringRef body = digits.drop_front(isHex || isBinary ? 2 : 0);
+  bool isSuffix = isFloat ? llvm::is_contained({"", "f32", "f64"}, suffix)
+                          : llvm::is_contained({"", "8", "16", "32", "64"}, suffix.substr(1)) &&
+                                suffix.size() != 1;
+  double ignored = 0;
+  if (body.empty() || body.find_first_not_of(alphabet) != StringRef::npos || !isSuffix ||
+      (isFloat && !llvm::to_float(body, ignored)))
+    fail(ErrorKind::SyntaxNumber, token.location, format("`{0}` is not a number", text));
+
+  Node type = suffix.empty() ? Node() : make(NodeKind::NamedType, Name{intern(suffix), location});
+  Name value{suffix.empty() ? token.symbol : intern(digits), location};
+  return make(isFloat ? NodeKind::Float : NodeKind::Integer, value, type, sign);
+}
+
+Node Parser::parseString() {
+  Location location = advance().location;
+  Nodes parts;
+  bool hasInsertions = false;
+  while (!at(TokenKind::StringClose) && !at(TokenKind::End)) {
+    Name text{peek().symbol, parts.empty() ? location : here()};
+    if (accept(TokenKind::StringText)) {
+      parts.push_back(make(NodeKind::String, text));
+      continue;
+    }
+    expect(TokenKind::InsertionOpen);
+    if (at(TokenKind::InsertionClose)) {
+      fail(ErrorKind::SyntaxString, here(), "this insertion is empty",
+           R"(put an expression between the braces, or write `\{` for a brace)");
+    }
+    parts.push_back(parseBracketed());
+    expect(TokenKind::InsertionClose);
+    hasInsertions = true;
+  }
+  expect(TokenKind::StringClose);
+  if (hasInsertions) return make(NodeKind::Interpolation, location, parts);
+  return parts.empty() ? make(NodeKind::String, Name{intern(""), location}) : parts.front();
+}
+
+Node Parser::parseParentheses() {
+  Location location = advance().location;
+  Nodes parts;
+  parseArguments(parts, TokenKind::CloseParen);
+  bool isGrouping = parts.size() == 1 && tokens_[at_ - 2].kind != TokenKind::Comma;
+  return make(isGrouping ? NodeKind::Parentheses : NodeKind::Tuple, location, parts);
+}
+
+Node Parser::parseArrayExpression() {
+  Location location = here();
+  size_t inside = at(TokenKind::Hash) ? 2 : 1;
+  // `[#[]T(..)]` and `[#[#](..)]` are lists of shared arrays, and `[#N]` is a size.
+  if (at(TokenKind::Hash, inside) && !at(TokenKind::OpenBracket, inside + 1))
+    return parseFixedArrayExpression();
+
+  bool isEmptyLiteral = at(TokenKind::CloseBracket, 1) && !atType(2) && !at(TokenKind::Less, 2);
+  if (at(TokenKind::OpenBracket) && (!at(TokenKind::CloseBracket, 1) || isEmptyLiteral)) {
+    advance();
+    Nodes children{Node(), Node()};
+    parseArguments(children, TokenKind::CloseBracket);
+    return make(NodeKind::ArrayLiteral, location, children);
+  }
+  Nodes children{at(word::Array) ? parseNamedType() : parseArrayType(/*needsElement=*/false)};
+  expect(TokenKind::OpenParen);
+  parseArguments(children, TokenKind::CloseParen);
+  return make(NodeKind::NewArray, location, children);
+}
+
+Node Parser::parseFixedArrayExpression() {
+  Location location = here();
+  Node type = parseArrayType(/*needsElement=*/false);
+  if (hasFailed_) return {};
+  Nodes children{type[0], type[1]};
+  bool hasBrackets = accept(TokenKind::OpenBracket);
+  if (!hasBrackets) expect(TokenKind::OpenParen);
+  parseArguments(children, hasBrackets ? TokenKind::CloseBracket : TokenKind::CloseParen);
+  bool isGenerated = !hasBrackets && type[0] && children.size() == 3;
+  return make(isGenerated ? NodeKind::NewFixedArray : NodeKind::ArrayLiteral, location, children);
+}
+
+Node Parser::parseArrowLambda() {
+  Location location = here();
+  Nodes children{Node()};
+  if (accept(TokenKind::OpenParen))
+    parseList(TokenKind::CloseParen, [&] { children.push_back(parsePattern()); });
+  else
+    children.push_back(parseBinding());
+  expect(TokenKind::FatArrow);
+  children.front() = parseArrowBody();
+  return make(NodeKind::Lambda, location, children);
+}
+
+Node Parser::parseBraceLambda() {
+  Location location = here();
+  Nodes children{Node()};
+  llvm::SaveAndRestore placeholders(placeholders_, &children);
+  Node body = parseBlock();
+  children.front() = body;
+  return make(NodeKind::Lambda, location, children);
+}
+
+/// Each `_` becomes a parameter, with a name that no program can spell.
+Node Parser::parsePlaceholder() {
+  Location location = advance().location;
+  if (!placeholders_) {
+    fail(ErrorKind::SyntaxPlaceholder, location, "`_` is a value only inside a brace lambda",
+         "write the lambda as `{ _ * 2 }`, or name its parameter: `x => x * 2`");
+    return {};
+  }
+  Name name{intern(format("_#{0}", placeholders_->size())), location};
+  placeholders_->push_back(make(NodeKind::Binding, name, Node()));
+  return make(NodeKind::Name, name);
+}
+
+} // namespace glen::syntax

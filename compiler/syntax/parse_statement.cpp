@@ -1,0 +1,166 @@
+// Blocks, statements, and the expressions that end in a block.
+#include "syntax/parser.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace glen::syntax {
+
+Node Parser::parseBlock() {
+  Nested nested(*this);
+  llvm::SaveAndRestore head(isInHead_, false);
+  Location location = here();
+  expect(TokenKind::OpenBrace);
+  Nodes statements;
+  bool isValued = false;
+  while (!at(TokenKind::CloseBrace) && !at(TokenKind::End)) {
+    if (accept(TokenKind::Semicolon)) {
+      isValued = false;
+      continue;
+    }
+    bool isBlockForm = atBlockForm();
+    Node statement = isBlockForm ? parseBlockForm() : parseStatement();
+    statements.push_back(statement);
+    bool isExpression = !statement.is(NodeKind::Declaration) && !statement.is(NodeKind::Destruct);
+    isValued = isExpression && at(TokenKind::CloseBrace);
+    if (!isBlockForm && !isValued) expectSemicolon();
+  }
+  expect(TokenKind::CloseBrace);
+  return make(NodeKind::Block, location, statements, isValued ? NodeFlag::Valued : NodeFlag::None);
+}
+
+Node Parser::parseStatement() {
+  Location location = here();
+  if (at(word::Destruct) && atName(1)) {
+    advance();
+    return make(NodeKind::Destruct, location, parseExpression());
+  }
+  rejectForeignStatement();
+  if (Node pattern = tryParsePatternAndAssign())
+    return make(NodeKind::Declaration, location, {pattern, parseExpression()});
+  return parseExpression();
+}
+
+bool Parser::atBlockForm() const {
+  if (!at(TokenKind::Word) || !word::isKeyword(peek().symbol)) return false;
+  if (at(word::Block) || at(word::Unsafe)) return at(TokenKind::OpenBrace, 1) && !isInHead_;
+  if (at(word::Pure)) return at(word::Block, 1);
+  if (at(word::Parallel)) return at(word::Foreach, 1);
+  return at(word::If) || at(word::While) || at(word::Foreach) || atMatch();
+}
+
+/// `match` is a name wherever what follows could continue an expression that starts with it.
+bool Parser::atMatch() const {
+  if (!at(word::Match) || !atExpression(1) || at(TokenKind::OpenBrace, 1)) return false;
+  if (at(TokenKind::OpenParen, 1) || at(TokenKind::OpenBracket, 1))
+    return !peek(1).touchesPrevious || followsCloser(TokenKind::OpenBrace, 1);
+  if (at(TokenKind::Minus, 1) || at(TokenKind::Ampersand, 1))
+    return !peek(1).touchesPrevious && peek(2).touchesPrevious;
+  return !at(TokenKind::Assign, 2);
+}
+
+Node Parser::parseBlockForm() {
+  Location location = here();
+  if (at(word::If)) return parseIf();
+  if (at(word::While)) return parseWhile();
+  if (at(word::Match)) return parseMatch();
+  if (accept(word::Block)) return parseBlock();
+  if (accept(word::Unsafe)) return make(NodeKind::UnsafeBlock, location, parseBlock());
+  if (!accept(word::Pure)) return parseForeach();
+  advance();
+  return make(NodeKind::PureBlock, location, parseBlock());
+}
+
+Node Parser::parseHead() {
+  llvm::SaveAndRestore head(isInHead_, true);
+  return parseExpression();
+}
+
+/// Parses a condition, and adds the declarations that stand before it to `declarations`.
+Node Parser::parseCondition(Nodes& declarations) {
+  while (true) {
+    Location location = here();
+    Node pattern = tryParsePatternAndAssign();
+    Node value = parseHead();
+    if (!pattern) return value;
+    if (!accept(TokenKind::Semicolon))
+      return make(NodeKind::PatternTest, location, {pattern, value});
+    declarations.push_back(make(NodeKind::Declaration, location, {pattern, value}));
+  }
+}
+
+/// An `else if` chain is parsed in a loop, so that it does not count as nesting.
+Node Parser::parseIf() {
+  struct Link {
+    Location location;
+    Nodes declarations;
+    Node condition;
+    Node then;
+  };
+  std::vector<Link> chain;
+  bool hasElse = false;
+  do {
+    Link link{.location = advance().location};
+    link.condition = parseCondition(link.declarations);
+    link.then = parseBlock();
+    chain.push_back(std::move(link));
+    hasElse = accept(word::Else);
+  } while (hasElse && at(word::If));
+
+  Node rest = hasElse ? parseBlock() : Node();
+  for (Link& link : llvm::reverse(chain)) {
+    rest = make(NodeKind::If, link.location, {link.condition, link.then, rest});
+    if (link.declarations.empty()) continue;
+    link.declarations.push_back(rest);
+    rest = make(NodeKind::Block, link.location, link.declarations, NodeFlag::Valued);
+  }
+  return rest;
+}
+
+Node Parser::parseWhile() {
+  Location location = advance().location;
+  Nodes round;
+  Node condition = parseCondition(round);
+  while (condition.is(NodeKind::Parentheses)) condition = condition[0];
+  Node body = parseBlock();
+  if (round.empty()) return make(NodeKind::While, location, {condition, body});
+
+  round.push_back(make(NodeKind::If, location, {condition, body, make(NodeKind::Break, location)}));
+  Node always = make(NodeKind::Boolean, Name{word::True, location});
+  return make(NodeKind::While, location, {always, make(NodeKind::Block, location, round)});
+}
+
+Node Parser::parseForeach() {
+  Location location = here();
+  NodeFlag flag = accept(word::Parallel) ? NodeFlag::Parallel : NodeFlag::None;
+  expect(word::Foreach);
+  if (at(TokenKind::OpenParen)) {
+    fail(ErrorKind::SyntaxForeign, here(), "expected a pattern, but found `(`",
+         "write `foreach item in items { }`, or `foreach [a, b] in pairs { }`");
+  }
+  Node pattern = parsePattern();
+  expect(word::In);
+  Node source = parseHead();
+  return make(NodeKind::Foreach, location, {pattern, source, parseBlock()}, flag);
+}
+
+Node Parser::parseMatch() {
+  Location location = advance().location;
+  Nodes children{parseHead()};
+  llvm::SaveAndRestore head(isInHead_, false);
+  expect(TokenKind::OpenBrace);
+  while (!at(TokenKind::CloseBrace) && !at(TokenKind::End)) {
+    Location armLocation = here();
+    Node pattern = parsePattern();
+    expect(TokenKind::FatArrow);
+    children.push_back(make(NodeKind::Arm, armLocation, {pattern, parseArrowBody()}));
+    bool endsInBrace = tokens_[at_ - 1].kind == TokenKind::CloseBrace;
+    if (!accept(TokenKind::Comma) && !endsInBrace && !at(TokenKind::CloseBrace))
+      expect(TokenKind::Comma);
+  }
+  expect(TokenKind::CloseBrace);
+  return make(NodeKind::Match, location, children);
+}
+
+Node Parser::parseArrowBody() { return at(TokenKind::OpenBrace) ? parseBlock() : parseExpression(); }
+
+} // namespace glen::syntax

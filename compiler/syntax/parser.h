@@ -1,0 +1,193 @@
+// The recursive-descent parser, whose parts are defined in the parse_*.cpp files.
+#pragma once
+
+#include "syntax/lexer.h"
+#include "syntax/parse.h"
+
+namespace glen::syntax {
+
+/// After a syntax error the parser sees only `End` tokens, so every rule returns promptly, with
+/// nodes that nobody will read. `parseFile` and `attempt` recover from that state.
+class Parser {
+public:
+  Parser(std::vector<Token> tokens, File& file, Diagnostics& diagnostics)
+      : tokens_(std::move(tokens)), file_(file), diagnostics_(diagnostics) {}
+
+  void parseFile();
+
+private:
+  using Nodes = SmallVector<Node, 8>;
+
+  /// How tightly binary operators bind, loosest first.
+  enum class Precedence : uint8_t {
+    None,
+    Comparison,
+    Range,
+    Named,
+    BitOr,
+    BitXor,
+    BitAnd,
+    Shift,
+    Sum,
+    Product,
+  };
+
+  struct BinaryOperator {
+    Symbol name;
+    Precedence precedence = Precedence::None;
+    unsigned tokenCount = 1;
+  };
+
+  /// Counts one level of recursion against the nesting limit.
+  class Nested {
+  public:
+    explicit Nested(Parser& parser);
+    Nested(const Nested&) = delete;
+    Nested& operator=(const Nested&) = delete;
+    ~Nested() { --parser_.depth_; }
+
+  private:
+    Parser& parser_;
+  };
+
+  // parser.cpp: tokens, errors and nodes.
+  const Token& peek(size_t ahead = 0) const {
+    return hasFailed_ || at_ + ahead >= tokens_.size() ? tokens_.back() : tokens_[at_ + ahead];
+  }
+  bool at(TokenKind kind, size_t ahead = 0) const { return peek(ahead).kind == kind; }
+  bool at(Symbol word, size_t ahead = 0) const {
+    return at(TokenKind::Word, ahead) && peek(ahead).symbol == word;
+  }
+  bool atTouching(TokenKind kind, size_t ahead = 0) const {
+    return at(kind, ahead) && peek(ahead).touchesPrevious;
+  }
+  bool atName(size_t ahead = 0) const {
+    return at(TokenKind::Word, ahead) && !word::isReserved(peek(ahead).symbol);
+  }
+  template <typename KindOrWord>
+  bool accept(KindOrWord wanted) {
+    if (!at(wanted)) return false;
+    advance();
+    return true;
+  }
+  Location here() const { return peek().location; }
+  const Token& advance();
+  bool followsCloser(TokenKind kind, size_t ahead = 0) const;
+  void expect(TokenKind kind);
+  void expect(Symbol word);
+  void expectSemicolon();
+  Name expectName(StringRef what = "a name");
+  void parseList(TokenKind closer, llvm::function_ref<void()> parseItem);
+  bool attempt(llvm::function_ref<bool()> rule);
+  void fail(ErrorKind kind, Location location, StringRef message, StringRef help = "");
+  void failExpected(StringRef what);
+  Node make(NodeKind kind, Location location, ArrayRef<Node> children = {},
+            NodeFlag flag = NodeFlag::None);
+  Node make(NodeKind kind, Name name, ArrayRef<Node> children = {},
+            NodeFlag flag = NodeFlag::None);
+
+  // parse_declaration.cpp
+  void parseDeclaration();
+  void recover(size_t declarationStart);
+  Modifiers parseModifiers();
+  void checkModifiers(const Modifiers& modifiers, ArrayRef<Symbol> allowed, StringRef what);
+  void parseImport();
+  void parseConstant(Modifiers modifiers);
+  void parseImpl();
+  void parseTest();
+  void parseFunctionDeclaration(Modifiers modifiers);
+  FunctionDeclaration parseSignature(Modifiers modifiers);
+  void parseBody(FunctionDeclaration& function);
+  Name parseFunctionName();
+  Parameter parseParameter();
+  Node parseResultType();
+  void parseTypeDeclaration(Modifiers modifiers);
+  std::vector<Field> parseFields();
+  void parseVariants(TypeDeclaration& type);
+  void parseMethods(TypeDeclaration& type);
+  void parseGenericParameters(Generics& generics);
+  void parseWhereClause(Generics& generics);
+  void parseFunctionBound(Generics& generics);
+
+  // parse_type.cpp
+  bool atType(size_t ahead = 0) const;
+  bool atScoped() const;
+  Node parseType();
+  Node parseNamedType();
+  Node parseTupleType();
+  Node parseArrayType(bool needsElement);
+  bool parseMutability();
+  Nodes parseTypeArguments();
+
+  // parse_pattern.cpp
+  Node parsePattern();
+  Node parseSinglePattern();
+  Node parseNamedPattern();
+  Node parseBinding();
+  Node parseDestructure(Location location, Node type);
+  Node tryParsePatternAndAssign();
+
+  // parse_statement.cpp
+  Node parseBlock();
+  Node parseStatement();
+  bool atBlockForm() const;
+  bool atMatch() const;
+  Node parseBlockForm();
+  Node parseIf();
+  Node parseWhile();
+  Node parseForeach();
+  Node parseMatch();
+  Node parseCondition(Nodes& declarations);
+  Node parseHead();
+  Node parseArrowBody();
+
+  // parse_operator.cpp
+  Node parseExpression();
+  Node parseBracketed();
+  Node parseSet();
+  Node parseLogical();
+  BinaryOperator peekBinaryOperator() const;
+  Node parseBinary(Precedence looser);
+  Node parsePrefix();
+  Node parsePostfix();
+  Node parseMember(Node owner);
+  void parseArguments(Nodes& arguments, TokenKind closer);
+
+  // parse_primary.cpp
+  bool atExpression(size_t ahead = 0) const;
+  bool atOperatorCall() const;
+  Node parsePrimary();
+  Node parseWordExpression();
+  Node parseName();
+  Node parseNumber(Location location, NodeFlag sign);
+  Node parseString();
+  Node parseParentheses();
+  Node parseArrayExpression();
+  Node parseFixedArrayExpression();
+  Node parseArrowLambda();
+  Node parseBraceLambda();
+  Node parsePlaceholder();
+
+  // foreign_habits.cpp: spellings from other languages, which get Glen's in return.
+  void rejectForeignStatement();
+  void rejectForeignContinuation();
+  void rejectForeignOperand();
+  void rejectForeignDeclaration();
+  void rejectForeignAnnotation();
+
+  std::vector<Token> tokens_;
+  File& file_;
+  Diagnostics& diagnostics_;
+  size_t at_ = 0;
+  unsigned depth_ = 0;
+  bool hasFailed_ = false;
+  bool isAttempting_ = false;
+  /// In the head of an `if`, `while`, `foreach` or `match`, where `{` opens the body.
+  bool isInHead_ = false;
+  /// The parameters that `_` has made for the nearest brace lambda, if there is one.
+  Nodes* placeholders_ = nullptr;
+  /// What the current declaration has named so far.
+  SmallVector<Symbol> declaredNames_;
+};
+
+} // namespace glen::syntax

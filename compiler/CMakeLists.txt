@@ -1,0 +1,57 @@
+# One library for each stage. A stage links, and includes, only those before it.
+
+add_library(glen_options INTERFACE)
+target_include_directories(glen_options INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
+target_include_directories(glen_options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
+target_compile_options(glen_options INTERFACE -Wno-missing-field-initializers
+                       "SHELL:-Xclang -fno-pch-timestamp")
+
+# Makes glen_<stage> from the sources in the stage's folder.
+function(glen_stage stage)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${stage}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  add_library(glen_${stage} STATIC ${sources})
+  target_link_libraries(glen_${stage} PUBLIC glen_options ${ARGN})
+  if(stage STREQUAL "support")
+    target_precompile_headers(glen_support PRIVATE support/common.h support/id.h)
+  elseif(stage STREQUAL "codegen")
+    target_precompile_headers(glen_codegen PRIVATE codegen/llvm.h)
+  else()
+    target_precompile_headers(glen_${stage} REUSE_FROM glen_support)
+  endif()
+endfunction()
+
+llvm_map_components_to_libnames(GLEN_LLVM_LIBRARIES
+  x86codegen x86asmparser x86desc x86info passes object lto dtlto option debuginfodwarf)
+
+glen_stage(support LLVMSupport)
+glen_stage(syntax glen_support)
+glen_stage(ir glen_support)
+glen_stage(sema glen_syntax glen_ir)
+glen_stage(ownership glen_ir)
+glen_stage(regions glen_ir)
+glen_stage(mono glen_ir)
+glen_stage(opt glen_mono)
+glen_stage(codegen glen_mono ${GLEN_LLD_ELF} ${GLEN_LLD_COMMON} ${GLEN_LLVM_LIBRARIES})
+
+# lld initializes every target that LLVM was built with, for the sake of LTO. Those other than x86
+# would only make the compiler large and slow to start, so their initializers do nothing.
+foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
+  if(NOT target STREQUAL "X86")
+    foreach(part Target TargetInfo TargetMC AsmPrinter AsmParser)
+      target_link_options(glen_codegen INTERFACE
+                          LINKER:--defsym=LLVMInitialize${target}${part}=glen_skip_target)
+    endforeach()
+  endif()
+endforeach()
+
+glen_stage(driver glen_sema glen_ownership glen_regions glen_opt glen_codegen Boost::program_options)
+set_source_files_properties(driver/options.cpp PROPERTIES
+  COMPILE_DEFINITIONS GLEN_VERSION="${PROJECT_VERSION}")
+
+# LLVM is linked statically and the executable is not position-independent, so it starts quickly.
+add_executable(glen driver/main.cpp)
+target_link_libraries(glen PRIVATE glen_driver)
+target_link_options(glen PRIVATE -fuse-ld=lld-22 -no-pie -static-libstdc++ LINKER:--gc-sections,--as-needed)
+set_target_properties(glen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(glen glen_runtime)

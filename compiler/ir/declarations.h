@@ -177,7 +177,8 @@ enum class Builtin : uint8_t {
 #include "ir/builtins.def"
 };
 
-struct Function : Declaration {
+/// All of a function but its body.
+struct Prototype : Declaration {
   bool isNested() const { return kind >= FunctionKind::Lambda; }
 
   FunctionKind kind = FunctionKind::Ordinary;
@@ -203,7 +204,9 @@ struct Function : Declaration {
   FunctionId enclosing;
   /// The call that an adapter makes, if it does nothing else but convert.
   const Callee* forwardsTo = nullptr;
+};
 
+struct Function : Prototype {
   /// Absent where there is none, where it has errors, and in library code that is not reached.
   std::optional<Body> body;
 };

@@ -66,6 +66,13 @@ TypeId Types::substitute(TypeId id, const Substitution& substitution) {
   return make(type.kind, arguments, type.payload);
 }
 
+Signature Types::substitute(Signature signature, const Substitution& substitution) {
+  for (Parameter& parameter : signature.parameters)
+    parameter.type.id = substitute(parameter.type.id, substitution);
+  signature.result.id = substitute(signature.result.id, substitution);
+  return signature;
+}
+
 Substitution Types::substitutionOf(TypeId id) const {
   return {nominalOf(id)->generics->parameters, (*this)[id].arguments};
 }
@@ -176,11 +183,12 @@ bool Types::isIndirect(const Place& place, const Body& body) const {
   return !is(base, TypeKind::FixedArray) && !is(base, TypeKind::Simd);
 }
 
-std::string Types::name(TypeId id) const {
+std::string Types::name(TypeId id, Spelling style) const {
   const Type& type = (*this)[id];
+  if (style == Spelling::Sized && (id == IntType || id == FloatType)) return id == IntType ? "i32" : "f64";
   if (type.kind <= TypeKind::Str) return BasicNames[id.index];
   if (type.parts > limits::TypeParts) return "...";
-  std::string arguments = commaList(type.arguments, [&](TypeId inner) { return name(inner); });
+  std::string arguments = commaList(type.arguments, [&](TypeId inner) { return name(inner, style); });
   switch (type.kind) {
     case TypeKind::Parameter: return spelling(parameters_[TypeParameterId(type.payload)].name).str();
     case TypeKind::Size: return std::to_string(type.payload);

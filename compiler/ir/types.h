@@ -11,6 +11,9 @@ struct Substitution {
   ArrayRef<TypeId> arguments;
 };
 
+/// `Sized` writes `int` and `float` as `i32` and `f64`.
+enum class Spelling : uint8_t { Usual, Sized };
+
 class Types {
 public:
   Types();
@@ -33,6 +36,7 @@ public:
   TypeId unborrowed(TypeId id) const { return is(id, TypeKind::Borrow) ? (*this)[id].element() : id; }
 
   TypeId substitute(TypeId id, const Substitution& substitution);
+  Signature substitute(Signature signature, const Substitution& substitution);
   /// Maps the parameters of a nominal type to its arguments.
   Substitution substitutionOf(TypeId id) const;
   /// Binds those of `parameters` that `pattern` mentions and that have no binding yet, to the
@@ -52,6 +56,8 @@ public:
   bool isObject(TypeId id) const;
   /// `&T` of an object.
   bool isReference(TypeId id) const;
+  /// A reference to an object, a `ref` or a span.
+  bool canBeStale(TypeId id) const { return isReference(id) || (*this)[id].isRef() || (*this)[id].isSpan(); }
   /// An owner of an object or a reference to one, through which a place goes to the heap.
   bool pointsToObject(TypeId id) const { return isObject(unborrowed(id)); }
 
@@ -74,7 +80,7 @@ public:
   bool isIndirect(const Place& place, const Body& body) const;
 
   /// As the user would write it.
-  std::string name(TypeId id) const;
+  std::string name(TypeId id, Spelling style = Spelling::Usual) const;
 
   StableVector<NominalId, Nominal> nominals;
 

@@ -42,7 +42,7 @@ BodyChecker::NameScope::~NameScope() {
   }
 }
 
-ArrayRef<Variable*> BodyChecker::declareParameters() {
+void BodyChecker::declareParameters() {
   for (const ir::Parameter& parameter : ArrayRef(function_.signature.parameters)
                                             .drop_front(body_.parameters.size())) {
     Variable* variable = makeVariable(parameter.name, parameter.location, parameter.type.id);
@@ -58,7 +58,6 @@ ArrayRef<Variable*> BodyChecker::declareParameters() {
     bringIntoScope(variable);
     body_.parameters.push_back(variable);
   }
-  return body_.parameters;
 }
 
 void BodyChecker::checkFunctionBody(Node body, Location end) {

@@ -79,7 +79,7 @@ public:
 
   // body_checker.cpp
   /// Declares the parameters of the function's signature.
-  ArrayRef<Variable*> declareParameters();
+  void declareParameters();
   /// Checks a body that gives the function's result, which `end` is the end of.
   void checkFunctionBody(Node body, Location end);
   /// Hands the function to the unit, with a body that gives `result`.

@@ -47,6 +47,8 @@ private:
 
   /// `use` needs the place itself, and not a copy of its value.
   void noteUse(Expr* use) {
+    if (use->is(ir::Op::RefOf) && types_.is(use->operand()->type, TypeKind::Isolate))
+      context_.diagnostics.error(ErrorKind::RegionIsolate, use->location, "an isolate cannot be viewed");
     Expr* root = rootOf(use->operand());
     if (!root) return;
     if (root->kind == ExprKind::Temporary) {

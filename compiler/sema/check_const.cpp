@@ -8,7 +8,7 @@ namespace glen::sema {
 namespace {
 
 FunctionId addFunction(Context& context, ir::Declaration declaration, ir::FunctionKind kind) {
-  ir::Function function{declaration};
+  ir::Function function{{declaration}};
   function.kind = kind;
   function.generics = context.noGenerics;
   return context.program.functions.add(std::move(function));

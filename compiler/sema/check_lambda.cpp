@@ -112,7 +112,8 @@ void BodyChecker::declareLambdaParameters(Lambda& lambda, ArrayRef<TypeId> argum
     parameter.isLive = TypeResolver::declaresLive(isNamed ? pattern[0] : Node(), types_[parameter.type.id]);
     function_.signature.parameters.push_back(parameter);
   }
-  ArrayRef<Variable*> parameters = declareParameters().drop_front();
+  declareParameters();
+  ArrayRef<Variable*> parameters = ArrayRef(body_.parameters).drop_front();
   if (lambda.source) return;
   for (auto [parameter, pattern] : llvm::zip(parameters, lambda.syntax.children(1))) {
     if (pattern.is(NodeKind::Binding)) continue;

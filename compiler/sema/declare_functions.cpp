@@ -42,8 +42,8 @@ private:
     const TypeSource& source = context_.typeSources[id];
     ir::Nominal& nominal = types_.nominals[id];
     ir::Variant& variant = nominal.variants[position];
-    ir::Function function{context_.declaration(source.syntax->variants[position].name, source.file,
-                                               nominal.isPrivate)};
+    ir::Function function{{context_.declaration(source.syntax->variants[position].name, source.file,
+                                               nominal.isPrivate)}};
     function.kind = FunctionKind::Constructor;
     function.generics = nominal.generics;
     function.nominal = id;
@@ -58,7 +58,7 @@ private:
   }
 
   void declareTest(const syntax::FunctionDeclaration& syntax, FileId file) {
-    ir::Function function{context_.declaration(syntax.name, file)};
+    ir::Function function{{context_.declaration(syntax.name, file)}};
     function.kind = FunctionKind::Test;
     function.generics = context_.noGenerics;
     context_.functionSources.grow(program_.functions.add(std::move(function))) = {&syntax, file};
@@ -70,7 +70,7 @@ private:
     if (!id) id = program_.functions.add({});
     ir::Function& function = program_.functions[id];
     const syntax::Modifiers& modifiers = syntax.modifiers;
-    function = {context_.declaration(syntax.name, file, modifiers.has(word::Priv))};
+    function = {{context_.declaration(syntax.name, file, modifiers.has(word::Priv))}};
     function.isUnsafe = modifiers.has(word::Unsafe);
     function.isExported = modifiers.has(word::Exported) && function.name != word::Main;
     function.linkName = function.name;
@@ -121,6 +121,7 @@ private:
     function.signature = builder.resolveSignature(syntax.parameters, syntax.result, isPure);
     for (const ir::Parameter& parameter : function.signature.parameters)
       builder.inheritBounds(parameter.type, isPure);
+    builder.shareBoundsWith(function.signature.result);
     bool isPlain = generics.empty() && generics.regions.empty() && generics.interfaces.empty();
     function.generics = isPlain ? context_.noGenerics : program_.addGenerics(std::move(generics));
   }

@@ -47,7 +47,7 @@ private:
     }
     // The struct's bounds were met when it was made, so its impls may rely on them.
     for (ir::Bound bound : types_.nominalOf(impl.type)->generics->bounds) {
-      bound.signature = unannotated(substitute(types_, bound.signature, types_.substitutionOf(impl.type)));
+      bound.signature = unannotated(types_.substitute(bound.signature, types_.substitutionOf(impl.type)));
       generics.bounds.add(std::move(bound));
     }
     NominalId type = types_[impl.type].nominal();
@@ -92,7 +92,7 @@ private:
     for (auto [parameter, argument] : llvm::zip(parameters, arguments))
       if (!argument) generics.parameters.push_back(parameter);
     for (ir::Bound bound : method.generics->bounds) {
-      bound.signature = substitute(types_, bound.signature, {parameters, arguments});
+      bound.signature = types_.substitute(bound.signature, {parameters, arguments});
       generics.bounds.add(std::move(bound));
     }
     for (const ir::InterfaceBound& bound : method.generics->interfaces) {
@@ -103,7 +103,7 @@ private:
   }
 
   FunctionId addBridge(ir::Declaration declaration, const ir::Generics* generics, ir::Signature signature) {
-    ir::Function bridge{declaration};
+    ir::Function bridge{{declaration}};
     bridge.kind = ir::FunctionKind::Bridge;
     bridge.generics = generics;
     bridge.signature = std::move(signature);
@@ -113,7 +113,7 @@ private:
   FunctionId bridgeOverride(const ir::Impl& impl, const ir::Function& method, FileId file) {
     SmallVector<TypeId> arguments;
     const ir::Generics* generics = program_.addGenerics(genericsOfBridge(impl, method, arguments));
-    ir::Signature signature = substitute(types_, method.signature, {method.generics->parameters, arguments});
+    ir::Signature signature = types_.substitute(method.signature, {method.generics->parameters, arguments});
     TypeId self = signature.parameters[method.virtualParameter].type.id;
     // The method is about another instance of the interface.
     if (types_.unborrowed(self) != impl.interface) return {};

@@ -49,14 +49,6 @@ ir::Signature unannotated(ir::Signature signature) {
   return signature;
 }
 
-ir::Signature substitute(ir::Types& types, ir::Signature signature,
-                         const ir::Substitution& substitution) {
-  for (ir::Parameter& parameter : signature.parameters)
-    parameter.type.id = types.substitute(parameter.type.id, substitution);
-  signature.result.id = types.substitute(signature.result.id, substitution);
-  return signature;
-}
-
 void GenericsBuilder::declareParameters(const syntax::Generics& syntax) {
   llvm::SmallDenseSet<std::pair<Symbol, unsigned>> declared;
   for (const syntax::GenericParameter& parameter : syntax.parameters) {
@@ -172,6 +164,11 @@ void GenericsBuilder::inheritBounds(const ir::AnnotatedType& type, bool arePure)
   inheritBounds(type.id, type.regions, {}, arePure);
 }
 
+void GenericsBuilder::shareBoundsWith(const ir::AnnotatedType& result) {
+  takesNewBounds_ = false;
+  inheritBounds(result, /*arePure=*/false);
+}
+
 void GenericsBuilder::inheritBounds(TypeId id, const ir::RegionAnnotation& regions, Symbol ambient,
                                     bool arePure) {
   const ir::Type& type = types_[id];
@@ -185,11 +182,12 @@ void GenericsBuilder::inheritBounds(TypeId id, const ir::RegionAnnotation& regio
   if (!nominal || nominal->generics == &generics_) return;
   ir::Substitution substitution = types_.substitutionOf(id);
   for (ir::Bound bound : nominal->generics->bounds) {
-    bound.signature = unannotated(substitute(types_, std::move(bound.signature), substitution));
+    bound.signature = unannotated(types_.substitute(std::move(bound.signature), substitution));
     bound.signature.isPure |= arePure;
     bound.ambientRegion = bound.signature.isPure ? Symbol() : ambient;
     inheritBound(std::move(bound));
   }
+  if (!takesNewBounds_) return;
   for (const ir::InterfaceBound& bound : nominal->generics->interfaces) {
     generics_.interfaces.push_back({types_.substitute(bound.type, substitution),
                                     types_.substitute(bound.interface, substitution)});
@@ -204,7 +202,7 @@ void GenericsBuilder::inheritBound(ir::Bound bound) {
     if (isInherited && known.ambientRegion != bound.ambientRegion) known.ambientRegion = word::Any;
     return;
   }
-  generics_.bounds.add(std::move(bound));
+  if (takesNewBounds_) generics_.bounds.add(std::move(bound));
 }
 
 } // namespace glen::sema

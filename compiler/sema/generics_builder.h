@@ -21,6 +21,8 @@ public:
   ir::Signature resolveSignature(ArrayRef<syntax::Parameter> parameters, Node result, bool isPure);
   /// Takes on the bounds of the types that `type` mentions, where they involve our parameters.
   void inheritBounds(const ir::AnnotatedType& type, bool arePure);
+  /// Lets the bounds that were inherited serve for making a `result` too.
+  void shareBoundsWith(const ir::AnnotatedType& result);
 
   TypeResolver& resolver() { return resolver_; }
 
@@ -36,6 +38,7 @@ private:
   ir::Types& types_;
   ir::Generics& generics_;
   TypeResolver resolver_;
+  bool takesNewBounds_ = true;
 };
 
 /// Adds what follows from the promises that are already there.
@@ -43,8 +46,5 @@ void completePromises(ir::Promises& promises);
 
 /// The signature without its regions, for use where they would mean nothing.
 ir::Signature unannotated(ir::Signature signature);
-
-ir::Signature substitute(ir::Types& types, ir::Signature signature,
-                         const ir::Substitution& substitution);
 
 } // namespace glen::sema

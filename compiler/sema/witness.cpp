@@ -44,7 +44,7 @@ std::optional<Diagnostic> BodyChecker::meetBound(const Call& call, Candidate& ca
   const ir::Bound& bound = candidate.generics->bounds[id];
   TypeId declaredResult = bound.signature.result.id;
   ir::Signature signature =
-      substitute(types_, bound.signature, {candidate.generics->parameters, candidate.bindings});
+      types_.substitute(bound.signature, {candidate.generics->parameters, candidate.bindings});
   if (!isKnown(declaredResult, candidate)) signature.result.id = {};
 
   std::optional<Diagnostic> failure;
@@ -89,7 +89,7 @@ bool BodyChecker::dependsOnGenerics(const ir::Signature& signature) const {
 
 /// Regions are inferred for a nested function, so its signature loses its annotations.
 ir::Function BodyChecker::makeNested(ir::FunctionKind kind, syntax::Name name, ir::Signature signature) {
-  ir::Function nested{context_.declaration(name, file_)};
+  ir::Function nested{{context_.declaration(name, file_)}};
   bool isOpen = kind == ir::FunctionKind::Lambda || dependsOnGenerics(signature);
   nested.kind = kind;
   nested.generics = isOpen ? function_.generics : context_.noGenerics;
@@ -147,7 +147,8 @@ FunctionId BodyChecker::findAdapter(const ir::Bound& bound, const ir::Signature&
 
 Call BodyChecker::forwardingCall(Symbol name) {
   Call call{.name = name, .location = function_.location, .expected = resultType_};
-  for (Variable* parameter : declareParameters()) {
+  declareParameters();
+  for (Variable* parameter : body_.parameters) {
     Expr* value = place(parameter, function_.location);
     call.arguments.push_back({types_[value->type].isRef() ? borrow(value) : value, Passing::Forwarded});
   }

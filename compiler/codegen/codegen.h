@@ -1,0 +1,48 @@
+// From instances to x86-64 machine code. No header that others include shows LLVM's IR.
+#pragma once
+
+#include "mono/module.h"
+
+#include "llvm/ADT/SmallString.h"
+
+namespace glen::codegen {
+
+struct Options {
+  bool optimizes = true;
+  /// `native`, or an LLVM name.
+  std::string cpu;
+  /// A library has no `main`, and its code is position-independent.
+  bool isLibrary = false;
+  bool countsChecks = false;
+  bool checksLeaks = false;
+  bool verifies = false;
+  /// Values keep their names, for a reader of the IR.
+  bool keepsNames = false;
+};
+
+bool isKnownCpu(StringRef name);
+
+/// One module on its way through LLVM. The steps are called in order, and each may be the last.
+class Backend {
+public:
+  Backend(mono::Module& module, const Sources& sources, Options options);
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  ~Backend();
+
+  void emitIr();
+  void optimize();
+  /// Prints the functions whose names `isWanted` accepts, or the whole module if it is null.
+  void printIr(llvm::function_ref<bool(StringRef)> isWanted, llvm::raw_ostream& out);
+  std::string emitAssembly(llvm::function_ref<bool(StringRef)> isWanted);
+  llvm::SmallString<0> emitObject();
+
+private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// A C header for the module's exported functions.
+std::string writeHeader(mono::Module& module);
+
+} // namespace glen::codegen

@@ -1,0 +1,222 @@
+#include "codegen/function_emitter.h"
+
+#include "runtime/abi.h"
+
+namespace glen::codegen {
+
+using ir::LocalId;
+using ir::Op;
+using ir::TypeId;
+
+void defineFunction(ModuleEmitter& module, const mono::Instance& instance, llvm::Function& function) {
+  FunctionEmitter(module, instance, function).run();
+}
+
+void FunctionEmitter::run() {
+  if (instance_.kind == ir::FunctionKind::Virtual) return emitDispatch();
+  const ir::Body& body = *instance_.body;
+  classifyLocals();
+  takeParameters();
+  blocks_.add(builder.GetInsertBlock());
+  while (blocks_.size() < body.blocks.size()) blocks_.add(llvm::BasicBlock::Create(module.context, "b" + llvm::Twine(blocks_.size())));
+  for (ir::BlockId id : body.blocks.ids()) {
+    if (id.index > 0) blocks_[id]->insertInto(&function);
+    builder.SetInsertPoint(blocks_[id]);
+    for (const ir::Instruction& instruction : body.blocks[id].instructions) emit(instruction);
+  }
+}
+
+/// The whole program is known, so a virtual call is a switch, whose cases can be inlined.
+void FunctionEmitter::emitDispatch() {
+  SmallVector<llvm::Value*> arguments(llvm::make_pointer_range(function.args()));
+  llvm::Argument* next = function.arg_begin() + (module.representations.of(instance_.signature.result.id).isInMemory ? 1 : 0);
+  for (const ir::Parameter& parameter : ArrayRef(instance_.signature.parameters).take_front(instance_.virtualParameter))
+    takeParameter(next, parameter.type.id);
+  llvm::BasicBlock* never = addBlock("never");
+  llvm::SwitchInst* choice = builder.CreateSwitch(loadHidden(cellOf(next), Hidden::TypeId), never);
+  for (auto [type, override] : instance_.targets) {
+    if (!module.source.constructed.contains(type)) continue;
+    builder.SetInsertPoint(addBlock("override"));
+    choice->addCase(typeIdOf(type), builder.GetInsertBlock());
+    llvm::Value* result = builder.CreateCall(module.functionOf(override), arguments);
+    builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
+  }
+  builder.SetInsertPoint(never);
+  builder.CreateUnreachable();
+}
+
+/// A local that is written once, and never needs an address, is just its LLVM values.
+void FunctionEmitter::classifyLocals() {
+  const ir::Body& body = *instance_.body;
+  locals_ = IdVector<LocalId, LocalState>(body.locals.size());
+  for (const ir::Block& block : body.blocks) {
+    for (const ir::Instruction& instruction : block.instructions) {
+      if (!instruction.place.base || types.isIndirect(instruction.place, body)) continue;
+      LocalState& local = locals_[instruction.place.base];
+      bool isStore = instruction.op == Op::Assign || instruction.op == Op::Exchange;
+      local.isModified |= isStore || (instruction.op == Op::RefOf && types.is(typeOf(instruction.result), ir::TypeKind::Ref));
+      local.needsAddress |= local.isModified || !instruction.place.isLocal() || instruction.op == Op::RefOf || instruction.op == Op::Tag;
+      if (instruction.op == Op::Init) local.needsAddress |= std::exchange(local.writes, 1) != 0;
+    }
+  }
+  hasFrozenLocals_ = module.options.optimizes && llvm::any_of(body.locals, [](const ir::Local& local) { return local.frozenAtDepth != ir::Local::NeverFrozen; });
+}
+
+void FunctionEmitter::takeParameters() {
+  llvm::Argument* next = function.arg_begin() + (module.representations.of(instance_.signature.result.id).isInMemory ? 1 : 0);
+  for (auto [index, parameter] : llvm::enumerate(instance_.signature.parameters)) {
+    Value value = takeParameter(next, parameter.type.id);
+    for (llvm::Value* leaf : value) leaf->setName(spelling(parameter.name));
+    define(LocalId(index), value);
+  }
+  if (instance_.usesCallerSite) next->setName("site");
+}
+
+Value FunctionEmitter::valueOf(LocalId id) { return locals_[id].slot ? peek({locals_[id].slot, typeOf(id)}) : locals_[id].value; }
+
+/// A large value that is never changed stays where it is, since its source is not changed either.
+void FunctionEmitter::define(LocalId id, const Value& value) {
+  LocalState& local = locals_[id];
+  bool staysInPlace = module.representations.of(typeOf(id)).isInMemory && !local.isModified && local.writes == 0;
+  if (staysInPlace) {
+    local.slot = value.front();
+  } else if (local.needsAddress || module.representations.of(typeOf(id)).isInMemory) {
+    if (!local.slot) local.slot = addStackSlot(typeOf(id), spelling(instance_.body->locals[id].name)).pointer;
+    store(value, {local.slot, typeOf(id)});
+  } else {
+    local.value = value;
+  }
+}
+
+llvm::Value* FunctionEmitter::siteOf(const ir::Instruction& instruction) {
+  if (instance_.usesCallerSite) return function.getArg(function.arg_size() - 1);
+  return module.siteOf(instruction.location);
+}
+
+void FunctionEmitter::emit(const ir::Instruction& instruction) {
+  if (hasFrozenLocals_) enterScopes(instruction.pureBlock);
+  LocalId operand = instruction.operands.empty() ? LocalId() : instruction.operands.front();
+  switch (instruction.op) {
+    case Op::Init: return define(instruction.place.base, valueOf(operand));
+    case Op::Assign: emitStore(instruction); return;
+    case Op::Release:
+      if (types.isObject(typeOf(operand))) freeCell(cellOf(scalarOf(operand)), typeOf(operand));
+      return;
+    case Op::Drop: return drop(valueOf(operand), typeOf(operand), siteOf(instruction));
+    case Op::Retain: return retain(valueOf(operand), typeOf(operand));
+    case Op::CheckLive: return trapUnless(isLive(valueOf(operand), typeOf(operand), frozenScopesOf(operand)), Runtime::TrapStale, siteOf(instruction));
+    case Op::CheckIndex: return checkIndex(operand, scalarOf(instruction.operands[1]), siteOf(instruction));
+    case Op::StackFree: return emitStackFree(operand);
+    case Op::Jump: builder.CreateBr(blocks_[instruction.targets[0]]); return;
+    case Op::Branch: builder.CreateCondBr(scalarOf(operand), blocks_[instruction.targets[0]], blocks_[instruction.targets[1]]); return;
+    case Op::Return: return returnValue(valueOf(operand), typeOf(operand));
+    case Op::Unreachable: builder.CreateUnreachable(); return;
+    default: return define(instruction.result, compute(instruction));
+  }
+}
+
+Value FunctionEmitter::compute(const ir::Instruction& instruction) {
+  LocalId operand = instruction.operands.empty() ? LocalId() : instruction.operands.front();
+  TypeId type = typeOf(instruction.result);
+  switch (instruction.op) {
+    case Op::Constant: return module.constant(*instruction.constant, type);
+    case Op::Global: return {module.globalOf(ir::GlobalId(instruction.index)), module.eternalGuard()};
+    case Op::Compute: return {emitCompute(instruction)};
+    case Op::Convert: return {convert(scalarOf(operand), typeOf(operand), type)};
+    case Op::Construct: return emitConstruct(instruction);
+    case Op::Call: {
+      const mono::Instance& callee = module.source.functions[instruction.callee->function];
+      if (callee.kind == ir::FunctionKind::Builtin) return emitBuiltin(instruction, callee);
+      auto arguments = llvm::map_to_vector(instruction.operands, [&](LocalId id) { return valueOf(id); });
+      return call(instruction.callee->function, arguments, callee.usesCallerSite ? siteOf(instruction) : nullptr);
+    }
+    case Op::Read:
+    case Op::Move:
+    case Op::Take: return read(instruction.place);
+    case Op::RefOf: {
+      Address address = addressOf(instruction.place);
+      return {address.pointer, address.guard ? address.guard : module.eternalGuard()};
+    }
+    case Op::Exchange: return emitStore(instruction);
+    case Op::Tag: return {tagOf(addressOf(instruction.place))};
+    case Op::Length: return {lengthOf(operand)};
+    case Op::View: return types[type].isSpan() ? spanOf(valueOf(operand), typeOf(operand), frozenScopesOf(operand)) : valueOf(operand);
+    case Op::StackAlloc: return emitStackAlloc(instruction);
+    case Op::Upcast:
+    case Op::Downcast: return emitCast(instruction);
+    case Op::IsInstance: return {builder.CreateICmpEQ(loadHidden(cellOf(scalarOf(operand)), Hidden::TypeId), typeIdOf(TypeId(instruction.index)))};
+    case Op::Retype: return valueOf(operand);
+    default: llvm_unreachable("earlier stages remove every other operation");
+  }
+}
+
+Value FunctionEmitter::emitConstruct(const ir::Instruction& instruction) {
+  TypeId type = typeOf(instruction.result);
+  const mono::Layout& layout = module.layouts.of(type);
+  const Representation& representation = module.representations.of(type);
+  if (!types.isObject(type) && !representation.isInMemory && layout.tag == mono::Layout::Tag::None) {
+    Value leaves;
+    for (LocalId operand : instruction.operands) leaves.append(valueOf(operand));
+    return leaves;
+  }
+  Address whole = types.isObject(type) ? contentsOf(allocateObject(type), type) : addStackSlot(type);
+  if (layout.tag != mono::Layout::Tag::None && !representation.isInMemory)
+    store(llvm::map_to_vector<3>(representation.leaves, [](const Leaf& leaf) -> llvm::Value* { return llvm::Constant::getNullValue(leaf.type); }), whole);
+  if (layout.tag == mono::Layout::Tag::Stored) builder.CreateStore(builder.getIntN(layout.tagBytes * 8, instruction.index), whole.pointer);
+  for (auto [index, operand] : llvm::enumerate(instruction.operands)) store(valueOf(operand), fieldOf(whole, index, instruction.index));
+  return types.isObject(type) ? Value{referenceTo(whole.pointer)} : peek(whole);
+}
+
+/// An object keeps its bits. An immutable struct goes into a counted cell, or is copied out of one.
+Value FunctionEmitter::emitCast(const ir::Instruction& instruction) {
+  LocalId operand = instruction.operands.front();
+  TypeId from = typeOf(operand);
+  TypeId to = typeOf(instruction.result);
+  if (types.is(to, ir::NominalKind::SharedInterface)) {
+    llvm::Value* cell = callRuntime(Runtime::Allocate, builder.getInt64(sizeof(abi::ArrayHeader) + module.layouts.of(from).size));
+    storeHidden(cell, Hidden::TypeId, typeIdOf(from));
+    storeHidden(cell, Hidden::Count, builder.getInt32(1));
+    store(valueOf(operand), boxedIn(cell, from));
+    return {cell};
+  }
+  if (!types.is(from, ir::NominalKind::SharedInterface)) return valueOf(operand);
+  Value value = load(boxedIn(scalarOf(operand), to));
+  retain(value, to);
+  drop(valueOf(operand), from, siteOf(instruction));
+  return value;
+}
+
+Value FunctionEmitter::emitStackAlloc(const ir::Instruction& instruction) {
+  constexpr uint64_t MostStackBytes = 16 << 10;
+  constexpr llvm::Align Alignment = llvm::Align::Constant<16>();
+  llvm::Value* count = scalarOf(instruction.operands.front());
+  checkSize(count, siteOf(instruction));
+  llvm::Value* size = builder.CreateMul(widenIndex(count), builder.getInt64(module.layouts.of(types[typeOf(instruction.result)].element()).size));
+  llvm::Value* isLarge = builder.CreateICmpUGT(size, builder.getInt64(MostStackBytes));
+  if (isLarge == builder.getFalse()) {
+    llvm::Value* memory = addStackBytes(llvm::cast<llvm::ConstantInt>(size)->getZExtValue(), Alignment.value());
+    builder.CreateMemSet(memory, builder.getInt8(0), size, Alignment);
+    return {memory, module.eternalGuard(), count};
+  }
+  stackMemory_[instruction.result] = {builder.CreateStackSave(), isLarge};
+  llvm::Value* stackSize = builder.CreateSelect(isLarge, builder.getInt64(0), size);
+  llvm::AllocaInst* onStack = builder.CreateAlloca(builder.getInt8Ty(), stackSize);
+  onStack->setAlignment(Alignment);
+  builder.CreateMemSet(onStack, builder.getInt8(0), stackSize, Alignment);
+  llvm::BasicBlock* before = builder.GetInsertBlock();
+  llvm::CallInst* onHeap = nullptr;
+  when(isLarge, [&] { onHeap = callRuntime(Runtime::AllocateScratch, size); }, /*isRare=*/true);
+  llvm::PHINode* memory = builder.CreatePHI(module.pointer, 2);
+  memory->addIncoming(onStack, before);
+  memory->addIncoming(onHeap, onHeap->getParent());
+  return {memory, module.eternalGuard(), count};
+}
+
+void FunctionEmitter::emitStackFree(LocalId span) {
+  StackMemory memory = stackMemory_.lookup(span);
+  if (!memory.savedStack) return;
+  when(memory.onHeap, [&] { callRuntime(Runtime::FreeScratch, scalarOf(span)); }, /*isRare=*/true);
+  builder.CreateStackRestore(memory.savedStack);
+}
+
+} // namespace glen::codegen

@@ -1,0 +1,105 @@
+// What the functions of one LLVM module share: declarations, constants and trap sites.
+#pragma once
+
+#include "codegen/codegen.h"
+#include "codegen/representation.h"
+
+namespace glen::codegen {
+
+/// A value's leaves, or the address of one that travels in memory.
+using Value = SmallVector<llvm::Value*, 3>;
+
+/// The functions of runtime/abi.h.
+enum class Runtime : uint8_t {
+  Refill,
+  Collect,
+  Allocate,
+  AllocateArray,
+  Free,
+  AllocateScratch,
+  FreeScratch,
+  OnNewStack,
+  ParallelFor,
+  TrapBounds,
+  TrapBoundsUnsigned,
+  TrapSlice,
+  TrapFull,
+  TrapEmpty,
+  TrapNegativeSize,
+  TrapStale,
+  TrapDivision,
+  TrapPanic,
+};
+
+/// Work that is done to a whole value, part by part.
+enum class Glue : uint8_t { Retain, Drop };
+
+class ModuleEmitter {
+public:
+  ModuleEmitter(mono::Module& source, const Sources& sources, const Options& options, llvm::Module& module);
+
+  void run();
+
+  /// Each of these is declared on first use, and defined before `run` returns.
+  llvm::Function* functionOf(ir::FunctionId id);
+  /// Takes the value, or its address, and for `Drop` a site.
+  llvm::Function* glueOf(Glue glue, ir::TypeId type);
+  llvm::Function* runtime(Runtime function);
+  llvm::Function* addFunction(llvm::FunctionType* type, const llvm::Twine& name);
+
+  /// The index of a location in the table of sites.
+  llvm::ConstantInt* siteOf(Location location);
+  llvm::GlobalVariable* globalOf(ir::GlobalId id);
+  llvm::GlobalVariable* threadState();
+  llvm::Constant* parallelFlag();
+  /// The guard of views that are never stale.
+  llvm::Constant* eternalGuard();
+
+  // constants.cpp
+  Value constant(const ir::Constant& value, ir::TypeId type);
+
+  /// The LLVM parameters that carry a value.
+  void addParameterTypes(ir::TypeId type, SmallVector<llvm::Type*>& parameters);
+  llvm::Type* bytes(uint64_t count) const { return llvm::ArrayType::get(llvm::Type::getInt8Ty(context), count); }
+
+  mono::Module& source;
+  ir::Types& types;
+  mono::Layouts& layouts;
+  const Options& options;
+  llvm::Module& module;
+  llvm::LLVMContext& context;
+  Representations representations;
+  AliasTags tags;
+  llvm::PointerType* pointer;
+
+private:
+  void describeParameters(const mono::Instance& instance, llvm::Function& function);
+  void defineEntry();
+  void defineProgram();
+  llvm::GlobalVariable* addData(llvm::Constant* contents, uint32_t alignment, const llvm::Twine& name);
+
+  // constants.cpp
+  llvm::Constant* scalarConstant(const ir::Constant& value, ir::TypeId type);
+  llvm::Constant* storedConstant(const ir::Constant& value, ir::TypeId type);
+  llvm::Constant* storedElements(const ir::Constant& value, ir::TypeId element);
+  llvm::Constant* bufferOf(Symbol text);
+
+  const Sources& sources_;
+  IdVector<ir::FunctionId, llvm::Function*> functions_;
+  std::deque<ir::FunctionId> pendingFunctions_;
+  DenseMap<std::pair<ir::TypeId, unsigned>, llvm::Function*> glue_;
+  std::deque<std::pair<Glue, ir::TypeId>> pendingGlue_;
+  std::vector<Location> sites_;
+  DenseMap<Location, uint32_t> siteNumbers_;
+  DenseMap<ir::GlobalId, llvm::GlobalVariable*> globals_;
+  DenseMap<Symbol, llvm::Constant*> buffers_;
+  DenseMap<llvm::Constant*, llvm::GlobalVariable*> data_;
+};
+
+// Defined in the files of the same names.
+void defineFunction(ModuleEmitter& module, const mono::Instance& instance, llvm::Function& function);
+void defineGlue(ModuleEmitter& module, Glue glue, ir::TypeId type, llvm::Function& function);
+/// Defines the C function that stands for an exported one.
+void defineExport(ModuleEmitter& module, ir::FunctionId id);
+
+} // namespace glen::codegen

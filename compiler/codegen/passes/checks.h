@@ -1,0 +1,25 @@
+// Our LLVM passes, which know a check by the trap that it branches to.
+#pragma once
+
+#include "codegen/llvm.h"
+
+namespace glen::codegen {
+
+enum class CheckKind : uint8_t { Bounds, Generation };
+
+/// The kind of check that has failed when control reaches `block`, if one has.
+std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& block);
+
+/// Marks the branch that chooses between the two copies of a cloned loop.
+inline constexpr const char* LoopGuardMetadata = "glen.guard";
+
+/// Gives a loop a fast copy without the checks that one guard before it can vouch for. The slow
+/// copy keeps them all, so a loop that will trap still runs up to its trap.
+struct CloneLoops : llvm::PassInfoMixin<CloneLoops> {
+  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Makes each check that is left count itself. It runs last, so that it changes nothing else.
+void countChecks(llvm::Module& module, llvm::GlobalVariable& threadState);
+
+} // namespace glen::codegen

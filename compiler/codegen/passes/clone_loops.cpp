@@ -1,0 +1,257 @@
+// Loop cloning. The original loop becomes the fast copy, one assumption at a time: each is added to
+// the guard, and then the check that it covers is removed.
+#include "codegen/passes/checks.h"
+#include "codegen/passes/loop_guard.h"
+#include "codegen/representation.h"
+
+#include "llvm/Analysis/AliasAnalysis.h"
+#include "llvm/Analysis/LoopIterator.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+namespace glen::codegen {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::BranchInst;
+using llvm::Instruction;
+
+/// The most instructions that a loop may have, since cloning doubles them.
+constexpr size_t LargestLoop = 600;
+
+class LoopCloner {
+public:
+  LoopCloner(llvm::Loop& loop, LoopAnalyses analyses, llvm::AAResults& aliases) : loop_(loop), analyses_(analyses), aliases_(aliases) {}
+
+  bool run() {
+    if (!survey()) return false;
+    LoopGuard guard(loop_, addSlowCopy(), analyses_);
+    // What one step removes may let the other go further.
+    bool removedMovingChecks = false;
+    for (bool isChanged = true; isChanged; removedMovingChecks |= isChanged) {
+      hoistInvariants(guard);
+      isChanged = removeMovingChecks(guard);
+    }
+    if (removedMovingChecks) widenIndices(guard);
+    guard.commit();
+    analyses_.evolution.forgetTopmostLoop(&loop_);
+    return true;
+  }
+
+private:
+  /// The branch that ends `block`, if it is a check that is still there.
+  BranchInst* checkAt(BasicBlock* block) const {
+    auto* branch = llvm::dyn_cast<BranchInst>(block->getTerminator());
+    if (!branch || !branch->isConditional() || llvm::isa<llvm::Constant>(branch->getCondition())) return nullptr;
+    auto isTrap = [&](BasicBlock* successor) { return !loop_.contains(successor) && failedCheckAt(*successor); };
+    return llvm::any_of(branch->successors(), isTrap) ? branch : nullptr;
+  }
+
+  /// Says whether cloning could remove anything.
+  bool survey() {
+    if (!loop_.isLoopSimplifyForm() || !loop_.isSafeToClone()) return false;
+    llvm::LoopBlocksRPO order(&loop_);
+    order.perform(&analyses_.loops);
+    blocks_.assign(order.begin(), order.end());
+    size_t size = 0;
+    for (BasicBlock* block : blocks_) {
+      size += block->size();
+      for (Instruction& instruction : *block)
+        if (instruction.mayWriteToMemory()) writes_.push_back(&instruction);
+    }
+    return size <= LargestLoop && llvm::any_of(blocks_, [&](BasicBlock* block) {
+      BranchInst* check = checkAt(block);
+      return check && llvm::any_of(stayConditionsOf(*check, loop_), [&](StayCondition part) { return dependenceOf(part.value) != Dependence::Data; });
+    });
+  }
+
+  /// What a value changes with from round to round.
+  enum class Dependence : uint8_t { Nothing, Counter, Data };
+
+  Dependence dependenceOf(llvm::Value* value) {
+    auto* instruction = llvm::dyn_cast<Instruction>(value);
+    if (!instruction || !loop_.contains(instruction)) return Dependence::Nothing;
+    if (auto known = dependences_.find(instruction); known != dependences_.end()) return known->second;
+    Dependence dependence = Dependence::Nothing;
+    auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction);
+    if (auto* phi = llvm::dyn_cast<llvm::PHINode>(instruction)) {
+      bool isCounter = phi->getType()->isIntegerTy() && analyses_.evolution.hasComputableLoopEvolution(analyses_.evolution.getSCEV(phi), &loop_);
+      dependence = isCounter ? Dependence::Counter : Dependence::Data;
+    } else if (load) {
+      bool isSteady = dependenceOf(load->getPointerOperand()) == Dependence::Nothing && isNeverWritten(*load);
+      dependence = isSteady ? Dependence::Nothing : Dependence::Data;
+    } else if (!llvm::isSafeToSpeculativelyExecute(instruction) || instruction->mayReadFromMemory()) {
+      dependence = Dependence::Data;
+    } else {
+      for (llvm::Value* operand : instruction->operands()) dependence = std::max(dependence, dependenceOf(operand));
+    }
+    return dependences_[instruction] = dependence;
+  }
+
+  bool isNeverWritten(llvm::LoadInst& load) {
+    llvm::MemoryLocation location = llvm::MemoryLocation::get(&load);
+    return load.isSimple() && llvm::none_of(writes_, [&](Instruction* write) {
+      // A scope that begins anew in each round says nothing of what happens between rounds.
+      return llvm::isa<llvm::NoAliasScopeDeclInst>(write) ? declaresScopeOf(*write, load) : llvm::isModSet(aliases_.getModRefInfo(write, location));
+    });
+  }
+
+  static bool declaresScopeOf(Instruction& declaration, llvm::LoadInst& load) {
+    llvm::MDNode* scopes = load.getMetadata(llvm::LLVMContext::MD_alias_scope);
+    llvm::Metadata* declared = llvm::cast<llvm::NoAliasScopeDeclInst>(declaration).getScopeList()->getOperand(0);
+    return scopes && llvm::is_contained(scopes->operands(), declared);
+  }
+
+  /// Copies the loop, and gives the copy's preheader. For now nothing goes there.
+  BasicBlock& addSlowCopy() {
+    SmallVector<BasicBlock*> exits;
+    loop_.getUniqueExitBlocks(exits);
+    BasicBlock* choice = loop_.getLoopPreheader();
+    BasicBlock* fastEntry = llvm::SplitBlock(choice, choice->getTerminator(), &analyses_.dominators, &analyses_.loops, nullptr, "fast");
+    llvm::ValueToValueMapTy copies;
+    SmallVector<BasicBlock*> slowBlocks;
+    llvm::Loop* slow = llvm::cloneLoopWithPreheader(fastEntry, choice, &loop_, copies, ".slow", &analyses_.loops, &analyses_.dominators, slowBlocks);
+    llvm::remapInstructionsInBlocks(slowBlocks, copies);
+    for (BasicBlock* exit : exits) {
+      for (llvm::PHINode& phi : exit->phis()) {
+        analyses_.evolution.forgetLcssaPhiWithNewPredecessor(&loop_, &phi);
+        for (unsigned index : llvm::seq(phi.getNumIncomingValues())) {
+          llvm::Value* copy = copies.lookup(phi.getIncomingValue(index));
+          phi.addIncoming(copy ? copy : phi.getIncomingValue(index), llvm::cast<BasicBlock>(copies[phi.getIncomingBlock(index)]));
+        }
+      }
+    }
+    BasicBlock* slowEntry = slowBlocks.front();
+    llvm::ReplaceInstWithInst(choice->getTerminator(), BranchInst::Create(fastEntry, slowEntry, llvm::ConstantInt::getTrue(choice->getContext())));
+    analyses_.dominators.recalculate(*choice->getParent());
+    llvm::addStringMetadataToLoop(slow, "llvm.loop.isvectorized", 1);
+    slow->setLoopAlreadyUnrolled();
+    return *slowEntry;
+  }
+
+  /// Moves what never changes into the guard, each check before the loads that it protects.
+  void hoistInvariants(LoopGuard& guard) {
+    for (BasicBlock* block : blocks_) {
+      for (Instruction& instruction : llvm::make_early_inc_range(*block)) {
+        if (instruction.isTerminator() || !loop_.hasLoopInvariantOperands(&instruction) || dependenceOf(&instruction) != Dependence::Nothing) continue;
+        if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
+          if (!isSafeInGuard(*load)) continue;
+          guard.commit();
+        }
+        instruction.dropUBImplyingAttrsAndMetadata({llvm::LLVMContext::MD_tbaa});
+        instruction.moveBefore(guard.end()->getIterator());
+      }
+      analyses_.evolution.forgetBlockAndLoopDispositions();
+      removeChecksIn(block, [&](StayCondition part) {
+        if (!loop_.isLoopInvariant(part.value)) return false;
+        guard.require(part.staysIf ? part.value : llvm::IRBuilder<>(guard.end()).CreateNot(part.value));
+        return true;
+      });
+    }
+    analyses_.evolution.forgetLoop(&loop_);
+  }
+
+  /// A load that the first round is sure to make is safe once the guard has made the checks before
+  /// it. A fixed part of an object is also safe past tests of values that vary, as none of those can
+  /// be what shows that an unchanging pointer is valid.
+  bool isSafeInGuard(llvm::LoadInst& load) {
+    bool isFixedPart = AliasTags::isFixedPartOfObject(load.getMetadata(llvm::LLVMContext::MD_tbaa));
+    for (BasicBlock* block : blocks_) {
+      if (block == load.getParent()) return true;
+      auto* branch = llvm::dyn_cast<BranchInst>(block->getTerminator());
+      if (branch && (branch->isUnconditional() || llvm::isa<llvm::Constant>(branch->getCondition()))) continue;
+      if (!branch || !isFixedPart || hasSteadyPart(branch->getCondition())) return false;
+    }
+    return false;
+  }
+
+  bool hasSteadyPart(llvm::Value* condition) {
+    if (llvm::isa<llvm::Constant>(condition)) return false;
+    if (dependenceOf(condition) == Dependence::Nothing) return true;
+    auto* joined = llvm::cast<Instruction>(condition);
+    if (!llvm::isa<llvm::BinaryOperator, llvm::SelectInst, llvm::FreezeInst>(joined)) return false;
+    return llvm::any_of(joined->operands(), [&](llvm::Value* part) { return hasSteadyPart(part); });
+  }
+
+  /// Removes the parts of the block's check that `guardAgainst` takes on, and says whether any went.
+  bool removeChecksIn(BasicBlock* block, llvm::function_ref<bool(StayCondition)> guardAgainst) {
+    BranchInst* check = checkAt(block);
+    if (!check) return false;
+    SmallVector<StayCondition, 2> parts = stayConditionsOf(*check, loop_);
+    size_t count = parts.size();
+    llvm::erase_if(parts, guardAgainst);
+    if (parts.size() == count) return false;
+    llvm::IRBuilder<> builder(check);
+    llvm::Value* stays = builder.getTrue();
+    for (StayCondition part : parts) {
+      llvm::Value* holds = part.staysIf ? part.value : builder.CreateNot(part.value);
+      stays = llvm::isa<llvm::Constant>(stays) ? holds : builder.CreateLogicalAnd(stays, holds);
+    }
+    check->setCondition(loop_.contains(check->getSuccessor(0)) ? stays : builder.CreateNot(stays));
+    return true;
+  }
+
+  bool removeMovingChecks(LoopGuard& guard) {
+    bool isChanged = false;
+    for (BasicBlock* block : blocks_) {
+      isChanged |= removeChecksIn(block, [&](StayCondition part) {
+        if (!guard.canProve(part) || !guard.countRounds()) return false;
+        guard.requireAlways(part, block);
+        return true;
+      });
+    }
+    return isChanged;
+  }
+
+  /// A 32-bit index that is known not to wrap can be counted in 64 bits, as the vectorizer needs.
+  void widenIndices(LoopGuard& guard) {
+    SmallVector<Instruction*> extensions;
+    for (BasicBlock* block : blocks_) {
+      for (Instruction& instruction : *block) {
+        bool isIndex = llvm::isa<llvm::ZExtInst, llvm::SExtInst>(instruction) && llvm::any_of(instruction.users(), llvm::IsaPred<llvm::GetElementPtrInst>);
+        if (isIndex && guard.isLine(&instruction) && !analyses_.evolution.isLoopInvariant(analyses_.evolution.getSCEV(&instruction), &loop_) &&
+            llvm::isa<llvm::SCEVCastExpr>(analyses_.evolution.getSCEV(&instruction)))
+          extensions.push_back(&instruction);
+      }
+    }
+    for (Instruction* extension : extensions) {
+      LoopGuard::Line line = guard.lineOf(extension);
+      guard.requireInRange(line, extension->getParent());
+      llvm::IRBuilder<> builder(loop_.getHeader(), loop_.getHeader()->begin());
+      llvm::PHINode* wide = builder.CreatePHI(extension->getType(), 2, "wide");
+      builder.SetInsertPoint(loop_.getLoopLatch()->getTerminator());
+      wide->addIncoming(line.start, loop_.getLoopPreheader());
+      wide->addIncoming(builder.CreateNSWAdd(wide, line.step), loop_.getLoopLatch());
+      extension->replaceAllUsesWith(wide);
+    }
+  }
+
+  llvm::Loop& loop_;
+  LoopAnalyses analyses_;
+  llvm::AAResults& aliases_;
+  /// Each comes after those that dominate it.
+  SmallVector<BasicBlock*> blocks_;
+  SmallVector<Instruction*> writes_;
+  DenseMap<Instruction*, Dependence> dependences_;
+};
+
+} // namespace
+
+llvm::PreservedAnalyses CloneLoops::run(llvm::Function& function, llvm::FunctionAnalysisManager& manager) {
+  LoopAnalyses analyses{manager.getResult<llvm::LoopAnalysis>(function), manager.getResult<llvm::DominatorTreeAnalysis>(function),
+                        manager.getResult<llvm::ScalarEvolutionAnalysis>(function)};
+  llvm::AAResults& aliases = manager.getResult<llvm::AAManager>(function);
+  bool isChanged = false;
+  for (llvm::Loop* loop : analyses.loops.getLoopsInPreorder()) {
+    if (!loop->isInnermost()) continue;
+    llvm::formLCSSA(*loop, analyses.dominators, &analyses.loops, &analyses.evolution);
+    isChanged |= LoopCloner(*loop, analyses, aliases).run();
+  }
+  return isChanged ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
+}
+
+} // namespace glen::codegen

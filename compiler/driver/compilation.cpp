@@ -1,0 +1,90 @@
+#include "driver/compilation.h"
+
+#include "opt/optimize.h"
+#include "ownership/ownership.h"
+
+#include "llvm/Support/Process.h"
+
+namespace glen::driver {
+
+Compilation::Compilation(Options options, const std::string& libraryFolder)
+    : options_(std::move(options)), loader_(options_, libraryFolder, sources_, diagnostics_),
+      dumper_(options_.only, llvm::outs()), product_(options_, libraryFolder) {}
+
+int Compilation::run() {
+  if (analyze() && instantiate()) generate();
+  bool wantsColour = llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  llvm::errs().enable_colors(wantsColour && llvm::errs().has_colors());
+  printDiagnostics(diagnostics_, sources_, llvm::errs());
+  return diagnostics_.empty() ? 0 : 1;
+}
+
+void Compilation::finishStage(StringRef name) {
+  auto now = std::chrono::steady_clock::now();
+  std::chrono::duration<double, std::milli> elapsed = now - std::exchange(stageStart_, now);
+  if (options_.showsTimes) llvm::errs() << format("{0,-12} {1,9:f1} ms\n", name, elapsed.count());
+}
+
+/// The stages that work on generic code. Each reports what it can, whatever the others have found.
+bool Compilation::analyze() {
+  const sema::Input& input = loader_.load();
+  finishStage("parse");
+  if (emits(Stage::Ast)) dumper_.dumpSyntax(input);
+  if (options_.emit == Stage::Ast) return false;
+
+  program_ = sema::check(input, diagnostics_);
+  finishStage("type-check");
+  ownership::check(*program_, diagnostics_);
+  finishStage("ownership");
+  if (options_.codegen.verifies && diagnostics_.empty()) verify(*program_);
+  if (emits(Stage::Typed)) dumper_.dumpGeneric(*program_, nullptr);
+
+  regions::RegionTable regions = regions::check(*program_, diagnostics_, options_.emit == Stage::Regions);
+  finishStage("regions");
+  if (!diagnostics_.empty()) return false;
+  if (emits(Stage::Regions)) dumper_.dumpGeneric(*program_, &regions);
+
+  regions::erase(*program_, regions);
+  finishStage("erase");
+  if (emits(Stage::Erased)) dumper_.dumpGeneric(*program_, nullptr);
+  return !options_.emit || *options_.emit > Stage::Erased;
+}
+
+bool Compilation::instantiate() {
+  bool needsMain = options_.command != Command::Check && !options_.codegen.isLibrary && !options_.emit;
+  if (needsMain && !program_->entry) throw Refusal(format("`{0}` has no `main`; write `exported func main() {{ }`", options_.path));
+  if (options_.codegen.isLibrary) program_->entry = {};
+  module_ = mono::instantiate(*program_, diagnostics_);
+  finishStage("instantiate");
+  if (!diagnostics_.empty() || (options_.command == Command::Check && !options_.emit)) return false;
+
+  if (options_.codegen.optimizes) opt::optimize(*module_);
+  finishStage("optimize");
+  if (options_.codegen.verifies) verify(*module_);
+  if (emits(Stage::Mono)) dumper_.dumpInstances(*module_);
+  return options_.emit != Stage::Mono;
+}
+
+void Compilation::generate() {
+  auto matches = [&](StringRef symbol) { return dumper_.matches(symbol); };
+  llvm::function_ref<bool(StringRef)> filter;
+  if (dumper_.hasFilter()) filter = matches;
+  backend_ = std::make_unique<codegen::Backend>(*module_, sources_, options_.codegen);
+  backend_->emitIr();
+  finishStage("llvm-ir");
+  if (emits(Stage::Llvm)) return backend_->printIr(filter, llvm::outs());
+
+  backend_->optimize();
+  finishStage("llvm-passes");
+  if (emits(Stage::LlvmOpt)) return backend_->printIr(filter, llvm::outs());
+  if (emits(Stage::Asm)) {
+    llvm::outs() << backend_->emitAssembly(filter);
+    return;
+  }
+  llvm::SmallString<0> object = backend_->emitObject();
+  finishStage("machine-code");
+  product_.deliver(object, *module_, diagnostics_);
+  finishStage("link");
+}
+
+} // namespace glen::driver

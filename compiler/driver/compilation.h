@@ -1,0 +1,42 @@
+#pragma once
+
+#include "driver/dump.h"
+#include "driver/loader.h"
+#include "driver/product.h"
+
+#include <chrono>
+
+namespace glen::driver {
+
+/// One run of the stages, as far as the options ask.
+class Compilation {
+public:
+  Compilation(Options options, const std::string& libraryFolder);
+
+  /// Prints the errors and gives the exit status. Throws a `Refusal` for a mistake outside the source.
+  int run();
+
+private:
+  // Each of these says whether to go on.
+  bool analyze();
+  bool instantiate();
+  void generate();
+
+  /// Whether `--emit` asked for this stage, and it can be shown.
+  bool emits(Stage stage) const { return options_.emit == stage && diagnostics_.empty(); }
+  /// Reports the time since the last stage, under `--time`.
+  void finishStage(StringRef name);
+
+  Options options_;
+  Sources sources_;
+  Diagnostics diagnostics_;
+  Loader loader_;
+  Dumper dumper_;
+  Product product_;
+  std::unique_ptr<ir::Program> program_;
+  std::unique_ptr<mono::Module> module_;
+  std::unique_ptr<codegen::Backend> backend_;
+  std::chrono::steady_clock::time_point stageStart_ = std::chrono::steady_clock::now();
+};
+
+} // namespace glen::driver

@@ -1,0 +1,46 @@
+#include "driver/compilation.h"
+#include "support/limits.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/thread.h"
+
+namespace {
+
+using namespace glen;
+
+/// The standard library and the runtime are in ../lib/glen, relative to this executable.
+std::string findLibraryFolder(const char* ownName) {
+  llvm::SmallString<128> folder(llvm::sys::fs::getMainExecutable(ownName, reinterpret_cast<void*>(&findLibraryFolder)));
+  llvm::sys::path::append(folder, "..", "..", "lib", "glen");
+  llvm::sys::path::remove_dots(folder, /*remove_dot_dot=*/true);
+  return folder.str().str();
+}
+
+/// Ends the process at once, since to free a whole compilation piece by piece would only take time.
+[[noreturn]] void finish(int status) {
+  llvm::outs().flush();
+  std::_Exit(llvm::outs().has_error() ? 1 : status);
+}
+
+[[noreturn]] void runCommand(ArrayRef<const char*> arguments) {
+  try {
+    std::optional<driver::Options> options = driver::parseOptions(arguments.drop_front());
+    if (!options) finish(0);
+    driver::Compilation compilation(std::move(*options), findLibraryFolder(arguments.front()));
+    finish(compilation.run());
+  } catch (const std::runtime_error& refusal) {
+    llvm::errs() << "glen: " << refusal.what() << '\n';
+    finish(1);
+  }
+}
+
+} // namespace
+
+int main(int count, const char** arguments) {
+  llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
+    llvm::errs() << "glen: internal error, please report it: " << reason << '\n';
+  });
+  // The stages recurse over nested source, which takes more stack than a main thread has.
+  llvm::thread(std::optional(limits::StackBytes), [&] { runCommand(ArrayRef(arguments, count)); }).join();
+}

@@ -1,0 +1,100 @@
+// Makes one instance of a function for each list of type arguments and bound functions.
+#pragma once
+
+#include "mono/module.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace glen::mono {
+
+class Instantiator {
+public:
+  Instantiator(Module& module, Diagnostics& diagnostics)
+      : module_(module), program_(module.program), types_(module.types), diagnostics_(diagnostics) {}
+
+  void run();
+
+private:
+  struct Environment;
+
+  /// A bound as it is met. Witnesses with one `identity` call the same function, so any of their
+  /// adapters serves, and instances that differ only in those are one instance.
+  struct Witness {
+    uint32_t identity = 0;
+    ir::FunctionId adapter;
+    const Environment* environment = nullptr;
+  };
+
+  /// The arguments of some generics.
+  struct Environment {
+    ir::Substitution substitution() const { return {generics->parameters, types}; }
+
+    uint32_t identity = 0;
+    const ir::Generics* generics = nullptr;
+    SmallVector<ir::TypeId, 2> types;
+    SmallVector<Witness, 1> witnesses;
+  };
+
+  struct Target {
+    ir::FunctionId function;
+    const Environment* environment = nullptr;
+  };
+
+  /// How an instance came to be needed.
+  struct Request {
+    Target target;
+    ir::FunctionId caller;
+    Location location;
+  };
+
+  using Key = SmallVector<uint32_t, 8>;
+
+  // instantiate.cpp
+  uint32_t identityOf(ArrayRef<uint32_t> key);
+  const Environment* intern(Environment environment);
+  Witness witnessOf(ir::FunctionId adapter, const Environment& environment);
+  Target targetOf(const ir::Callee& callee, const Environment& environment);
+  Target skipAdapters(Target target);
+  ir::Signature concrete(ir::Signature signature, const Environment& environment);
+  ir::FunctionId require(Target target, Location location);
+  bool checkGrowth(const Request& request);
+  std::string symbolOf(const ir::Function& function, const Instance& instance);
+  void requireGlobal(ir::GlobalId id);
+  void noteConstruction(ir::TypeId type, const ir::Callee& constructor, const Environment& environment, Location location);
+  bool addOverrides();
+  void addOverride(ir::FunctionId method, ir::TypeId type, ir::TypeId interface);
+
+  // instantiate_body.cpp
+  void instantiateBody(ir::FunctionId id);
+  void instantiate(ir::Instruction instruction, const ir::Body& generic, ir::Body& body, const Environment& environment, std::vector<ir::Instruction>& out);
+  void instantiateCall(ir::Instruction call, const ir::Body& generic, const ir::Body& body, const Environment& environment, std::vector<ir::Instruction>& out);
+  void count(ir::Op op, ir::LocalId value, const ir::Instruction& at, const ir::Body& body, std::vector<ir::Instruction>& out);
+  void reportSize(ir::TypeId type, Location location);
+
+  Module& module_;
+  ir::Program& program_;
+  ir::Types& types_;
+  Diagnostics& diagnostics_;
+  Arena arena_;
+
+  DenseMap<ArrayRef<uint32_t>, uint32_t> identities_;
+  DenseMap<const ir::Generics*, uint32_t> genericsNumbers_;
+  DenseMap<uint32_t, std::unique_ptr<Environment>> environments_;
+  const Environment* empty_ = nullptr;
+  DenseMap<std::pair<ir::FunctionId, const Environment*>, ir::FunctionId> instances_;
+  IdVector<ir::FunctionId, Request> requests_;
+  /// Taken from the back, so that an endless chain meets its limit before it can branch.
+  std::vector<ir::FunctionId> pending_;
+  ir::FunctionId current_;
+  bool hasFailed_ = false;
+
+  std::vector<ir::FunctionId> virtuals_;
+  /// What meets the bounds of each struct that is made.
+  DenseMap<ir::TypeId, const Environment*> structEnvironments_;
+  DenseSet<ir::GlobalId> globals_;
+  IdVector<ir::TypeId, uint8_t> isSized_;
+  DenseSet<std::pair<ir::FunctionId, ir::TypeId>> overridden_;
+  llvm::StringMap<unsigned> symbolCounts_;
+};
+
+} // namespace glen::mono

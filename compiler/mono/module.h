@@ -1,0 +1,72 @@
+// The program after instantiation: every type is concrete, and every call names its function.
+#pragma once
+
+#include "ir/program.h"
+#include "mono/layout.h"
+#include "support/diagnostics.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace glen::mono {
+
+/// A parameter that can be copied is lent: the caller keeps it alive until the call returns.
+/// The callee takes over any other. Builtins that store a value take it over in either case.
+struct Instance : ir::Function {
+  /// Readable, and unique in the module.
+  std::string symbol;
+  SmallVector<ir::TypeId, 2> typeArguments;
+  /// Its traps are reported at its caller's position, which it takes as a hidden argument.
+  bool usesCallerSite = false;
+  /// For a virtual function, each struct with its override. For `parallelFor`, what it runs.
+  SmallVector<std::pair<ir::TypeId, ir::FunctionId>, 0> targets;
+};
+
+/// Whether a builtin takes over the value that it is given.
+bool storesItsValue(ir::Builtin builtin);
+
+struct Module {
+  struct Global {
+    ir::GlobalId id;
+    ir::FunctionId initializer;
+  };
+
+  explicit Module(ir::Program& program) : program(program), types(program.types), layouts(types) {}
+
+  ir::Program& program;
+  ir::Types& types;
+  Layouts layouts;
+  /// Function ids in their bodies index this, and not the program's functions.
+  StableVector<ir::FunctionId, Instance> functions;
+  ir::FunctionId entry;
+  /// In the order in which they must be computed.
+  std::vector<Global> globals;
+  /// The declared types that are made anywhere, each with its declared drop if it has one.
+  /// A struct's position here is its type id at run time.
+  llvm::MapVector<ir::TypeId, ir::FunctionId> constructed;
+  /// For each interface, the structs that are converted to it.
+  DenseMap<ir::TypeId, llvm::SmallSetVector<ir::TypeId, 4>> implementers;
+  bool usesThreads = false;
+};
+
+/// Instantiates what `main`, the exported functions and the constants reach.
+/// The program must have no errors, and no regions.
+std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnostics);
+
+/// Something that runs code: a function, or the dropping of a type.
+struct Activity {
+  bool operator==(const Activity&) const = default;
+
+  ir::FunctionId function;
+  ir::TypeId dropped;
+};
+
+/// What `instruction` sets going, if anything.
+std::optional<Activity> activityOf(const ir::Instruction& instruction, const ir::Body& body);
+/// Calls `visit` on each activity that `activity` starts itself.
+void forEachStarted(Module& module, Activity activity, llvm::function_ref<void(Activity)> visit);
+
+/// Sorts the globals so that each comes after those that its initializer can read.
+void orderGlobals(Module& module, Diagnostics& diagnostics);
+
+} // namespace glen::mono

@@ -1,0 +1,83 @@
+// A copy of a shared value needs no count of its own while another copy is sure to stay.
+#include "opt/effects.h"
+
+namespace glen::opt {
+namespace {
+
+using ir::Instruction;
+using ir::LocalId;
+using ir::Op;
+
+class CountRemover {
+public:
+  CountRemover(mono::Module& module, mono::Instance& function, Effects& effects)
+      : module_(module), types_(module.types), body_(*function.body), effects_(effects),
+        parameterCount_(function.signature.parameters.size()), isExposed_(findExposedLocals(types_, body_)),
+        isOnlyLent_(body_.locals.size(), true), isUncounted_(body_.locals.size(), false) {}
+
+  void run() {
+    for (const ir::Block& block : body_.blocks)
+      for (const Instruction& instruction : block.instructions) noteUses(instruction);
+    // The caller keeps a lent parameter alive.
+    for (size_t index : llvm::seq(parameterCount_)) isUncounted_[LocalId(index)] = isSteady(LocalId(index));
+    for (const ir::Block& block : body_.blocks) {
+      for (auto [index, instruction] : llvm::enumerate(block.instructions))
+        if (instruction.op == Op::Read && isSteady(instruction.result) && types_.needsDrop(body_.locals[instruction.result].type))
+          isUncounted_[instruction.result] = isOutlasted(instruction, ArrayRef(block.instructions).drop_front(index + 1));
+    }
+    for (ir::Block& block : body_.blocks) {
+      llvm::erase_if(block.instructions, [&](const Instruction& instruction) {
+        return (instruction.op == Op::Retain || instruction.op == Op::Drop) && isUncounted_[instruction.operands.front()];
+      });
+    }
+  }
+
+private:
+  /// Whether a local keeps one value, which it never gives away.
+  bool isSteady(LocalId id) { return isOnlyLent_[id] && !isExposed_[id] && types_.isCopyable(body_.locals[id].type); }
+
+  void noteUses(const Instruction& instruction) {
+    bool storesArgument = instruction.op == Op::Call && mono::storesItsValue(module_.functions[instruction.callee->function].builtin);
+    if (storesArgument || (ir::consumesOperands(instruction.op) && instruction.op != Op::Drop))
+      for (LocalId operand : instruction.operands) isOnlyLent_[operand] = false;
+    if (changesPlace(instruction) && !types_.isIndirect(instruction.place, body_)) isOnlyLent_[instruction.place.base] = false;
+  }
+
+  static bool changesPlace(const Instruction& instruction) {
+    return llvm::is_contained({Op::Assign, Op::Exchange, Op::Move, Op::Take}, instruction.op);
+  }
+
+  /// Whether the place that `read` copies keeps its value until the copy is dropped.
+  bool isOutlasted(const Instruction& read, ArrayRef<Instruction> rest) {
+    constexpr size_t LongestSearch = 100;
+    LocalId source = read.place.base;
+    bool isIndirect = types_.isIndirect(read.place, body_);
+    if (!isIndirect && source.index < parameterCount_ && isUncounted_[source]) return true;
+    if (isIndirect && body_.locals[source].frozenAtDepth == 0) return true;
+    for (const Instruction& next : rest.take_front(LongestSearch)) {
+      if (next.op == Op::Drop && next.operands.front() == read.result) return true;
+      if (isIndirect || isExposed_[source]) {
+        if (effects_.of(next, body_)[Effects::SharedBit]) return false;
+      } else if ((changesPlace(next) && next.place.base == source) ||
+                 (next.op != Op::Retain && llvm::is_contained(next.operands, source))) {
+        return false;
+      }
+    }
+    return false;
+  }
+
+  mono::Module& module_;
+  ir::Types& types_;
+  ir::Body& body_;
+  Effects& effects_;
+  size_t parameterCount_;
+  IdVector<LocalId, bool> isExposed_;
+  IdVector<LocalId, bool> isOnlyLent_;
+  IdVector<LocalId, bool> isUncounted_;
+};
+
+} // namespace
+
+void removeCounts(mono::Module& module, mono::Instance& function, Effects& effects) { CountRemover(module, function, effects).run(); }
+
+} // namespace glen::opt

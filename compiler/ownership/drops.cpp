@@ -1,0 +1,134 @@
+// Moves are tracked statically: where paths join, a local that some path has moved is dropped on
+// the others. So one pass in block order is enough, and no drop needs a flag at run time.
+#include "ownership/ownership.h"
+
+#include "llvm/ADT/MapVector.h"
+
+namespace glen::ownership {
+namespace {
+
+using ir::BlockId;
+using ir::Instruction;
+using ir::LocalId;
+using ir::Op;
+
+/// The locals in scope that are empty, with where each was moved.
+using Moved = llvm::SmallMapVector<LocalId, Location, 2>;
+
+class DropInserter {
+public:
+  DropInserter(ir::Program& program, ir::FunctionId id, Diagnostics& diagnostics)
+      : program_(program), types_(program.types), id_(id), body_(*program.functions[id].body),
+        diagnostics_(diagnostics), onEntry_(body_.blocks.size()), onExit_(body_.blocks.size()) {}
+
+  void run() {
+    for (BlockId id : body_.blocks.ids()) {
+      Moved moved = onEntry_[id];
+      for (const Instruction& instruction : std::exchange(body_.blocks[id].instructions, {}))
+        rewrite(instruction, moved, body_.blocks[id].instructions);
+      for (BlockId next : body_.blocks[id].successors()) {
+        if (next > id) llvm::for_each(moved, [&](auto entry) { onEntry_[next].insert(entry); });
+        else checkBackEdge(moved, onEntry_[next]);
+      }
+      onExit_[id] = std::move(moved);
+    }
+    for (BlockId id : body_.blocks.ids()) dropBeforeJoin(id);
+  }
+
+private:
+  using Instructions = std::vector<Instruction>;
+
+  std::string nameOf(LocalId id) const {
+    Symbol name = body_.locals[id].name;
+    return name ? format("`{0}`", name) : "this value";
+  }
+
+  void rewrite(Instruction instruction, Moved& moved, Instructions& out) {
+    LocalId local = instruction.place.base;
+    if (instruction.op == Op::End) {
+      if (!moved.erase(local)) drop(local, instruction, out);
+      return;
+    }
+    bool refills = instruction.op == Op::Assign && instruction.place.isLocal() && moved.erase(local);
+    if (!moved.empty()) ir::forEachUse(instruction, [&](LocalId id) { checkUse(id, instruction, moved); });
+    if (instruction.op == Op::Move) moved[local] = instruction.location;
+
+    ir::TypeId stored = instruction.op == Op::Assign ? body_.locals[instruction.operands.front()].type : ir::VoidType;
+    if (!refills && types_.needsDrop(stored)) {
+      instruction.op = Op::Exchange;
+      instruction.result = body_.locals.add({.type = stored, .location = instruction.location, .pureBlock = instruction.pureBlock});
+      out.push_back(instruction);
+      drop(instruction.result, instruction, out);
+    } else {
+      out.push_back(instruction);
+    }
+  }
+
+  void checkUse(LocalId id, const Instruction& use, const Moved& moved) {
+    Location move = moved.lookup(id);
+    if (!move || !reported_.insert(id).second) return;
+    diagnostics_.error(ErrorKind::MoveUsedAfterMove, use.location, format("{0} is used after it was moved", nameOf(id)))
+        .note(move, "it is moved here")
+        .help(format("to keep it, lend it there with `&{0}`; or refill it with `set`", body_.locals[id].name));
+  }
+
+  void checkBackEdge(const Moved& moved, const Moved& atHead) {
+    for (auto [id, location] : moved) {
+      if (atHead.contains(id) || !reported_.insert(id).second) continue;
+      diagnostics_.error(ErrorKind::MoveLoop, location, format("{0} is moved here, but the loop may run again", nameOf(id)))
+          .note(body_.locals[id].location, "it is declared outside the loop")
+          .help("lend it with `&`, refill it with `set`, or leave the loop");
+    }
+  }
+
+  void dropBeforeJoin(BlockId id) {
+    Instructions& instructions = body_.blocks[id].instructions;
+    Instruction jump = instructions.back();
+    if (jump.op != Op::Jump) return;
+    SmallVector<LocalId> kept;
+    for (LocalId local : llvm::make_first_range(onEntry_[jump.targets[0]]))
+      if (!onExit_[id].contains(local)) kept.push_back(local);
+    llvm::sort(kept, std::greater());
+    instructions.pop_back();
+    for (LocalId local : kept) drop(local, jump, instructions);
+    instructions.push_back(jump);
+  }
+
+  void drop(LocalId id, const Instruction& at, Instructions& out) {
+    checkDroppable(id, at.location);
+    out.push_back({.op = Op::Drop, .location = at.location, .pureBlock = at.pureBlock, .operands = program_.arena.copy(ArrayRef(id))});
+  }
+
+  void checkDroppable(LocalId id, Location where) {
+    const ir::Local& local = body_.locals[id];
+    const ir::Nominal* nominal = types_.nominalOf(local.type);
+    bool isOwnDrop = id.index == 0 && nominal && nominal->declaredDrop == id_;
+    if ((!isOwnDrop && !types_.isLinear(local.type)) || !reported_.insert(id).second) return;
+    if (isOwnDrop) {
+      diagnostics_.error(ErrorKind::MoveUnconsumed, local.location, format("a `drop` must consume {0} on every path", nameOf(id)))
+          .help(format("end with `destruct {0};`, or take it apart with a pattern", local.name));
+      return;
+    }
+    Diagnostic& error = diagnostics_.error(ErrorKind::MoveLinear, local.location,
+        format("{0} is a linear `{1}`, which cannot be left to go out of scope", nameOf(id), types_.name(local.type)));
+    if (where != local.location) error.note(where, "it is still there when this is left");
+    error.help("on every path, pass it on or take it apart with a pattern");
+  }
+
+  ir::Program& program_;
+  ir::Types& types_;
+  ir::FunctionId id_;
+  ir::Body& body_;
+  Diagnostics& diagnostics_;
+  IdVector<BlockId, Moved> onEntry_;
+  IdVector<BlockId, Moved> onExit_;
+  DenseSet<LocalId> reported_;
+};
+
+} // namespace
+
+void insertDrops(ir::Program& program, ir::FunctionId function, Diagnostics& diagnostics) {
+  DropInserter(program, function, diagnostics).run();
+}
+
+} // namespace glen::ownership

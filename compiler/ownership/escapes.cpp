@@ -1,0 +1,233 @@
+// The escape rules. Each view has the lifetime of the shortest-lived stack memory that it may show.
+#include "ownership/ownership.h"
+
+namespace glen::ownership {
+namespace {
+
+using ir::Instruction;
+using ir::LocalId;
+using ir::Op;
+
+/// How long a view may be used, and why no longer.
+struct Extent {
+  ir::Lifetime lifetime = ir::CallerLifetime;
+  /// The local whose memory, or whose `scoped`, sets the limit.
+  LocalId memory;
+  /// The step by which that memory last got into a view.
+  Location via;
+};
+
+Extent narrowest(Extent a, Extent b) { return b.lifetime > a.lifetime ? b : a; }
+
+struct View {
+  /// For a `ref` to a view, that of the view inside.
+  Extent extent;
+  /// For a `ref` to a view, that of the place that it names, and the local that has that place.
+  Extent storage;
+  LocalId target;
+  /// The owning locals whose places it may show, each with the `ref` that was taken of it.
+  SmallVector<std::pair<LocalId, LocalId>, 0> owners;
+};
+
+class EscapeChecker {
+public:
+  EscapeChecker(ir::Program& program, const ir::Function& function, Diagnostics& diagnostics)
+      : program_(program), types_(program.types), function_(function), body_(*function.body),
+        diagnostics_(diagnostics) {}
+
+  void run() {
+    if (llvm::none_of(body_.locals, [&](const ir::Local& local) { return types_.isView(local.type); })) return;
+    views_ = IdVector<LocalId, View>(body_.locals.size());
+    for (size_t index : llvm::seq(function_.signature.parameters.size())) {
+      LocalId id(index);
+      views_[id].storage = ownExtent(id);
+      if (body_.locals[id].isScoped && !isRefToView(id)) views_[id].extent = ownExtent(id);
+    }
+    for (const ir::Block& block : body_.blocks) {
+      for (const Instruction& instruction : block.instructions) {
+        if (instruction.op == Op::Move) moves_.emplace_back(&instruction, block.isInLoop);
+        visit(instruction);
+      }
+    }
+    checkMoves();
+  }
+
+private:
+  bool isView(LocalId id) { return id && types_.isView(body_.locals[id].type); }
+  bool isRefToView(LocalId id) {
+    const ir::Type& type = types_[body_.locals[id].type];
+    return type.isRef() && types_.isView(type.element());
+  }
+  Extent ownExtent(LocalId id) const { return {body_.locals[id].lifetime, id, {}}; }
+
+  void visit(const Instruction& instruction) {
+    switch (instruction.op) {
+      case Op::RefOf: return visitRefOf(instruction);
+      case Op::StackAlloc: views_[instruction.result].extent = ownExtent(instruction.result); return;
+      case Op::Init: return visitInit(instruction);
+      case Op::Assign:
+      case Op::Exchange: visitStore(instruction); break;
+      case Op::Call: visitCall(instruction); break;
+      case Op::Return: return visitReturn(instruction);
+      default: break;
+    }
+    if (!isView(instruction.result)) return;
+    if (instruction.place.base) return copy(instruction.result, instruction.place.base);
+    for (auto [index, operand] : llvm::enumerate(instruction.operands))
+      if (isView(operand) && !isScopedArgument(instruction, index)) receive(instruction.result, operand, instruction.location);
+    if (instruction.op == Op::View && isRefToView(instruction.result)) copy(instruction.result, instruction.operands.front());
+  }
+
+  bool isScopedArgument(const Instruction& instruction, size_t index) {
+    return instruction.op == Op::Call && !isRefToView(instruction.operands[index]) &&
+           program_.signatureOf(*instruction.callee, function_).parameters[index].isScoped;
+  }
+
+  void copy(LocalId to, LocalId from) { views_[to] = views_[from]; }
+
+  void receive(LocalId to, LocalId from, Location via) {
+    Extent extent = views_[from].extent;
+    extent.via = via;
+    views_[to].extent = narrowest(views_[to].extent, extent);
+    addOwners(to, from);
+  }
+
+  void addOwners(LocalId to, LocalId from) {
+    if (to == from) return;
+    for (auto owner : views_[from].owners)
+      if (!llvm::is_contained(views_[to].owners, owner)) views_[to].owners.push_back(owner);
+  }
+
+  /// The local that holds the view which a store to `place` would change.
+  LocalId holderOf(LocalId base) const { return views_[base].target ? views_[base].target : base; }
+
+  void visitRefOf(const Instruction& instruction) {
+    LocalId base = instruction.place.base;
+    checkViewable(instruction);
+    View view;
+    bool isOwnStorage = !types_.isIndirect(instruction.place, body_);
+    if (isView(base)) view = views_[base];
+    if (isOwnStorage) {
+      view.storage = ownExtent(base);
+      view.target = base;
+      if (!types_.isCopyable(body_.locals[base].type)) view.owners.emplace_back(base, instruction.result);
+    }
+    if (!isRefToView(instruction.result)) {
+      if (isOwnStorage || isRefToView(base)) view.extent = view.storage;
+      view.target = {};
+    }
+    views_[instruction.result] = std::move(view);
+  }
+
+  void checkViewable(const Instruction& instruction) {
+    ir::TypeId type = body_.locals[instruction.place.base].type;
+    for (const ir::Projection& projection : instruction.place.projections) {
+      const ir::Nominal* nominal = types_.nominalOf(type);
+      if (nominal && nominal->isPacked) {
+        diagnostics_.error(ErrorKind::EscapeUnviewable, instruction.location,
+                           format("`{0}` is packed, so no part of it can be viewed", nominal->name))
+            .help("copy the part to a local, and `set` it back afterwards");
+      }
+      type = types_.project(type, projection);
+    }
+  }
+
+  void visitInit(const Instruction& instruction) {
+    LocalId id = instruction.place.base;
+    LocalId value = instruction.operands.front();
+    if (!isView(id)) return;
+    const ir::Local& local = body_.locals[id];
+    if (isRefToView(id)) {
+      bool namesOnePlace = !views_[id].storage.memory && views_[value].storage.lifetime <= local.lifetime;
+      if (!namesOnePlace)
+        diagnostics_.error(ErrorKind::EscapeRefToView, instruction.location, "a `ref` to a view cannot be the value of a block or a branch");
+      return copy(id, value);
+    }
+    if (!local.name && views_[value].extent.lifetime > local.lifetime)
+      return report(ErrorKind::EscapeBlock, instruction, "this view is the value of a block that its memory ends with", views_[value].extent);
+    receive(id, value, instruction.location);
+    if (local.isScoped) views_[id].extent = ownExtent(id);
+  }
+
+  void visitStore(const Instruction& instruction) {
+    LocalId value = instruction.operands.front();
+    if (!isView(value)) return;
+    LocalId holder = holderOf(instruction.place.base);
+    addOwners(holder, value);
+    if (views_[value].extent.lifetime <= views_[instruction.place.base].extent.lifetime) return;
+    report(ErrorKind::EscapeStore, instruction,
+           format("this view does not last as long as {0}, where it is stored", describeHolder(holder)), views_[value].extent);
+  }
+
+  /// A callee may store any view that it gets into any view that it gets by `ref`.
+  void visitCall(const Instruction& call) {
+    for (LocalId receiver : call.operands) {
+      if (!isRefToView(receiver) || !types_.is(body_.locals[receiver].type, ir::TypeKind::Ref)) continue;
+      for (auto [index, other] : llvm::enumerate(call.operands)) {
+        if (other == receiver || !isView(other) || isScopedArgument(call, index)) continue;
+        addOwners(holderOf(receiver), other);
+        if (views_[other].extent.lifetime <= views_[receiver].extent.lifetime) continue;
+        report(ErrorKind::EscapeArgument, call,
+               format("this call could store argument {0} in {1}, which lasts longer", index + 1, describeHolder(holderOf(receiver))),
+               views_[other].extent);
+        return;
+      }
+    }
+  }
+
+  void visitReturn(const Instruction& instruction) {
+    LocalId value = instruction.operands.front();
+    if (isView(value) && views_[value].extent.lifetime != ir::CallerLifetime)
+      report(ErrorKind::EscapeReturn, instruction, "this view is returned, but its memory ends with the function", views_[value].extent);
+  }
+
+  std::string describeHolder(LocalId id) const {
+    return body_.locals[id].name ? format("`{0}`", body_.locals[id].name) : "the view";
+  }
+
+  void report(ErrorKind kind, const Instruction& at, std::string message, Extent extent) {
+    const ir::Local& memory = body_.locals[extent.memory];
+    std::string what = "it shows this memory, which ends with its block or statement";
+    if (memory.name) what = format("it shows `{0}`, which ends with its block", memory.name);
+    if (memory.isScoped) what = format("`{0}` is `scoped`, so nothing may keep it", memory.name);
+    Diagnostic& error = diagnostics_.error(kind, at.location, std::move(message)).note(memory.location, what);
+    if (extent.via && extent.via != at.location && extent.via != memory.location)
+      error.note(extent.via, "the view passes through here");
+    error.help(kind == ErrorKind::EscapeArgument ? "if the callee does not keep it, mark that parameter `scoped`"
+                                                 : "view memory that lasts longer, such as an array or a parameter's");
+  }
+
+  /// An owner may not move while a view that may show its place is in scope.
+  void checkMoves() {
+    DenseMap<LocalId, SmallVector<std::pair<LocalId, LocalId>, 2>> viewers;
+    for (LocalId id : views_.ids())
+      for (auto [owner, taken] : views_[id].owners) viewers[owner].emplace_back(id, taken);
+    for (auto [move, isInLoop] : moves_) {
+      for (auto [viewer, taken] : viewers.lookup(move->place.base)) {
+        bool isInScope = viewer < move->result && move->result < body_.locals[viewer].scopeEnd;
+        if (!isInScope || (move->result < taken && !isInLoop)) continue;
+        diagnostics_.error(ErrorKind::EscapeViewed, move->location,
+                           format("`{0}` cannot move while a view of its place is in scope", body_.locals[move->place.base].name))
+            .note(body_.locals[taken].location, "the view is taken here")
+            .help("end the view first, by putting it in a `block { }`");
+        break;
+      }
+    }
+  }
+
+  ir::Program& program_;
+  ir::Types& types_;
+  const ir::Function& function_;
+  const ir::Body& body_;
+  Diagnostics& diagnostics_;
+  IdVector<LocalId, View> views_;
+  std::vector<std::pair<const Instruction*, bool>> moves_;
+};
+
+} // namespace
+
+void checkEscapes(ir::Program& program, const ir::Function& function, Diagnostics& diagnostics) {
+  EscapeChecker(program, function, diagnostics).run();
+}
+
+} // namespace glen::ownership

@@ -1,0 +1,19 @@
+// Checks moves and view escapes on generic code, and inserts the drops.
+#pragma once
+
+#include "ir/program.h"
+#include "support/diagnostics.h"
+
+namespace glen::ownership {
+
+/// Runs the two steps below on every body.
+void check(ir::Program& program, Diagnostics& diagnostics);
+
+/// Reports views that could outlive their memory.
+void checkEscapes(ir::Program& program, const ir::Function& function, Diagnostics& diagnostics);
+
+/// Reports uses after a move and linear values that are left, and replaces each `End` with a `Drop`
+/// where there is still something to drop.
+void insertDrops(ir::Program& program, ir::FunctionId function, Diagnostics& diagnostics);
+
+} // namespace glen::ownership

@@ -1,0 +1,283 @@
+// What each instruction, other than a call, says about regions.
+#include "regions/function_checker.h"
+
+namespace glen::regions {
+
+using ir::LocalId;
+using ir::Op;
+using ir::TypeId;
+using ir::TypeKind;
+
+void FunctionChecker::visit(const ir::Instruction& instruction) {
+  LocalId result = instruction.result;
+  Location location = instruction.location;
+  switch (instruction.op) {
+    case Op::Constant:
+    case Op::Global: locals_[result].slots = uniformShape(typeOf(result), solver_.any()).slots; return;
+    case Op::Construct: return visitConstruct(instruction);
+    case Op::Call: return visitCall(instruction);
+    case Op::Read:
+      if (!shapes_.slotsOf(typeOf(result)).empty()) locals_[result].slots = borrowed(placeOf(instruction.place));
+      return;
+    case Op::Move:
+    case Op::Take: {
+      Shape shape = placeOf(instruction.place).shape;
+      solver_.demandWrite(shape.home, {Write::Kind::Move, location, body_.locals[instruction.place.base].name});
+      locals_[result] = {shapes_.ownsData(typeOf(result)) ? shape.home : Region(), shape.slots};
+      return;
+    }
+    case Op::RefOf: {
+      Shape shape = placeOf(instruction.place).shape;
+      shape.slots.insert(shape.slots.begin(), shape.home);
+      locals_[result].slots = shape.slots;
+      return;
+    }
+    case Op::Init: return visitInit(instruction);
+    case Op::Assign:
+    case Op::Exchange: return visitStore(instruction);
+    case Op::Release:
+    case Op::Drop: return visitDrop(instruction);
+    case Op::View: return visitView(instruction);
+    case Op::StackAlloc: locals_[result].slots = {created(location)}; return;
+    case Op::Upcast:
+    case Op::Downcast: return visitCast(instruction);
+    case Op::Retype: {
+      LocalId source = instruction.operands.front();
+      locals_[result] = types_.is(typeOf(source), TypeKind::Isolate) ? uniformShape(typeOf(result), created(location)) : locals_[source];
+      return;
+    }
+    case Op::Isolate: return visitIsolate(instruction);
+    case Op::Open: return visitOpen(instruction);
+    case Op::Return: return flow(locals_[instruction.operands.front()], result_, function_.signature.result.id, location);
+    default: return;
+  }
+}
+
+Shape FunctionChecker::freshShape(TypeId type) {
+  Shape shape{shapes_.ownsData(type) ? solver_.fresh() : Region(), {}};
+  shape.slots.resize(shapes_.slotsOf(type).size());
+  for (Region& slot : shape.slots) slot = solver_.fresh();
+  return shape;
+}
+
+Shape FunctionChecker::uniformShape(TypeId type, Region region) {
+  return {shapes_.ownsData(type) ? region : Region(), Regions(shapes_.slotsOf(type).size(), region)};
+}
+
+/// The region of data that is made here.
+Region FunctionChecker::created(Location location) {
+  Region region = solver_.fresh();
+  solver_.demandWrite(region, {Write::Kind::Create, location});
+  return region;
+}
+
+/// The region of a local's own place. One that owns nothing gets it only when it is asked for.
+Region FunctionChecker::homeOf(LocalId id) {
+  if (!locals_[id].home) {
+    const ir::Local& local = body_.locals[id];
+    uint16_t level = std::min(body_.depthOf(local.pureBlock), solver_.level());
+    locals_[id].home = solver_.fresh(level);
+    solver_.demandWrite(locals_[id].home, {Write::Kind::Create, local.location}, level);
+  }
+  return locals_[id].home;
+}
+
+FunctionChecker::PlaceShape FunctionChecker::placeOf(const ir::Place& place) {
+  bool usesHome = !types_.isIndirect(place, body_) || types_.isObject(typeOf(place.base));
+  PlaceShape current{typeOf(place.base), {usesHome ? homeOf(place.base) : Region(), locals_[place.base].slots}};
+  for (const ir::Projection& projection : place.projections) current = project(std::move(current), projection);
+  return current;
+}
+
+FunctionChecker::PlaceShape FunctionChecker::project(PlaceShape place, const ir::Projection& projection) {
+  TypeId part = types_.project(place.type, projection);
+  const ir::Type& type = types_[place.type];
+  ArrayRef<Region> slots = place.shape.slots;
+  if (type.kind == TypeKind::Pointer) return {part, {solver_.fresh(), freshShape(part).slots}};
+  if (type.kind == TypeKind::Str || type.kind == TypeKind::SharedArray) return {part, {solver_.any(), {}}};
+  if (type.kind == TypeKind::Borrow && !types_.isReference(place.type)) {
+    // A snapshot lies where it is stored, but what it shows of its owners lies where they do.
+    PlaceShape original = project({type.element(), {slots.front(), Regions(slots.drop_front())}}, projection);
+    return {part, {place.shape.home, borrowed(original)}};
+  }
+  if (shapes_.isPointer(place.type)) return {part, {slots.front(), Regions(slots.drop_front())}};
+  if (projection.kind == ir::Projection::Kind::Deref) return place;
+  return {part, {place.shape.home, shapes_.project(place.type, place.shape.home, slots, projection, solver_.any())}};
+}
+
+/// The slots of `&T`, for the `T` in a place.
+Regions FunctionChecker::borrowed(const PlaceShape& place) {
+  Regions slots = place.shape.slots;
+  if (!types_.isCopyable(place.type)) slots.insert(slots.begin(), place.shape.home);
+  return slots;
+}
+
+/// A value of `type` goes from one holder to another.
+void FunctionChecker::flow(const Shape& from, const Shape& to, TypeId type, Location location) {
+  if (from.home && to.home && shapes_.ownsData(type)) solver_.unify(from.home, to.home, location);
+  for (auto [source, target, kind] : llvm::zip(from.slots, to.slots, shapes_.slotsOf(type))) {
+    bool isReadOnlyUse = &target == to.slots.data() && shapes_.isPointer(type) && solver_.find(target) == solver_.any();
+    if (kind == SlotKind::Widening) solver_.addFlow(source, target, location);
+    else if (!isReadOnlyUse) solver_.unify(source, target, location);
+  }
+}
+
+/// Holds `shape` to the regions that were written on its type.
+void FunctionChecker::annotate(TypeId type, const ir::RegionAnnotation& regions, const Shape& shape, Location location) {
+  if (regions.empty()) return;
+  auto regionOf = [&](Symbol name) { return named(name); };
+  for (auto [slot, written] : llvm::zip(shape.slots, shapes_.instantiate({type, regions}, {regionOf})))
+    if (written) solver_.unify(slot, written, location);
+  if (Symbol home = shapes_.homeOf({type, regions}); home && shape.home) solver_.unify(shape.home, named(home), location);
+}
+
+void FunctionChecker::visitInit(const ir::Instruction& instruction) {
+  LocalId id = instruction.place.base;
+  const ir::Local& local = body_.locals[id];
+  if (!locals_[id].home && locals_[id].slots.empty()) {
+    locals_[id] = freshShape(local.type);
+    if (local.regions) annotate(local.type, *local.regions, locals_[id], instruction.location);
+  }
+  flow(locals_[instruction.operands.front()], locals_[id], local.type, instruction.location);
+}
+
+void FunctionChecker::visitStore(const ir::Instruction& instruction) {
+  LocalId base = instruction.place.base;
+  bool isOwnPlace = !types_.isIndirect(instruction.place, body_);
+  bool cannotFail = isOwnPlace && body_.locals[base].pureBlock == instruction.pureBlock && locals_[base].slots.empty() &&
+                    !shapes_.ownsData(typeOf(base));
+  if (cannotFail && !(function_.isParallelBody && base.index == 0)) return;
+  PlaceShape place = placeOf(instruction.place);
+  solver_.demandWrite(place.shape.home, {Write::Kind::Store, instruction.location, isOwnPlace ? body_.locals[base].name : Symbol()});
+  flow(locals_[instruction.operands.front()], place.shape, place.type, instruction.location);
+  if (instruction.result) locals_[instruction.result] = {shapes_.ownsData(place.type) ? place.shape.home : Region(), place.shape.slots};
+}
+
+void FunctionChecker::visitDrop(const ir::Instruction& instruction) {
+  LocalId value = instruction.operands.front();
+  if (!shapes_.ownsData(typeOf(value))) return;
+  Regions written{homeOf(value)};
+  if (instruction.op == Op::Drop) shapes_.addDropWrites(typeOf(value), locals_[value].slots, written);
+  for (Region region : written) solver_.demandWrite(region, {Write::Kind::Drop, body_.locals[value].location});
+}
+
+void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
+  TypeId type = typeOf(instruction.result);
+  Location location = instruction.location;
+  Shape shape = freshShape(type);
+  if (!shape.home && shape.slots.empty()) return;
+  if (shape.home) solver_.demandWrite(shape.home, {Write::Kind::Create, location});
+  const ir::Callee* callee = instruction.callee;
+  if (callee) annotate(type, {.arguments = callee->regions}, shape, location);
+
+  bool isFresh = true;
+  for (auto [index, operand] : llvm::enumerate(instruction.operands)) {
+    ir::Projection field{ir::Projection::Kind::Field, static_cast<uint32_t>(index), instruction.index};
+    flow(locals_[operand], project({type, shape}, field).shape, typeOf(operand), location);
+    isFresh &= freshResults_.contains(operand) || (!shapes_.ownsData(typeOf(operand)) && locals_[operand].slots.empty());
+  }
+  if (isFresh) freshResults_.insert(instruction.result);
+  if (callee && !callee->witnesses.empty()) {
+    // A type keeps these witnesses for its drop and its overrides.
+    CallState call{.instruction = &instruction, .generics = types_.nominalOf(type)->generics,
+                   .home = shape.home ? shape.home : created(location), .typeArguments = shapes_.split(type, shape.slots)};
+    call.ambient = call.home;
+    if (program_.impls.contains(types_[type].nominal()) || types_.nominalOf(type)->declaredDrop) checkWitnesses(call);
+  }
+  locals_[instruction.result] = std::move(shape);
+}
+
+void FunctionChecker::visitView(const ir::Instruction& instruction) {
+  LocalId source = instruction.operands.front();
+  locals_[instruction.result].slots = shapes_.isPointer(typeOf(source)) ? locals_[source].slots : Regions{solver_.any()};
+}
+
+void FunctionChecker::checkHideable(TypeId type, Location location) {
+  TypeId opaque;
+  types_.mentions(type, [&](TypeId inner) {
+    ir::Promises promises = types_.promises(inner);
+    bool isType = types_.is(inner, TypeKind::Parameter) && !types_.parameter(inner).isSize;
+    if (isType && !promises.isLocal && !promises.isImm && !promises.isPlain) opaque = inner;
+    return bool(opaque);
+  });
+  if (!opaque) return;
+  diagnostics_.error(ErrorKind::RegionHidden, location,
+                     format("this would hide `{0}`, which may point into any region", types_.name(opaque)))
+      .help(format("declare it as `{0} local`", types_.name(opaque)));
+}
+
+/// An interface shows only the regions that the impl passes to it. The rest are the object's own.
+void FunctionChecker::visitCast(const ir::Instruction& instruction) {
+  bool isUpcast = instruction.op == Op::Upcast;
+  LocalId source = instruction.operands.front();
+  LocalId result = instruction.result;
+  locals_[result] = freshShape(typeOf(result));
+  auto targetOf = [&](LocalId id) {
+    PlaceShape value{typeOf(id), locals_[id]};
+    if (!shapes_.isPointer(value.type)) return value;
+    return PlaceShape{types_[value.type].element(), {value.shape.slots.front(), Regions(ArrayRef(value.shape.slots).drop_front())}};
+  };
+  PlaceShape instance = targetOf(isUpcast ? source : result);
+  PlaceShape interface = targetOf(isUpcast ? result : source);
+  if (!instance.shape.home || !interface.shape.home) return;
+  Region home = instance.shape.home;
+  Location location = instruction.location;
+  solver_.unify(home, interface.shape.home, location);
+
+  std::optional<ir::Program::ImplMatch> match = program_.findImpl(instance.type, interface.type);
+  if (!match) return flow(interface.shape, uniformShape(interface.type, home), interface.type, location);
+  SmallVector<Regions, 2> arguments;
+  for (auto [parameter, argument] : llvm::zip(match->impl->generics->parameters, match->arguments)) {
+    bool isShown = types_.mentions(match->impl->interface, [&](TypeId type) { return type == parameter; });
+    arguments.push_back(isShown ? freshShape(argument).slots : uniformShape(argument, home).slots);
+    if (isShown || !isUpcast) continue;
+    checkHideable(argument, location);
+    // The regions of a `T local` are the default one, so the object must be there too.
+    auto isLocal = [&](TypeId type) { return types_.promises(type).isLocal; };
+    if (types_.mentions(argument, isLocal)) solver_.unify(home, default_, location);
+  }
+  auto own = [&](Symbol) { return home; };
+  Frame frame{own, home, {}, {match->impl->generics->parameters, match->arguments}, arguments};
+  for (auto [side, declared] : {std::pair(&instance, match->impl->type), std::pair(&interface, match->impl->interface)})
+    for (auto [slot, wanted] : llvm::zip(side->shape.slots, shapes_.instantiate({declared, {}}, frame)))
+      solver_.unify(slot, wanted, location);
+}
+
+void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
+  LocalId value = instruction.operands.front();
+  Location location = instruction.location;
+  auto reject = [&](StringRef reason) {
+    diagnostics_.error(ErrorKind::RegionIsolate, location, format("this cannot be isolated: {0}", reason))
+        .help("isolate a call, as in `'make(..)`, whose result points only to what it made itself");
+  };
+  auto isOpaque = [&](TypeId type) {
+    return types_.is(type, TypeKind::Parameter) && !types_.parameter(type).isSize && !types_.promises(type).isImm && !types_.promises(type).isPlain;
+  };
+  if (types_.mentions(typeOf(value), isOpaque)) return reject("a type parameter may point anywhere");
+  if (types_.isCopyable(typeOf(value)) && !locals_[value].slots.empty()) return reject("it only points to other data");
+  Regions regions = locals_[value].slots;
+  if (locals_[value].home) regions.push_back(locals_[value].home);
+
+  auto proof = static_cast<ir::IsolateProof>(instruction.index);
+  if (proof == ir::IsolateProof::PureBlock) {
+    for (Region region : regions) obligations_.push_back({Obligation::Kind::Isolated, location, {}, region});
+  } else if (freshResults_.contains(value)) {
+    return;
+  } else if (proof == ir::IsolateProof::Returned && solver_.nameOf(default_)->role == NamedRegion::Role::Fresh && solver_.level() == 0) {
+    for (Region region : regions) solver_.unify(region, default_, location);
+  } else {
+    reject("something else may point into it");
+  }
+}
+
+void FunctionChecker::visitOpen(const ir::Instruction& instruction) {
+  auto permission = static_cast<ir::Permission>(instruction.index);
+  if (permission == ir::Permission::Writable)
+    solver_.demandWrite(placeOf(instruction.place).shape.home, {Write::Kind::Store, instruction.location, body_.locals[instruction.place.base].name});
+  Region opened = solver_.addNamed({intern("opened"), permission, NamedRegion::Role::Opened,
+                                    "the isolate that is opened here is a region of its own{0}", {}, instruction.location});
+  locals_[instruction.result] = uniformShape(typeOf(instruction.result), opened);
+  openings_.insert(instruction.result);
+}
+
+} // namespace glen::regions

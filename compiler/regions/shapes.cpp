@@ -1,0 +1,203 @@
+#include "regions/shapes.h"
+
+namespace glen::regions {
+
+using ir::TypeId;
+using ir::TypeKind;
+
+Shapes::Shapes(ir::Program& program) : program_(program), types_(program.types) { findLooseTypes(); }
+
+bool Shapes::isPointer(TypeId type) const {
+  return types_[type].kind >= TypeKind::Borrow && types_[type].kind <= TypeKind::ReadOnlySpan;
+}
+
+bool Shapes::isWidening(TypeId id) {
+  const ir::Type& type = types_[id];
+  bool isReadOnly = type.kind == TypeKind::ReadOnlySpan || type.kind == TypeKind::ReadOnlyRef;
+  return isReadOnly && types_.traits(type.element()).isImmutable;
+}
+
+void Shapes::findLooseTypes() {
+  for (bool isChanged = true; isChanged;) {
+    isChanged = false;
+    for (ir::NominalId id : types_.nominals.ids()) {
+      const ir::Nominal& nominal = types_.nominals[id];
+      if (!nominal.isInline() || nominal.kind == ir::NominalKind::Lambda || loose_.contains(id)) continue;
+      for (const ir::Variant& variant : nominal.variants)
+        for (const ir::Field& field : variant.fields)
+          if (pointsLoosely(field.type.id, field.type.regions)) isChanged |= loose_.insert(id).second;
+    }
+  }
+}
+
+bool Shapes::pointsLoosely(TypeId id, const ir::RegionAnnotation& regions) {
+  const ir::Type& type = types_[id];
+  if (type.kind == TypeKind::Pointer || type.kind == TypeKind::Isolate) return false;
+  const ir::Nominal* nominal = types_.nominalOf(id);
+  bool isInline = !isPointer(id) && !types_.isObject(id);
+  if (isInline && regions.region) return false;
+  bool annotatesElement = type.kind == TypeKind::Borrow || type.kind == TypeKind::Weak;
+  Symbol target = annotatesElement && !regions.region ? regions.argument(0).region : regions.region;
+  if (isPointer(id) && !target && !isWidening(id)) return true;
+  if (nominal && (loose_.contains(type.nominal()) || regions.regionArguments.size() < nominal->generics->regions.size()))
+    return true;
+  for (auto [index, argument] : llvm::enumerate(type.arguments))
+    if (pointsLoosely(argument, regions.argument(index))) return true;
+  return false;
+}
+
+/// The number of slots that come before those of the type's arguments.
+size_t Shapes::ownSlotCount(TypeId type) const {
+  const ir::Nominal* nominal = types_.nominalOf(type);
+  if (!nominal || nominal->kind == ir::NominalKind::Lambda) return isPointer(type) ? 1 : 0;
+  return nominal->generics->regions.size() + (loose_.contains(types_[type].nominal()) ? 1 : 0);
+}
+
+SmallVector<TypeId, 8> Shapes::partsWithSlots(TypeId type) {
+  if (types_.is(type, ir::NominalKind::Lambda)) return types_.fields(type);
+  if (types_.is(type, TypeKind::Pointer) || types_.is(type, TypeKind::Isolate)) return {};
+  return SmallVector<TypeId, 8>(types_[type].arguments);
+}
+
+ArrayRef<SlotKind> Shapes::slotsOf(TypeId type) {
+  if (std::optional<ArrayRef<SlotKind>> known = slots_.grow(type)) return *known;
+  SmallVector<SlotKind> kinds(ownSlotCount(type), isWidening(type) ? SlotKind::Widening : SlotKind::Invariant);
+  for (TypeId part : partsWithSlots(type)) {
+    // What lies behind a pointer could be written through another, so it does not convert.
+    if (isPointer(type)) kinds.append(slotsOf(part).size(), SlotKind::Invariant);
+    else llvm::append_range(kinds, slotsOf(part));
+  }
+  return *(slots_.grow(type) = arena_.copy(ArrayRef(kinds)));
+}
+
+Regions Shapes::instantiate(const ir::AnnotatedType& type, const Frame& frame) {
+  Regions slots;
+  instantiate(type.id, type.regions, frame.ambient, frame, slots);
+  return slots;
+}
+
+void Shapes::instantiate(TypeId id, const ir::RegionAnnotation& regions, Region ambient, const Frame& frame, Regions& out) {
+  const ir::Type& type = types_[id];
+  if (!type.hasParameter && slotsOf(id).empty()) return;
+  if (type.kind == TypeKind::Parameter) {
+    size_t position = llvm::find(frame.substitution.parameters, id) - frame.substitution.parameters.begin();
+    if (position < frame.arguments.size()) out.append(frame.arguments[position]);
+    return;
+  }
+  auto regionOf = [&](Symbol name, Region otherwise) { return name ? frame.named(name) : otherwise; };
+  if (isPointer(id)) {
+    bool annotatesElement = type.kind == TypeKind::Borrow || type.kind == TypeKind::Weak;
+    Symbol name = annotatesElement && !regions.region ? regions.argument(0).region : regions.region;
+    TypeId actual = types_.substitute(id, frame.substitution);
+    bool vanishes = type.kind == TypeKind::Borrow && actual == types_.substitute(type.element(), frame.substitution);
+    if (!vanishes) out.push_back(regionOf(name, isWidening(actual) && frame.views ? frame.views : ambient));
+  } else if (!types_.isObject(id)) {
+    ambient = regionOf(regions.region, ambient);
+  }
+  const ir::Nominal* nominal = types_.nominalOf(id);
+  if (nominal && nominal->kind != ir::NominalKind::Lambda) {
+    if (loose_.contains(type.nominal())) out.push_back(ambient);
+    for (size_t index : llvm::seq(nominal->generics->regions.size()))
+      out.push_back(regionOf(index < regions.regionArguments.size() ? regions.regionArguments[index] : Symbol(), ambient));
+  }
+  for (auto [index, part] : llvm::enumerate(partsWithSlots(id)))
+    instantiate(part, regions.argument(index), ambient, frame, out);
+}
+
+Symbol Shapes::homeOf(const ir::AnnotatedType& type) {
+  if (types_.isObject(type.id) || types_.is(type.id, TypeKind::Parameter)) return type.regions.region;
+  if (!ownsData(type.id)) return {};
+  for (auto [argument, regions] : llvm::zip(types_[type.id].arguments, type.regions.arguments))
+    if (Symbol home = homeOf({argument, regions})) return home;
+  return {};
+}
+
+SmallVector<Regions, 2> Shapes::split(TypeId type, ArrayRef<Region> slots) {
+  SmallVector<Regions, 2> parts;
+  slots = slots.drop_front(ownSlotCount(type));
+  for (TypeId part : partsWithSlots(type)) {
+    size_t count = slotsOf(part).size();
+    parts.emplace_back(slots.take_front(count));
+    slots = slots.drop_front(count);
+  }
+  return parts;
+}
+
+Regions Shapes::project(TypeId type, Region home, ArrayRef<Region> slots, const ir::Projection& projection, Region any) {
+  if (slotsOf(types_.project(type, projection)).empty()) return {};
+  const ir::Nominal* nominal = types_.nominalOf(type);
+  SmallVector<Regions, 2> parts = split(type, slots);
+  bool isPositional = types_.is(type, TypeKind::Tuple) || types_.is(type, ir::NominalKind::Lambda);
+  if (isPositional || !nominal) return parts[isPositional ? projection.index : 0];
+
+  bool isLoose = loose_.contains(types_[type].nominal());
+  auto named = [&](Symbol name) {
+    for (auto [index, region] : llvm::enumerate(nominal->generics->regions))
+      if (region.name == name) return slots[index + (isLoose ? 1 : 0)];
+    return any;
+  };
+  return instantiate(nominal->variants[projection.variant].fields[projection.index].type,
+                     {named, isLoose ? slots.front() : home, any, types_.substitutionOf(type), parts});
+}
+
+/// Whether a declared drop, of the type or of something that it owns, may write what it points to.
+bool Shapes::dropWritesOwnSlots(ir::NominalId id) {
+  if (auto [known, isNew] = dropWrites_.try_emplace(id, false); !isNew) return known->second;
+  const ir::Nominal& nominal = types_.nominals[id];
+  if (nominal.declaredDrop) {
+    const ir::Function& drop = program_.functions[nominal.declaredDrop];
+    const ir::RegionAnnotation& self = drop.signature.parameters.front().type.regions;
+    auto isWritable = [](const ir::RegionParameter& region) { return region.permission == ir::Permission::Writable; };
+    bool onlyReads = self.regionArguments.size() == nominal.generics->regions.size() &&
+                     (self.region || !loose_.contains(id)) && llvm::none_of(drop.generics->regions, isWritable);
+    return dropWrites_[id] = !onlyReads;
+  }
+  auto writes = [&](TypeId type) { return types_[type].nominal() && dropWritesOwnSlots(types_[type].nominal()); };
+  bool result = llvm::any_of(types_.parts(nominal.self), [&](TypeId part) { return ownsData(part) && types_.mentions(part, writes); });
+  return dropWrites_[id] = result;
+}
+
+void Shapes::addDropWrites(TypeId type, ArrayRef<Region> slots, Regions& written) {
+  if (slots.empty() || !ownsData(type)) return;
+  if (const ir::Nominal* nominal = types_.nominalOf(type)) {
+    auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
+    if (nominal->declaredDrop && llvm::any_of(program_.functions[nominal->declaredDrop].generics->bounds, isImpure))
+      llvm::append_range(written, slots);
+    else if (dropWritesOwnSlots(types_[type].nominal()))
+      llvm::append_range(written, slots.take_front(ownSlotCount(type)));
+  }
+  for (auto [part, inner] : llvm::zip(partsWithSlots(type), split(type, slots))) addDropWrites(part, inner, written);
+}
+
+std::string Shapes::describe(TypeId id, const Shape& shape, llvm::function_ref<std::string(Region)> nameOf) {
+  const ir::Type& type = types_[id];
+  std::string home = shape.home && ownsData(id) ? nameOf(shape.home) : "";
+  if (shape.slots.empty()) return home + types_.name(id);
+
+  SmallVector<std::string> own;
+  for (Region slot : ArrayRef(shape.slots).take_front(ownSlotCount(id))) own.push_back(nameOf(slot));
+  SmallVector<std::string> parts;
+  for (auto [part, slots] : llvm::zip(partsWithSlots(id), split(id, shape.slots)))
+    parts.push_back(describe(part, {{}, slots}, nameOf));
+  switch (type.kind) {
+    case TypeKind::Borrow: return "&" + own[0] + parts[0];
+    case TypeKind::Weak: return "&&" + own[0] + parts[0];
+    case TypeKind::Ref: return own[0] + "ref " + parts[0];
+    case TypeKind::ReadOnlyRef: return own[0] + "readonly ref " + parts[0];
+    case TypeKind::Span: return own[0] + "Span<" + parts[0] + ">";
+    case TypeKind::ReadOnlySpan: return own[0] + "ReadOnlySpan<" + parts[0] + ">";
+    case TypeKind::Array: return home + "[]" + parts[0];
+    case TypeKind::FixedArray: return home + "[#" + parts[1] + "]" + parts[0];
+    case TypeKind::Tuple: return home + "(" + llvm::join(parts, ", ") + ")";
+    default: break;
+  }
+  if (loose_.contains(type.nominal())) {
+    home = own.front();
+    own.erase(own.begin());
+  }
+  own.append(parts);
+  std::string name = home + spelling(types_.nominalOf(id)->name).str();
+  return own.empty() ? name : name + "<" + llvm::join(own, ", ") + ">";
+}
+
+} // namespace glen::regions

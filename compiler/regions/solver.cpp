@@ -1,0 +1,194 @@
+#include "regions/solver.h"
+
+namespace glen::regions {
+
+using Role = NamedRegion::Role;
+
+Solver::Solver(Diagnostics& diagnostics) : diagnostics_(diagnostics), blocks_(1) {
+  addNamed({.name = word::Any, .role = Role::Any});
+}
+
+Region Solver::fresh(std::optional<uint16_t> level) {
+  return nodes_.add({.parent = Region(nodes_.size()), .level = level.value_or(this->level())});
+}
+
+Region Solver::addNamed(NamedRegion named) {
+  Region region = fresh();
+  nodes_[region].named = static_cast<int32_t>(named_.size());
+  named_.push_back(std::move(named));
+  return region;
+}
+
+Region Solver::find(Region region) {
+  while (nodes_[region].parent != region) {
+    Region grandparent = nodes_[nodes_[region].parent].parent;
+    region = nodes_[region].parent = grandparent;
+  }
+  return region;
+}
+
+const NamedRegion* Solver::nameOf(Region region) {
+  int32_t named = nodes_[find(region)].named;
+  return named < 0 ? nullptr : &named_[named];
+}
+
+bool Solver::isWritable(const Node& node, uint16_t level) const {
+  return node.level >= level && (node.named < 0 || named_[node.named].permission == ir::Permission::Writable);
+}
+
+void Solver::unify(Region a, Region b, Location location) {
+  a = find(a);
+  b = find(b);
+  if (a == b) return;
+  if (nodes_[a].named >= 0 && nodes_[b].named >= 0) return reportMix(a, b, location);
+  for (auto [written, other] : {std::pair(a, b), std::pair(b, a)}) {
+    const Node& node = nodes_[written];
+    if (!node.write || isWritable(nodes_[other], node.writeLevel)) continue;
+    // The error is at whichever of the write and the mixing comes later.
+    bool isWriteLater = node.write->kind != Write::Kind::Create && node.write->location >= location;
+    return isWriteLater ? reportWrite(*node.write, other) : reportMix(written, other, location);
+  }
+  if (b < a) std::swap(a, b);
+  Node& kept = nodes_[a];
+  Node& merged = nodes_[b];
+  merged.parent = a;
+  kept.named = std::max(kept.named, merged.named);
+  kept.level = std::min(kept.level, merged.level);
+  kept.writeLevel = std::max(kept.writeLevel, merged.writeLevel);
+  kept.isInterface |= merged.isInterface;
+  if (!kept.write) kept.write = merged.write;
+}
+
+void Solver::demandWrite(Region region, Write write, std::optional<uint16_t> level) {
+  Node& node = nodes_[find(region)];
+  uint16_t at = level.value_or(this->level());
+  if (!isWritable(node, at)) return reportWrite(write, region);
+  node.writeLevel = std::max(node.writeLevel, at);
+  if (!node.write) node.write = write;
+}
+
+void Solver::addFlow(Region from, Region to, Location location) {
+  if (find(from) != find(to) && find(to) != any()) blocks_.back().flows.push_back({from, to, location});
+}
+
+void Solver::openBlock(Location location, const char* description) {
+  blocks_.push_back({location, description, nodes_.size(), {}});
+}
+
+void Solver::closeBlock() {
+  size_t first = blocks_.back().firstRegion;
+  blocks_.pop_back();
+  for (Node& node : llvm::drop_begin(nodes_, first)) {
+    node.level = std::min(node.level, level());
+    node.writeLevel = std::min(node.writeLevel, level());
+  }
+}
+
+/// A region that stands for all that are known to be the same as this one, or nothing if it could
+/// still be any. What is written and has no name is in the default region of its level.
+Region Solver::anchorOf(Region region, DenseMap<uint16_t, Region>& defaults) {
+  const Node& node = nodes_[region];
+  bool isDefault = node.named < 0 ? node.write && !node.isInterface : named_[node.named].isDefault();
+  if (isDefault) return defaults.try_emplace(node.level, region).first->second;
+  return node.named >= 0 || node.isInterface || node.level < level() ? region : Region();
+}
+
+void Solver::solveFlows() {
+  std::vector<Flow> flows = std::move(blocks_.back().flows);
+  if (flows.empty()) return;
+  DenseMap<uint16_t, Region> defaults;
+  DenseMap<Region, SmallVector<Region, 2>> successors;
+  DenseMap<Region, Region> received;
+  SmallVector<Region> changed;
+  for (Flow& flow : flows) {
+    Region from = find(flow.from);
+    if (!anchorOf(find(flow.to), defaults)) successors[from].push_back(find(flow.to));
+    if (Region anchor = anchorOf(from, defaults); anchor && received.try_emplace(from, anchor).second)
+      changed.push_back(from);
+  }
+  while (!changed.empty()) {
+    Region from = changed.pop_back_val();
+    for (Region to : successors.lookup(from)) {
+      Region before = received.lookup(to);
+      Region after = !before || before == received.lookup(from) ? received.lookup(from) : any();
+      if (after == before) continue;
+      received[to] = after;
+      changed.push_back(to);
+    }
+  }
+  for (Flow& flow : flows)
+    if (received.lookup(find(flow.to)) == any()) unify(flow.to, any(), flow.location);
+  for (Flow& flow : flows)
+    if (find(flow.to) != any()) unify(flow.from, flow.to, flow.location);
+}
+
+bool Solver::isFrozen(Region region) {
+  const NamedRegion* named = nameOf(region);
+  if (named && named->role == Role::Any) return false;
+  return levelOf(region) < level() || (named && named->permission == ir::Permission::Immutable);
+}
+
+Region Solver::resolved(Region region) {
+  return default_ && !nameOf(region) && levelOf(region) == 0 ? find(default_) : find(region);
+}
+
+bool Solver::mayOverlap(Region a, Region b) {
+  a = resolved(a);
+  b = resolved(b);
+  const NamedRegion* first = nameOf(a);
+  const NamedRegion* second = nameOf(b);
+  if (a == b || a == any() || b == any()) return true;
+  if (!first || !second) return !first && !second && levelOf(a) == levelOf(b);
+  auto isShared = [](const NamedRegion* named) { return named->role <= Role::Default; };
+  return isShared(first) && isShared(second);
+}
+
+void Solver::explain(Diagnostic& error, Region region) {
+  const NamedRegion* named = nameOf(region);
+  if (named && named->role == Role::Any) {
+    error.note({}, "`any'` holds views of text, and what a call gives back from several regions; it is read-only");
+  } else if (levelOf(region) < level() && !(named && named->permission != ir::Permission::Writable)) {
+    const Block& block = blocks_[levelOf(region) + 1];
+    error.note(block.location, block.description);
+  } else if (named) {
+    error.note(named->location, format(named->description, named->subject));
+  } else if (const std::optional<Write>& write = writeOf(region)) {
+    error.note(write->location, write->kind == Write::Kind::Create ? "new data, which can be written, is made here"
+                                                                   : "it must be writable here");
+  }
+}
+
+void Solver::reportWrite(const Write& write, Region frozen) {
+  const NamedRegion* named = nameOf(frozen);
+  bool isReadOnly = named && named->permission == ir::Permission::ReadOnly;
+  StringRef state = isReadOnly ? "read-only" : "frozen";
+  std::string subject = write.name ? format("`{0}`", write.name) : "data";
+  std::string message;
+  std::string help = isReadOnly && named->role == Role::Declared
+                         ? format("to write it, declare the region as `{0}' rw`, or leave it unannotated", named->name)
+                         : "work on a copy, and give that back as the result";
+  switch (write.kind) {
+    case Write::Kind::Create:
+    case Write::Kind::Store: message = format("this writes to {0} that is {1}", write.name ? subject + ", a local" : subject, state); break;
+    case Write::Kind::Move: message = format("this moves {0}, which is {1}", subject, state); break;
+    case Write::Kind::Drop: message = format("this drops something that is {0}, or whose `drop` writes to it", state); break;
+    case Write::Kind::Nested: message = format("what this calls writes to data that is {0}", state); break;
+    case Write::Kind::Call:
+      message = format("{0} may write to its arguments, and this one is {1}", subject, state);
+      help = format("if {0} only reads, mark it `pure`, or give it a read-only region: `{1}<r'>(x &r'T)`", subject, write.name);
+      break;
+  }
+  Diagnostic& error = diagnostics_.error(ErrorKind::RegionFrozen, write.location, message).help(help);
+  if (write.inner && write.inner != write.location) error.note(write.inner, "the write is here");
+  explain(error, frozen);
+}
+
+void Solver::reportMix(Region a, Region b, Location location) {
+  Diagnostic& error = diagnostics_.error(ErrorKind::RegionMixed, location, "this mixes data from two regions");
+  explain(error, a);
+  explain(error, b);
+  error.help("keep them in separate variables or containers; a struct that points into another "
+             "region takes it as a parameter, as in `struct Path<r'> { start &r'Node; }`");
+}
+
+} // namespace glen::regions

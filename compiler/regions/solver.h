@@ -1,0 +1,118 @@
+// Region variables, unified by union-find, with the permissions that their uses demand.
+#pragma once
+
+#include "ir/declarations.h"
+#include "support/diagnostics.h"
+
+namespace glen::regions {
+
+using Region = Id<struct RegionTag>;
+using Regions = SmallVector<Region, 3>;
+
+/// A region that inference cannot choose: a parameter of the function, `any'` or an opened isolate.
+struct NamedRegion {
+  enum class Role : uint8_t { Declared, Default, Fresh, Any, Opened };
+
+  bool isDefault() const { return role == Role::Default || role == Role::Fresh; }
+
+  Symbol name;
+  ir::Permission permission = ir::Permission::ReadOnly;
+  Role role = Role::Declared;
+  /// Says, in the user's terms, what lies in it. `{0}` stands for `subject`.
+  const char* description = "";
+  Symbol subject;
+  Location location;
+};
+
+/// Why a region must be writable.
+struct Write {
+  enum class Kind : uint8_t { Create, Store, Move, Drop, Call, Nested };
+
+  Kind kind = Kind::Create;
+  Location location;
+  /// The function that is called, or the local that is written, if there is one.
+  Symbol name;
+  /// Where a lambda or a bound's function does the writing.
+  Location inner;
+};
+
+/// Pure blocks are levels. A region belongs to the outermost level at which anything is in it, and
+/// is frozen at deeper ones. When a block closes, its regions merge into the level around it.
+class Solver {
+public:
+  explicit Solver(Diagnostics& diagnostics);
+
+  /// A variable that belongs to `level`, or else to the current one.
+  Region fresh(std::optional<uint16_t> level = {});
+  Region addNamed(NamedRegion named);
+  Region any() const { return Region(0); }
+
+  Region find(Region region);
+  /// Null while the region is unknown.
+  const NamedRegion* nameOf(Region region);
+  uint16_t levelOf(Region region) { return nodes_[find(region)].level; }
+  const std::optional<Write>& writeOf(Region region) { return nodes_[find(region)].write; }
+  /// Marks a variable that stands for whatever region a caller will give.
+  void markInterface(Region region) { nodes_[find(region)].isInterface = true; }
+  bool isInterface(Region region) { return nodes_[find(region)].isInterface; }
+
+  void unify(Region a, Region b, Location location);
+  /// Demands that the region be writable at `level`, or else at the current one.
+  void demandWrite(Region region, Write write, std::optional<uint16_t> level = {});
+  /// `to` is the one region of all that flows into it, or `any'` if there are several.
+  void addFlow(Region from, Region to, Location location);
+
+  uint16_t level() const { return blocks_.size() - 1; }
+  void openBlock(Location location, const char* description);
+  /// Decides the flows that were added in the current block.
+  void solveFlows();
+  void closeBlock();
+
+  /// Whether nothing writes the region at the current level.
+  bool isFrozen(Region region);
+  bool mayOverlap(Region a, Region b);
+  /// Unknown regions outside all pure blocks are in this one.
+  void setDefault(Region region) { default_ = region; }
+
+  /// Adds a note that says what lies in the region.
+  void explain(Diagnostic& error, Region region);
+
+private:
+  struct Node {
+    Region parent;
+    /// An index into `named_`, or -1.
+    int32_t named = -1;
+    uint16_t level = 0;
+    /// The deepest level at which it is written.
+    uint16_t writeLevel = 0;
+    bool isInterface = false;
+    std::optional<Write> write;
+  };
+
+  struct Flow {
+    Region from;
+    Region to;
+    Location location;
+  };
+
+  struct Block {
+    Location location;
+    const char* description = "";
+    size_t firstRegion = 0;
+    std::vector<Flow> flows;
+  };
+
+  bool isWritable(const Node& node, uint16_t level) const;
+  void reportWrite(const Write& write, Region frozen);
+  void reportMix(Region a, Region b, Location location);
+  Region anchorOf(Region region, DenseMap<uint16_t, Region>& defaults);
+  Region resolved(Region region);
+
+  Diagnostics& diagnostics_;
+  IdVector<Region, Node> nodes_;
+  std::deque<NamedRegion> named_;
+  std::vector<Block> blocks_;
+  Region default_;
+};
+
+} // namespace glen::regions

@@ -23,7 +23,8 @@ std::unique_ptr<llvm::TargetMachine> makeMachine(const Options& options) {
   bool isNative = options.cpu == "native";
   std::vector<std::string> features;
   if (isNative)
-    for (const auto& [name, isPresent] : llvm::sys::getHostCPUFeatures()) features.push_back((isPresent ? "+" : "-") + name.str());
+    for (const auto& [name, isPresent] : llvm::sys::getHostCPUFeatures())
+      features.push_back((isPresent ? "+" : "-") + name.str());
   llvm::sort(features);
 
   llvm::Triple triple("x86_64-unknown-linux-gnu");
@@ -31,25 +32,33 @@ std::unique_ptr<llvm::TargetMachine> makeMachine(const Options& options) {
   target.AllowFPOpFusion = llvm::FPOpFusion::Strict;
   target.UseInitArray = true;
   std::string error;
-  return std::unique_ptr<llvm::TargetMachine>(llvm::TargetRegistry::lookupTarget(triple, error)->createTargetMachine(
-      triple, isNative ? llvm::sys::getHostCPUName() : options.cpu, llvm::join(features, ","), target,
-      options.isLibrary ? llvm::Reloc::PIC_ : llvm::Reloc::Static, std::nullopt,
-      options.optimizes ? llvm::CodeGenOptLevel::Aggressive : llvm::CodeGenOptLevel::None));
+  return std::unique_ptr<llvm::TargetMachine>(
+      llvm::TargetRegistry::lookupTarget(triple, error)
+          ->createTargetMachine(
+              triple, isNative ? llvm::sys::getHostCPUName() : options.cpu,
+              llvm::join(features, ","), target,
+              options.isLibrary ? llvm::Reloc::PIC_ : llvm::Reloc::Static, std::nullopt,
+              options.optimizes ? llvm::CodeGenOptLevel::Aggressive : llvm::CodeGenOptLevel::None));
 }
 
 } // namespace
 
-bool isKnownCpu(StringRef name) { return name == "native" || llvm::X86::parseArchX86(name, /*Only64Bit=*/true) != llvm::X86::CK_None; }
+bool isKnownCpu(StringRef name) {
+  return name == "native" ||
+         llvm::X86::parseArchX86(name, /*Only64Bit=*/true) != llvm::X86::CK_None;
+}
 
 struct Backend::State {
   State(mono::Module& source, const Sources& sources, Options chosen)
-      : options(std::move(chosen)), machine(makeMachine(options)), module("glen", context), emitter(source, sources, options, module) {
+      : options(std::move(chosen)), machine(makeMachine(options)), module("glen", context),
+        emitter(source, sources, options, module) {
     module.setTargetTriple(machine->getTargetTriple());
     module.setDataLayout(machine->createDataLayout());
   }
 
   void verify(StringRef when) const {
-    if (options.verifies && llvm::verifyModule(module, &llvm::errs())) llvm::report_fatal_error("the LLVM IR is invalid " + when);
+    if (options.verifies && llvm::verifyModule(module, &llvm::errs()))
+      llvm::report_fatal_error("the LLVM IR is invalid " + when);
   }
 
   void runPipeline() {
@@ -65,10 +74,13 @@ struct Backend::State {
     passes.registerFunctionAnalyses(functions);
     passes.registerLoopAnalyses(loops);
     passes.crossRegisterProxies(loops, functions, callGraph, modules);
-    passes.registerVectorizerStartEPCallback([&](llvm::FunctionPassManager& manager, llvm::OptimizationLevel) {
+    passes.registerVectorizerStartEPCallback([&](llvm::FunctionPassManager& manager,
+                                                 llvm::OptimizationLevel) {
       llvm::cantFail(passes.parsePassPipeline(manager, "loop-simplify,lcssa"));
       manager.addPass(CloneLoops());
-      llvm::cantFail(passes.parsePassPipeline(manager, "simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop(indvars,loop-idiom)"));
+      llvm::cantFail(passes.parsePassPipeline(
+          manager,
+          "simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop(indvars,loop-idiom)"));
     });
     passes.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O3).run(module, modules);
   }
@@ -112,7 +124,8 @@ void Backend::printIr(llvm::function_ref<bool(StringRef)> isWanted, llvm::raw_os
 
 std::string Backend::emitAssembly(llvm::function_ref<bool(StringRef)> isWanted) {
   for (llvm::Function& function : state_->module)
-    if (isWanted && !function.isDeclaration() && !isWanted(function.getName())) function.deleteBody();
+    if (isWanted && !function.isDeclaration() && !isWanted(function.getName()))
+      function.deleteBody();
   llvm::SmallString<0> text;
   state_->emit(llvm::CodeGenFileType::AssemblyFile, text);
   return text.str().str();

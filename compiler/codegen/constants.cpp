@@ -8,25 +8,34 @@ using Kind = ir::Constant::Kind;
 
 Value ModuleEmitter::constant(const ir::Constant& value, ir::TypeId id) {
   const ir::Type& type = types[id];
-  auto int32 = [&](size_t number) { return llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), number); };
-  if (value.kind == Kind::String) return {bufferOf(value.text), int32(0), int32(spelling(value.text).size())};
+  auto int32 = [&](size_t number) {
+    return llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), number);
+  };
+  if (value.kind == Kind::String)
+    return {bufferOf(value.text), int32(0), int32(spelling(value.text).size())};
   if (value.kind != Kind::Aggregate) return {scalarConstant(value, id)};
   if (type.isSpan()) {
-    llvm::Constant* data = addData(storedElements(value, type.element()), layouts.of(type.element()).alignment, "elements");
+    llvm::Constant* data = addData(storedElements(value, type.element()),
+                                   layouts.of(type.element()).alignment, "elements");
     return {data, eternalGuard(), int32(value.parts.size())};
   }
-  if (representations.of(id).isInMemory) return {addData(storedConstant(value, id), layouts.of(id).alignment, "value")};
+  if (representations.of(id).isInMemory)
+    return {addData(storedConstant(value, id), layouts.of(id).alignment, "value")};
   Value leaves;
   for (auto [index, part] : llvm::enumerate(value.parts))
-    leaves.append(constant(*part, type.kind == ir::TypeKind::Tuple ? type.arguments[index] : type.element()));
+    leaves.append(
+        constant(*part, type.kind == ir::TypeKind::Tuple ? type.arguments[index] : type.element()));
   return leaves;
 }
 
 /// A literal in generic code may turn out to be an integer or a float.
 llvm::Constant* ModuleEmitter::scalarConstant(const ir::Constant& value, ir::TypeId id) {
   llvm::Type* type = representations.scalarType(id);
-  if (type->isIntegerTy()) return llvm::ConstantInt::get(type, llvm::APInt(64, value.integer).trunc(type->getIntegerBitWidth()));
-  return llvm::ConstantFP::get(type, value.kind == Kind::Float ? value.real : static_cast<double>(value.integer));
+  if (type->isIntegerTy())
+    return llvm::ConstantInt::get(type,
+                                  llvm::APInt(64, value.integer).trunc(type->getIntegerBitWidth()));
+  return llvm::ConstantFP::get(
+      type, value.kind == Kind::Float ? value.real : static_cast<double>(value.integer));
 }
 
 llvm::Constant* ModuleEmitter::storedConstant(const ir::Constant& value, ir::TypeId id) {
@@ -37,7 +46,8 @@ llvm::Constant* ModuleEmitter::storedConstant(const ir::Constant& value, ir::Typ
 
   SmallVector<llvm::Constant*> pieces;
   if (value.kind == Kind::String) {
-    for (llvm::Value* leaf : constant(value, id)) pieces.push_back(llvm::cast<llvm::Constant>(leaf));
+    for (llvm::Value* leaf : constant(value, id))
+      pieces.push_back(llvm::cast<llvm::Constant>(leaf));
     return llvm::ConstantStruct::getAnon(pieces);
   }
   const mono::Layout& layout = layouts.of(id);
@@ -52,9 +62,11 @@ llvm::Constant* ModuleEmitter::storedConstant(const ir::Constant& value, ir::Typ
 }
 
 llvm::Constant* ModuleEmitter::storedElements(const ir::Constant& value, ir::TypeId element) {
-  auto elements = llvm::map_to_vector(value.parts, [&](const ir::Constant* part) { return storedConstant(*part, element); });
+  auto elements = llvm::map_to_vector(
+      value.parts, [&](const ir::Constant* part) { return storedConstant(*part, element); });
   if (elements.empty()) return llvm::Constant::getNullValue(bytes(0));
-  return llvm::ConstantArray::get(llvm::ArrayType::get(elements.front()->getType(), elements.size()), elements);
+  return llvm::ConstantArray::get(
+      llvm::ArrayType::get(elements.front()->getType(), elements.size()), elements);
 }
 
 /// A buffer that is full, so that nothing appends to it, and whose count of zero never changes.
@@ -63,10 +75,13 @@ llvm::Constant* ModuleEmitter::bufferOf(Symbol symbol) {
   if (buffer) return buffer;
   StringRef text = spelling(symbol);
   auto size = static_cast<uint32_t>(text.size());
-  abi::ArrayHeader header{.header = {.generation = 1, .sizeClass = 0, .typeIdOrLength = size}, .capacity = size, .elementSizeOrCount = 0};
+  abi::ArrayHeader header{.header = {.generation = 1, .sizeClass = 0, .typeIdOrLength = size},
+                          .capacity = size,
+                          .elementSizeOrCount = 0};
   std::string contents(reinterpret_cast<const char*>(&header), sizeof(header));
   contents += text;
-  return buffer = addData(llvm::ConstantDataArray::getString(context, contents, /*AddNull=*/false), abi::Granule, "text");
+  return buffer = addData(llvm::ConstantDataArray::getString(context, contents, /*AddNull=*/false),
+                          abi::Granule, "text");
 }
 
 } // namespace glen::codegen

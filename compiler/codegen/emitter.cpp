@@ -6,17 +6,24 @@ using ir::TypeId;
 
 Emitter::Emitter(ModuleEmitter& module, llvm::Function& function)
     : module(module), types(module.types), function(function),
-      builder(module.context, llvm::ConstantFolder(), llvm::IRBuilderCallbackInserter([this](llvm::Instruction* instruction) {
-        bool mayWrite = llvm::isa<llvm::StoreInst, llvm::CallInst, llvm::FenceInst, llvm::AtomicRMWInst>(instruction);
-        if (openScopes && mayWrite) instruction->setMetadata(llvm::LLVMContext::MD_noalias, openScopes);
-      })) {
+      builder(
+          module.context, llvm::ConstantFolder(),
+          llvm::IRBuilderCallbackInserter([this](llvm::Instruction* instruction) {
+            bool mayWrite =
+                llvm::isa<llvm::StoreInst, llvm::CallInst, llvm::FenceInst, llvm::AtomicRMWInst>(
+                    instruction);
+            if (openScopes && mayWrite)
+              instruction->setMetadata(llvm::LLVMContext::MD_noalias, openScopes);
+          })) {
   builder.SetInsertPoint(addBlock("entry"));
 }
 
 void Emitter::when(llvm::Value* condition, llvm::function_ref<void()> emitThen, bool isRare) {
   llvm::BasicBlock* then = addBlock("then");
   llvm::BasicBlock* after = addBlock("after");
-  builder.CreateCondBr(condition, then, after, isRare ? llvm::MDBuilder(module.context).createUnlikelyBranchWeights() : nullptr);
+  builder.CreateCondBr(condition, then, after,
+                       isRare ? llvm::MDBuilder(module.context).createUnlikelyBranchWeights()
+                              : nullptr);
   builder.SetInsertPoint(then);
   emitThen();
   if (!builder.GetInsertBlock()->getTerminator()) builder.CreateBr(after);
@@ -40,7 +47,8 @@ void Emitter::countDown(llvm::Value* count, llvm::function_ref<void(llvm::Value*
   });
 }
 
-void Emitter::trapUnless(llvm::Value* isFine, Runtime trap, llvm::Value* site, llvm::function_ref<Value()> arguments) {
+void Emitter::trapUnless(llvm::Value* isFine, Runtime trap, llvm::Value* site,
+                         llvm::function_ref<Value()> arguments) {
   if (isFine == builder.getTrue()) return;
   llvm::BasicBlock* failed = addBlock("trap");
   llvm::BasicBlock* passed = addBlock("checked");
@@ -56,7 +64,8 @@ void Emitter::trapUnless(llvm::Value* isFine, Runtime trap, llvm::Value* site, l
 llvm::Value* Emitter::addStackBytes(uint64_t size, uint32_t alignment, const llvm::Twine& name) {
   auto* slot = new llvm::AllocaInst(module.bytes(size), 0, nullptr, llvm::Align(alignment), name);
   llvm::BasicBlock& entry = function.getEntryBlock();
-  slot->insertInto(&entry, lastStackSlot_ ? std::next(lastStackSlot_->getIterator()) : entry.begin());
+  slot->insertInto(&entry,
+                   lastStackSlot_ ? std::next(lastStackSlot_->getIterator()) : entry.begin());
   return lastStackSlot_ = slot;
 }
 
@@ -66,12 +75,14 @@ Address Emitter::addStackSlot(TypeId type, const llvm::Twine& name) {
   // A slot of one scalar has its type, so that LLVM's simplest promotion applies.
   ArrayRef<Leaf> leaves = module.representations.of(type).leaves;
   if (leaves.size() == 1 && !leaves.front().isInEnum)
-    llvm::cast<llvm::AllocaInst>(slot)->setAllocatedType(Representations::storedType(leaves.front().type));
+    llvm::cast<llvm::AllocaInst>(slot)->setAllocatedType(
+        Representations::storedType(leaves.front().type));
   return {slot, type};
 }
 
 llvm::Value* Emitter::offsetBy(llvm::Value* pointer, uint64_t bytes) {
-  return bytes == 0 ? pointer : builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), pointer, bytes);
+  return bytes == 0 ? pointer
+                    : builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), pointer, bytes);
 }
 
 Address Emitter::fieldOf(Address whole, uint32_t index, uint32_t variant) {
@@ -94,26 +105,37 @@ Address Emitter::fieldOf(Address whole, uint32_t index, uint32_t variant) {
   return whole;
 }
 
-llvm::Value* Emitter::elementAt(llvm::Value* first, TypeId element, llvm::Value* index, bool isInBounds) {
+llvm::Value* Emitter::elementAt(llvm::Value* first, TypeId element, llvm::Value* index,
+                                bool isInBounds) {
   return builder.CreateGEP(module.bytes(module.layouts.of(element).size), first, index, "",
-                           isInBounds ? llvm::GEPNoWrapFlags::inBounds() : llvm::GEPNoWrapFlags::none());
+                           isInBounds ? llvm::GEPNoWrapFlags::inBounds()
+                                      : llvm::GEPNoWrapFlags::none());
 }
 
 /// Cells are aligned to a word at most, so no access promises more.
 llvm::Align Emitter::alignmentOf(const Address& address, llvm::Type* leaf) {
   uint64_t whole = address.isPacked ? 1 : std::min(module.layouts.of(address.type).alignment, 8U);
-  return llvm::Align(leaf ? std::min(whole, module.module.getDataLayout().getABITypeAlign(Representations::storedType(leaf)).value()) : whole);
+  return llvm::Align(leaf ? std::min(whole, module.module.getDataLayout()
+                                                .getABITypeAlign(Representations::storedType(leaf))
+                                                .value())
+                          : whole);
 }
 
 void Emitter::describeAccess(llvm::Instruction* access, const Address& address, Leaf leaf) {
   if (!module.options.optimizes) return;
   leaf.isInEnum |= address.isInEnum;
-  if (address.isTyped) access->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(leaf, address.container));
+  if (address.isTyped)
+    access->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(leaf, address.container));
   if (!llvm::isa<llvm::LoadInst>(access)) return;
   access->setMetadata(llvm::LLVMContext::MD_alias_scope, address.frozenIn);
   llvm::MDBuilder metadata(module.context);
-  if (leaf.isLength) access->setMetadata(llvm::LLVMContext::MD_range, metadata.createRange(llvm::APInt(32, 0), llvm::APInt::getSignedMinValue(32)));
-  if (leaf.type->isIntegerTy(1)) access->setMetadata(llvm::LLVMContext::MD_range, metadata.createRange(llvm::APInt(8, 0), llvm::APInt(8, 2)));
+  if (leaf.isLength)
+    access->setMetadata(
+        llvm::LLVMContext::MD_range,
+        metadata.createRange(llvm::APInt(32, 0), llvm::APInt::getSignedMinValue(32)));
+  if (leaf.type->isIntegerTy(1))
+    access->setMetadata(llvm::LLVMContext::MD_range,
+                        metadata.createRange(llvm::APInt(8, 0), llvm::APInt(8, 2)));
 }
 
 Value Emitter::peek(const Address& address) {
@@ -121,8 +143,9 @@ Value Emitter::peek(const Address& address) {
   if (representation.isInMemory) return {address.pointer};
   Value value;
   for (const Leaf& leaf : representation.leaves) {
-    llvm::LoadInst* loaded = builder.CreateAlignedLoad(Representations::storedType(leaf.type), offsetBy(address.pointer, leaf.offset),
-                                                       llvm::commonAlignment(alignmentOf(address, leaf.type), leaf.offset));
+    llvm::LoadInst* loaded = builder.CreateAlignedLoad(
+        Representations::storedType(leaf.type), offsetBy(address.pointer, leaf.offset),
+        llvm::commonAlignment(alignmentOf(address, leaf.type), leaf.offset));
     describeAccess(loaded, address, leaf);
     value.push_back(builder.CreateTrunc(loaded, leaf.type, "", /*IsNUW=*/true));
   }
@@ -132,19 +155,23 @@ Value Emitter::peek(const Address& address) {
 Value Emitter::load(const Address& address) {
   if (!module.representations.of(address.type).isInMemory) return peek(address);
   Address copy = addStackSlot(address.type);
-  builder.CreateMemCpy(copy.pointer, alignmentOf(copy, nullptr), address.pointer, alignmentOf(address, nullptr), module.layouts.of(address.type).size);
+  builder.CreateMemCpy(copy.pointer, alignmentOf(copy, nullptr), address.pointer,
+                       alignmentOf(address, nullptr), module.layouts.of(address.type).size);
   return {copy.pointer};
 }
 
 void Emitter::store(const Value& value, const Address& address) {
   const Representation& representation = module.representations.of(address.type);
   if (representation.isInMemory && value.front() != address.pointer) {
-    builder.CreateMemCpy(address.pointer, alignmentOf(address, nullptr), value.front(), alignmentOf({nullptr, address.type}, nullptr),
+    builder.CreateMemCpy(address.pointer, alignmentOf(address, nullptr), value.front(),
+                         alignmentOf({nullptr, address.type}, nullptr),
                          module.layouts.of(address.type).size);
   }
   for (auto [leaf, part] : llvm::zip(representation.leaves, value)) {
-    describeAccess(builder.CreateAlignedStore(builder.CreateZExt(part, Representations::storedType(leaf.type)), offsetBy(address.pointer, leaf.offset),
-                                              llvm::commonAlignment(alignmentOf(address, leaf.type), leaf.offset)),
+    describeAccess(builder.CreateAlignedStore(
+                       builder.CreateZExt(part, Representations::storedType(leaf.type)),
+                       offsetBy(address.pointer, leaf.offset),
+                       llvm::commonAlignment(alignmentOf(address, leaf.type), leaf.offset)),
                    address, leaf);
   }
 }
@@ -159,11 +186,16 @@ Address Emitter::spill(const Value& value, TypeId type) {
 llvm::Value* Emitter::tagOf(const Address& address) {
   const mono::Layout& layout = module.layouts.of(address.type);
   bool isStored = layout.tag == mono::Layout::Tag::Stored;
-  Leaf leaf{0, isStored ? static_cast<llvm::Type*>(builder.getIntNTy(layout.tagBytes * 8)) : module.pointer, true};
-  llvm::LoadInst* loaded = builder.CreateAlignedLoad(leaf.type, address.pointer, alignmentOf(address, leaf.type));
+  Leaf leaf{0,
+            isStored ? static_cast<llvm::Type*>(builder.getIntNTy(layout.tagBytes * 8))
+                     : module.pointer,
+            true};
+  llvm::LoadInst* loaded =
+      builder.CreateAlignedLoad(leaf.type, address.pointer, alignmentOf(address, leaf.type));
   describeAccess(loaded, address, leaf);
   llvm::Value* tag = loaded;
-  if (!isStored) tag = layout.nullVariant == 0 ? builder.CreateIsNotNull(loaded) : builder.CreateIsNull(loaded);
+  if (!isStored)
+    tag = layout.nullVariant == 0 ? builder.CreateIsNotNull(loaded) : builder.CreateIsNull(loaded);
   return builder.CreateZExt(tag, builder.getInt32Ty());
 }
 
@@ -185,15 +217,20 @@ Value Emitter::call(ir::FunctionId id, ArrayRef<Value> arguments, llvm::Value* s
   llvm::Value* returned = builder.CreateCall(module.functionOf(id), flat);
   if (result.isInMemory) return {flat.front()};
   if (result.leaves.size() == 1) return {returned};
-  return llvm::map_to_vector<3>(llvm::seq<unsigned>(result.leaves.size()), [&](unsigned index) { return builder.CreateExtractValue(returned, index); });
+  return llvm::map_to_vector<3>(llvm::seq<unsigned>(result.leaves.size()), [&](unsigned index) {
+    return builder.CreateExtractValue(returned, index);
+  });
 }
 
 void Emitter::returnValue(const Value& value, TypeId type) {
   bool isInMemory = module.representations.of(type).isInMemory;
   if (isInMemory) store(value, {function.getArg(0), type});
-  if (isInMemory || value.empty()) builder.CreateRetVoid();
-  else if (value.size() == 1) builder.CreateRet(value.front());
-  else builder.CreateAggregateRet(value.data(), value.size());
+  if (isInMemory || value.empty())
+    builder.CreateRetVoid();
+  else if (value.size() == 1)
+    builder.CreateRet(value.front());
+  else
+    builder.CreateAggregateRet(value.data(), value.size());
 }
 
 void Emitter::retain(const Value& value, TypeId type) {

@@ -27,20 +27,26 @@ public:
 
   // emitter.cpp: control flow, memory and calls.
 
-  llvm::BasicBlock* addBlock(const char* name) { return llvm::BasicBlock::Create(module.context, name, &function); }
+  llvm::BasicBlock* addBlock(const char* name) {
+    return llvm::BasicBlock::Create(module.context, name, &function);
+  }
   void when(llvm::Value* condition, llvm::function_ref<void()> emitThen, bool isRare = false);
   /// Emits a loop over `0..count`, from last to first.
   void countDown(llvm::Value* count, llvm::function_ref<void(llvm::Value* index)> emitRound);
   /// `arguments` runs in the block that traps, and gives what comes before the site.
-  void trapUnless(llvm::Value* isFine, Runtime trap, llvm::Value* site, llvm::function_ref<Value()> arguments = nullptr);
-  llvm::CallInst* callRuntime(Runtime which, ArrayRef<llvm::Value*> arguments) { return builder.CreateCall(module.runtime(which), arguments); }
+  void trapUnless(llvm::Value* isFine, Runtime trap, llvm::Value* site,
+                  llvm::function_ref<Value()> arguments = nullptr);
+  llvm::CallInst* callRuntime(Runtime which, ArrayRef<llvm::Value*> arguments) {
+    return builder.CreateCall(module.runtime(which), arguments);
+  }
 
   Address addStackSlot(ir::TypeId type, const llvm::Twine& name = "");
   llvm::Value* addStackBytes(uint64_t size, uint32_t alignment, const llvm::Twine& name = "");
   llvm::Value* offsetBy(llvm::Value* pointer, uint64_t bytes);
   Address fieldOf(Address whole, uint32_t index, uint32_t variant = 0);
   /// `index` is an i64.
-  llvm::Value* elementAt(llvm::Value* first, ir::TypeId element, llvm::Value* index, bool isInBounds = true);
+  llvm::Value* elementAt(llvm::Value* first, ir::TypeId element, llvm::Value* index,
+                         bool isInBounds = true);
   /// A value that travels in memory is copied, so that it stays as it is now.
   Value load(const Address& address);
   /// As `load`, for a value that is finished with before its place can change.

@@ -1,5 +1,5 @@
-// Tells LLVM what is frozen. A call with frozen parameters is one alias scope, and each pure block is
-// another. Loads of frozen data are in the scope, and no store or call inside it meets them.
+// Tells LLVM what is frozen. A call with frozen parameters is one alias scope, and each pure block
+// is another. Loads of frozen data are in the scope, and no store or call inside it meets them.
 // Unlike an invariant load, that says nothing of the time after the scope.
 #include "codegen/function_emitter.h"
 
@@ -10,7 +10,8 @@ llvm::MDNode* FunctionEmitter::scopeOf(ir::PureBlockId block) {
   llvm::MDNode*& scope = scopes_[block ? block.index + 1 : 0];
   if (!scope) {
     llvm::MDBuilder metadata(module.context);
-    scope = metadata.createAnonymousAliasScope(metadata.createAnonymousAliasScopeDomain(), "frozen");
+    scope =
+        metadata.createAnonymousAliasScope(metadata.createAnonymousAliasScopeDomain(), "frozen");
     builder.CreateNoAliasScopeDeclaration(llvm::MDNode::get(module.context, scope));
   }
   return scope;
@@ -20,7 +21,8 @@ llvm::MDNode* FunctionEmitter::scopeOf(ir::PureBlockId block) {
 llvm::MDNode* FunctionEmitter::scopesFrom(uint16_t depth) {
   const ir::Body& body = *instance_.body;
   SmallVector<llvm::Metadata*> scopes;
-  for (ir::PureBlockId block = pureBlock_; block && body.depthOf(block) >= depth; block = body.pureBlocks[block].parent)
+  for (ir::PureBlockId block = pureBlock_; block && body.depthOf(block) >= depth;
+       block = body.pureBlocks[block].parent)
     scopes.push_back(scopeOf(block));
   if (depth == 0) scopes.push_back(scopeOf({}));
   return scopes.empty() ? nullptr : llvm::MDNode::get(module.context, scopes);

@@ -8,7 +8,8 @@ using ir::LocalId;
 using ir::Op;
 using ir::TypeId;
 
-void defineFunction(ModuleEmitter& module, const mono::Instance& instance, llvm::Function& function) {
+void defineFunction(ModuleEmitter& module, const mono::Instance& instance,
+                    llvm::Function& function) {
   FunctionEmitter(module, instance, function).run();
 }
 
@@ -18,7 +19,8 @@ void FunctionEmitter::run() {
   classifyLocals();
   takeParameters();
   blocks_.add(builder.GetInsertBlock());
-  while (blocks_.size() < body.blocks.size()) blocks_.add(llvm::BasicBlock::Create(module.context, "b" + llvm::Twine(blocks_.size())));
+  while (blocks_.size() < body.blocks.size())
+    blocks_.add(llvm::BasicBlock::Create(module.context, "b" + llvm::Twine(blocks_.size())));
   for (ir::BlockId id : body.blocks.ids()) {
     if (id.index > 0) blocks_[id]->insertInto(&function);
     builder.SetInsertPoint(blocks_[id]);
@@ -29,8 +31,11 @@ void FunctionEmitter::run() {
 /// The whole program is known, so a virtual call is a switch, whose cases can be inlined.
 void FunctionEmitter::emitDispatch() {
   SmallVector<llvm::Value*> arguments(llvm::make_pointer_range(function.args()));
-  llvm::Argument* next = function.arg_begin() + (module.representations.of(instance_.signature.result.id).isInMemory ? 1 : 0);
-  for (const ir::Parameter& parameter : ArrayRef(instance_.signature.parameters).take_front(instance_.virtualParameter))
+  llvm::Argument* next =
+      function.arg_begin() +
+      (module.representations.of(instance_.signature.result.id).isInMemory ? 1 : 0);
+  for (const ir::Parameter& parameter :
+       ArrayRef(instance_.signature.parameters).take_front(instance_.virtualParameter))
     takeParameter(next, parameter.type.id);
   llvm::BasicBlock* never = addBlock("never");
   llvm::SwitchInst* choice = builder.CreateSwitch(loadHidden(cellOf(next), Hidden::TypeId), never);
@@ -54,16 +59,23 @@ void FunctionEmitter::classifyLocals() {
       if (!instruction.place.base || types.isIndirect(instruction.place, body)) continue;
       LocalState& local = locals_[instruction.place.base];
       bool isStore = instruction.op == Op::Assign || instruction.op == Op::Exchange;
-      local.isModified |= isStore || (instruction.op == Op::RefOf && types.is(typeOf(instruction.result), ir::TypeKind::Ref));
-      local.needsAddress |= local.isModified || !instruction.place.isLocal() || instruction.op == Op::RefOf || instruction.op == Op::Tag;
+      local.isModified |= isStore || (instruction.op == Op::RefOf &&
+                                      types.is(typeOf(instruction.result), ir::TypeKind::Ref));
+      local.needsAddress |= local.isModified || !instruction.place.isLocal() ||
+                            instruction.op == Op::RefOf || instruction.op == Op::Tag;
       if (instruction.op == Op::Init) local.needsAddress |= std::exchange(local.writes, 1) != 0;
     }
   }
-  hasFrozenLocals_ = module.options.optimizes && llvm::any_of(body.locals, [](const ir::Local& local) { return local.frozenAtDepth != ir::Local::NeverFrozen; });
+  hasFrozenLocals_ =
+      module.options.optimizes && llvm::any_of(body.locals, [](const ir::Local& local) {
+        return local.frozenAtDepth != ir::Local::NeverFrozen;
+      });
 }
 
 void FunctionEmitter::takeParameters() {
-  llvm::Argument* next = function.arg_begin() + (module.representations.of(instance_.signature.result.id).isInMemory ? 1 : 0);
+  llvm::Argument* next =
+      function.arg_begin() +
+      (module.representations.of(instance_.signature.result.id).isInMemory ? 1 : 0);
   for (auto [index, parameter] : llvm::enumerate(instance_.signature.parameters)) {
     Value value = takeParameter(next, parameter.type.id);
     for (llvm::Value* leaf : value) leaf->setName(spelling(parameter.name));
@@ -72,16 +84,20 @@ void FunctionEmitter::takeParameters() {
   if (instance_.usesCallerSite) next->setName("site");
 }
 
-Value FunctionEmitter::valueOf(LocalId id) { return locals_[id].slot ? peek({locals_[id].slot, typeOf(id)}) : locals_[id].value; }
+Value FunctionEmitter::valueOf(LocalId id) {
+  return locals_[id].slot ? peek({locals_[id].slot, typeOf(id)}) : locals_[id].value;
+}
 
 /// A large value that is never changed stays where it is, since its source is not changed either.
 void FunctionEmitter::define(LocalId id, const Value& value) {
   LocalState& local = locals_[id];
-  bool staysInPlace = module.representations.of(typeOf(id)).isInMemory && !local.isModified && local.writes == 0;
+  bool staysInPlace =
+      module.representations.of(typeOf(id)).isInMemory && !local.isModified && local.writes == 0;
   if (staysInPlace) {
     local.slot = value.front();
   } else if (local.needsAddress || module.representations.of(typeOf(id)).isInMemory) {
-    if (!local.slot) local.slot = addStackSlot(typeOf(id), spelling(instance_.body->locals[id].name)).pointer;
+    if (!local.slot)
+      local.slot = addStackSlot(typeOf(id), spelling(instance_.body->locals[id].name)).pointer;
     store(value, {local.slot, typeOf(id)});
   } else {
     local.value = value;
@@ -104,11 +120,17 @@ void FunctionEmitter::emit(const ir::Instruction& instruction) {
       return;
     case Op::Drop: return drop(valueOf(operand), typeOf(operand), siteOf(instruction));
     case Op::Retain: return retain(valueOf(operand), typeOf(operand));
-    case Op::CheckLive: return trapUnless(isLive(valueOf(operand), typeOf(operand), frozenScopesOf(operand)), Runtime::TrapStale, siteOf(instruction));
-    case Op::CheckIndex: return checkIndex(operand, scalarOf(instruction.operands[1]), siteOf(instruction));
+    case Op::CheckLive:
+      return trapUnless(isLive(valueOf(operand), typeOf(operand), frozenScopesOf(operand)),
+                        Runtime::TrapStale, siteOf(instruction));
+    case Op::CheckIndex:
+      return checkIndex(operand, scalarOf(instruction.operands[1]), siteOf(instruction));
     case Op::StackFree: return emitStackFree(operand);
     case Op::Jump: builder.CreateBr(blocks_[instruction.targets[0]]); return;
-    case Op::Branch: builder.CreateCondBr(scalarOf(operand), blocks_[instruction.targets[0]], blocks_[instruction.targets[1]]); return;
+    case Op::Branch:
+      builder.CreateCondBr(scalarOf(operand), blocks_[instruction.targets[0]],
+                           blocks_[instruction.targets[1]]);
+      return;
     case Op::Return: return returnValue(valueOf(operand), typeOf(operand));
     case Op::Unreachable: builder.CreateUnreachable(); return;
     default: return define(instruction.result, compute(instruction));
@@ -120,15 +142,18 @@ Value FunctionEmitter::compute(const ir::Instruction& instruction) {
   TypeId type = typeOf(instruction.result);
   switch (instruction.op) {
     case Op::Constant: return module.constant(*instruction.constant, type);
-    case Op::Global: return {module.globalOf(ir::GlobalId(instruction.index)), module.eternalGuard()};
+    case Op::Global:
+      return {module.globalOf(ir::GlobalId(instruction.index)), module.eternalGuard()};
     case Op::Compute: return {emitCompute(instruction)};
     case Op::Convert: return {convert(scalarOf(operand), typeOf(operand), type)};
     case Op::Construct: return emitConstruct(instruction);
     case Op::Call: {
       const mono::Instance& callee = module.source.functions[instruction.callee->function];
       if (callee.kind == ir::FunctionKind::Builtin) return emitBuiltin(instruction, callee);
-      auto arguments = llvm::map_to_vector(instruction.operands, [&](LocalId id) { return valueOf(id); });
-      return call(instruction.callee->function, arguments, callee.usesCallerSite ? siteOf(instruction) : nullptr);
+      auto arguments =
+          llvm::map_to_vector(instruction.operands, [&](LocalId id) { return valueOf(id); });
+      return call(instruction.callee->function, arguments,
+                  callee.usesCallerSite ? siteOf(instruction) : nullptr);
     }
     case Op::Read:
     case Op::Move:
@@ -140,11 +165,16 @@ Value FunctionEmitter::compute(const ir::Instruction& instruction) {
     case Op::Exchange: return emitStore(instruction);
     case Op::Tag: return {tagOf(addressOf(instruction.place))};
     case Op::Length: return {lengthOf(operand)};
-    case Op::View: return types[type].isSpan() ? spanOf(valueOf(operand), typeOf(operand), frozenScopesOf(operand)) : valueOf(operand);
+    case Op::View:
+      return types[type].isSpan()
+                 ? spanOf(valueOf(operand), typeOf(operand), frozenScopesOf(operand))
+                 : valueOf(operand);
     case Op::StackAlloc: return emitStackAlloc(instruction);
     case Op::Upcast:
     case Op::Downcast: return emitCast(instruction);
-    case Op::IsInstance: return {builder.CreateICmpEQ(loadHidden(cellOf(scalarOf(operand)), Hidden::TypeId), typeIdOf(TypeId(instruction.index)))};
+    case Op::IsInstance:
+      return {builder.CreateICmpEQ(loadHidden(cellOf(scalarOf(operand)), Hidden::TypeId),
+                                   typeIdOf(TypeId(instruction.index)))};
     case Op::Retype: return valueOf(operand);
     default: llvm_unreachable("earlier stages remove every other operation");
   }
@@ -154,16 +184,24 @@ Value FunctionEmitter::emitConstruct(const ir::Instruction& instruction) {
   TypeId type = typeOf(instruction.result);
   const mono::Layout& layout = module.layouts.of(type);
   const Representation& representation = module.representations.of(type);
-  if (!types.isObject(type) && !representation.isInMemory && layout.tag == mono::Layout::Tag::None) {
+  if (!types.isObject(type) && !representation.isInMemory &&
+      layout.tag == mono::Layout::Tag::None) {
     Value leaves;
     for (LocalId operand : instruction.operands) leaves.append(valueOf(operand));
     return leaves;
   }
-  Address whole = types.isObject(type) ? contentsOf(allocateObject(type), type) : addStackSlot(type);
+  Address whole =
+      types.isObject(type) ? contentsOf(allocateObject(type), type) : addStackSlot(type);
   if (layout.tag != mono::Layout::Tag::None && !representation.isInMemory)
-    store(llvm::map_to_vector<3>(representation.leaves, [](const Leaf& leaf) -> llvm::Value* { return llvm::Constant::getNullValue(leaf.type); }), whole);
-  if (layout.tag == mono::Layout::Tag::Stored) builder.CreateStore(builder.getIntN(layout.tagBytes * 8, instruction.index), whole.pointer);
-  for (auto [index, operand] : llvm::enumerate(instruction.operands)) store(valueOf(operand), fieldOf(whole, index, instruction.index));
+    store(llvm::map_to_vector<3>(representation.leaves,
+                                 [](const Leaf& leaf) -> llvm::Value* {
+                                   return llvm::Constant::getNullValue(leaf.type);
+                                 }),
+          whole);
+  if (layout.tag == mono::Layout::Tag::Stored)
+    builder.CreateStore(builder.getIntN(layout.tagBytes * 8, instruction.index), whole.pointer);
+  for (auto [index, operand] : llvm::enumerate(instruction.operands))
+    store(valueOf(operand), fieldOf(whole, index, instruction.index));
   return types.isObject(type) ? Value{referenceTo(whole.pointer)} : peek(whole);
 }
 
@@ -173,7 +211,9 @@ Value FunctionEmitter::emitCast(const ir::Instruction& instruction) {
   TypeId from = typeOf(operand);
   TypeId to = typeOf(instruction.result);
   if (types.is(to, ir::NominalKind::SharedInterface)) {
-    llvm::Value* cell = callRuntime(Runtime::Allocate, builder.getInt64(sizeof(abi::ArrayHeader) + module.layouts.of(from).size));
+    llvm::Value* cell =
+        callRuntime(Runtime::Allocate,
+                    builder.getInt64(sizeof(abi::ArrayHeader) + module.layouts.of(from).size));
     storeHidden(cell, Hidden::TypeId, typeIdOf(from));
     storeHidden(cell, Hidden::Count, builder.getInt32(1));
     store(valueOf(operand), boxedIn(cell, from));
@@ -191,10 +231,13 @@ Value FunctionEmitter::emitStackAlloc(const ir::Instruction& instruction) {
   constexpr llvm::Align Alignment = llvm::Align::Constant<16>();
   llvm::Value* count = scalarOf(instruction.operands.front());
   checkSize(count, siteOf(instruction));
-  llvm::Value* size = builder.CreateMul(widenIndex(count), builder.getInt64(module.layouts.of(types[typeOf(instruction.result)].element()).size));
+  llvm::Value* size = builder.CreateMul(
+      widenIndex(count),
+      builder.getInt64(module.layouts.of(types[typeOf(instruction.result)].element()).size));
   llvm::Value* isLarge = builder.CreateICmpUGT(size, builder.getInt64(MostStackBytes));
   if (isLarge == builder.getFalse()) {
-    llvm::Value* memory = addStackBytes(llvm::cast<llvm::ConstantInt>(size)->getZExtValue(), Alignment.value());
+    llvm::Value* memory =
+        addStackBytes(llvm::cast<llvm::ConstantInt>(size)->getZExtValue(), Alignment.value());
     builder.CreateMemSet(memory, builder.getInt8(0), size, Alignment);
     return {memory, module.eternalGuard(), count};
   }

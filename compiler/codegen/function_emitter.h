@@ -50,7 +50,8 @@ private:
   llvm::Value* indexOf(const ir::Projection& element, bool isChecked = true);
   Value read(const ir::Place& place);
   Value emitStore(const ir::Instruction& instruction);
-  Value spanOf(const Value& value, ir::TypeId type, llvm::MDNode* frozenIn, bool needsLength = true);
+  Value spanOf(const Value& value, ir::TypeId type, llvm::MDNode* frozenIn,
+               bool needsLength = true);
   llvm::Value* lengthOf(ir::LocalId container);
   void checkIndex(ir::LocalId index, llvm::Value* length, llvm::Value* site);
 
@@ -62,7 +63,8 @@ private:
 
   // arithmetic.cpp
   llvm::Value* emitCompute(const ir::Instruction& instruction);
-  llvm::Value* emitDivision(const ir::Instruction& instruction, llvm::Value* left, llvm::Value* right, bool isSigned);
+  llvm::Value* emitDivision(const ir::Instruction& instruction, llvm::Value* left,
+                            llvm::Value* right, bool isSigned);
   llvm::Value* convert(llvm::Value* value, ir::TypeId from, ir::TypeId to);
   llvm::Value* shiftCount(llvm::Value* count, llvm::Type* shifted);
   const ir::Type& laneOf(ir::TypeId type) const;
@@ -77,7 +79,9 @@ private:
   void emitParallelFor(const ir::Instruction& call, const mono::Instance& callee);
   void checkSlice(llvm::Value* start, llvm::Value* count, llvm::Value* length, llvm::Value* site);
   void checkSize(llvm::Value* size, llvm::Value* site);
-  llvm::Value* widenIndex(llvm::Value* index) { return builder.CreateZExt(index, builder.getInt64Ty(), "", /*IsNonNeg=*/true); }
+  llvm::Value* widenIndex(llvm::Value* index) {
+    return builder.CreateZExt(index, builder.getInt64Ty(), "", /*IsNonNeg=*/true);
+  }
 
   const mono::Instance& instance_;
   IdVector<ir::LocalId, LocalState> locals_;

@@ -11,35 +11,49 @@ using ir::TypeKind;
 
 class GlueEmitter : Emitter {
 public:
-  GlueEmitter(ModuleEmitter& module, Glue glue, llvm::Function& function) : Emitter(module, function), glue_(glue) {}
+  GlueEmitter(ModuleEmitter& module, Glue glue, llvm::Function& function)
+      : Emitter(module, function), glue_(glue) {}
 
   void run(TypeId type) {
     llvm::Argument* next = function.arg_begin();
     Value value = takeParameter(next, type);
     site_ = glue_ == Glue::Drop ? next : nullptr;
-    bool isShared = type == ir::StrType || types.is(type, TypeKind::SharedArray) || types.is(type, NominalKind::SharedInterface);
-    if (isShared) changeCount(value.front(), type);
-    else if (glue_ == Glue::Drop && types.isObject(type)) dropObject(value.front(), type);
-    else if (ir::FunctionId declared = declaredDropOf(type)) call(declared, value, site_);
-    else visitParts(spill(value, type));
+    bool isShared = type == ir::StrType || types.is(type, TypeKind::SharedArray) ||
+                    types.is(type, NominalKind::SharedInterface);
+    if (isShared)
+      changeCount(value.front(), type);
+    else if (glue_ == Glue::Drop && types.isObject(type))
+      dropObject(value.front(), type);
+    else if (ir::FunctionId declared = declaredDropOf(type))
+      call(declared, value, site_);
+    else
+      visitParts(spill(value, type));
     builder.CreateRetVoid();
   }
 
 private:
-  ir::FunctionId declaredDropOf(TypeId type) const { return glue_ == Glue::Drop ? module.source.constructed.lookup(type) : ir::FunctionId(); }
-  bool hasWork(TypeId type) { return glue_ == Glue::Drop ? types.needsDrop(type) : types.traits(type).holdsShared; }
-  void apply(const Value& value, TypeId type) { glue_ == Glue::Drop ? drop(value, type, site_) : retain(value, type); }
+  ir::FunctionId declaredDropOf(TypeId type) const {
+    return glue_ == Glue::Drop ? module.source.constructed.lookup(type) : ir::FunctionId();
+  }
+  bool hasWork(TypeId type) {
+    return glue_ == Glue::Drop ? types.needsDrop(type) : types.traits(type).holdsShared;
+  }
+  void apply(const Value& value, TypeId type) {
+    glue_ == Glue::Drop ? drop(value, type, site_) : retain(value, type);
+  }
 
   void visitParts(const Address& whole) {
     TypeId shape = module.layouts.shapeOf(whole.type);
     if (types.is(shape, TypeKind::FixedArray))
-      return visitElements(whole.pointer, types.parts(whole.type).front(), builder.getInt32(types[types[shape].arguments[1]].payload));
+      return visitElements(whole.pointer, types.parts(whole.type).front(),
+                           builder.getInt32(types[types[shape].arguments[1]].payload));
     if (!types.is(shape, NominalKind::Enum)) return visitFields(whole, 0);
 
     llvm::BasicBlock* done = addBlock("done");
     llvm::SwitchInst* choice = builder.CreateSwitch(tagOf(whole), done);
     for (uint32_t variant : llvm::seq<uint32_t>(types.nominalOf(shape)->variants.size())) {
-      if (llvm::none_of(types.fields(shape, variant), [&](TypeId field) { return hasWork(field); })) continue;
+      if (llvm::none_of(types.fields(shape, variant), [&](TypeId field) { return hasWork(field); }))
+        continue;
       builder.SetInsertPoint(addBlock("variant"));
       choice->addCase(builder.getInt32(variant), builder.GetInsertBlock());
       visitFields(whole, variant);
@@ -49,7 +63,8 @@ private:
   }
 
   void visitFields(const Address& whole, uint32_t variant) {
-    for (uint32_t index : llvm::seq<uint32_t>(types.fields(module.layouts.shapeOf(whole.type), variant).size())) {
+    for (uint32_t index :
+         llvm::seq<uint32_t>(types.fields(module.layouts.shapeOf(whole.type), variant).size())) {
       Address field = fieldOf(whole, index, variant);
       if (hasWork(field.type)) apply(peek(field), field.type);
     }
@@ -57,7 +72,9 @@ private:
 
   void visitElements(llvm::Value* first, TypeId element, llvm::Value* count) {
     if (!hasWork(element)) return;
-    countDown(count, [&](llvm::Value* index) { apply(peek({elementAt(first, element, index), element}), element); });
+    countDown(count, [&](llvm::Value* index) {
+      apply(peek({elementAt(first, element, index), element}), element);
+    });
   }
 
   /// Runs `visit` for the struct that an interface value holds.
@@ -80,8 +97,10 @@ private:
     auto* count = llvm::cast<llvm::LoadInst>(loadHidden(cell, Hidden::Count));
     if (module.source.usesThreads) count->setAtomic(llvm::AtomicOrdering::Monotonic);
     when(builder.CreateIsNotNull(count), [&] {
-      llvm::Value* before = addToCount(cell, count, builder.getInt32(glue_ == Glue::Retain ? 1 : UINT32_MAX));
-      if (glue_ == Glue::Drop) when(builder.CreateICmpEQ(before, builder.getInt32(1)), [&] { freeShared(cell, type); });
+      llvm::Value* before =
+          addToCount(cell, count, builder.getInt32(glue_ == Glue::Retain ? 1 : UINT32_MAX));
+      if (glue_ == Glue::Drop)
+        when(builder.CreateICmpEQ(before, builder.getInt32(1)), [&] { freeShared(cell, type); });
     });
   }
 
@@ -92,20 +111,26 @@ private:
       return count;
     }
     Address before = spill({count}, ir::IntType);
-    llvm::Value* isParallel = builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), module.parallelFlag()));
+    llvm::Value* isParallel =
+        builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), module.parallelFlag()));
     when(isParallel, [&] {
-      store({builder.CreateAtomicRMW(llvm::AtomicRMWInst::Add, count->getPointerOperand(), change, llvm::Align(4), llvm::AtomicOrdering::AcquireRelease)}, before);
+      store({builder.CreateAtomicRMW(llvm::AtomicRMWInst::Add, count->getPointerOperand(), change,
+                                     llvm::Align(4), llvm::AtomicOrdering::AcquireRelease)},
+            before);
     });
-    when(builder.CreateNot(isParallel), [&] { storeHidden(cell, Hidden::Count, builder.CreateAdd(count, change)); });
+    when(builder.CreateNot(isParallel),
+         [&] { storeHidden(cell, Hidden::Count, builder.CreateAdd(count, change)); });
     return load(before).front();
   }
 
   void freeShared(llvm::Value* cell, TypeId type) {
-    if (types.is(type, TypeKind::SharedArray)) visitElements(elementsOf(cell), types[type].element(), loadHidden(cell, Hidden::Length));
+    if (types.is(type, TypeKind::SharedArray))
+      visitElements(elementsOf(cell), types[type].element(), loadHidden(cell, Hidden::Length));
     if (types.is(type, NominalKind::SharedInterface)) {
       // The last count is back while the drop moves to a new stack, where it begins again.
       continueOnNewStack(cell, [&] { storeHidden(cell, Hidden::Count, builder.getInt32(1)); });
-      forInstance(cell, type, [&](TypeId instance) { apply(peek(boxedIn(cell, instance)), instance); });
+      forInstance(cell, type,
+                  [&](TypeId instance) { apply(peek(boxedIn(cell, instance)), instance); });
     }
     callRuntime(Runtime::Free, cell);
   }
@@ -117,7 +142,8 @@ private:
     SmallVector<TypeId> pending{type};
     while (!pending.empty()) {
       TypeId next = pending.pop_back_val();
-      if (types.is(next, NominalKind::Object) && !module.source.constructed.contains(next)) continue;
+      if (types.is(next, NominalKind::Object) && !module.source.constructed.contains(next))
+        continue;
       SmallVector<TypeId, 8> inner = types.parts(next);
       llvm::append_range(inner, module.source.implementers.lookup(next));
       if (llvm::is_contained(inner, type)) return true;
@@ -129,22 +155,30 @@ private:
 
   /// A chain may be longer than the stack is deep, and its drops must keep their order.
   void continueOnNewStack(llvm::Value* owner, llvm::function_ref<void()> prepare = nullptr) {
-    llvm::Value* limit = builder.CreateLoad(module.pointer, threadField(offsetof(abi::ThreadState, stackLimit)));
-    when(builder.CreateICmpULT(builder.CreateStackSave(), limit), [&] {
-      if (prepare) prepare();
-      callRuntime(Runtime::OnNewStack, {&function, owner, site_});
-      builder.CreateRetVoid();
-    }, /*isRare=*/true);
+    llvm::Value* limit =
+        builder.CreateLoad(module.pointer, threadField(offsetof(abi::ThreadState, stackLimit)));
+    when(
+        builder.CreateICmpULT(builder.CreateStackSave(), limit),
+        [&] {
+          if (prepare) prepare();
+          callRuntime(Runtime::OnNewStack, {&function, owner, site_});
+          builder.CreateRetVoid();
+        },
+        /*isRare=*/true);
   }
 
   void dropObject(llvm::Value* owner, TypeId type) {
     if (types.is(type, NominalKind::Object) && !module.source.constructed.contains(type)) return;
     llvm::Value* cell = cellOf(owner);
-    if (types.is(type, NominalKind::Interface)) return forInstance(cell, type, [&](TypeId instance) { apply({owner}, instance); });
+    if (types.is(type, NominalKind::Interface))
+      return forInstance(cell, type, [&](TypeId instance) { apply({owner}, instance); });
     if (canReachItself(type)) continueOnNewStack(owner);
-    if (ir::FunctionId declared = declaredDropOf(type)) call(declared, Value{owner}, site_);
-    else if (types.is(type, TypeKind::Array)) dropArray(cell, type);
-    else dropStruct(cell, type);
+    if (ir::FunctionId declared = declaredDropOf(type))
+      call(declared, Value{owner}, site_);
+    else if (types.is(type, TypeKind::Array))
+      dropArray(cell, type);
+    else
+      dropStruct(cell, type);
   }
 
   /// The object is stale before its fields are dropped.
@@ -174,6 +208,8 @@ private:
 
 } // namespace
 
-void defineGlue(ModuleEmitter& module, Glue glue, TypeId type, llvm::Function& function) { GlueEmitter(module, glue, function).run(type); }
+void defineGlue(ModuleEmitter& module, Glue glue, TypeId type, llvm::Function& function) {
+  GlueEmitter(module, glue, function).run(type);
+}
 
 } // namespace glen::codegen

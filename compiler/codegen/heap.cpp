@@ -19,11 +19,13 @@ size_t offsetOf(Hidden field) {
 
 /// A mask keeps the pointer's provenance, which a round trip through an integer would lose.
 llvm::Value* Emitter::cellOf(llvm::Value* reference) {
-  return builder.CreateIntrinsic(module.pointer, llvm::Intrinsic::ptrmask, {reference, builder.getInt64(abi::AddressMask)});
+  return builder.CreateIntrinsic(module.pointer, llvm::Intrinsic::ptrmask,
+                                 {reference, builder.getInt64(abi::AddressMask)});
 }
 
 llvm::Value* Emitter::referenceTo(llvm::Value* cell) {
-  llvm::Value* generation = builder.CreateZExt(loadHidden(cell, Hidden::Generation), builder.getInt64Ty());
+  llvm::Value* generation =
+      builder.CreateZExt(loadHidden(cell, Hidden::Generation), builder.getInt64Ty());
   return builder.CreatePtrAdd(cell, builder.CreateShl(generation, abi::GenerationShift));
 }
 
@@ -34,18 +36,25 @@ llvm::Value* Emitter::loadHidden(llvm::Value* cell, Hidden field, llvm::MDNode* 
   loaded->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(field));
   loaded->setMetadata(llvm::LLVMContext::MD_alias_scope, frozenIn);
   if (field == Hidden::Length || field == Hidden::Capacity)
-    loaded->setMetadata(llvm::LLVMContext::MD_range, llvm::MDBuilder(module.context).createRange(llvm::APInt(32, 0), llvm::APInt::getSignedMinValue(32)));
+    loaded->setMetadata(llvm::LLVMContext::MD_range,
+                        llvm::MDBuilder(module.context)
+                            .createRange(llvm::APInt(32, 0), llvm::APInt::getSignedMinValue(32)));
   return loaded;
 }
 
 void Emitter::storeHidden(llvm::Value* cell, Hidden field, llvm::Value* value) {
   llvm::StoreInst* stored = builder.CreateStore(value, offsetBy(cell, offsetOf(field)));
-  if (module.options.optimizes) stored->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(field));
+  if (module.options.optimizes)
+    stored->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(field));
 }
 
-llvm::Value* Emitter::elementsOf(llvm::Value* cell) { return offsetBy(cell, sizeof(abi::ArrayHeader)); }
+llvm::Value* Emitter::elementsOf(llvm::Value* cell) {
+  return offsetBy(cell, sizeof(abi::ArrayHeader));
+}
 
-Address Emitter::contentsOf(llvm::Value* cell, ir::TypeId type) { return {.pointer = cell, .type = type, .isTyped = true}; }
+Address Emitter::contentsOf(llvm::Value* cell, ir::TypeId type) {
+  return {.pointer = cell, .type = type, .isTyped = true};
+}
 
 Address Emitter::boxedIn(llvm::Value* cell, ir::TypeId type) { return {elementsOf(cell), type}; }
 
@@ -54,7 +63,9 @@ llvm::ConstantInt* Emitter::typeIdOf(ir::TypeId type) {
   return builder.getInt32(constructed.find(type) - constructed.begin());
 }
 
-llvm::Value* Emitter::threadField(size_t offset) { return offsetBy(builder.CreateThreadLocalAddress(module.threadState()), offset); }
+llvm::Value* Emitter::threadField(size_t offset) {
+  return offsetBy(builder.CreateThreadLocalAddress(module.threadState()), offset);
+}
 
 llvm::Value* Emitter::allocateObject(ir::TypeId type) {
   uint64_t size = module.layouts.cellOf(type).size;
@@ -62,21 +73,30 @@ llvm::Value* Emitter::allocateObject(ir::TypeId type) {
   if (size > abi::LargestInlineCell || !module.options.optimizes) {
     cell = callRuntime(Runtime::Allocate, builder.getInt64(size));
   } else {
-    llvm::Value* list = threadField(offsetof(abi::ThreadState, freeLists) + (size / abi::Granule * sizeof(void*)));
+    llvm::Value* list =
+        threadField(offsetof(abi::ThreadState, freeLists) + (size / abi::Granule * sizeof(void*)));
     llvm::LoadInst* first = builder.CreateLoad(module.pointer, list);
     first->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(Hidden::Heap));
     llvm::CallInst* refilled = nullptr;
-    when(builder.CreateIsNull(first), [&] { refilled = callRuntime(Runtime::Refill, builder.getInt32(size / abi::Granule)); }, /*isRare=*/true);
+    when(
+        builder.CreateIsNull(first),
+        [&] { refilled = callRuntime(Runtime::Refill, builder.getInt32(size / abi::Granule)); },
+        /*isRare=*/true);
     llvm::PHINode* chosen = builder.CreatePHI(module.pointer, 2);
     chosen->addIncoming(first, first->getParent());
     chosen->addIncoming(refilled, refilled->getParent());
     cell = chosen;
     // The link shares its bytes with a field, so its load has no alias tag.
-    builder.CreateStore(builder.CreateLoad(module.pointer, offsetBy(cell, offsetof(abi::FreeCell, next))), list)
+    builder
+        .CreateStore(
+            builder.CreateLoad(module.pointer, offsetBy(cell, offsetof(abi::FreeCell, next))), list)
         ->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(Hidden::Heap));
     if (module.options.countsChecks) {
       llvm::Value* counter = threadField(offsetof(abi::ThreadState, allocations));
-      builder.CreateStore(builder.CreateAdd(builder.CreateLoad(builder.getInt64Ty(), counter), builder.getInt64(1)), counter)
+      builder
+          .CreateStore(builder.CreateAdd(builder.CreateLoad(builder.getInt64Ty(), counter),
+                                         builder.getInt64(1)),
+                       counter)
           ->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(Hidden::Heap));
     }
   }
@@ -85,7 +105,8 @@ llvm::Value* Emitter::allocateObject(ir::TypeId type) {
 }
 
 void Emitter::freeCell(llvm::Value* cell, ir::TypeId type) {
-  bool isInline = module.options.optimizes && types.is(type, ir::NominalKind::Object) && module.layouts.cellOf(type).size <= abi::LargestInlineCell;
+  bool isInline = module.options.optimizes && types.is(type, ir::NominalKind::Object) &&
+                  module.layouts.cellOf(type).size <= abi::LargestInlineCell;
   if (!isInline) {
     callRuntime(Runtime::Free, cell);
     return;
@@ -93,49 +114,65 @@ void Emitter::freeCell(llvm::Value* cell, ir::TypeId type) {
   uint64_t size = module.layouts.cellOf(type).size;
   // The cell may come back as another type, whose accesses LLVM believes cannot meet this one's.
   builder.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent, llvm::SyncScope::SingleThread);
-  llvm::Value* generation = builder.CreateAdd(loadHidden(cell, Hidden::Generation), builder.getInt16(1));
+  llvm::Value* generation =
+      builder.CreateAdd(loadHidden(cell, Hidden::Generation), builder.getInt16(1));
   storeHidden(cell, Hidden::Generation, generation);
   when(builder.CreateIsNotNull(generation), [&] {
-    llvm::Value* list = threadField(offsetof(abi::ThreadState, freeLists) + (size / abi::Granule * sizeof(void*)));
-    builder.CreateStore(builder.CreateLoad(module.pointer, list), offsetBy(cell, offsetof(abi::FreeCell, next)));
+    llvm::Value* list =
+        threadField(offsetof(abi::ThreadState, freeLists) + (size / abi::Granule * sizeof(void*)));
+    builder.CreateStore(builder.CreateLoad(module.pointer, list),
+                        offsetBy(cell, offsetof(abi::FreeCell, next)));
     builder.CreateStore(cell, list);
   });
   llvm::Value* budget = threadField(offsetof(abi::ThreadState, freeBudget));
-  llvm::Value* left = builder.CreateSub(builder.CreateLoad(builder.getInt64Ty(), budget), builder.getInt64(size));
+  llvm::Value* left =
+      builder.CreateSub(builder.CreateLoad(builder.getInt64Ty(), budget), builder.getInt64(size));
   builder.CreateStore(left, budget);
   when(builder.CreateIsNeg(left), [&] { callRuntime(Runtime::Collect, {}); }, /*isRare=*/true);
 }
 
 /// Cells are aligned, so the lowest bit is free to say that the guard is an array's.
-llvm::Value* Emitter::arrayGuard(llvm::Value* reference) { return builder.CreatePtrAdd(reference, builder.getInt64(1)); }
+llvm::Value* Emitter::arrayGuard(llvm::Value* reference) {
+  return builder.CreatePtrAdd(reference, builder.getInt64(1));
+}
 
-llvm::Value* Emitter::hasGeneration(llvm::Value* reference, llvm::Value* cell, llvm::MDNode* frozenIn) {
-  llvm::Value* remembered = builder.CreateLShr(builder.CreatePtrToInt(reference, builder.getInt64Ty()), abi::GenerationShift);
-  return builder.CreateICmpEQ(loadHidden(cell, Hidden::Generation, frozenIn), builder.CreateTrunc(remembered, builder.getInt16Ty()));
+llvm::Value* Emitter::hasGeneration(llvm::Value* reference, llvm::Value* cell,
+                                    llvm::MDNode* frozenIn) {
+  llvm::Value* remembered = builder.CreateLShr(
+      builder.CreatePtrToInt(reference, builder.getInt64Ty()), abi::GenerationShift);
+  return builder.CreateICmpEQ(loadHidden(cell, Hidden::Generation, frozenIn),
+                              builder.CreateTrunc(remembered, builder.getInt16Ty()));
 }
 
 llvm::Value* Emitter::isLive(const Value& value, ir::TypeId id, llvm::MDNode* frozenIn) {
   const ir::Type& type = types[id];
-  if (!type.isRef() && !type.isSpan()) return hasGeneration(value.front(), cellOf(value.front()), frozenIn);
+  if (!type.isRef() && !type.isSpan())
+    return hasGeneration(value.front(), cellOf(value.front()), frozenIn);
 
   // Every cell is as large as an array's header. What is read there counts only if it is one,
   // and so these loads promise no range.
   llvm::Value* guard = value[1];
   llvm::Type* int64 = builder.getInt64Ty();
-  llvm::Value* cell = builder.CreateIntrinsic(module.pointer, llvm::Intrinsic::ptrmask, {guard, builder.getInt64(abi::AddressMask - 1)});
+  llvm::Value* cell = builder.CreateIntrinsic(module.pointer, llvm::Intrinsic::ptrmask,
+                                              {guard, builder.getInt64(abi::AddressMask - 1)});
   auto header = [&](Hidden field) {
     auto* loaded = llvm::cast<llvm::LoadInst>(loadHidden(cell, field, frozenIn));
     loaded->setMetadata(llvm::LLVMContext::MD_range, nullptr);
     // An array's element size never changes, so it is as steady as its capacity.
-    if (field == Hidden::Count && module.options.optimizes) loaded->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(Hidden::Capacity));
+    if (field == Hidden::Count && module.options.optimizes)
+      loaded->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(Hidden::Capacity));
     return builder.CreateZExt(builder.CreateFreeze(loaded), int64);
   };
-  llvm::Value* limit = builder.CreatePtrAdd(builder.CreatePtrAdd(cell, builder.getInt64(sizeof(abi::ArrayHeader))),
-                                            builder.CreateMul(header(Hidden::Length), header(Hidden::Count)));
+  llvm::Value* limit =
+      builder.CreatePtrAdd(builder.CreatePtrAdd(cell, builder.getInt64(sizeof(abi::ArrayHeader))),
+                           builder.CreateMul(header(Hidden::Length), header(Hidden::Count)));
   llvm::Value* count = type.isSpan() ? builder.CreateZExt(value[2], int64) : builder.getInt64(1);
-  llvm::Value* isWithin = builder.CreateICmpULE(elementAt(value[0], type.element(), count, /*isInBounds=*/false), limit);
-  llvm::Value* isArray = builder.CreateTrunc(builder.CreatePtrToInt(guard, int64), builder.getInt1Ty());
-  return builder.CreateAnd(hasGeneration(guard, cell, frozenIn), builder.CreateOr(builder.CreateNot(isArray), isWithin));
+  llvm::Value* isWithin = builder.CreateICmpULE(
+      elementAt(value[0], type.element(), count, /*isInBounds=*/false), limit);
+  llvm::Value* isArray =
+      builder.CreateTrunc(builder.CreatePtrToInt(guard, int64), builder.getInt1Ty());
+  return builder.CreateAnd(hasGeneration(guard, cell, frozenIn),
+                           builder.CreateOr(builder.CreateNot(isArray), isWithin));
 }
 
 } // namespace glen::codegen

@@ -27,19 +27,32 @@ std::string systemLibraryFolder() {
 
 std::vector<std::string> argumentsFor(const LinkJob& job, const std::string& object) {
   std::string system = systemLibraryFolder();
-  std::vector<std::string> arguments{"ld.lld", "--threads=1", "--gc-sections", "--as-needed", "-z", "now", "--eh-frame-hdr",
-                                     "--no-demangle", "--color-diagnostics=never", "-o", job.output, object};
+  std::vector<std::string> arguments{"ld.lld",
+                                     "--threads=1",
+                                     "--gc-sections",
+                                     "--as-needed",
+                                     "-z",
+                                     "now",
+                                     "--eh-frame-hdr",
+                                     "--no-demangle",
+                                     "--color-diagnostics=never",
+                                     "-o",
+                                     job.output,
+                                     object};
   if (job.product == Product::SharedLibrary)
     arguments.insert(arguments.end(), {"-shared", "--no-undefined", "-Bsymbolic", "--entry=0"});
   else
-    arguments.insert(arguments.end(), {"--dynamic-linker=/lib64/ld-linux-x86-64.so.2", "--undefined=_start"});
+    arguments.insert(arguments.end(),
+                     {"--dynamic-linker=/lib64/ld-linux-x86-64.so.2", "--undefined=_start"});
   llvm::append_range(arguments, job.inputs);
   arguments.push_back(job.runtimeArchive);
-  for (const std::string& folder : job.libraryFolders) arguments.insert(arguments.end(), {"-L", folder, "-rpath", folder});
+  for (const std::string& folder : job.libraryFolders)
+    arguments.insert(arguments.end(), {"-L", folder, "-rpath", folder});
   arguments.insert(arguments.end(), {"-L/usr/local/lib", "-L" + system, "-L/usr/lib"});
   for (const std::string& library : job.libraries)
     if (library != "m" && library != "c") arguments.insert(arguments.end(), {"-l", library});
-  arguments.insert(arguments.end(), {system + "/libm.so.6", system + "/libc.so.6", "/lib64/ld-linux-x86-64.so.2"});
+  arguments.insert(arguments.end(),
+                   {system + "/libm.so.6", system + "/libc.so.6", "/lib64/ld-linux-x86-64.so.2"});
   return arguments;
 }
 
@@ -48,7 +61,8 @@ LinkFailure explain(StringRef log) {
   for (StringRef line : llvm::split(log, '\n')) {
     StringRef message = line.split("error: ").second;
     if (failure.message.empty()) failure.message = message;
-    if (message.consume_front("undefined symbol: ")) failure.undefinedSymbols.push_back(message.str());
+    if (message.consume_front("undefined symbol: "))
+      failure.undefinedSymbols.push_back(message.str());
   }
   return failure;
 }
@@ -58,25 +72,29 @@ llvm::Error writeStaticLibrary(const LinkJob& job) {
   std::vector<llvm::NewArchiveMember> members;
   members.emplace_back(llvm::MemoryBufferRef(job.object, "program.o"));
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> files;
-  for (const std::string& path : llvm::concat<const std::string>(job.inputs, ArrayRef(job.runtimeArchive))) {
+  for (const std::string& path :
+       llvm::concat<const std::string>(job.inputs, ArrayRef(job.runtimeArchive))) {
     auto file = llvm::MemoryBuffer::getFile(path);
     if (!file) return llvm::createFileError(path, file.getError());
     llvm::MemoryBufferRef contents = *files.emplace_back(std::move(*file));
     if (!contents.getBuffer().starts_with(llvm::object::ArchiveMagic)) {
-      members.emplace_back(llvm::MemoryBufferRef(contents.getBuffer(), llvm::sys::path::filename(path)));
+      members.emplace_back(
+          llvm::MemoryBufferRef(contents.getBuffer(), llvm::sys::path::filename(path)));
       continue;
     }
     llvm::Error error = llvm::Error::success();
     llvm::object::Archive archive(contents, error);
     if (error) return error;
     for (const llvm::object::Archive::Child& child : archive.children(error)) {
-      llvm::Expected<llvm::NewArchiveMember> member = llvm::NewArchiveMember::getOldMember(child, /*Deterministic=*/true);
+      llvm::Expected<llvm::NewArchiveMember> member =
+          llvm::NewArchiveMember::getOldMember(child, /*Deterministic=*/true);
       if (!member) return llvm::joinErrors(std::move(error), member.takeError());
       members.push_back(std::move(*member));
     }
     if (error) return error;
   }
-  return llvm::writeArchive(job.output, members, llvm::SymtabWritingMode::NormalSymtab, llvm::object::Archive::K_GNU,
+  return llvm::writeArchive(job.output, members, llvm::SymtabWritingMode::NormalSymtab,
+                            llvm::object::Archive::K_GNU,
                             /*Deterministic=*/true, /*Thin=*/false);
 }
 
@@ -93,10 +111,12 @@ std::optional<LinkFailure> link(const LinkJob& job) {
   object << job.object;
 
   std::vector<std::string> arguments = argumentsFor(job, format("/proc/self/fd/{0}", descriptor));
-  auto pointers = llvm::map_to_vector(arguments, [](const std::string& argument) { return argument.c_str(); });
+  auto pointers =
+      llvm::map_to_vector(arguments, [](const std::string& argument) { return argument.c_str(); });
   std::string log;
   llvm::raw_string_ostream out(log);
-  if (lld::lldMain(pointers, out, out, {{lld::Gnu, &lld::elf::link}}).retCode == 0) return std::nullopt;
+  if (lld::lldMain(pointers, out, out, {{lld::Gnu, &lld::elf::link}}).retCode == 0)
+    return std::nullopt;
   return explain(log);
 }
 

@@ -37,10 +37,12 @@ constexpr RuntimeFunction RuntimeFunctions[] = {
 
 } // namespace
 
-ModuleEmitter::ModuleEmitter(mono::Module& source, const Sources& sources, const Options& options, llvm::Module& module)
-    : source(source), types(source.types), layouts(source.layouts), options(options), module(module),
-      context(module.getContext()), representations(context, types, layouts), tags(context, types),
-      pointer(llvm::PointerType::get(context, 0)), sources_(sources), functions_(source.functions.size(), nullptr) {}
+ModuleEmitter::ModuleEmitter(mono::Module& source, const Sources& sources, const Options& options,
+                             llvm::Module& module)
+    : source(source), types(source.types), layouts(source.layouts), options(options),
+      module(module), context(module.getContext()), representations(context, types, layouts),
+      tags(context, types), pointer(llvm::PointerType::get(context, 0)), sources_(sources),
+      functions_(source.functions.size(), nullptr) {}
 
 void ModuleEmitter::run() {
   for (ir::FunctionId id : source.functions.ids())
@@ -48,7 +50,8 @@ void ModuleEmitter::run() {
   defineEntry();
   while (!pendingFunctions_.empty() || !pendingGlue_.empty()) {
     for (; !pendingFunctions_.empty(); pendingFunctions_.pop_front())
-      defineFunction(*this, source.functions[pendingFunctions_.front()], *functions_[pendingFunctions_.front()]);
+      defineFunction(*this, source.functions[pendingFunctions_.front()],
+                     *functions_[pendingFunctions_.front()]);
     for (; !pendingGlue_.empty(); pendingGlue_.pop_front()) {
       auto [glue, type] = pendingGlue_.front();
       defineGlue(*this, glue, type, *glueOf(glue, type));
@@ -58,7 +61,8 @@ void ModuleEmitter::run() {
 }
 
 llvm::Function* ModuleEmitter::addFunction(llvm::FunctionType* type, const llvm::Twine& name) {
-  llvm::Function* function = llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
+  llvm::Function* function =
+      llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
   function->setDoesNotThrow();
   // Without probes, a large frame could step over the guard page.
   function->addFnAttr("probe-stack", "inline-asm");
@@ -79,15 +83,19 @@ llvm::Function* ModuleEmitter::functionOf(ir::FunctionId id) {
   SmallVector<llvm::Type*> parameters;
   ir::TypeId result = instance.signature.result.id;
   addParameterTypes(result, representations.of(result).isInMemory ? parameters : results);
-  for (const ir::Parameter& parameter : instance.signature.parameters) addParameterTypes(parameter.type.id, parameters);
+  for (const ir::Parameter& parameter : instance.signature.parameters)
+    addParameterTypes(parameter.type.id, parameters);
   if (instance.usesCallerSite) parameters.push_back(llvm::Type::getInt32Ty(context));
-  llvm::Type* returned = results.size() == 1 ? results.front() : llvm::StructType::get(context, results);
+  llvm::Type* returned =
+      results.size() == 1 ? results.front() : llvm::StructType::get(context, results);
   if (results.empty()) returned = llvm::Type::getVoidTy(context);
 
-  llvm::Function* function = addFunction(llvm::FunctionType::get(returned, parameters, false), instance.symbol);
+  llvm::Function* function =
+      addFunction(llvm::FunctionType::get(returned, parameters, false), instance.symbol);
   if (instance.inlining == ir::Inlining::Never) function->addFnAttr(llvm::Attribute::NoInline);
   if (instance.inlining == ir::Inlining::Always) function->addFnAttr(llvm::Attribute::AlwaysInline);
-  if (instance.isNested() && instance.inlining == ir::Inlining::Default) function->addFnAttr(llvm::Attribute::InlineHint);
+  if (instance.isNested() && instance.inlining == ir::Inlining::Default)
+    function->addFnAttr(llvm::Attribute::InlineHint);
   if (result == ir::NeverType) function->setDoesNotReturn();
   if (options.optimizes) describeParameters(instance, *function);
   pendingFunctions_.push_back(id);
@@ -96,13 +104,15 @@ llvm::Function* ModuleEmitter::functionOf(ir::FunctionId id) {
 
 void ModuleEmitter::describeParameters(const mono::Instance& instance, llvm::Function& function) {
   llvm::Argument* argument = function.arg_begin();
-  if (representations.of(instance.signature.result.id).isInMemory) (argument++)->addAttr(llvm::Attribute::NoAlias);
+  if (representations.of(instance.signature.result.id).isInMemory)
+    (argument++)->addAttr(llvm::Attribute::NoAlias);
   llvm::ConstantRange lengths(llvm::APInt(32, 0), llvm::APInt::getSignedMinValue(32));
   for (const ir::Parameter& parameter : instance.signature.parameters) {
     const Representation& representation = representations.of(parameter.type.id);
     if (representation.isInMemory) ++argument;
     for (const Leaf& leaf : representation.leaves) {
-      if (leaf.isLength) argument->addAttr(llvm::Attribute::get(context, llvm::Attribute::Range, lengths));
+      if (leaf.isLength)
+        argument->addAttr(llvm::Attribute::get(context, llvm::Attribute::Range, lengths));
       ++argument;
     }
   }
@@ -115,8 +125,10 @@ llvm::Function* ModuleEmitter::glueOf(Glue glue, ir::TypeId type) {
   addParameterTypes(type, parameters);
   if (glue == Glue::Drop) parameters.push_back(llvm::Type::getInt32Ty(context));
   pendingGlue_.emplace_back(glue, type);
-  return function = addFunction(llvm::FunctionType::get(llvm::Type::getVoidTy(context), parameters, false),
-                                format("glen.{0}#<{1}>", glue == Glue::Drop ? "drop" : "retain", types.name(type, ir::Spelling::Sized)));
+  return function =
+             addFunction(llvm::FunctionType::get(llvm::Type::getVoidTy(context), parameters, false),
+                         format("glen.{0}#<{1}>", glue == Glue::Drop ? "drop" : "retain",
+                                types.name(type, ir::Spelling::Sized)));
 }
 
 llvm::Function* ModuleEmitter::runtime(Runtime which) {
@@ -124,19 +136,24 @@ llvm::Function* ModuleEmitter::runtime(Runtime which) {
   if (llvm::Function* known = module.getFunction(entry.name)) return known;
   auto parts = llvm::map_to_vector(entry.signature, [&](char letter) -> llvm::Type* {
     if (letter == 'v') return llvm::Type::getVoidTy(context);
-    return letter == 'p' ? static_cast<llvm::Type*>(pointer) : llvm::Type::getIntNTy(context, letter == 'i' ? 32 : 64);
+    return letter == 'p' ? static_cast<llvm::Type*>(pointer)
+                         : llvm::Type::getIntNTy(context, letter == 'i' ? 32 : 64);
   });
-  llvm::Function* function = llvm::Function::Create(llvm::FunctionType::get(parts.front(), ArrayRef(parts).drop_front(), false),
-                                                    llvm::GlobalValue::ExternalLinkage, entry.name, module);
+  llvm::Function* function = llvm::Function::Create(
+      llvm::FunctionType::get(parts.front(), ArrayRef(parts).drop_front(), false),
+      llvm::GlobalValue::ExternalLinkage, entry.name, module);
   function->setDoesNotThrow();
   function->setVisibility(llvm::GlobalValue::HiddenVisibility);
-  if (which == Runtime::AllocateArray || which == Runtime::AllocateScratch) function->addRetAttr(llvm::Attribute::NoAlias);
-  if (which == Runtime::Refill || which == Runtime::Collect || which == Runtime::OnNewStack || which >= Runtime::TrapBounds)
+  if (which == Runtime::AllocateArray || which == Runtime::AllocateScratch)
+    function->addRetAttr(llvm::Attribute::NoAlias);
+  if (which == Runtime::Refill || which == Runtime::Collect || which == Runtime::OnNewStack ||
+      which >= Runtime::TrapBounds)
     function->addFnAttr(llvm::Attribute::Cold);
   if (which >= Runtime::TrapBounds) {
     function->setDoesNotReturn();
     function->addFnAttr(llvm::Attribute::NoMerge);
-    function->setMemoryEffects(llvm::MemoryEffects::inaccessibleMemOnly() | llvm::MemoryEffects::argMemOnly(llvm::ModRefInfo::Ref));
+    function->setMemoryEffects(llvm::MemoryEffects::inaccessibleMemOnly() |
+                               llvm::MemoryEffects::argMemOnly(llvm::ModRefInfo::Ref));
   }
   return function;
 }
@@ -152,34 +169,41 @@ llvm::GlobalVariable* ModuleEmitter::globalOf(ir::GlobalId id) {
   if (variable) return variable;
   const ir::Global& global = source.program.globals[id];
   const mono::Layout& layout = layouts.of(global.type);
-  variable = new llvm::GlobalVariable(module, bytes(layout.size), false, llvm::GlobalValue::InternalLinkage,
-                                      llvm::Constant::getNullValue(bytes(layout.size)), format("const.{0}", global.name));
+  variable = new llvm::GlobalVariable(
+      module, bytes(layout.size), false, llvm::GlobalValue::InternalLinkage,
+      llvm::Constant::getNullValue(bytes(layout.size)), format("const.{0}", global.name));
   variable->setAlignment(llvm::Align(layout.alignment));
   return variable;
 }
 
 llvm::GlobalVariable* ModuleEmitter::threadState() {
-  llvm::GlobalVariable* state = module.getOrInsertGlobal("glen_thread", bytes(sizeof(abi::ThreadState)));
-  state->setThreadLocalMode(options.isLibrary ? llvm::GlobalValue::InitialExecTLSModel : llvm::GlobalValue::LocalExecTLSModel);
+  llvm::GlobalVariable* state =
+      module.getOrInsertGlobal("glen_thread", bytes(sizeof(abi::ThreadState)));
+  state->setThreadLocalMode(options.isLibrary ? llvm::GlobalValue::InitialExecTLSModel
+                                              : llvm::GlobalValue::LocalExecTLSModel);
   state->setAlignment(llvm::Align(alignof(abi::ThreadState)));
   return state;
 }
 
 llvm::Constant* ModuleEmitter::parallelFlag() {
-  llvm::GlobalVariable* flag = module.getOrInsertGlobal("glen_is_parallel", llvm::Type::getInt8Ty(context));
+  llvm::GlobalVariable* flag =
+      module.getOrInsertGlobal("glen_is_parallel", llvm::Type::getInt8Ty(context));
   flag->setVisibility(llvm::GlobalValue::HiddenVisibility);
   return flag;
 }
 
 /// A header of zeros matches the generation of an address that carries none.
 llvm::Constant* ModuleEmitter::eternalGuard() {
-  return addData(llvm::Constant::getNullValue(bytes(sizeof(abi::ArrayHeader))), abi::Granule, "eternal");
+  return addData(llvm::Constant::getNullValue(bytes(sizeof(abi::ArrayHeader))), abi::Granule,
+                 "eternal");
 }
 
-llvm::GlobalVariable* ModuleEmitter::addData(llvm::Constant* contents, uint32_t alignment, const llvm::Twine& name) {
+llvm::GlobalVariable* ModuleEmitter::addData(llvm::Constant* contents, uint32_t alignment,
+                                             const llvm::Twine& name) {
   llvm::GlobalVariable*& data = data_[contents];
   if (!data) {
-    data = new llvm::GlobalVariable(module, contents->getType(), true, llvm::GlobalValue::PrivateLinkage, contents, name);
+    data = new llvm::GlobalVariable(module, contents->getType(), true,
+                                    llvm::GlobalValue::PrivateLinkage, contents, name);
     data->setUnnamedAddr(llvm::GlobalValue::UnnamedAddr::Global);
   }
   data->setAlignment(std::max(data->getAlign().valueOrOne(), llvm::Align(alignment)));
@@ -188,12 +212,17 @@ llvm::GlobalVariable* ModuleEmitter::addData(llvm::Constant* contents, uint32_t 
 
 /// A program computes its constants before `main`, and a library when it is loaded.
 void ModuleEmitter::defineEntry() {
-  llvm::Type* status = options.isLibrary ? llvm::Type::getVoidTy(context) : llvm::Type::getInt32Ty(context);
+  llvm::Type* status =
+      options.isLibrary ? llvm::Type::getVoidTy(context) : llvm::Type::getInt32Ty(context);
   if (options.isLibrary ? source.globals.empty() : !source.entry) return;
-  llvm::Function* function = addFunction(llvm::FunctionType::get(status, false), options.isLibrary ? "glen.initialize" : "glen_main");
+  llvm::Function* function = addFunction(llvm::FunctionType::get(status, false),
+                                         options.isLibrary ? "glen.initialize" : "glen_main");
   Emitter emitter(*this, *function);
-  auto addressOf = [&](mono::Module::Global global) { return Address{globalOf(global.id), source.program.globals[global.id].type}; };
-  for (mono::Module::Global global : source.globals) emitter.store(emitter.call(global.initializer, {}, nullptr), addressOf(global));
+  auto addressOf = [&](mono::Module::Global global) {
+    return Address{globalOf(global.id), source.program.globals[global.id].type};
+  };
+  for (mono::Module::Global global : source.globals)
+    emitter.store(emitter.call(global.initializer, {}, nullptr), addressOf(global));
   if (options.isLibrary) {
     emitter.builder.CreateRetVoid();
     return llvm::appendToGlobalCtors(module, function, UINT16_MAX);
@@ -201,7 +230,8 @@ void ModuleEmitter::defineEntry() {
   function->setLinkage(llvm::GlobalValue::ExternalLinkage);
   llvm::Value* result = emitter.call(source.entry, {}, nullptr).front();
   for (mono::Module::Global global : source.globals)
-    emitter.drop(emitter.load(addressOf(global)), addressOf(global).type, emitter.builder.getInt32(0));
+    emitter.drop(emitter.load(addressOf(global)), addressOf(global).type,
+                 emitter.builder.getInt32(0));
   emitter.builder.CreateRet(result);
 }
 
@@ -215,10 +245,12 @@ void ModuleEmitter::defineProgram() {
     if (isNew) names.append(sources_[position.file].path).push_back('\0');
     table.insert(table.end(), {offset->second, position.line, position.column});
   }
-  uint32_t flags = (options.countsChecks ? abi::CountChecksFlag : 0) | (options.checksLeaks ? abi::CheckLeaksFlag : 0);
-  llvm::Constant* program = llvm::ConstantStruct::getAnon({addData(llvm::ConstantDataArray::get(context, table), alignof(abi::Site), "sites"),
-                                                           addData(llvm::ConstantDataArray::getString(context, names), 1, "files"),
-                                                           llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), flags)});
+  uint32_t flags = (options.countsChecks ? abi::CountChecksFlag : 0) |
+                   (options.checksLeaks ? abi::CheckLeaksFlag : 0);
+  llvm::Constant* program = llvm::ConstantStruct::getAnon(
+      {addData(llvm::ConstantDataArray::get(context, table), alignof(abi::Site), "sites"),
+       addData(llvm::ConstantDataArray::getString(context, names), 1, "files"),
+       llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), flags)});
   llvm::GlobalVariable* variable = module.getOrInsertGlobal("glen_program", program->getType());
   variable->setInitializer(program);
   variable->setConstant(true);

@@ -36,7 +36,8 @@ enum class Glue : uint8_t { Retain, Drop };
 
 class ModuleEmitter {
 public:
-  ModuleEmitter(mono::Module& source, const Sources& sources, const Options& options, llvm::Module& module);
+  ModuleEmitter(mono::Module& source, const Sources& sources, const Options& options,
+                llvm::Module& module);
 
   void run();
 
@@ -60,7 +61,9 @@ public:
 
   /// The LLVM parameters that carry a value.
   void addParameterTypes(ir::TypeId type, SmallVector<llvm::Type*>& parameters);
-  llvm::Type* bytes(uint64_t count) const { return llvm::ArrayType::get(llvm::Type::getInt8Ty(context), count); }
+  llvm::Type* bytes(uint64_t count) const {
+    return llvm::ArrayType::get(llvm::Type::getInt8Ty(context), count);
+  }
 
   mono::Module& source;
   ir::Types& types;
@@ -76,7 +79,8 @@ private:
   void describeParameters(const mono::Instance& instance, llvm::Function& function);
   void defineEntry();
   void defineProgram();
-  llvm::GlobalVariable* addData(llvm::Constant* contents, uint32_t alignment, const llvm::Twine& name);
+  llvm::GlobalVariable* addData(llvm::Constant* contents, uint32_t alignment,
+                                const llvm::Twine& name);
 
   // constants.cpp
   llvm::Constant* scalarConstant(const ir::Constant& value, ir::TypeId type);
@@ -97,7 +101,8 @@ private:
 };
 
 // Defined in the files of the same names.
-void defineFunction(ModuleEmitter& module, const mono::Instance& instance, llvm::Function& function);
+void defineFunction(ModuleEmitter& module, const mono::Instance& instance,
+                    llvm::Function& function);
 void defineGlue(ModuleEmitter& module, Glue glue, ir::TypeId type, llvm::Function& function);
 /// Defines the C function that stands for an exported one.
 void defineExport(ModuleEmitter& module, ir::FunctionId id);

@@ -11,7 +11,8 @@ using ir::TypeKind;
 Address FunctionEmitter::addressOf(const ir::Place& place) {
   ArrayRef<Projection> projections = place.projections;
   Address address{locals_[place.base].slot, typeOf(place.base)};
-  if (types.isIndirect(place, *instance_.body)) address = addressBehind(place.base, projections.consume_front());
+  if (types.isIndirect(place, *instance_.body))
+    address = addressBehind(place.base, projections.consume_front());
   for (const Projection& projection : projections) {
     if (projection.kind == Projection::Kind::Field) {
       address = fieldOf(address, projection.index, projection.variant);
@@ -28,9 +29,12 @@ Address FunctionEmitter::addressOf(const ir::Place& place) {
 Address FunctionEmitter::addressBehind(LocalId base, const Projection& first) {
   TypeId type = typeOf(base);
   Value value = valueOf(base);
-  Address address{.type = types.project(type, first), .isTyped = true, .frozenIn = frozenScopesOf(base)};
+  Address address{
+      .type = types.project(type, first), .isTyped = true, .frozenIn = frozenScopesOf(base)};
   if (types.is(type, TypeKind::Pointer))
-    return {.pointer = elementAt(value[0], address.type, indexOf(first, /*isChecked=*/false), /*isInBounds=*/false), .type = address.type};
+    return {.pointer = elementAt(value[0], address.type, indexOf(first, /*isChecked=*/false),
+                                 /*isInBounds=*/false),
+            .type = address.type};
   if (first.kind == Projection::Kind::Element) {
     Value span = spanOf(value, type, nullptr, /*needsLength=*/false);
     address.pointer = elementAt(span[0], address.type, indexOf(first));
@@ -47,7 +51,9 @@ Address FunctionEmitter::addressBehind(LocalId base, const Projection& first) {
 llvm::Value* FunctionEmitter::indexOf(const Projection& element, bool isChecked) {
   LocalId index(element.index);
   if (!isChecked) return convert(scalarOf(index), typeOf(index), ir::I64Type);
-  return builder.CreateZExt(scalarOf(index), builder.getInt64Ty(), "", /*IsNonNeg=*/types[typeOf(index)].bits() == 32 || types[typeOf(index)].isSigned());
+  return builder.CreateZExt(scalarOf(index), builder.getInt64Ty(), "",
+                            /*IsNonNeg=*/types[typeOf(index)].bits() == 32 ||
+                                types[typeOf(index)].isSigned());
 }
 
 Value FunctionEmitter::read(const ir::Place& place) {
@@ -65,14 +71,21 @@ Value FunctionEmitter::emitStore(const ir::Instruction& instruction) {
 }
 
 /// The address, guard and length of the elements of anything that converts to a span.
-Value FunctionEmitter::spanOf(const Value& value, TypeId id, llvm::MDNode* frozenIn, bool needsLength) {
+Value FunctionEmitter::spanOf(const Value& value, TypeId id, llvm::MDNode* frozenIn,
+                              bool needsLength) {
   const ir::Type& type = types[id];
   if (type.isSpan()) return value;
-  if (type.isRef()) return {value[0], value[1], builder.getInt32(types[types[module.layouts.shapeOf(type.element())].arguments[1]].payload)};
-  if (id == ir::StrType) return {elementAt(elementsOf(value[0]), ir::ByteType, widenIndex(value[1])), referenceTo(value[0]), value[2]};
+  if (type.isRef())
+    return {value[0], value[1],
+            builder.getInt32(
+                types[types[module.layouts.shapeOf(type.element())].arguments[1]].payload)};
+  if (id == ir::StrType)
+    return {elementAt(elementsOf(value[0]), ir::ByteType, widenIndex(value[1])),
+            referenceTo(value[0]), value[2]};
   bool isShared = type.kind == TypeKind::SharedArray;
   llvm::Value* cell = isShared ? value[0] : cellOf(value[0]);
-  return {elementsOf(cell), isShared ? referenceTo(cell) : arrayGuard(value[0]), needsLength ? loadHidden(cell, Hidden::Length, frozenIn) : nullptr};
+  return {elementsOf(cell), isShared ? referenceTo(cell) : arrayGuard(value[0]),
+          needsLength ? loadHidden(cell, Hidden::Length, frozenIn) : nullptr};
 }
 
 llvm::Value* FunctionEmitter::lengthOf(LocalId container) {
@@ -86,9 +99,15 @@ void FunctionEmitter::checkIndex(LocalId index, llvm::Value* length, llvm::Value
   const ir::Type& type = types[typeOf(index)];
   llvm::Value* position = scalarOf(index);
   llvm::Type* compared = type.bits() == 64 ? builder.getInt64Ty() : builder.getInt32Ty();
-  llvm::Value* isInRange = builder.CreateICmpULT(builder.CreateIntCast(position, compared, type.isSigned()), builder.CreateZExt(length, compared));
-  trapUnless(isInRange, type.kind == TypeKind::U64 ? Runtime::TrapBoundsUnsigned : Runtime::TrapBounds, site,
-             [&] { return Value{builder.CreateIntCast(position, builder.getInt64Ty(), type.isSigned()), length}; });
+  llvm::Value* isInRange =
+      builder.CreateICmpULT(builder.CreateIntCast(position, compared, type.isSigned()),
+                            builder.CreateZExt(length, compared));
+  trapUnless(isInRange,
+             type.kind == TypeKind::U64 ? Runtime::TrapBoundsUnsigned : Runtime::TrapBounds, site,
+             [&] {
+               return Value{builder.CreateIntCast(position, builder.getInt64Ty(), type.isSigned()),
+                            length};
+             });
 }
 
 } // namespace glen::codegen

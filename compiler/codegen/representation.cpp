@@ -13,14 +13,18 @@ constexpr size_t MostLeaves = 10;
 const Representation& Representations::of(TypeId type) {
   if (auto known = known_.find(type); known != known_.end()) return *known->second;
   auto representation = std::make_unique<Representation>(compute(layouts_.shapeOf(type)));
-  if (representation->isInMemory || representation->leaves.size() > MostLeaves) *representation = {{}, true};
+  if (representation->isInMemory || representation->leaves.size() > MostLeaves)
+    *representation = {{}, true};
   return *(known_[type] = std::move(representation));
 }
 
 llvm::Type* Representations::scalarType(TypeId id) {
   const ir::Type& type = types_[id];
-  if (type.kind == TypeKind::Simd) return llvm::FixedVectorType::get(scalarType(type.element()), types_[type.arguments[1]].payload);
-  if (type.isFloat()) return id == ir::F32Type ? llvm::Type::getFloatTy(context_) : llvm::Type::getDoubleTy(context_);
+  if (type.kind == TypeKind::Simd)
+    return llvm::FixedVectorType::get(scalarType(type.element()),
+                                      types_[type.arguments[1]].payload);
+  if (type.isFloat())
+    return id == ir::F32Type ? llvm::Type::getFloatTy(context_) : llvm::Type::getDoubleTy(context_);
   return llvm::Type::getIntNTy(context_, id == ir::BoolType ? 1 : type.bits());
 }
 
@@ -32,7 +36,8 @@ Representation Representations::compute(TypeId id) {
   const ir::Type& type = types_[id];
   llvm::Type* pointer = llvm::PointerType::get(context_, 0);
   llvm::Type* int32 = llvm::Type::getInt32Ty(context_);
-  if (type.isNumber() || id == ir::BoolType || type.kind == TypeKind::Simd) return {{{0, scalarType(id)}}};
+  if (type.isNumber() || id == ir::BoolType || type.kind == TypeKind::Simd)
+    return {{{0, scalarType(id)}}};
   if (layouts_.isPointer(id) || type.kind == TypeKind::Pointer) return {{{0, pointer}}};
   if (id == ir::StrType) return {{{0, pointer}, {8, int32, false, true}, {12, int32, false, true}}};
   if (type.isRef()) return {{{0, pointer}, {8, pointer}}};
@@ -43,11 +48,13 @@ Representation Representations::compute(TypeId id) {
   if (type.kind == TypeKind::FixedArray) {
     uint32_t count = types_[type.arguments[1]].payload;
     whole.isInMemory = count > MostLeaves;
-    for (uint32_t index : llvm::seq(whole.isInMemory ? 0 : count)) addLeaves(whole, type.element(), index * layouts_.of(type.element()).size);
+    for (uint32_t index : llvm::seq(whole.isInMemory ? 0 : count))
+      addLeaves(whole, type.element(), index * layouts_.of(type.element()).size);
   } else if (types_.is(id, ir::NominalKind::Enum)) {
     addEnumLeaves(whole, id);
   } else {
-    for (auto [field, offset] : llvm::zip(types_.fields(id), layouts_.of(id).offsets.front())) addLeaves(whole, field, offset);
+    for (auto [field, offset] : llvm::zip(types_.fields(id), layouts_.of(id).offsets.front()))
+      addLeaves(whole, field, offset);
   }
   return whole;
 }
@@ -66,11 +73,14 @@ void Representations::addEnumLeaves(Representation& whole, TypeId type) {
   const mono::Layout& layout = layouts_.of(type);
   Representation fields;
   for (auto [variant, offsets] : llvm::enumerate(layout.offsets))
-    for (auto [field, offset] : llvm::zip(types_.fields(type, variant), offsets)) addLeaves(fields, field, offset);
+    for (auto [field, offset] : llvm::zip(types_.fields(type, variant), offsets))
+      addLeaves(fields, field, offset);
   auto isVector = [](const Leaf& leaf) { return leaf.type->isVectorTy(); };
-  whole.isInMemory = fields.isInMemory || llvm::any_of(fields.leaves, isVector) || layout.size > MostLeaves * 8;
+  whole.isInMemory =
+      fields.isInMemory || llvm::any_of(fields.leaves, isVector) || layout.size > MostLeaves * 8;
   if (whole.isInMemory) return;
-  if (layout.tag == mono::Layout::Tag::Stored) whole.leaves.push_back({0, llvm::Type::getIntNTy(context_, layout.tagBytes * 8), true});
+  if (layout.tag == mono::Layout::Tag::Stored)
+    whole.leaves.push_back({0, llvm::Type::getIntNTy(context_, layout.tagBytes * 8), true});
 
   uint64_t word = layout.alignment;
   for (uint64_t start = llvm::alignTo(layout.tagBytes, word); start < layout.size; start += word) {
@@ -80,25 +90,42 @@ void Representations::addEnumLeaves(Representation& whole, TypeId type) {
       llvm::Type* stored = storedType(leaf.type);
       uint64_t size = stored->isPointerTy() ? 8 : stored->getScalarSizeInBits() / 8;
       if (leaf.offset >= start + word || leaf.offset + size <= start) continue;
-      if (llvm::none_of(inside, [&](const Leaf& other) { return other.offset == leaf.offset && other.type == stored; })) {
-        agrees &= leaf.offset % size == 0 && size <= word && (inside.empty() || leaf.offset >= inside.back().offset + inside.back().type->getPrimitiveSizeInBits() / 8) &&
-                  (inside.empty() || (!stored->isPointerTy() && !inside.back().type->isPointerTy()));
+      if (llvm::none_of(inside, [&](const Leaf& other) {
+            return other.offset == leaf.offset && other.type == stored;
+          })) {
+        agrees &=
+            leaf.offset % size == 0 && size <= word &&
+            (inside.empty() ||
+             leaf.offset >=
+                 inside.back().offset + inside.back().type->getPrimitiveSizeInBits() / 8) &&
+            (inside.empty() || (!stored->isPointerTy() && !inside.back().type->isPointerTy()));
         inside.push_back({leaf.offset, stored, true});
       }
     }
-    bool hasPointer = word == 8 && llvm::any_of(inside, [](const Leaf& leaf) { return leaf.type->isPointerTy(); });
-    if (agrees) whole.leaves.append(inside);
-    else whole.leaves.push_back({start, hasPointer ? static_cast<llvm::Type*>(llvm::PointerType::get(context_, 0)) : llvm::Type::getIntNTy(context_, word * 8), true});
+    bool hasPointer = word == 8 && llvm::any_of(inside, [](const Leaf& leaf) {
+                        return leaf.type->isPointerTy();
+                      });
+    if (agrees)
+      whole.leaves.append(inside);
+    else
+      whole.leaves.push_back({start,
+                              hasPointer
+                                  ? static_cast<llvm::Type*>(llvm::PointerType::get(context_, 0))
+                                  : llvm::Type::getIntNTy(context_, word * 8),
+                              true});
   }
 }
 
 AliasTags::AliasTags(llvm::LLVMContext& context, ir::Types& types)
     : builder_(context), types_(types), root_(builder_.createTBAARoot("glen")) {}
 
-llvm::MDNode* AliasTags::node(StringRef name, llvm::MDNode* parent) { return builder_.createTBAAScalarTypeNode(name, parent); }
+llvm::MDNode* AliasTags::node(StringRef name, llvm::MDNode* parent) {
+  return builder_.createTBAAScalarTypeNode(name, parent);
+}
 
 llvm::MDNode* AliasTags::of(Hidden field) {
-  static constexpr const char* names[] = {"header generation", "header type", "header length", "header capacity", "count", "heap"};
+  static constexpr const char* names[] = {"header generation", "header type", "header length",
+                                          "header capacity",   "count",       "heap"};
   llvm::MDNode*& tag = hidden_[static_cast<size_t>(field)];
   if (!tag) {
     llvm::MDNode* type = node(names[static_cast<size_t>(field)], root_);
@@ -118,14 +145,20 @@ llvm::MDNode* AliasTags::of(const Leaf& leaf, Container container) {
   }
   llvm::MDNode* type = node(name, root_);
   // Two types may have one name, which only makes their accesses meet.
-  if (container.type && types_.is(container.type, TypeKind::Array)) type = node(types_.name(container.type), type);
-  else if (container.type) type = node(format("{0} {1}.{2}", scalar ? "field" : "enum", types_.name(container.type), container.field), type);
+  if (container.type && types_.is(container.type, TypeKind::Array))
+    type = node(types_.name(container.type), type);
+  else if (container.type)
+    type = node(format("{0} {1}.{2}", scalar ? "field" : "enum", types_.name(container.type),
+                       container.field),
+                type);
   return tag = builder_.createTBAAStructTagNode(type, type, 0);
 }
 
 bool AliasTags::isFixedPartOfObject(const llvm::MDNode* tag) {
   if (!tag) return false;
-  StringRef name = llvm::cast<llvm::MDString>(llvm::cast<llvm::MDNode>(tag->getOperand(0))->getOperand(0))->getString();
+  StringRef name =
+      llvm::cast<llvm::MDString>(llvm::cast<llvm::MDNode>(tag->getOperand(0))->getOperand(0))
+          ->getString();
   return name.starts_with("header ") || name.starts_with("field ");
 }
 

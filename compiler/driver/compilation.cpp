@@ -39,7 +39,8 @@ bool Compilation::analyze() {
   if (options_.codegen.verifies && diagnostics_.empty()) verify(*program_);
   if (emits(Stage::Typed)) dumper_.dumpGeneric(*program_, nullptr);
 
-  regions::RegionTable regions = regions::check(*program_, diagnostics_, options_.emit == Stage::Regions);
+  regions::RegionTable regions =
+      regions::check(*program_, diagnostics_, options_.emit == Stage::Regions);
   finishStage("regions");
   if (!diagnostics_.empty()) return false;
   if (emits(Stage::Regions)) dumper_.dumpGeneric(*program_, &regions);
@@ -51,8 +52,10 @@ bool Compilation::analyze() {
 }
 
 bool Compilation::instantiate() {
-  bool needsMain = options_.command != Command::Check && !options_.codegen.isLibrary && !options_.emit;
-  if (needsMain && !program_->entry) throw Refusal(format("`{0}` has no `main`; write `exported func main() {{ }`", options_.path));
+  bool needsMain =
+      options_.command != Command::Check && !options_.codegen.isLibrary && !options_.emit;
+  if (needsMain && !program_->entry)
+    throw Refusal(format("`{0}` has no `main`; write `exported func main() {{ }`", options_.path));
   if (options_.codegen.isLibrary) program_->entry = {};
   module_ = mono::instantiate(*program_, diagnostics_);
   finishStage("instantiate");

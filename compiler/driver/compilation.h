@@ -13,7 +13,8 @@ class Compilation {
 public:
   Compilation(Options options, const std::string& libraryFolder);
 
-  /// Prints the errors and gives the exit status. Throws a `Refusal` for a mistake outside the source.
+  /// Prints the errors and gives the exit status. Throws a `Refusal` for a mistake outside the
+  /// source.
   int run();
 
 private:

@@ -8,10 +8,12 @@
 namespace glen::driver {
 namespace {
 
-void verifyOne(ir::Types& types, const ir::Function& function, llvm::function_ref<ir::Signature(const ir::Callee&)> signatureOf) {
+void verifyOne(ir::Types& types, const ir::Function& function,
+               llvm::function_ref<ir::Signature(const ir::Callee&)> signatureOf) {
   if (!function.body) return;
   if (std::optional<std::string> fault = ir::verify(types, function, signatureOf))
-    llvm::report_fatal_error(StringRef(format("the IR of `{0}` is invalid: {1}", function.name, *fault)));
+    llvm::report_fatal_error(
+        StringRef(format("the IR of `{0}` is invalid: {1}", function.name, *fault)));
 }
 
 } // namespace
@@ -19,19 +21,28 @@ void verifyOne(ir::Types& types, const ir::Function& function, llvm::function_re
 Dumper::Dumper(std::string only, llvm::raw_ostream& out) : only_(std::move(only)), out_(out) {
   if (only_.empty()) return;
   llvm::Expected<llvm::GlobPattern> pattern = llvm::GlobPattern::create(only_);
-  if (!pattern) throw Refusal(format("`{0}` is not a pattern: {1}", only_, llvm::toString(pattern.takeError())));
+  if (!pattern)
+    throw Refusal(
+        format("`{0}` is not a pattern: {1}", only_, llvm::toString(pattern.takeError())));
   pattern_ = std::move(*pattern);
 }
 
 bool Dumper::matches(StringRef symbol) const {
-  StringRef path = symbol.take_until([](char character) { return character == '<' || character == '('; });
-  return pattern_->match(symbol) || pattern_->match(path) || pattern_->match(path.rsplit('.').second);
+  StringRef path =
+      symbol.take_until([](char character) { return character == '<' || character == '('; });
+  return pattern_->match(symbol) || pattern_->match(path) ||
+         pattern_->match(path.rsplit('.').second);
 }
 
 void Dumper::dumpSyntax(const sema::Input& input) {
   for (const sema::ParsedFile& file : input.files) {
     const ir::Package& package = input.packages[file.package];
-    syntax::print(file.syntax, [&](StringRef name) { return isWanted(format("{0}.{1}", package.name, name), package.isLibrary); }, out_);
+    syntax::print(
+        file.syntax,
+        [&](StringRef name) {
+          return isWanted(format("{0}.{1}", package.name, name), package.isLibrary);
+        },
+        out_);
   }
 }
 
@@ -39,7 +50,9 @@ void Dumper::dumpGeneric(const ir::Program& program, const regions::RegionTable*
   for (ir::FunctionId id : program.functions.ids()) {
     const ir::Function& function = program.functions[id];
     if (!function.body || id == program.entry) continue;
-    if (!isWanted(format("{0}.{1}", program.packages[function.package].name, function.name), program.isLibrary(function))) continue;
+    if (!isWanted(format("{0}.{1}", program.packages[function.package].name, function.name),
+                  program.isLibrary(function)))
+      continue;
     ir::PrintStyle style = ir::genericStyle(program, function);
     if (regions) {
       const regions::FunctionRegions& inferred = (*regions)[id];
@@ -54,7 +67,9 @@ void Dumper::dumpGeneric(const ir::Program& program, const regions::RegionTable*
 void Dumper::dumpInstances(const mono::Module& module) {
   for (ir::FunctionId id : module.functions.ids()) {
     const mono::Instance& instance = module.functions[id];
-    if (!instance.body || id == module.entry || !isWanted(instance.symbol, module.program.isLibrary(instance))) continue;
+    if (!instance.body || id == module.entry ||
+        !isWanted(instance.symbol, module.program.isLibrary(instance)))
+      continue;
     ir::PrintStyle style = ir::genericStyle(module.program, instance);
     style.functionName = [&](ir::FunctionId callee) { return module.functions[callee].symbol; };
     ir::print(module.program, instance, id, style, out_);
@@ -66,14 +81,17 @@ void verify(ir::Program& program) {
     verifyOne(program.types, function, [&](const ir::Callee& callee) {
       ArrayRef<ir::TypeId> parameters;
       if (callee.function) parameters = program.functions[callee.function].generics->parameters;
-      return program.types.substitute(program.signatureOf(callee, function), {parameters, callee.typeArguments});
+      return program.types.substitute(program.signatureOf(callee, function),
+                                      {parameters, callee.typeArguments});
     });
   }
 }
 
 void verify(mono::Module& module) {
   for (const mono::Instance& instance : module.functions)
-    verifyOne(module.types, instance, [&](const ir::Callee& callee) { return module.functions[callee.function].signature; });
+    verifyOne(module.types, instance, [&](const ir::Callee& callee) {
+      return module.functions[callee.function].signature;
+    });
 }
 
 } // namespace glen::driver

@@ -24,7 +24,9 @@ public:
   void dumpInstances(const mono::Module& module);
 
 private:
-  bool isWanted(StringRef symbol, bool isLibrary) const { return pattern_ ? matches(symbol) : !isLibrary; }
+  bool isWanted(StringRef symbol, bool isLibrary) const {
+    return pattern_ ? matches(symbol) : !isLibrary;
+  }
 
   std::string only_;
   std::optional<llvm::GlobPattern> pattern_;

@@ -14,13 +14,16 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-std::string joinPath(const std::string& folder, StringRef name) { return (std::filesystem::path(folder) / name.str()).string(); }
+std::string joinPath(const std::string& folder, StringRef name) {
+  return (std::filesystem::path(folder) / name.str()).string();
+}
 
 /// The entries of a folder in a fixed order, without hidden ones such as editors' lock files.
 std::vector<std::string> entriesOf(const std::string& folder) {
   std::vector<std::string> paths;
   std::error_code error;
-  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end; !error && entry != end; entry.increment(error)) {
+  for (fs::directory_iterator entry(folder.empty() ? "." : folder, error), end;
+       !error && entry != end; entry.increment(error)) {
     StringRef name = llvm::sys::path::filename(entry->path());
     if (!name.starts_with(".")) paths.push_back(joinPath(folder, name));
   }
@@ -30,7 +33,8 @@ std::vector<std::string> entriesOf(const std::string& folder) {
 
 std::vector<std::string> sourcesIn(const std::string& folder) {
   std::vector<std::string> paths = entriesOf(folder);
-  llvm::erase_if(paths, [](const std::string& path) { return !isSourceName(path) || fs::is_directory(path); });
+  llvm::erase_if(
+      paths, [](const std::string& path) { return !isSourceName(path) || fs::is_directory(path); });
   return paths;
 }
 
@@ -41,10 +45,14 @@ std::string realPath(const std::string& path) {
 
 } // namespace
 
-bool isSourceName(StringRef path) { return path.ends_with_insensitive(".glen") || path.ends_with_insensitive(".vale"); }
+bool isSourceName(StringRef path) {
+  return path.ends_with_insensitive(".glen") || path.ends_with_insensitive(".vale");
+}
 
-Loader::Loader(const Options& options, std::string libraryFolder, Sources& sources, Diagnostics& diagnostics)
-    : options_(options), libraryFolder_(std::move(libraryFolder)), sources_(sources), diagnostics_(diagnostics) {}
+Loader::Loader(const Options& options, std::string libraryFolder, Sources& sources,
+               Diagnostics& diagnostics)
+    : options_(options), libraryFolder_(std::move(libraryFolder)), sources_(sources),
+      diagnostics_(diagnostics) {}
 
 sema::Input& Loader::load() {
   loadProgram();
@@ -62,25 +70,32 @@ void Loader::loadProgram() {
   const std::string& path = options_.path;
   if (fs::is_directory(path)) {
     programFolder_ = path;
-    if (!loadPackage("main", path)) throw Refusal(format("the folder `{0}` has no .glen files", path));
+    if (!loadPackage("main", path))
+      throw Refusal(format("the folder `{0}` has no .glen files", path));
     return;
   }
-  if (fs::exists(path) && !isSourceName(path)) throw Refusal(format("`{0}` is not a .glen or .vale file", path));
+  if (fs::exists(path) && !isSourceName(path))
+    throw Refusal(format("`{0}` is not a .glen or .vale file", path));
   programFolder_ = llvm::sys::path::parent_path(path);
   loadFile(path, input_.packages.add({"main", false}));
 }
 
 void Loader::loadFile(const std::string& path, ir::PackageId package) {
   uint64_t size = 0;
-  bool isTooLarge = !fs::file_size(path, size) && (size > limits::FileBytes || sources_.totalBytes() + size > limits::ProgramBytes);
-  auto contents = isTooLarge ? llvm::MemoryBuffer::getMemBuffer("") : llvm::MemoryBuffer::getFile(path);
-  if (!contents) throw Refusal(format("cannot read `{0}`: {1}", path, contents.getError().message()));
+  bool isTooLarge =
+      !fs::file_size(path, size) &&
+      (size > limits::FileBytes || sources_.totalBytes() + size > limits::ProgramBytes);
+  auto contents =
+      isTooLarge ? llvm::MemoryBuffer::getMemBuffer("") : llvm::MemoryBuffer::getFile(path);
+  if (!contents)
+    throw Refusal(format("cannot read `{0}`: {1}", path, contents.getError().message()));
   StringRef shown = path;
   if (input_.packages[package].isLibrary) shown = shown.drop_front(libraryFolder_.size() + 1);
   FileId id = sources_.add(shown.str(), (*contents)->getBuffer());
   if (isTooLarge) {
     diagnostics_.error(ErrorKind::LimitSize, sources_[id].start,
-                       format("a file may have {0} MB, and a program {1} MB", limits::FileBytes >> 20, limits::ProgramBytes >> 20));
+                       format("a file may have {0} MB, and a program {1} MB",
+                              limits::FileBytes >> 20, limits::ProgramBytes >> 20));
     input_.isIncomplete = true;
   }
   input_.files.add({syntax::parse(sources_, id, diagnostics_), package, {}});
@@ -92,7 +107,8 @@ ir::PackageId Loader::loadPackage(const std::string& name, const std::string& fo
   if (ir::PackageId known = packages_.lookup(key)) return known;
   std::vector<std::string> paths = sourcesIn(folder);
   if (paths.empty()) return {};
-  ir::PackageId package = packages_[key] = input_.packages.add({name, StringRef(name).starts_with("stdlib.")});
+  ir::PackageId package = packages_[key] =
+      input_.packages.add({name, StringRef(name).starts_with("stdlib.")});
   for (const std::string& path : paths) loadFile(path, package);
   return package;
 }
@@ -115,14 +131,17 @@ std::string Loader::folderOf(ArrayRef<Symbol> path) const {
 }
 
 ir::PackageId Loader::resolve(const syntax::Import& import) {
-  auto nameOf = [](ArrayRef<Symbol> path) { return llvm::join(llvm::map_range(path, spelling), "."); };
+  auto nameOf = [](ArrayRef<Symbol> path) {
+    return llvm::join(llvm::map_range(path, spelling), ".");
+  };
   ArrayRef<Symbol> path = import.path;
   std::string name = nameOf(path);
   // Vale's built-ins are all in the prelude.
   if (name == "stdlib" || StringRef(name + ".").starts_with("v.builtins.")) return {};
   if (ir::PackageId package = loadPackage(name, folderOf(path))) return package;
   if (!import.isWildcard && path.size() > 1)
-    if (ir::PackageId package = loadPackage(nameOf(path.drop_back()), folderOf(path.drop_back()))) return package;
+    if (ir::PackageId package = loadPackage(nameOf(path.drop_back()), folderOf(path.drop_back())))
+      return package;
 
   input_.isIncomplete = true;
   std::string parent = path.size() > 1 ? folderOf(path.drop_back()) : programFolder_;
@@ -130,9 +149,11 @@ ir::PackageId Loader::resolve(const syntax::Import& import) {
   for (const std::string& entry : entriesOf(parent))
     if (fs::is_directory(entry)) siblings.push_back(intern(llvm::sys::path::filename(entry)));
   Symbol nearest = nearestSpelling(path.back(), siblings);
-  diagnostics_.error(ErrorKind::NameImport, import.location, format("there is no package `{0}`", name))
+  diagnostics_
+      .error(ErrorKind::NameImport, import.location, format("there is no package `{0}`", name))
       .help(nearest ? format("did you mean `{0}`?", nearest)
-                    : "a package is a folder of sources, under the program's folder or a `--module` root");
+                    : "a package is a folder of sources, under the program's folder or a "
+                      "`--module` root");
   return {};
 }
 
@@ -148,15 +169,18 @@ std::optional<std::string> Loader::findPackageOf(Symbol name) {
 }
 
 /// The program's folder may be a large one that holds much else, so the search is kept small.
-void Loader::indexPackagesUnder(const std::string& folder, const std::string& name, unsigned depth) {
+void Loader::indexPackagesUnder(const std::string& folder, const std::string& name,
+                                unsigned depth) {
   constexpr unsigned DeepestSearched = 3;
   constexpr unsigned MostEntries = 2000;
   bool isInPrelude = llvm::is_contained(input_.prelude, packages_.lookup(realPath(folder)));
   for (const std::string& path : entriesOf(folder)) {
     if (++entriesSearched_ > MostEntries) return;
     StringRef last = llvm::sys::path::filename(path);
-    if (fs::is_directory(path) && depth < DeepestSearched && llvm::all_of(last, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
-      indexPackagesUnder(path, name.empty() ? last.str() : format("{0}.{1}", name, last), depth + 1);
+    if (fs::is_directory(path) && depth < DeepestSearched &&
+        llvm::all_of(last, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+      indexPackagesUnder(path, name.empty() ? last.str() : format("{0}.{1}", name, last),
+                         depth + 1);
     else if (isSourceName(path) && !name.empty() && !isInPrelude)
       indexFile(path, name);
   }
@@ -170,7 +194,8 @@ void Loader::indexFile(const std::string& path, const std::string& package) {
   syntax::File file = syntax::parse(sources, sources.add(path, (*contents)->getBuffer()), ignored);
   auto add = [&](const auto& declarations) {
     for (const auto& declaration : declarations)
-      if (!declaration.modifiers.has(word::Priv)) index_->try_emplace(declaration.name.symbol, package);
+      if (!declaration.modifiers.has(word::Priv))
+        index_->try_emplace(declaration.name.symbol, package);
   };
   add(file.functions);
   add(file.types);

@@ -13,7 +13,8 @@ bool isSourceName(StringRef path);
 class Loader {
 public:
   /// `libraryFolder` holds the standard library's `stdlib` folder.
-  Loader(const Options& options, std::string libraryFolder, Sources& sources, Diagnostics& diagnostics);
+  Loader(const Options& options, std::string libraryFolder, Sources& sources,
+         Diagnostics& diagnostics);
 
   /// The result refers to this loader.
   sema::Input& load();

@@ -11,7 +11,8 @@ using namespace glen;
 
 /// The standard library and the runtime are in ../lib/glen, relative to this executable.
 std::string findLibraryFolder(const char* ownName) {
-  llvm::SmallString<128> folder(llvm::sys::fs::getMainExecutable(ownName, reinterpret_cast<void*>(&findLibraryFolder)));
+  llvm::SmallString<128> folder(
+      llvm::sys::fs::getMainExecutable(ownName, reinterpret_cast<void*>(&findLibraryFolder)));
   llvm::sys::path::append(folder, "..", "..", "lib", "glen");
   llvm::sys::path::remove_dots(folder, /*remove_dot_dot=*/true);
   return folder.str().str();
@@ -42,5 +43,7 @@ int main(int count, const char** arguments) {
     llvm::errs() << "glen: internal error, please report it: " << reason << '\n';
   });
   // The stages recurse over nested source, which takes more stack than a main thread has.
-  llvm::thread(std::optional(limits::StackBytes), [&] { runCommand(ArrayRef(arguments, count)); }).join();
+  llvm::thread(std::optional(limits::StackBytes), [&] {
+    runCommand(ArrayRef(arguments, count));
+  }).join();
 }

@@ -20,7 +20,9 @@ namespace {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-[[noreturn]] void refuseWriting(StringRef file, std::error_code error) { throw Refusal(format("cannot write `{0}`: {1}", file, error.message())); }
+[[noreturn]] void refuseWriting(StringRef file, std::error_code error) {
+  throw Refusal(format("cannot write `{0}`: {1}", file, error.message()));
+}
 
 /// A file that is removed when it goes out of scope, or when a signal ends the process.
 class ScratchFile {
@@ -30,7 +32,8 @@ public:
     llvm::SmallString<128> model(path::parent_path(destination_));
     if (destination_.empty()) path::system_temp_directory(/*ErasedOnReboot=*/true, model);
     path::append(model, ".glen-%%%%%%%%");
-    if (std::error_code error = fs::createUniqueFile(model, name_)) refuseWriting(destination_.empty() ? StringRef(model) : destination_, error);
+    if (std::error_code error = fs::createUniqueFile(model, name_))
+      refuseWriting(destination_.empty() ? StringRef(model) : destination_, error);
     llvm::sys::RemoveFileOnSignal(name_);
   }
   ScratchFile(const ScratchFile&) = delete;
@@ -65,25 +68,31 @@ void compileC(const std::string& source, const std::string& object, bool optimiz
   llvm::ErrorOr<std::string> compiler = llvm::sys::findProgramByName("cc");
   if (!compiler) throw Refusal(format("`{0}` needs a C compiler, and there is no `cc`", source));
   std::string input = StringRef(source).starts_with("/") ? source : "./" + source;
-  if (llvm::sys::ExecuteAndWait(*compiler, {*compiler, "-c", "-fPIC", optimizes ? "-O2" : "-O0", input, "-o", object}) != 0)
+  if (llvm::sys::ExecuteAndWait(*compiler, {*compiler, "-c", "-fPIC", optimizes ? "-O2" : "-O0",
+                                            input, "-o", object}) != 0)
     throw Refusal(format("the C compiler failed on `{0}`", source));
 }
 
 std::string defaultOutput(const Options& options) {
-  std::filesystem::path source = std::filesystem::weakly_canonical(std::filesystem::absolute(options.path));
-  std::string name = fs::is_directory(options.path) ? source.filename().string() : path::stem(options.path).str();
+  std::filesystem::path source =
+      std::filesystem::weakly_canonical(std::filesystem::absolute(options.path));
+  std::string name =
+      fs::is_directory(options.path) ? source.filename().string() : path::stem(options.path).str();
   if (options.codegen.isLibrary) return "lib" + name + ".a";
   return fs::is_directory(name) ? name + ".out" : name;
 }
 
-std::string headerOf(const std::string& library) { return std::filesystem::path(library).replace_extension(".h").string(); }
+std::string headerOf(const std::string& library) {
+  return std::filesystem::path(library).replace_extension(".h").string();
+}
 
 } // namespace
 
 Product::Product(const Options& options, const std::string& libraryFolder)
     : options_(options), runtimeArchive_(libraryFolder + "/libglenrt.a") {
   for (const std::string& input : options.linkInputs)
-    if (std::error_code error = fs::access(input, fs::AccessMode::Exist)) throw Refusal(format("cannot read `{0}`: {1}", input, error.message()));
+    if (std::error_code error = fs::access(input, fs::AccessMode::Exist))
+      throw Refusal(format("cannot read `{0}`: {1}", input, error.message()));
   if (options.command != Command::Build || options.emit || !fs::exists(options.path)) return;
   output_ = options.output.empty() ? defaultOutput(options) : options.output;
   checkOutput(output_);
@@ -95,34 +104,52 @@ void Product::checkOutput(const std::string& file) const {
   llvm::SmallString<128> real;
   bool linksToSource = !fs::real_path(file, real) && isSourceName(real);
   auto isSame = [&](const std::string& input) { return fs::equivalent(input, file); };
-  if (isSourceName(file) || linksToSource || path::extension(file) == ".c" || isSame(options_.path) || llvm::any_of(options_.linkInputs, isSame)) {
-    if (!fs::is_directory(file)) throw Refusal(format("`{0}` is a source file or an input, and will not be overwritten", file));
+  if (isSourceName(file) || linksToSource || path::extension(file) == ".c" ||
+      isSame(options_.path) || llvm::any_of(options_.linkInputs, isSame)) {
+    if (!fs::is_directory(file))
+      throw Refusal(
+          format("`{0}` is a source file or an input, and will not be overwritten", file));
   }
   if (fs::is_directory(file)) refuseWriting(file, std::make_error_code(std::errc::is_a_directory));
 }
 
 void Product::deliver(StringRef object, mono::Module& module, Diagnostics& diagnostics) {
-  options_.command == Command::Run ? run(object, module, diagnostics) : write(object, module, diagnostics);
+  options_.command == Command::Run ? run(object, module, diagnostics)
+                                   : write(object, module, diagnostics);
 }
 
-bool Product::link(StringRef object, const std::string& output, mono::Module& module, Diagnostics& diagnostics) {
-  codegen::LinkJob job{.object = object, .runtimeArchive = runtimeArchive_, .libraries = options_.libraries, .output = output};
-  if (options_.codegen.isLibrary) job.product = path::extension(output_) == ".a" ? codegen::Product::StaticLibrary : codegen::Product::SharedLibrary;
-  for (const std::string& folder : options_.libraryFolders) job.libraryFolders.push_back(std::filesystem::absolute(folder).string());
+bool Product::link(StringRef object, const std::string& output, mono::Module& module,
+                   Diagnostics& diagnostics) {
+  codegen::LinkJob job{.object = object,
+                       .runtimeArchive = runtimeArchive_,
+                       .libraries = options_.libraries,
+                       .output = output};
+  if (options_.codegen.isLibrary)
+    job.product = path::extension(output_) == ".a" ? codegen::Product::StaticLibrary
+                                                   : codegen::Product::SharedLibrary;
+  for (const std::string& folder : options_.libraryFolders)
+    job.libraryFolders.push_back(std::filesystem::absolute(folder).string());
   std::deque<ScratchFile> compiled;
   for (const std::string& input : options_.linkInputs) {
     bool isC = path::extension(input) == ".c";
-    job.inputs.push_back(isC ? compiled.emplace_back().name() : std::filesystem::absolute(input).string());
+    job.inputs.push_back(isC ? compiled.emplace_back().name()
+                             : std::filesystem::absolute(input).string());
     if (isC) compileC(input, job.inputs.back(), options_.codegen.optimizes);
   }
   std::optional<codegen::LinkFailure> failure = codegen::link(job);
   if (!failure) return true;
   for (const mono::Instance& function : module.functions) {
-    if (function.kind != ir::FunctionKind::Extern || !llvm::is_contained(failure->undefinedSymbols, spelling(function.linkName))) continue;
-    diagnostics.error(ErrorKind::NameUndefinedSymbol, function.location, format("nothing that is linked defines `{0}`", function.linkName))
+    if (function.kind != ir::FunctionKind::Extern ||
+        !llvm::is_contained(failure->undefinedSymbols, spelling(function.linkName)))
+      continue;
+    diagnostics
+        .error(ErrorKind::NameUndefinedSymbol, function.location,
+               format("nothing that is linked defines `{0}`", function.linkName))
         .help("name its .c, .o or .a file after the program, or its library with `-l`");
   }
-  if (diagnostics.empty()) throw Refusal(format("cannot link `{0}`: {1}", output_.empty() ? options_.path : output_, failure->message));
+  if (diagnostics.empty())
+    throw Refusal(format("cannot link `{0}`: {1}", output_.empty() ? options_.path : output_,
+                         failure->message));
   return false;
 }
 
@@ -151,7 +178,8 @@ void Product::writeHeader(mono::Module& module) {
   header.moveToDestination();
 }
 
-/// The program runs from a file that is already unlinked, and gets this process's input and signals.
+/// The program runs from a file that is already unlinked, and gets this process's input and
+/// signals.
 void Product::run(StringRef object, mono::Module& module, Diagnostics& diagnostics) {
   int program = -1;
   {
@@ -161,7 +189,8 @@ void Product::run(StringRef object, mono::Module& module, Diagnostics& diagnosti
   }
   std::vector<std::string> arguments{options_.path};
   llvm::append_range(arguments, options_.programArguments);
-  auto pointers = llvm::map_to_vector(arguments, [](std::string& argument) { return argument.data(); });
+  auto pointers =
+      llvm::map_to_vector(arguments, [](std::string& argument) { return argument.data(); });
   pointers.push_back(nullptr);
   fexecve(program, pointers.data(), environ);
   throw Refusal(format("cannot run the program: {0}", llvm::sys::StrError()));

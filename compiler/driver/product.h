@@ -16,7 +16,8 @@ public:
 
 private:
   void checkOutput(const std::string& path) const;
-  bool link(StringRef object, const std::string& output, mono::Module& module, Diagnostics& diagnostics);
+  bool link(StringRef object, const std::string& output, mono::Module& module,
+            Diagnostics& diagnostics);
   void write(StringRef object, mono::Module& module, Diagnostics& diagnostics);
   void writeHeader(mono::Module& module);
   void run(StringRef object, mono::Module& module, Diagnostics& diagnostics);

@@ -61,11 +61,14 @@ private:
   std::string describe(const Place& place) {
     std::string text = name(place.base);
     for (const Projection& projection : place.projections) {
-      if (projection.kind == Projection::Kind::Deref) text += ".*";
+      if (projection.kind == Projection::Kind::Deref)
+        text += ".*";
       else if (projection.kind == Projection::Kind::Element)
         text += "[" + name(LocalId(projection.index)) + "]";
-      else if (projection.variant == 0) text += format(".{0}", projection.index);
-      else text += format(".{0}:{1}", projection.variant, projection.index);
+      else if (projection.variant == 0)
+        text += format(".{0}", projection.index);
+      else
+        text += format(".{0}:{1}", projection.variant, projection.index);
     }
     return text;
   }
@@ -85,7 +88,8 @@ private:
 
   std::string describe(const Callee& callee) {
     if (callee.bound) return format("bound {0}", function_.generics->bounds[callee.bound].name);
-    std::string text = style_.functionName(callee.function) + typeList(types_, callee.typeArguments);
+    std::string text =
+        style_.functionName(callee.function) + typeList(types_, callee.typeArguments);
     if (callee.witnesses.empty()) return text;
     return text + " {" + commaList(callee.witnesses, style_.functionName) + "}";
   }
@@ -113,8 +117,10 @@ private:
                                            : opName(instruction.op));
     SmallVector<std::string> parts;
     if (std::string text = detail(instruction); !text.empty()) parts.push_back(text);
-    if (instruction.op == Op::Init) parts.push_back(definition(instruction.place.base));
-    else if (instruction.place.base) parts.push_back(describe(instruction.place));
+    if (instruction.op == Op::Init)
+      parts.push_back(definition(instruction.place.base));
+    else if (instruction.place.base)
+      parts.push_back(describe(instruction.place));
     for (LocalId operand : instruction.operands) parts.push_back(name(operand));
     for (BlockId target : instruction.targets)
       if (target) parts.push_back(format("b{0}", target.index));

@@ -5,8 +5,9 @@
 namespace glen::ir {
 namespace {
 
-constexpr const char* BasicNames[] = {"<error>", "never", "void", "bool", "i8",  "i16",   "int", "i64",
-                                      "u8",      "u16",   "u32",  "u64",  "f32", "float", "str"};
+constexpr const char* BasicNames[] = {"<error>", "never", "void", "bool",  "i8",
+                                      "i16",     "int",   "i64",  "u8",    "u16",
+                                      "u32",     "u64",   "f32",  "float", "str"};
 
 } // namespace
 
@@ -185,18 +186,20 @@ bool Types::isIndirect(const Place& place, const Body& body) const {
 
 std::string Types::name(TypeId id, Spelling style) const {
   const Type& type = (*this)[id];
-  if (style == Spelling::Sized && (id == IntType || id == FloatType)) return id == IntType ? "i32" : "f64";
+  if (style == Spelling::Sized && (id == IntType || id == FloatType))
+    return id == IntType ? "i32" : "f64";
   if (type.kind <= TypeKind::Str) return BasicNames[id.index];
   if (type.parts > limits::TypeParts) return "...";
-  std::string arguments = commaList(type.arguments, [&](TypeId inner) { return name(inner, style); });
+  std::string arguments =
+      commaList(type.arguments, [&](TypeId inner) { return name(inner, style); });
   switch (type.kind) {
-    case TypeKind::Parameter: return spelling(parameters_[TypeParameterId(type.payload)].name).str();
+    case TypeKind::Parameter:
+      return spelling(parameters_[TypeParameterId(type.payload)].name).str();
     case TypeKind::Size: return std::to_string(type.payload);
     case TypeKind::FunctionName: return format("func {0}", Symbol(type.payload));
     case TypeKind::Tuple: return "(" + arguments + ")";
     case TypeKind::FixedArray:
-      return format("[#{0}]{1}", name(type.arguments[1]),
-                    StringRef(arguments).rsplit(", ").first);
+      return format("[#{0}]{1}", name(type.arguments[1]), StringRef(arguments).rsplit(", ").first);
     case TypeKind::Simd: return "Simd<" + arguments + ">";
     case TypeKind::Array: return "[]" + arguments;
     case TypeKind::SharedArray: return "#[]" + arguments;

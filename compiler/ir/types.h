@@ -33,7 +33,9 @@ public:
   /// `'T`, which is `T` if that is immutable.
   TypeId isolate(TypeId id);
   /// The `T` of `&T`, and any other type as it is.
-  TypeId unborrowed(TypeId id) const { return is(id, TypeKind::Borrow) ? (*this)[id].element() : id; }
+  TypeId unborrowed(TypeId id) const {
+    return is(id, TypeKind::Borrow) ? (*this)[id].element() : id;
+  }
 
   TypeId substitute(TypeId id, const Substitution& substitution);
   Signature substitute(Signature signature, const Substitution& substitution);
@@ -57,7 +59,9 @@ public:
   /// `&T` of an object.
   bool isReference(TypeId id) const;
   /// A reference to an object, a `ref` or a span.
-  bool canBeStale(TypeId id) const { return isReference(id) || (*this)[id].isRef() || (*this)[id].isSpan(); }
+  bool canBeStale(TypeId id) const {
+    return isReference(id) || (*this)[id].isRef() || (*this)[id].isSpan();
+  }
   /// An owner of an object or a reference to one, through which a place goes to the heap.
   bool pointsToObject(TypeId id) const { return isObject(unborrowed(id)); }
 

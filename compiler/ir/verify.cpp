@@ -39,7 +39,8 @@ private:
 
   void verifyLocals(const Instruction& instruction) {
     if (instruction.op == Op::Init) isDefined_[instruction.place.base] = true;
-    forEachUse(instruction, [&](LocalId id) { require(isDefined_[id], "a local has no value yet"); });
+    forEachUse(instruction,
+               [&](LocalId id) { require(isDefined_[id], "a local has no value yet"); });
     if (!instruction.result) return;
     require(!isDefined_[instruction.result], "a temporary is assigned twice");
     isDefined_[instruction.result] = true;
@@ -58,7 +59,8 @@ private:
       case Op::Exchange: return require(first == place, "the value differs from the place");
       case Op::Branch: return require(first == BoolType, "the condition is not a bool");
       case Op::Return:
-        return require(first == function_.signature.result.id, "the value is not of the result type");
+        return require(first == function_.signature.result.id,
+                       "the value is not of the result type");
       case Op::Call: return verifyCall(instruction);
       default: return;
     }

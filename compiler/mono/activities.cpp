@@ -1,4 +1,5 @@
-// The call graph, with drops as nodes of their own, and the order of constants that follows from it.
+// The call graph, with drops as nodes of their own, and the order of constants that follows from
+// it.
 #include "mono/module.h"
 
 namespace glen::mono {
@@ -6,7 +7,8 @@ namespace {
 
 class GlobalSorter {
 public:
-  GlobalSorter(Module& module, Diagnostics& diagnostics) : module_(module), diagnostics_(diagnostics) {
+  GlobalSorter(Module& module, Diagnostics& diagnostics)
+      : module_(module), diagnostics_(diagnostics) {
     for (Module::Global global : module.globals) initializers_[global.id] = global.initializer;
   }
 
@@ -20,7 +22,9 @@ private:
     for (auto [needed, location] : globalsReadBy(initializers_[id])) {
       if (started_.contains(needed) && !placed_.contains(needed)) {
         const ir::Global& global = module_.program.globals[needed];
-        diagnostics_.error(ErrorKind::TypeConstantCycle, global.location, format("`{0}` is needed to compute itself", global.name))
+        diagnostics_
+            .error(ErrorKind::TypeConstantCycle, global.location,
+                   format("`{0}` is needed to compute itself", global.name))
             .note(location, "computing it can reach this use");
       }
       place(needed);
@@ -40,7 +44,8 @@ private:
       if (!activity.function || !module_.functions[activity.function].body) continue;
       for (const ir::Block& block : module_.functions[activity.function].body->blocks)
         for (const ir::Instruction& instruction : block.instructions)
-          if (instruction.op == ir::Op::Global) read.emplace_back(instruction.index, instruction.location);
+          if (instruction.op == ir::Op::Global)
+            read.emplace_back(instruction.index, instruction.location);
     }
     return read;
   }
@@ -56,7 +61,8 @@ private:
 
 std::optional<Activity> activityOf(const ir::Instruction& instruction, const ir::Body& body) {
   if (instruction.op == ir::Op::Call) return Activity{instruction.callee->function, {}};
-  if (instruction.op == ir::Op::Drop) return Activity{{}, body.locals[instruction.operands.front()].type};
+  if (instruction.op == ir::Op::Drop)
+    return Activity{{}, body.locals[instruction.operands.front()].type};
   return std::nullopt;
 }
 
@@ -78,6 +84,8 @@ void forEachStarted(Module& module, Activity activity, llvm::function_ref<void(A
     if (module.types.needsDrop(part)) visit({{}, part});
 }
 
-void orderGlobals(Module& module, Diagnostics& diagnostics) { GlobalSorter(module, diagnostics).run(); }
+void orderGlobals(Module& module, Diagnostics& diagnostics) {
+  GlobalSorter(module, diagnostics).run();
+}
 
 } // namespace glen::mono

@@ -33,13 +33,16 @@ void Instantiator::run() {
 
 uint32_t Instantiator::identityOf(ArrayRef<uint32_t> key) {
   auto known = identities_.find(key);
-  if (known == identities_.end()) known = identities_.try_emplace(arena_.copy(key), identities_.size()).first;
+  if (known == identities_.end())
+    known = identities_.try_emplace(arena_.copy(key), identities_.size()).first;
   return known->second;
 }
 
 const Instantiator::Environment* Instantiator::intern(Environment environment) {
   if (empty_ && environment.generics->empty()) return empty_;
-  Key key{UINT32_MAX, genericsNumbers_.try_emplace(environment.generics, genericsNumbers_.size()).first->second};
+  Key key{
+      UINT32_MAX,
+      genericsNumbers_.try_emplace(environment.generics, genericsNumbers_.size()).first->second};
   for (TypeId type : environment.types) key.push_back(type.index);
   for (const Witness& witness : environment.witnesses) key.push_back(witness.identity);
   environment.identity = identityOf(key);
@@ -51,13 +54,17 @@ const Instantiator::Environment* Instantiator::intern(Environment environment) {
 Instantiator::Witness Instantiator::witnessOf(FunctionId id, const Environment& environment) {
   const ir::Function& adapter = program_.functions[id];
   Witness witness{.adapter = id, .environment = adapter.generics->empty() ? empty_ : &environment};
-  auto isCall = [](const ir::Instruction& instruction) { return instruction.op == ir::Op::Call || instruction.op == ir::Op::Construct; };
+  auto isCall = [](const ir::Instruction& instruction) {
+    return instruction.op == ir::Op::Call || instruction.op == ir::Op::Construct;
+  };
   if (adapter.forwardsTo && adapter.forwardsTo->bound) {
     witness.identity = environment.witnesses[adapter.forwardsTo->bound.index].identity;
   } else if (adapter.forwardsTo) {
     Target target = targetOf(*adapter.forwardsTo, *witness.environment);
     witness.identity = identityOf({target.function.index, target.environment->identity});
-  } else if (llvm::none_of(adapter.body->blocks, [&](const ir::Block& block) { return llvm::any_of(block.instructions, isCall); })) {
+  } else if (llvm::none_of(adapter.body->blocks, [&](const ir::Block& block) {
+               return llvm::any_of(block.instructions, isCall);
+             })) {
     // A built-in operator, which its name and the bound's types decide.
     witness.identity = identityOf(adapter.name.index);
   } else {
@@ -66,7 +73,8 @@ Instantiator::Witness Instantiator::witnessOf(FunctionId id, const Environment& 
   return witness;
 }
 
-Instantiator::Target Instantiator::targetOf(const ir::Callee& callee, const Environment& environment) {
+Instantiator::Target Instantiator::targetOf(const ir::Callee& callee,
+                                            const Environment& environment) {
   if (callee.bound) {
     const Witness& witness = environment.witnesses[callee.bound.index];
     return {witness.adapter, witness.environment};
@@ -75,8 +83,10 @@ Instantiator::Target Instantiator::targetOf(const ir::Callee& callee, const Envi
   if (function.generics->empty()) return {callee.function, empty_};
   if (function.isNested()) return {callee.function, &environment};
   Environment inner{.generics = function.generics};
-  for (TypeId type : callee.typeArguments) inner.types.push_back(types_.substitute(type, environment.substitution()));
-  for (FunctionId adapter : callee.witnesses) inner.witnesses.push_back(witnessOf(adapter, environment));
+  for (TypeId type : callee.typeArguments)
+    inner.types.push_back(types_.substitute(type, environment.substitution()));
+  for (FunctionId adapter : callee.witnesses)
+    inner.witnesses.push_back(witnessOf(adapter, environment));
   return {callee.function, intern(std::move(inner))};
 }
 
@@ -94,10 +104,15 @@ Instantiator::Target Instantiator::skipAdapters(Target target) {
   auto passes = [&](TypeId from, bool isChecked, TypeId to, bool needsCheck) {
     return from == to && (isChecked || !needsCheck || !types_.canBeStale(to));
   };
-  auto passesParameter = [&](const ir::Parameter& from, const ir::Parameter& to) { return passes(from.type.id, from.isLive, to.type.id, to.isLive); };
-  bool isTransparent = std::ranges::equal(outer.parameters, inner.parameters, passesParameter) &&
-                       passes(inner.result.id, inner.isResultLive, outer.result.id, outer.isResultLive);
-  return isTransparent && program_.functions[next.function].kind != FunctionKind::Builtin ? skipAdapters(next) : target;
+  auto passesParameter = [&](const ir::Parameter& from, const ir::Parameter& to) {
+    return passes(from.type.id, from.isLive, to.type.id, to.isLive);
+  };
+  bool isTransparent =
+      std::ranges::equal(outer.parameters, inner.parameters, passesParameter) &&
+      passes(inner.result.id, inner.isResultLive, outer.result.id, outer.isResultLive);
+  return isTransparent && program_.functions[next.function].kind != FunctionKind::Builtin
+             ? skipAdapters(next)
+             : target;
 }
 
 FunctionId Instantiator::require(Target target, Location location) {
@@ -108,13 +123,16 @@ FunctionId Instantiator::require(Target target, Location location) {
   instance.generics = empty_->generics;
   instance.signature = concrete(std::move(instance.signature), *target.environment);
   instance.typeArguments = target.environment->types;
-  bool isGenerated = function.kind == FunctionKind::Adapter || function.kind == FunctionKind::Derived ||
-                     function.kind == FunctionKind::Virtual || function.kind == FunctionKind::Bridge;
-  instance.usesCallerSite = (isGenerated || program_.isLibrary(function)) && target.function != program_.entry &&
+  bool isGenerated =
+      function.kind == FunctionKind::Adapter || function.kind == FunctionKind::Derived ||
+      function.kind == FunctionKind::Virtual || function.kind == FunctionKind::Bridge;
+  instance.usesCallerSite = (isGenerated || program_.isLibrary(function)) &&
+                            target.function != program_.entry &&
                             function.kind != FunctionKind::Initializer;
   instance.symbol = symbolOf(function, instance);
 
-  FunctionId id = instances_[{target.function, target.environment}] = module_.functions.add(std::move(instance));
+  FunctionId id = instances_[{target.function, target.environment}] =
+      module_.functions.add(std::move(instance));
   requests_.add({target, current_, location});
   hasFailed_ = hasFailed_ || !checkGrowth(requests_[id]);
   if (function.body) pending_.push_back(id);
@@ -133,19 +151,24 @@ bool Instantiator::checkGrowth(const Request& request) {
   auto isHuge = [&](TypeId type) { return types_[type].parts > limits::TypeParts; };
   SmallVector<const Request*> repeats;
   const Request* blamed = nullptr;
-  for (const Request* step = &request; step; step = step->caller ? &requests_[step->caller] : nullptr) {
+  for (const Request* step = &request; step;
+       step = step->caller ? &requests_[step->caller] : nullptr) {
     if (step->target.function == request.target.function) repeats.push_back(step);
     bool isUsers = step->caller && !module_.functions[step->caller].usesCallerSite;
     if (!blamed && isUsers && step->location) blamed = step;
   }
-  if (repeats.size() <= limits::InstantiationRepeats && llvm::none_of(request.target.environment->types, isHuge)) return true;
+  if (repeats.size() <= limits::InstantiationRepeats &&
+      llvm::none_of(request.target.environment->types, isHuge))
+    return true;
 
   const ir::Function& function = program_.functions[(blamed ? blamed : &request)->target.function];
-  Diagnostic& error = diagnostics_.error(ErrorKind::LimitInstantiation, blamed ? blamed->location : function.location,
-                                         format("this call needs ever larger instances of `{0}`", function.name));
+  Diagnostic& error = diagnostics_.error(
+      ErrorKind::LimitInstantiation, blamed ? blamed->location : function.location,
+      format("this call needs ever larger instances of `{0}`", function.name));
   for (const Request* step : llvm::reverse(ArrayRef(repeats).take_back(3))) {
     error.note({}, format("`{0}<{1}>` is needed", program_.functions[step->target.function].name,
-                          commaList(step->target.environment->types, [&](TypeId type) { return types_.name(type); })));
+                          commaList(step->target.environment->types,
+                                    [&](TypeId type) { return types_.name(type); })));
   }
   error.help("pass the same type arguments on, or put the growing part behind an interface");
   return false;
@@ -153,29 +176,44 @@ bool Instantiator::checkGrowth(const Request& request) {
 
 std::string Instantiator::symbolOf(const ir::Function& function, const Instance& instance) {
   std::string symbol = format("{0}.{1}", program_.packages[function.package].name, function.name);
-  if (function.kind == FunctionKind::Adapter || function.kind == FunctionKind::Bridge || function.kind == FunctionKind::Virtual) {
-    StringRef role = function.kind == FunctionKind::Adapter ? "adapter" : function.kind == FunctionKind::Bridge ? "bridge" : "virtual";
+  if (function.kind == FunctionKind::Adapter || function.kind == FunctionKind::Bridge ||
+      function.kind == FunctionKind::Virtual) {
+    StringRef role = function.kind == FunctionKind::Adapter  ? "adapter"
+                     : function.kind == FunctionKind::Bridge ? "bridge"
+                                                             : "virtual";
     symbol += format("#{0}", role);
   }
   if (!instance.typeArguments.empty())
-    symbol += "<" + commaList(instance.typeArguments, [&](TypeId type) { return types_.name(type, ir::Spelling::Sized); }) + ">";
+    symbol += "<" +
+              commaList(instance.typeArguments,
+                        [&](TypeId type) { return types_.name(type, ir::Spelling::Sized); }) +
+              ">";
   // Overloads, and instances that differ only in their bounds, are numbered.
-  unsigned count = function.body || function.kind == FunctionKind::Virtual ? ++symbolCounts_[symbol] : 1;
+  unsigned count =
+      function.body || function.kind == FunctionKind::Virtual ? ++symbolCounts_[symbol] : 1;
   return count == 1 ? symbol : format("{0}({1})", symbol, count);
 }
 
 void Instantiator::requireGlobal(ir::GlobalId id) {
-  if (globals_.insert(id).second) module_.globals.push_back({id, require({program_.globals[id].initializer, empty_}, {})});
+  if (globals_.insert(id).second)
+    module_.globals.push_back({id, require({program_.globals[id].initializer, empty_}, {})});
 }
 
-/// A drop or an override can run only on a struct that was made, so it takes its witnesses from there.
-void Instantiator::noteConstruction(TypeId type, const ir::Callee& constructor, const Environment& environment, Location location) {
+/// A drop or an override can run only on a struct that was made, so it takes its witnesses from
+/// there.
+void Instantiator::noteConstruction(TypeId type, const ir::Callee& constructor,
+                                    const Environment& environment, Location location) {
   const ir::Nominal& nominal = *types_.nominalOf(type);
-  if (nominal.kind == ir::NominalKind::Enum || !module_.constructed.try_emplace(type).second) return;
-  const Environment* own = structEnvironments_[type] = targetOf(constructor, environment).environment;
-  if (nominal.kind == ir::NominalKind::Object && module_.layouts.cellOf(type).size > limits::TypeBytes) reportSize(type, location);
+  if (nominal.kind == ir::NominalKind::Enum || !module_.constructed.try_emplace(type).second)
+    return;
+  const Environment* own = structEnvironments_[type] =
+      targetOf(constructor, environment).environment;
+  if (nominal.kind == ir::NominalKind::Object &&
+      module_.layouts.cellOf(type).size > limits::TypeBytes)
+    reportSize(type, location);
   if (!nominal.dropAdapter) return;
-  FunctionId drop = require(targetOf(*program_.functions[nominal.dropAdapter].forwardsTo, *own), location);
+  FunctionId drop =
+      require(targetOf(*program_.functions[nominal.dropAdapter].forwardsTo, *own), location);
   module_.constructed[type] = drop;
 }
 
@@ -184,9 +222,11 @@ bool Instantiator::addOverrides() {
   for (size_t index = 0; index < virtuals_.size(); ++index) {
     FunctionId id = virtuals_[index];
     const Instance& method = module_.functions[id];
-    TypeId interface = types_.unborrowed(method.signature.parameters[method.virtualParameter].type.id);
+    TypeId interface =
+        types_.unborrowed(method.signature.parameters[method.virtualParameter].type.id);
     for (TypeId type : module_.implementers.lookup(interface)) {
-      bool canExist = module_.constructed.contains(type) || types_.nominalOf(type)->generics->bounds.empty();
+      bool canExist =
+          module_.constructed.contains(type) || types_.nominalOf(type)->generics->bounds.empty();
       if (canExist && overridden_.insert({id, type}).second) addOverride(id, type, interface);
     }
   }
@@ -198,10 +238,13 @@ void Instantiator::addOverride(FunctionId id, TypeId type, TypeId interface) {
   ir::Program::ImplMatch match = *program_.findImpl(type, interface);
   FunctionId bridge = match.impl->overrides[program_.functions[method.function].position];
   if (!bridge) return;
-  Environment environment{.generics = program_.functions[bridge].generics, .types = match.arguments};
-  for (TypeId parameter : llvm::drop_begin(environment.generics->parameters, match.arguments.size()))
+  Environment environment{.generics = program_.functions[bridge].generics,
+                          .types = match.arguments};
+  for (TypeId parameter :
+       llvm::drop_begin(environment.generics->parameters, match.arguments.size()))
     environment.types.push_back(types_.substitute(parameter, method.environment->substitution()));
-  if (const Environment* own = structEnvironments_.lookup(type)) environment.witnesses = own->witnesses;
+  if (const Environment* own = structEnvironments_.lookup(type))
+    environment.witnesses = own->witnesses;
   environment.witnesses.append(method.environment->witnesses);
   current_ = id;
   FunctionId override = require({bridge, intern(std::move(environment))}, match.impl->location);

@@ -11,7 +11,8 @@ using ir::LocalId;
 using ir::Op;
 
 bool storesItsValue(Builtin builtin) {
-  return llvm::is_contained({Builtin::Push, Builtin::PushUnchecked, Builtin::InitAt, Builtin::Forget}, builtin);
+  return llvm::is_contained(
+      {Builtin::Push, Builtin::PushUnchecked, Builtin::InitAt, Builtin::Forget}, builtin);
 }
 
 void Instantiator::instantiateBody(ir::FunctionId id) {
@@ -20,39 +21,53 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
   ir::Body body{.locals = generic.locals, .pureBlocks = generic.pureBlocks};
   for (ir::Local& local : body.locals) {
     local.type = types_.substitute(local.type, target.environment->substitution());
-    if (!std::exchange(isSized_.grow(local.type), 1) && module_.layouts.of(local.type).size > limits::TypeBytes)
+    if (!std::exchange(isSized_.grow(local.type), 1) &&
+        module_.layouts.of(local.type).size > limits::TypeBytes)
       reportSize(local.type, local.location);
   }
   for (const ir::Block& block : generic.blocks) {
     std::vector<Instruction> instructions;
     instructions.reserve(block.instructions.size());
     // The body drops its parameters, so it needs its own copies of those that are lent.
-    for (size_t index : llvm::seq(body.blocks.empty() ? module_.functions[id].signature.parameters.size() : 0))
-      if (types_.isCopyable(body.locals[LocalId(index)].type)) count(Op::Retain, LocalId(index), block.instructions.front(), body, instructions);
-    for (const Instruction& instruction : block.instructions) instantiate(instruction, generic, body, *target.environment, instructions);
+    for (size_t index :
+         llvm::seq(body.blocks.empty() ? module_.functions[id].signature.parameters.size() : 0))
+      if (types_.isCopyable(body.locals[LocalId(index)].type))
+        count(Op::Retain, LocalId(index), block.instructions.front(), body, instructions);
+    for (const Instruction& instruction : block.instructions)
+      instantiate(instruction, generic, body, *target.environment, instructions);
     body.blocks.add({std::move(instructions), block.isInLoop});
   }
   module_.functions[id].body = std::move(body);
 }
 
 void Instantiator::reportSize(ir::TypeId type, Location location) {
-  for (ir::FunctionId id = current_; id && module_.functions[id].usesCallerSite; id = requests_[id].caller)
+  for (ir::FunctionId id = current_; id && module_.functions[id].usesCallerSite;
+       id = requests_[id].caller)
     location = requests_[id].location;
   if (std::exchange(hasFailed_, true)) return;
-  diagnostics_.error(ErrorKind::LimitSize, location, format("`{0}` takes more than {1} bytes", types_.name(type), limits::TypeBytes))
+  diagnostics_
+      .error(ErrorKind::LimitSize, location,
+             format("`{0}` takes more than {1} bytes", types_.name(type), limits::TypeBytes))
       .help("keep large data in a `[]T` or a `List`");
 }
 
 /// Adds a `Retain` or a `Drop` of a copyable value, if it holds anything that is counted.
-void Instantiator::count(Op op, LocalId value, const Instruction& at, const ir::Body& body, std::vector<Instruction>& out) {
+void Instantiator::count(Op op, LocalId value, const Instruction& at, const ir::Body& body,
+                         std::vector<Instruction>& out) {
   if (types_.traits(body.locals[value].type).holdsShared)
-    out.push_back({.op = op, .location = at.location, .pureBlock = at.pureBlock, .operands = program_.arena.copy(ArrayRef(value))});
+    out.push_back({.op = op,
+                   .location = at.location,
+                   .pureBlock = at.pureBlock,
+                   .operands = program_.arena.copy(ArrayRef(value))});
 }
 
-void Instantiator::instantiate(Instruction instruction, const ir::Body& generic, ir::Body& body, const Environment& environment,
-                               std::vector<Instruction>& out) {
-  auto substituted = [&] { return types_.substitute(ir::TypeId(instruction.index), environment.substitution()); };
-  ir::TypeId operand = instruction.operands.empty() ? ir::TypeId() : body.locals[instruction.operands.front()].type;
+void Instantiator::instantiate(Instruction instruction, const ir::Body& generic, ir::Body& body,
+                               const Environment& environment, std::vector<Instruction>& out) {
+  auto substituted = [&] {
+    return types_.substitute(ir::TypeId(instruction.index), environment.substitution());
+  };
+  ir::TypeId operand =
+      instruction.operands.empty() ? ir::TypeId() : body.locals[instruction.operands.front()].type;
   ir::TypeId result = instruction.result ? body.locals[instruction.result].type : ir::TypeId();
   switch (instruction.op) {
     case Op::Call: return instantiateCall(instruction, generic, body, environment, out);
@@ -66,14 +81,19 @@ void Instantiator::instantiate(Instruction instruction, const ir::Body& generic,
     case Op::IsInstance: instruction.index = substituted().index; break;
     case Op::SizeValue:
       instruction.op = Op::Constant;
-      instruction.constant = program_.arena.make(ir::Constant{.kind = ir::Constant::Kind::Integer, .integer = types_[substituted()].payload});
+      instruction.constant = program_.arena.make(ir::Constant{
+          .kind = ir::Constant::Kind::Integer, .integer = types_[substituted()].payload});
       break;
     case Op::Construct:
-      if (instruction.callee) noteConstruction(result, *instruction.callee, environment, instruction.location);
+      if (instruction.callee)
+        noteConstruction(result, *instruction.callee, environment, instruction.location);
       instruction.callee = nullptr;
       break;
     case Op::Upcast: {
-      auto targetOf = [&](ir::TypeId type) { return types_.is(type, ir::TypeKind::Weak) ? types_[type].element() : types_.unborrowed(type); };
+      auto targetOf = [&](ir::TypeId type) {
+        return types_.is(type, ir::TypeKind::Weak) ? types_[type].element()
+                                                   : types_.unborrowed(type);
+      };
       module_.implementers[targetOf(result)].insert(targetOf(operand));
       break;
     }
@@ -83,17 +103,20 @@ void Instantiator::instantiate(Instruction instruction, const ir::Body& generic,
   if (instruction.op == Op::Read) count(Op::Retain, instruction.result, instruction, body, out);
 }
 
-void Instantiator::instantiateCall(Instruction call, const ir::Body& generic, const ir::Body& body, const Environment& environment,
-                                   std::vector<Instruction>& out) {
+void Instantiator::instantiateCall(Instruction call, const ir::Body& generic, const ir::Body& body,
+                                   const Environment& environment, std::vector<Instruction>& out) {
   ir::FunctionId callee = require(skipAdapters(targetOf(*call.callee, environment)), call.location);
   call.callee = program_.arena.make(ir::Callee{.function = callee});
-  // Generic code gives up what it cannot copy, even where the type turns out to be one that is lent.
+  // Generic code gives up what it cannot copy, even where the type turns out to be one that is
+  // lent.
   bool takesOver = storesItsValue(module_.functions[callee].builtin);
   for (LocalId operand : call.operands)
-    if (takesOver && types_.isCopyable(generic.locals[operand].type)) count(Op::Retain, operand, call, body, out);
+    if (takesOver && types_.isCopyable(generic.locals[operand].type))
+      count(Op::Retain, operand, call, body, out);
   out.push_back(call);
   for (LocalId operand : call.operands)
-    if (!takesOver && !types_.isCopyable(generic.locals[operand].type) && types_.isCopyable(body.locals[operand].type))
+    if (!takesOver && !types_.isCopyable(generic.locals[operand].type) &&
+        types_.isCopyable(body.locals[operand].type))
       count(Op::Drop, operand, call, body, out);
 }
 

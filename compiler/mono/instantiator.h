@@ -10,7 +10,8 @@ namespace glen::mono {
 class Instantiator {
 public:
   Instantiator(Module& module, Diagnostics& diagnostics)
-      : module_(module), program_(module.program), types_(module.types), diagnostics_(diagnostics) {}
+      : module_(module), program_(module.program), types_(module.types), diagnostics_(diagnostics) {
+  }
 
   void run();
 
@@ -60,15 +61,19 @@ private:
   bool checkGrowth(const Request& request);
   std::string symbolOf(const ir::Function& function, const Instance& instance);
   void requireGlobal(ir::GlobalId id);
-  void noteConstruction(ir::TypeId type, const ir::Callee& constructor, const Environment& environment, Location location);
+  void noteConstruction(ir::TypeId type, const ir::Callee& constructor,
+                        const Environment& environment, Location location);
   bool addOverrides();
   void addOverride(ir::FunctionId method, ir::TypeId type, ir::TypeId interface);
 
   // instantiate_body.cpp
   void instantiateBody(ir::FunctionId id);
-  void instantiate(ir::Instruction instruction, const ir::Body& generic, ir::Body& body, const Environment& environment, std::vector<ir::Instruction>& out);
-  void instantiateCall(ir::Instruction call, const ir::Body& generic, const ir::Body& body, const Environment& environment, std::vector<ir::Instruction>& out);
-  void count(ir::Op op, ir::LocalId value, const ir::Instruction& at, const ir::Body& body, std::vector<ir::Instruction>& out);
+  void instantiate(ir::Instruction instruction, const ir::Body& generic, ir::Body& body,
+                   const Environment& environment, std::vector<ir::Instruction>& out);
+  void instantiateCall(ir::Instruction call, const ir::Body& generic, const ir::Body& body,
+                       const Environment& environment, std::vector<ir::Instruction>& out);
+  void count(ir::Op op, ir::LocalId value, const ir::Instruction& at, const ir::Body& body,
+             std::vector<ir::Instruction>& out);
   void reportSize(ir::TypeId type, Location location);
 
   Module& module_;

@@ -9,7 +9,8 @@ using ir::TypeId;
 using ir::TypeKind;
 
 bool Layouts::isPointer(TypeId type) const {
-  return types_.pointsToObject(type) || types_.is(type, TypeKind::Weak) || types_.is(type, TypeKind::SharedArray) ||
+  return types_.pointsToObject(type) || types_.is(type, TypeKind::Weak) ||
+         types_.is(type, TypeKind::SharedArray) ||
          types_.is(type, ir::NominalKind::SharedInterface);
 }
 
@@ -40,12 +41,14 @@ Layout Layouts::compute(TypeId id) {
   if (type.kind == TypeKind::FixedArray || type.kind == TypeKind::Simd) {
     const Layout& element = of(type.element());
     uint64_t size = element.size * types_[type.arguments[1]].payload;
-    return {size, type.kind == TypeKind::Simd ? static_cast<uint32_t>(std::min<uint64_t>(size, 16)) : element.alignment};
+    return {size, type.kind == TypeKind::Simd ? static_cast<uint32_t>(std::min<uint64_t>(size, 16))
+                                              : element.alignment};
   }
   if (types_.is(id, ir::NominalKind::Enum)) return computeEnum(id);
   Layout layout;
   const ir::Nominal* nominal = types_.nominalOf(id);
-  if (nominal || type.kind == TypeKind::Tuple) addFields(layout, types_.fields(id), 0, nominal && nominal->isPacked);
+  if (nominal || type.kind == TypeKind::Tuple)
+    addFields(layout, types_.fields(id), 0, nominal && nominal->isPacked);
   return layout;
 }
 
@@ -62,7 +65,8 @@ Layout Layouts::computeEnum(TypeId type) {
     for (TypeId part : parts) layout.alignment = std::max(layout.alignment, of(part).alignment);
   }
   uint64_t payload = llvm::alignTo(layout.tagBytes, layout.alignment);
-  for (uint32_t variant : llvm::seq(count)) addFields(layout, types_.fields(type, variant), payload, /*isPacked=*/false);
+  for (uint32_t variant : llvm::seq(count))
+    addFields(layout, types_.fields(type, variant), payload, /*isPacked=*/false);
   return layout;
 }
 

@@ -35,7 +35,9 @@ public:
   /// That of an object's cell, header included.
   const Layout& cellOf(ir::TypeId type);
   /// The inline type that a snapshot shows, and any other type as it is.
-  ir::TypeId shapeOf(ir::TypeId type) const { return types_.isReference(type) ? type : types_.unborrowed(type); }
+  ir::TypeId shapeOf(ir::TypeId type) const {
+    return types_.isReference(type) ? type : types_.unborrowed(type);
+  }
   /// Whether the type is one pointer that is never null.
   bool isPointer(ir::TypeId type) const;
 

@@ -12,35 +12,45 @@ class CountRemover {
 public:
   CountRemover(mono::Module& module, mono::Instance& function, Effects& effects)
       : module_(module), types_(module.types), body_(*function.body), effects_(effects),
-        parameterCount_(function.signature.parameters.size()), isExposed_(findExposedLocals(types_, body_)),
-        isOnlyLent_(body_.locals.size(), true), isUncounted_(body_.locals.size(), false) {}
+        parameterCount_(function.signature.parameters.size()),
+        isExposed_(findExposedLocals(types_, body_)), isOnlyLent_(body_.locals.size(), true),
+        isUncounted_(body_.locals.size(), false) {}
 
   void run() {
     for (const ir::Block& block : body_.blocks)
       for (const Instruction& instruction : block.instructions) noteUses(instruction);
     // The caller keeps a lent parameter alive.
-    for (size_t index : llvm::seq(parameterCount_)) isUncounted_[LocalId(index)] = isSteady(LocalId(index));
+    for (size_t index : llvm::seq(parameterCount_))
+      isUncounted_[LocalId(index)] = isSteady(LocalId(index));
     for (const ir::Block& block : body_.blocks) {
       for (auto [index, instruction] : llvm::enumerate(block.instructions))
-        if (instruction.op == Op::Read && isSteady(instruction.result) && types_.needsDrop(body_.locals[instruction.result].type))
-          isUncounted_[instruction.result] = isOutlasted(instruction, ArrayRef(block.instructions).drop_front(index + 1));
+        if (instruction.op == Op::Read && isSteady(instruction.result) &&
+            types_.needsDrop(body_.locals[instruction.result].type))
+          isUncounted_[instruction.result] =
+              isOutlasted(instruction, ArrayRef(block.instructions).drop_front(index + 1));
     }
     for (ir::Block& block : body_.blocks) {
       llvm::erase_if(block.instructions, [&](const Instruction& instruction) {
-        return (instruction.op == Op::Retain || instruction.op == Op::Drop) && isUncounted_[instruction.operands.front()];
+        return (instruction.op == Op::Retain || instruction.op == Op::Drop) &&
+               isUncounted_[instruction.operands.front()];
       });
     }
   }
 
 private:
   /// Whether a local keeps one value, which it never gives away.
-  bool isSteady(LocalId id) { return isOnlyLent_[id] && !isExposed_[id] && types_.isCopyable(body_.locals[id].type); }
+  bool isSteady(LocalId id) {
+    return isOnlyLent_[id] && !isExposed_[id] && types_.isCopyable(body_.locals[id].type);
+  }
 
   void noteUses(const Instruction& instruction) {
-    bool storesArgument = instruction.op == Op::Call && mono::storesItsValue(module_.functions[instruction.callee->function].builtin);
+    bool storesArgument =
+        instruction.op == Op::Call &&
+        mono::storesItsValue(module_.functions[instruction.callee->function].builtin);
     if (storesArgument || (ir::consumesOperands(instruction.op) && instruction.op != Op::Drop))
       for (LocalId operand : instruction.operands) isOnlyLent_[operand] = false;
-    if (changesPlace(instruction) && !types_.isIndirect(instruction.place, body_)) isOnlyLent_[instruction.place.base] = false;
+    if (changesPlace(instruction) && !types_.isIndirect(instruction.place, body_))
+      isOnlyLent_[instruction.place.base] = false;
   }
 
   static bool changesPlace(const Instruction& instruction) {
@@ -78,6 +88,8 @@ private:
 
 } // namespace
 
-void removeCounts(mono::Module& module, mono::Instance& function, Effects& effects) { CountRemover(module, function, effects).run(); }
+void removeCounts(mono::Module& module, mono::Instance& function, Effects& effects) {
+  CountRemover(module, function, effects).run();
+}
 
 } // namespace glen::opt

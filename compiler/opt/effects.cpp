@@ -67,14 +67,16 @@ Invalidated Effects::direct(mono::Activity activity) {
   Invalidated invalidated;
   if (!function.body) return invalidated;
   for (const ir::Block& block : function.body->blocks)
-    for (const ir::Instruction& instruction : block.instructions) invalidated |= direct(instruction, *function.body);
+    for (const ir::Instruction& instruction : block.instructions)
+      invalidated |= direct(instruction, *function.body);
   return invalidated;
 }
 
 /// What freeing a value's own cell invalidates, if it has one.
 Invalidated Effects::ofFreeing(TypeId type) {
   Invalidated invalidated;
-  bool isShared = type == ir::StrType || types_.is(type, ir::TypeKind::SharedArray) || types_.is(type, ir::NominalKind::SharedInterface);
+  bool isShared = type == ir::StrType || types_.is(type, ir::TypeKind::SharedArray) ||
+                  types_.is(type, ir::NominalKind::SharedInterface);
   if (!isShared && !types_.isObject(type)) return invalidated;
   invalidated.set(isShared ? SharedBit : referenceBit(type));
   for (TypeId interface : interfaces_.lookup(type)) invalidated.set(referenceBit(interface));

@@ -17,19 +17,23 @@ using Facts = llvm::SparseBitVector<>;
 class LiveCheckRemover {
 public:
   LiveCheckRemover(mono::Module& module, mono::Instance& function, Effects& effects)
-      : module_(module), types_(module.types), function_(function), body_(*function.body), effects_(effects),
-        isExposed_(findExposedLocals(types_, body_)), onEntry_(body_.blocks.size()) {}
+      : module_(module), types_(module.types), function_(function), body_(*function.body),
+        effects_(effects), isExposed_(findExposedLocals(types_, body_)),
+        onEntry_(body_.blocks.size()) {}
 
   void run() {
     Facts& start = onEntry_[BlockId(0)].emplace();
-    for (auto [index, parameter] : llvm::enumerate(function_.signature.parameters)) know(start, LocalId(index), parameter.isLive);
+    for (auto [index, parameter] : llvm::enumerate(function_.signature.parameters))
+      know(start, LocalId(index), parameter.isLive);
     findLastBlocks();
-    while (propagate()) {}
+    while (propagate()) {
+    }
     for (BlockId id : body_.blocks.ids()) {
       Facts facts = *onEntry_[id];
       copiedFrom_.clear();
       llvm::erase_if(body_.blocks[id].instructions, [&](const Instruction& instruction) {
-        bool isRedundant = instruction.op == Op::CheckLive && isLive(facts, instruction.operands.front());
+        bool isRedundant =
+            instruction.op == Op::CheckLive && isLive(facts, instruction.operands.front());
         transfer(instruction, facts);
         return isRedundant;
       });
@@ -37,13 +41,15 @@ public:
   }
 
 private:
-  /// Facts about a local are forgotten after the last block that names it, which keeps the sets small.
+  /// Facts about a local are forgotten after the last block that names it, which keeps the sets
+  /// small.
   void findLastBlocks() {
     lastBlock_ = IdVector<LocalId, BlockId>(body_.locals.size(), BlockId(0));
     IdVector<LocalId, BlockId> firstBlock(body_.locals.size());
     for (BlockId id : body_.blocks.ids()) {
       for (const Instruction& instruction : body_.blocks[id].instructions) {
-        if (instruction.result) firstBlock[instruction.result] = lastBlock_[instruction.result] = id;
+        if (instruction.result)
+          firstBlock[instruction.result] = lastBlock_[instruction.result] = id;
         ir::forEachUse(instruction, [&](LocalId local) {
           bool mayComeAgain = body_.blocks[id].isInLoop && firstBlock[local] != id;
           lastBlock_[local] = std::max(lastBlock_[local], mayComeAgain ? BlockId() : id);
@@ -58,11 +64,14 @@ private:
     for (BlockId id : body_.blocks.ids()) {
       Facts facts = *onEntry_[id];
       copiedFrom_.clear();
-      for (const Instruction& instruction : body_.blocks[id].instructions) transfer(instruction, facts);
+      for (const Instruction& instruction : body_.blocks[id].instructions)
+        transfer(instruction, facts);
       forget(facts, [&](LocalId local) { return lastBlock_[local] <= id; });
       for (BlockId next : body_.blocks[id].successors()) {
-        if (!onEntry_[next]) onEntry_[next] = facts;
-        else isChanged |= (*onEntry_[next] &= facts) && next <= id;
+        if (!onEntry_[next])
+          onEntry_[next] = facts;
+        else
+          isChanged |= (*onEntry_[next] &= facts) && next <= id;
       }
     }
     return isChanged;
@@ -76,7 +85,9 @@ private:
   }
 
   ir::TypeId typeOf(LocalId id) const { return body_.locals[id].type; }
-  bool isLive(const Facts& facts, LocalId id) const { return !types_.canBeStale(typeOf(id)) || facts.test(id.index); }
+  bool isLive(const Facts& facts, LocalId id) const {
+    return !types_.canBeStale(typeOf(id)) || facts.test(id.index);
+  }
 
   void know(Facts& facts, LocalId id, bool isLive) {
     if (!types_.canBeStale(typeOf(id))) return;
@@ -86,17 +97,22 @@ private:
   void transfer(const Instruction& instruction, Facts& facts) {
     if (Invalidated invalidated = effects_.of(instruction, body_); invalidated.any()) {
       uint16_t depth = body_.depthOf(instruction.pureBlock);
-      forget(facts, [&](LocalId id) { return invalidated[effects_.bitOf(typeOf(id))] && body_.locals[id].frozenAtDepth > depth; });
+      forget(facts, [&](LocalId id) {
+        return invalidated[effects_.bitOf(typeOf(id))] && body_.locals[id].frozenAtDepth > depth;
+      });
     }
     if (instruction.op == Op::CheckLive) {
-      for (LocalId id = instruction.operands.front(); id; id = copiedFrom_.lookup(id)) know(facts, id, true);
+      for (LocalId id = instruction.operands.front(); id; id = copiedFrom_.lookup(id))
+        know(facts, id, true);
       return;
     }
     if (instruction.result) know(facts, instruction.result, givesLive(instruction, facts));
     if (!instruction.place.isLocal()) return;
     LocalId local = instruction.place.base;
-    if (instruction.op == Op::Read && types_.canBeStale(typeOf(local))) copiedFrom_[instruction.result] = local;
-    if (instruction.op == Op::Init || instruction.op == Op::Assign || instruction.op == Op::Exchange) {
+    if (instruction.op == Op::Read && types_.canBeStale(typeOf(local)))
+      copiedFrom_[instruction.result] = local;
+    if (instruction.op == Op::Init || instruction.op == Op::Assign ||
+        instruction.op == Op::Exchange) {
       know(facts, local, isLive(facts, instruction.operands.front()));
       if (types_.canBeStale(typeOf(local))) copiedFrom_.clear();
     }
@@ -110,7 +126,9 @@ private:
       case Op::Global:
       case Op::StackAlloc: return true;
       // What a live place owns is live, and the place's checks come right before this.
-      case Op::Read: return place.isLocal() ? isLive(facts, place.base) : types_.isObject(types_.typeOf(place, body_));
+      case Op::Read:
+        return place.isLocal() ? isLive(facts, place.base)
+                               : types_.isObject(types_.typeOf(place, body_));
       case Op::Move: return isLive(facts, place.base);
       case Op::RefOf: return !types_.isIndirect(place, body_) || isLive(facts, place.base);
       case Op::View:
@@ -118,9 +136,11 @@ private:
       case Op::Downcast: return isLive(facts, instruction.operands.front());
       case Op::Call: {
         const mono::Instance& callee = module_.functions[instruction.callee->function];
-        bool isUnchecked = callee.builtin == ir::Builtin::UnsafeStart || callee.builtin == ir::Builtin::UnsafeAdd;
+        bool isUnchecked =
+            callee.builtin == ir::Builtin::UnsafeStart || callee.builtin == ir::Builtin::UnsafeAdd;
         // Unsafe code answers for staying inside the array, which is all that could make it stale.
-        return isUnchecked ? isLive(facts, instruction.operands.front()) : callee.signature.isResultLive;
+        return isUnchecked ? isLive(facts, instruction.operands.front())
+                           : callee.signature.isResultLive;
       }
       default: return false;
     }

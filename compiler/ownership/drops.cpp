@@ -27,8 +27,10 @@ public:
       for (const Instruction& instruction : std::exchange(body_.blocks[id].instructions, {}))
         rewrite(instruction, moved, body_.blocks[id].instructions);
       for (BlockId next : body_.blocks[id].successors()) {
-        if (next > id) llvm::for_each(moved, [&](auto entry) { onEntry_[next].insert(entry); });
-        else checkBackEdge(moved, onEntry_[next]);
+        if (next > id)
+          llvm::for_each(moved, [&](auto entry) { onEntry_[next].insert(entry); });
+        else
+          checkBackEdge(moved, onEntry_[next]);
       }
       onExit_[id] = std::move(moved);
     }
@@ -49,14 +51,19 @@ private:
       if (!moved.erase(local)) drop(local, instruction, out);
       return;
     }
-    bool refills = instruction.op == Op::Assign && instruction.place.isLocal() && moved.erase(local);
-    if (!moved.empty()) ir::forEachUse(instruction, [&](LocalId id) { checkUse(id, instruction, moved); });
+    bool refills =
+        instruction.op == Op::Assign && instruction.place.isLocal() && moved.erase(local);
+    if (!moved.empty())
+      ir::forEachUse(instruction, [&](LocalId id) { checkUse(id, instruction, moved); });
     if (instruction.op == Op::Move) moved[local] = instruction.location;
 
-    ir::TypeId stored = instruction.op == Op::Assign ? body_.locals[instruction.operands.front()].type : ir::VoidType;
+    ir::TypeId stored = instruction.op == Op::Assign
+                            ? body_.locals[instruction.operands.front()].type
+                            : ir::VoidType;
     if (!refills && types_.needsDrop(stored)) {
       instruction.op = Op::Exchange;
-      instruction.result = body_.locals.add({.type = stored, .location = instruction.location, .pureBlock = instruction.pureBlock});
+      instruction.result = body_.locals.add(
+          {.type = stored, .location = instruction.location, .pureBlock = instruction.pureBlock});
       out.push_back(instruction);
       drop(instruction.result, instruction, out);
     } else {
@@ -67,15 +74,20 @@ private:
   void checkUse(LocalId id, const Instruction& use, const Moved& moved) {
     Location move = moved.lookup(id);
     if (!move || !reported_.insert(id).second) return;
-    diagnostics_.error(ErrorKind::MoveUsedAfterMove, use.location, format("{0} is used after it was moved", nameOf(id)))
+    diagnostics_
+        .error(ErrorKind::MoveUsedAfterMove, use.location,
+               format("{0} is used after it was moved", nameOf(id)))
         .note(move, "it is moved here")
-        .help(format("to keep it, lend it there with `&{0}`; or refill it with `set`", body_.locals[id].name));
+        .help(format("to keep it, lend it there with `&{0}`; or refill it with `set`",
+                     body_.locals[id].name));
   }
 
   void checkBackEdge(const Moved& moved, const Moved& atHead) {
     for (auto [id, location] : moved) {
       if (atHead.contains(id) || !reported_.insert(id).second) continue;
-      diagnostics_.error(ErrorKind::MoveLoop, location, format("{0} is moved here, but the loop may run again", nameOf(id)))
+      diagnostics_
+          .error(ErrorKind::MoveLoop, location,
+                 format("{0} is moved here, but the loop may run again", nameOf(id)))
           .note(body_.locals[id].location, "it is declared outside the loop")
           .help("lend it with `&`, refill it with `set`, or leave the loop");
     }
@@ -96,7 +108,10 @@ private:
 
   void drop(LocalId id, const Instruction& at, Instructions& out) {
     checkDroppable(id, at.location);
-    out.push_back({.op = Op::Drop, .location = at.location, .pureBlock = at.pureBlock, .operands = program_.arena.copy(ArrayRef(id))});
+    out.push_back({.op = Op::Drop,
+                   .location = at.location,
+                   .pureBlock = at.pureBlock,
+                   .operands = program_.arena.copy(ArrayRef(id))});
   }
 
   void checkDroppable(LocalId id, Location where) {
@@ -105,12 +120,16 @@ private:
     bool isOwnDrop = id.index == 0 && nominal && nominal->declaredDrop == id_;
     if ((!isOwnDrop && !types_.isLinear(local.type)) || !reported_.insert(id).second) return;
     if (isOwnDrop) {
-      diagnostics_.error(ErrorKind::MoveUnconsumed, local.location, format("a `drop` must consume {0} on every path", nameOf(id)))
+      diagnostics_
+          .error(ErrorKind::MoveUnconsumed, local.location,
+                 format("a `drop` must consume {0} on every path", nameOf(id)))
           .help(format("end with `destruct {0};`, or take it apart with a pattern", local.name));
       return;
     }
-    Diagnostic& error = diagnostics_.error(ErrorKind::MoveLinear, local.location,
-        format("{0} is a linear `{1}`, which cannot be left to go out of scope", nameOf(id), types_.name(local.type)));
+    Diagnostic& error =
+        diagnostics_.error(ErrorKind::MoveLinear, local.location,
+                           format("{0} is a linear `{1}`, which cannot be left to go out of scope",
+                                  nameOf(id), types_.name(local.type)));
     if (where != local.location) error.note(where, "it is still there when this is left");
     error.help("on every path, pass it on or take it apart with a pattern");
   }

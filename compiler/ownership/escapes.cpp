@@ -36,7 +36,9 @@ public:
         diagnostics_(diagnostics) {}
 
   void run() {
-    if (llvm::none_of(body_.locals, [&](const ir::Local& local) { return types_.isView(local.type); })) return;
+    if (llvm::none_of(body_.locals,
+                      [&](const ir::Local& local) { return types_.isView(local.type); }))
+      return;
     views_ = IdVector<LocalId, View>(body_.locals.size());
     for (size_t index : llvm::seq(function_.signature.parameters.size())) {
       LocalId id(index);
@@ -63,7 +65,9 @@ private:
   void visit(const Instruction& instruction) {
     switch (instruction.op) {
       case Op::RefOf: return visitRefOf(instruction);
-      case Op::StackAlloc: views_[instruction.result].extent = ownExtent(instruction.result); return;
+      case Op::StackAlloc:
+        views_[instruction.result].extent = ownExtent(instruction.result);
+        return;
       case Op::Init: return visitInit(instruction);
       case Op::Assign:
       case Op::Exchange: visitStore(instruction); break;
@@ -74,8 +78,10 @@ private:
     if (!isView(instruction.result)) return;
     if (instruction.place.base) return copy(instruction.result, instruction.place.base);
     for (auto [index, operand] : llvm::enumerate(instruction.operands))
-      if (isView(operand) && !isScopedArgument(instruction, index)) receive(instruction.result, operand, instruction.location);
-    if (instruction.op == Op::View && isRefToView(instruction.result)) copy(instruction.result, instruction.operands.front());
+      if (isView(operand) && !isScopedArgument(instruction, index))
+        receive(instruction.result, operand, instruction.location);
+    if (instruction.op == Op::View && isRefToView(instruction.result))
+      copy(instruction.result, instruction.operands.front());
   }
 
   bool isScopedArgument(const Instruction& instruction, size_t index) {
@@ -110,7 +116,8 @@ private:
     if (isOwnStorage) {
       view.storage = ownExtent(base);
       view.target = base;
-      if (!types_.isCopyable(body_.locals[base].type)) view.owners.emplace_back(base, instruction.result);
+      if (!types_.isCopyable(body_.locals[base].type))
+        view.owners.emplace_back(base, instruction.result);
     }
     if (!isRefToView(instruction.result)) {
       if (isOwnStorage || isRefToView(base)) view.extent = view.storage;
@@ -124,8 +131,9 @@ private:
     for (const ir::Projection& projection : instruction.place.projections) {
       const ir::Nominal* nominal = types_.nominalOf(type);
       if (nominal && nominal->isPacked) {
-        diagnostics_.error(ErrorKind::EscapeUnviewable, instruction.location,
-                           format("`{0}` is packed, so no part of it can be viewed", nominal->name))
+        diagnostics_
+            .error(ErrorKind::EscapeUnviewable, instruction.location,
+                   format("`{0}` is packed, so no part of it can be viewed", nominal->name))
             .help("copy the part to a local, and `set` it back afterwards");
       }
       type = types_.project(type, projection);
@@ -138,13 +146,17 @@ private:
     if (!isView(id)) return;
     const ir::Local& local = body_.locals[id];
     if (isRefToView(id)) {
-      bool namesOnePlace = !views_[id].storage.memory && views_[value].storage.lifetime <= local.lifetime;
+      bool namesOnePlace =
+          !views_[id].storage.memory && views_[value].storage.lifetime <= local.lifetime;
       if (!namesOnePlace)
-        diagnostics_.error(ErrorKind::EscapeRefToView, instruction.location, "a `ref` to a view cannot be the value of a block or a branch");
+        diagnostics_.error(ErrorKind::EscapeRefToView, instruction.location,
+                           "a `ref` to a view cannot be the value of a block or a branch");
       return copy(id, value);
     }
     if (!local.name && views_[value].extent.lifetime > local.lifetime)
-      return report(ErrorKind::EscapeBlock, instruction, "this view is the value of a block that its memory ends with", views_[value].extent);
+      return report(ErrorKind::EscapeBlock, instruction,
+                    "this view is the value of a block that its memory ends with",
+                    views_[value].extent);
     receive(id, value, instruction.location);
     if (local.isScoped) views_[id].extent = ownExtent(id);
   }
@@ -156,19 +168,23 @@ private:
     addOwners(holder, value);
     if (views_[value].extent.lifetime <= views_[instruction.place.base].extent.lifetime) return;
     report(ErrorKind::EscapeStore, instruction,
-           format("this view does not last as long as {0}, where it is stored", describeHolder(holder)), views_[value].extent);
+           format("this view does not last as long as {0}, where it is stored",
+                  describeHolder(holder)),
+           views_[value].extent);
   }
 
   /// A callee may store any view that it gets into any view that it gets by `ref`.
   void visitCall(const Instruction& call) {
     for (LocalId receiver : call.operands) {
-      if (!isRefToView(receiver) || !types_.is(body_.locals[receiver].type, ir::TypeKind::Ref)) continue;
+      if (!isRefToView(receiver) || !types_.is(body_.locals[receiver].type, ir::TypeKind::Ref))
+        continue;
       for (auto [index, other] : llvm::enumerate(call.operands)) {
         if (other == receiver || !isView(other) || isScopedArgument(call, index)) continue;
         addOwners(holderOf(receiver), other);
         if (views_[other].extent.lifetime <= views_[receiver].extent.lifetime) continue;
         report(ErrorKind::EscapeArgument, call,
-               format("this call could store argument {0} in {1}, which lasts longer", index + 1, describeHolder(holderOf(receiver))),
+               format("this call could store argument {0} in {1}, which lasts longer", index + 1,
+                      describeHolder(holderOf(receiver))),
                views_[other].extent);
         return;
       }
@@ -178,7 +194,8 @@ private:
   void visitReturn(const Instruction& instruction) {
     LocalId value = instruction.operands.front();
     if (isView(value) && views_[value].extent.lifetime != ir::CallerLifetime)
-      report(ErrorKind::EscapeReturn, instruction, "this view is returned, but its memory ends with the function", views_[value].extent);
+      report(ErrorKind::EscapeReturn, instruction,
+             "this view is returned, but its memory ends with the function", views_[value].extent);
   }
 
   std::string describeHolder(LocalId id) const {
@@ -190,11 +207,13 @@ private:
     std::string what = "it shows this memory, which ends with its block or statement";
     if (memory.name) what = format("it shows `{0}`, which ends with its block", memory.name);
     if (memory.isScoped) what = format("`{0}` is `scoped`, so nothing may keep it", memory.name);
-    Diagnostic& error = diagnostics_.error(kind, at.location, std::move(message)).note(memory.location, what);
+    Diagnostic& error =
+        diagnostics_.error(kind, at.location, std::move(message)).note(memory.location, what);
     if (extent.via && extent.via != at.location && extent.via != memory.location)
       error.note(extent.via, "the view passes through here");
-    error.help(kind == ErrorKind::EscapeArgument ? "if the callee does not keep it, mark that parameter `scoped`"
-                                                 : "view memory that lasts longer, such as an array or a parameter's");
+    error.help(kind == ErrorKind::EscapeArgument
+                   ? "if the callee does not keep it, mark that parameter `scoped`"
+                   : "view memory that lasts longer, such as an array or a parameter's");
   }
 
   /// An owner may not move while a view that may show its place is in scope.
@@ -206,8 +225,10 @@ private:
       for (auto [viewer, taken] : viewers.lookup(move->place.base)) {
         bool isInScope = viewer < move->result && move->result < body_.locals[viewer].scopeEnd;
         if (!isInScope || (move->result < taken && !isInLoop)) continue;
-        diagnostics_.error(ErrorKind::EscapeViewed, move->location,
-                           format("`{0}` cannot move while a view of its place is in scope", body_.locals[move->place.base].name))
+        diagnostics_
+            .error(ErrorKind::EscapeViewed, move->location,
+                   format("`{0}` cannot move while a view of its place is in scope",
+                          body_.locals[move->place.base].name))
             .note(body_.locals[taken].location, "the view is taken here")
             .help("end the view first, by putting it in a `block { }`");
         break;

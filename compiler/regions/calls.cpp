@@ -11,7 +11,8 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
   const ir::Callee& callee = *instruction.callee;
   Location location = instruction.location;
   if (callee.function && program_.functions[callee.function].isNested()) {
-    auto arguments = llvm::map_to_vector(instruction.operands, [&](LocalId id) { return locals_[id]; });
+    auto arguments =
+        llvm::map_to_vector(instruction.operands, [&](LocalId id) { return locals_[id]; });
     Regions written;
     locals_[instruction.result] = applySummary(callee.function, arguments, location, written);
     return checkOpened(instruction, written);
@@ -29,11 +30,15 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
     if (region.permission != Permission::Immutable || call.written.empty()) continue;
     Regions others = call.written;
     others.append(call.reached);
-    for (Region source : region.sources) obligations_.push_back({Obligation::Kind::Separate, location, call.name, source, others});
+    for (Region source : region.sources)
+      obligations_.push_back({Obligation::Kind::Separate, location, call.name, source, others});
   }
-  if (!shapes_.ownsData(typeOf(instruction.result))) result.home = {};
-  else solver_.demandWrite(result.home, {Write::Kind::Create, location});
-  bool isAllHome = llvm::all_of(result.slots, [&](Region slot) { return slot == call.home; }) && result.home == call.home;
+  if (!shapes_.ownsData(typeOf(instruction.result)))
+    result.home = {};
+  else
+    solver_.demandWrite(result.home, {Write::Kind::Create, location});
+  bool isAllHome = llvm::all_of(result.slots, [&](Region slot) { return slot == call.home; }) &&
+                   result.home == call.home;
   if (isAllHome && callee.function && !isDefaultMentioned(program_.functions[callee.function]))
     freshResults_.insert(instruction.result);
   locals_[instruction.result] = std::move(result);
@@ -42,7 +47,8 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
 
 FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& instruction) {
   const ir::Callee& callee = *instruction.callee;
-  CallState call{.instruction = &instruction, .signature = &program_.signatureOf(callee, function_)};
+  CallState call{.instruction = &instruction,
+                 .signature = &program_.signatureOf(callee, function_)};
   bool isPure = call.signature->isPure;
   auto add = [&](Symbol name, Permission permission) {
     call.regions.push_back({name, permission, solver_.fresh(), permission != Permission::Writable});
@@ -68,19 +74,22 @@ FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& ins
   if (isPure) call.ambient = add({}, Permission::Immutable);
   for (auto [index, type] : llvm::enumerate(callee.typeArguments)) {
     Shape shape = freshShape(type);
-    if (index < callee.regions.size()) annotate(type, callee.regions[index], shape, instruction.location);
+    if (index < callee.regions.size())
+      annotate(type, callee.regions[index], shape, instruction.location);
     call.typeArguments.push_back(shape.slots);
   }
   return call;
 }
 
 FunctionChecker::CalleeRegion* FunctionChecker::findRegion(CallState& call, Region variable) {
-  auto* found = llvm::find_if(call.regions, [&](const CalleeRegion& region) { return region.variable == variable; });
+  auto* found = llvm::find_if(
+      call.regions, [&](const CalleeRegion& region) { return region.variable == variable; });
   return found == call.regions.end() ? nullptr : found;
 }
 
 /// The shape of a type from the callee's signature or bounds.
-Shape FunctionChecker::shapeIn(CallState& call, const ir::AnnotatedType& type, Region ambient, Region views) {
+Shape FunctionChecker::shapeIn(CallState& call, const ir::AnnotatedType& type, Region ambient,
+                               Region views) {
   auto regionOf = [&](Symbol name) {
     for (const CalleeRegion& region : call.regions)
       if (region.name == name) return region.variable;
@@ -88,7 +97,8 @@ Shape FunctionChecker::shapeIn(CallState& call, const ir::AnnotatedType& type, R
     return call.home;
   };
   Frame frame{regionOf, ambient, views};
-  if (call.generics) frame.substitution = {call.generics->parameters, call.instruction->callee->typeArguments};
+  if (call.generics)
+    frame.substitution = {call.generics->parameters, call.instruction->callee->typeArguments};
   frame.arguments = call.typeArguments;
   Symbol home = shapes_.homeOf(type);
   return {home ? regionOf(home) : call.home, shapes_.instantiate(type, frame)};
@@ -102,11 +112,14 @@ void FunctionChecker::passArguments(CallState& call) {
     return region && region->permission == Permission::Writable;
   };
   for (auto [parameter, argument] : llvm::zip(call.signature->parameters, instruction.operands)) {
-    Shape shape = shapeIn(call, parameter.type, call.ambient, call.signature->isPure ? Region() : solver_.any());
+    Shape shape = shapeIn(call, parameter.type, call.ambient,
+                          call.signature->isPure ? Region() : solver_.any());
     if (!shapes_.ownsData(typeOf(argument))) shape.home = {};
     if (shape.home && call.signature->isPure) {
-      diagnostics_.error(ErrorKind::RegionPureOwner, instruction.location,
-                         format("`{0}` is pure, so it cannot take the owner `{1}`", call.name, types_.name(typeOf(argument))))
+      diagnostics_
+          .error(ErrorKind::RegionPureOwner, instruction.location,
+                 format("`{0}` is pure, so it cannot take the owner `{1}`", call.name,
+                        types_.name(typeOf(argument))))
           .help("lend it with `&`");
     }
     // What a callee could store in a writable parameter must be in the region that is there.
@@ -119,8 +132,10 @@ void FunctionChecker::passArguments(CallState& call) {
   }
   // The demand comes first, so that an error names the call that writes.
   for (CalleeRegion& region : call.regions)
-    if (region.permission == Permission::Writable) solver_.demandWrite(region.variable, {Write::Kind::Call, instruction.location, call.name});
-  for (auto [parameter, argument] : llvm::zip(parameters, instruction.operands)) passArgument(call, argument, parameter);
+    if (region.permission == Permission::Writable)
+      solver_.demandWrite(region.variable, {Write::Kind::Call, instruction.location, call.name});
+  for (auto [parameter, argument] : llvm::zip(parameters, instruction.operands))
+    passArgument(call, argument, parameter);
 }
 
 void FunctionChecker::passArgument(CallState& call, LocalId argument, const Shape& parameter) {
@@ -140,7 +155,9 @@ void FunctionChecker::passArgument(CallState& call, LocalId argument, const Shap
 void FunctionChecker::checkTypeArguments(CallState& call) {
   if (!call.generics) return;
   Location location = call.instruction->location;
-  for (auto [parameter, argument, slots] : llvm::zip(call.generics->parameters, call.instruction->callee->typeArguments, call.typeArguments)) {
+  for (auto [parameter, argument, slots] :
+       llvm::zip(call.generics->parameters, call.instruction->callee->typeArguments,
+                 call.typeArguments)) {
     if (types_.promises(parameter).isLocal) {
       checkHideable(argument, location);
       for (Region slot : slots) solver_.unify(slot, call.home, location);
@@ -153,7 +170,8 @@ void FunctionChecker::checkTypeArguments(CallState& call) {
     shapes_.addDropWrites(argument, slots, dropped);
     for (Region region : dropped) solver_.demandWrite(region, {Write::Kind::Drop, location});
     call.written.append(dropped);
-    if (types_[argument].hasParameter && !types_.isCopyable(argument)) call.reached.push_back(named(typeParametersRegionName()));
+    if (types_[argument].hasParameter && !types_.isCopyable(argument))
+      call.reached.push_back(named(typeParametersRegionName()));
   }
 }
 
@@ -161,16 +179,20 @@ void FunctionChecker::checkTypeArguments(CallState& call) {
 void FunctionChecker::mergeSources(CallState& call, Region variable) {
   CalleeRegion* region = findRegion(call, variable);
   if (!region || !std::exchange(region->merges, false) || region->sources.empty()) return;
-  auto isSame = [&](Region source) { return solver_.find(source) == solver_.find(region->sources.front()); };
+  auto isSame = [&](Region source) {
+    return solver_.find(source) == solver_.find(region->sources.front());
+  };
   Location location = call.instruction->location;
-  if (llvm::all_of(region->sources, isSame)) return solver_.unify(variable, region->sources.front(), location);
+  if (llvm::all_of(region->sources, isSame))
+    return solver_.unify(variable, region->sources.front(), location);
   for (Region source : region->sources) solver_.addFlow(source, variable, location);
 }
 
 void FunctionChecker::checkWitnesses(CallState& call) {
   if (!call.generics) return;
   Location location = call.instruction->location;
-  for (auto [bound, witness] : llvm::zip(call.generics->bounds, call.instruction->callee->witnesses)) {
+  for (auto [bound, witness] :
+       llvm::zip(call.generics->bounds, call.instruction->callee->witnesses)) {
     if (bound.signature.isPure) {
       checkPureWitness(call, bound, witness);
       continue;
@@ -184,27 +206,36 @@ void FunctionChecker::checkWitnesses(CallState& call) {
       for (Region slot : shape.slots) mergeSources(call, slot);
       return shape;
     };
-    auto arguments = llvm::map_to_vector(bound.signature.parameters, [&](const ir::Parameter& parameter) { return shapeOf(parameter.type); });
+    auto arguments =
+        llvm::map_to_vector(bound.signature.parameters, [&](const ir::Parameter& parameter) {
+          return shapeOf(parameter.type);
+        });
     Shape result = applySummary(witness, arguments, location, call.written);
-    flow(result, shapeOf(bound.signature.result), program_.functions[witness].signature.result.id, location);
+    flow(result, shapeOf(bound.signature.result), program_.functions[witness].signature.result.id,
+         location);
   }
 }
 
 /// The witness is checked as if it were called in a pure block, on data in a region of its own.
-void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound, ir::FunctionId witness) {
+void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
+                                       ir::FunctionId witness) {
   Location location = call.instruction->location;
-  const char* description = program_.functions[witness].forwardsTo && program_.functions[witness].forwardsTo->function &&
-                                    program_.functions[program_.functions[witness].forwardsTo->function].isParallelBody
-                                ? "all that exists outside a parallel loop is frozen inside it"
-                                : "a pure bound is met here, with every argument and capture frozen";
-  Region given = solver_.addNamed({intern("given"), Permission::Immutable, NamedRegion::Role::Opened,
-                                   "the bound `{0}` is pure, so its arguments are frozen", bound.name, location});
+  const char* description =
+      program_.functions[witness].forwardsTo && program_.functions[witness].forwardsTo->function &&
+              program_.functions[program_.functions[witness].forwardsTo->function].isParallelBody
+          ? "all that exists outside a parallel loop is frozen inside it"
+          : "a pure bound is met here, with every argument and capture frozen";
+  Region given = solver_.addNamed(
+      {intern("given"), Permission::Immutable, NamedRegion::Role::Opened,
+       "the bound `{0}` is pure, so its arguments are frozen", bound.name, location});
   auto shapeOf = [&](const ir::AnnotatedType& type) {
     Shape shape = shapeIn(call, type, given, solver_.any());
     for (Region slot : shape.slots) mergeSources(call, slot);
     return Shape{{}, shape.slots};
   };
-  auto arguments = llvm::map_to_vector(bound.signature.parameters, [&](const ir::Parameter& parameter) { return shapeOf(parameter.type); });
+  auto arguments =
+      llvm::map_to_vector(bound.signature.parameters,
+                          [&](const ir::Parameter& parameter) { return shapeOf(parameter.type); });
   size_t firstObligation = obligations_.size();
   solver_.openBlock(location, description);
   Regions written;
@@ -223,19 +254,23 @@ void FunctionChecker::checkOpened(const ir::Instruction& call, ArrayRef<Region> 
   auto require = [&](const Shape& shape, bool includesHome) {
     Regions regions = shape.slots;
     if (includesHome && shape.home) regions.push_back(shape.home);
-    for (Region region : regions) obligations_.push_back({Obligation::Kind::NotOpened, call.location, {}, region});
+    for (Region region : regions)
+      obligations_.push_back({Obligation::Kind::NotOpened, call.location, {}, region});
   };
   auto isWritten = [&](Region region) {
-    return llvm::any_of(written, [&](Region other) { return solver_.find(other) == solver_.find(region); });
+    return llvm::any_of(written,
+                        [&](Region other) { return solver_.find(other) == solver_.find(region); });
   };
   require(locals_[call.result], true);
   for (LocalId argument : call.operands) {
     bool isOwner = shapes_.ownsData(typeOf(argument));
-    if (isOpening(argument) || (!isOwner && llvm::none_of(locals_[argument].slots, isWritten))) continue;
+    if (isOpening(argument) || (!isOwner && llvm::none_of(locals_[argument].slots, isWritten)))
+      continue;
     require(locals_[argument], isOwner);
     // An unannotated view in a field is in `any'` without having a slot.
     const ir::Type& type = types_[typeOf(argument)];
-    if (type.kind == ir::TypeKind::Ref && types_.isView(type.element())) require({{}, {solver_.any()}}, false);
+    if (type.kind == ir::TypeKind::Ref && types_.isView(type.element()))
+      require({{}, {solver_.any()}}, false);
   }
   if (types_.isView(typeOf(call.result))) require({{}, {solver_.any()}}, false);
 }
@@ -243,8 +278,11 @@ void FunctionChecker::checkOpened(const ir::Instruction& call, ArrayRef<Region> 
 void FunctionChecker::callImpureBound(Location location, Location inner) {
   if (!impureBoundCall_) impureBoundCall_ = location;
   if (solver_.level() == 0) return;
-  Diagnostic& error = diagnostics_.error(ErrorKind::RegionImpureBound, location, "this calls a bound that is not pure, where everything is frozen");
-  if (inner && inner != location && !program_.isLibrary(function_)) error.note(inner, "the bound is called here");
+  Diagnostic& error =
+      diagnostics_.error(ErrorKind::RegionImpureBound, location,
+                         "this calls a bound that is not pure, where everything is frozen");
+  if (inner && inner != location && !program_.isLibrary(function_))
+    error.note(inner, "the bound is called here");
   error.help("write the bound as `pure func`");
 }
 

@@ -18,7 +18,9 @@ public:
       for (ir::Bound& bound : generics.bounds) erase(bound.signature);
     }
     for (auto& [type, impls] : program_.impls)
-      for (ir::Impl& impl : impls) impl = {impl.location, impl.generics, erased(impl.type), erased(impl.interface), impl.overrides};
+      for (ir::Impl& impl : impls)
+        impl = {impl.location, impl.generics, erased(impl.type), erased(impl.interface),
+                impl.overrides};
     for (ir::FunctionId id : program_.functions.ids()) {
       ir::Function& function = program_.functions[id];
       erase(function.signature);
@@ -32,15 +34,23 @@ private:
     if (!id || types_[id].arguments.empty()) return id;
     if (TypeId known = erased_.grow(id)) return known;
     const ir::Type& type = types_[id];
-    auto arguments = llvm::map_to_vector(type.arguments, [&](TypeId inner) { return erased(inner); });
-    TypeId result = type.kind == ir::TypeKind::Isolate ? arguments.front() : types_.make(type.kind, arguments, type.payload);
+    auto arguments =
+        llvm::map_to_vector(type.arguments, [&](TypeId inner) { return erased(inner); });
+    TypeId result = type.kind == ir::TypeKind::Isolate
+                        ? arguments.front()
+                        : types_.make(type.kind, arguments, type.payload);
     return erased_.grow(id) = result;
   }
 
   const ir::Callee* erased(const ir::Callee* callee) {
-    auto arguments = llvm::map_to_vector(callee->typeArguments, [&](TypeId type) { return erased(type); });
+    auto arguments =
+        llvm::map_to_vector(callee->typeArguments, [&](TypeId type) { return erased(type); });
     if (callee->regions.empty() && callee->typeArguments == ArrayRef(arguments)) return callee;
-    return program_.arena.make(ir::Callee{callee->function, callee->bound, program_.arena.copy(ArrayRef(arguments)), callee->witnesses, {}});
+    return program_.arena.make(ir::Callee{callee->function,
+                                          callee->bound,
+                                          program_.arena.copy(ArrayRef(arguments)),
+                                          callee->witnesses,
+                                          {}});
   }
 
   void erase(ir::AnnotatedType& type) { type = {erased(type.id), {}}; }
@@ -61,8 +71,10 @@ private:
       for (ir::Instruction& instruction : block.instructions) {
         if (instruction.op == ir::Op::Isolate) instruction.op = ir::Op::Retype;
         if (instruction.op == ir::Op::Open) instruction.op = ir::Op::Read;
-        if (instruction.op == ir::Op::IsInstance) instruction.index = erased(TypeId(instruction.index)).index;
-        if (instruction.op != ir::Op::Constant && instruction.callee) instruction.callee = erased(instruction.callee);
+        if (instruction.op == ir::Op::IsInstance)
+          instruction.index = erased(TypeId(instruction.index)).index;
+        if (instruction.op != ir::Op::Constant && instruction.callee)
+          instruction.callee = erased(instruction.callee);
       }
     }
   }

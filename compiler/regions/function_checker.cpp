@@ -6,16 +6,27 @@ namespace glen::regions {
 using ir::Permission;
 using Role = NamedRegion::Role;
 
-Symbol defaultRegionName() { static const Symbol name = intern("<default>"); return name; }
-Symbol argumentsRegionName() { static const Symbol name = intern("<arguments>"); return name; }
-Symbol typeParametersRegionName() { static const Symbol name = intern("<types>"); return name; }
+Symbol defaultRegionName() {
+  static const Symbol name = intern("<default>");
+  return name;
+}
+Symbol argumentsRegionName() {
+  static const Symbol name = intern("<arguments>");
+  return name;
+}
+Symbol typeParametersRegionName() {
+  static const Symbol name = intern("<types>");
+  return name;
+}
 
 RegionTable check(ir::Program& program, Diagnostics& diagnostics, bool spellsOut) {
   ProgramChecker checker(program, diagnostics, spellsOut);
   for (ir::FunctionId id : program.functions.ids()) {
     const ir::Function& function = program.functions[id];
-    if (function.isNested()) checker.summaryOf(id);
-    else if (function.body) FunctionChecker(checker, id).run();
+    if (function.isNested())
+      checker.summaryOf(id);
+    else if (function.body)
+      FunctionChecker(checker, id).run();
   }
   return std::move(checker.table);
 }
@@ -31,12 +42,14 @@ void FunctionChecker::run() {
   declareSignature();
   std::vector<const ir::Instruction*> instructions;
   for (const ir::Block& block : body_.blocks)
-    for (const ir::Instruction& instruction : block.instructions) instructions.push_back(&instruction);
+    for (const ir::Instruction& instruction : block.instructions)
+      instructions.push_back(&instruction);
   checkBlock({}, instructions);
   if (whole_.spellsOut) spellOut();
 }
 
-/// Whether a parameter, a bound or a `T local` mentions the default region, so that it is not fresh.
+/// Whether a parameter, a bound or a `T local` mentions the default region, so that it is not
+/// fresh.
 bool FunctionChecker::isDefaultMentioned(const ir::Function& function) {
   if (function.signature.isPure) return false;
   Symbol declared;
@@ -50,19 +63,24 @@ bool FunctionChecker::isDefaultMentioned(const ir::Function& function) {
            llvm::is_contained(shapes_.instantiate(type, {regionOf, mark, Region(0)}), mark);
   };
   auto isIn = [&](const ir::Signature& signature) {
-    return llvm::any_of(signature.parameters, [&](const ir::Parameter& parameter) { return mentions(parameter.type); });
+    return llvm::any_of(signature.parameters,
+                        [&](const ir::Parameter& parameter) { return mentions(parameter.type); });
   };
   auto isInBound = [&](const ir::Bound& bound) {
-    return !bound.signature.isPure && !bound.ambientRegion && (isIn(bound.signature) || mentions(bound.signature.result));
+    return !bound.signature.isPure && !bound.ambientRegion &&
+           (isIn(bound.signature) || mentions(bound.signature.result));
   };
   return isIn(function.signature) || llvm::any_of(function.generics->bounds, isInBound) ||
-         llvm::any_of(function.generics->parameters, [&](ir::TypeId type) { return types_.promises(type).isLocal; });
+         llvm::any_of(function.generics->parameters,
+                      [&](ir::TypeId type) { return types_.promises(type).isLocal; });
 }
 
 void FunctionChecker::declareRegions() {
   bool isPure = root_.signature.isPure;
-  auto declare = [&](Symbol name, Permission permission, Role role, const char* description, Location location) {
-    return regions_[name] = solver_.addNamed({name, permission, role, description, root_.name, location});
+  auto declare = [&](Symbol name, Permission permission, Role role, const char* description,
+                     Location location) {
+    return regions_[name] =
+               solver_.addNamed({name, permission, role, description, root_.name, location});
   };
   const ir::RegionParameter* lastWritable = nullptr;
   for (const ir::RegionParameter& region : root_.generics->regions)
@@ -73,14 +91,18 @@ void FunctionChecker::declareRegions() {
     declare(region.name, permission, &region == lastWritable ? defaultRole : Role::Declared,
             "this region of `{0}` is declared here", region.location);
   }
-  default_ = lastWritable ? regions_[lastWritable->name]
-                          : declare(defaultRegionName(), Permission::Writable, defaultRole,
-                                    "what `{0}` makes, or leaves unannotated, is in its default region", root_.location);
-  ambient_ = isPure ? declare(argumentsRegionName(), Permission::Immutable, Role::Declared,
-                              "`{0}` is pure, so what its arguments point to is frozen", root_.location)
-                    : default_;
+  default_ = lastWritable
+                 ? regions_[lastWritable->name]
+                 : declare(defaultRegionName(), Permission::Writable, defaultRole,
+                           "what `{0}` makes, or leaves unannotated, is in its default region",
+                           root_.location);
+  ambient_ =
+      isPure ? declare(argumentsRegionName(), Permission::Immutable, Role::Declared,
+                       "`{0}` is pure, so what its arguments point to is frozen", root_.location)
+             : default_;
   if (!root_.generics->empty())
-    declare(typeParametersRegionName(), Permission::Writable, Role::Declared, "the bounds of `{0}` may write anywhere", root_.location);
+    declare(typeParametersRegionName(), Permission::Writable, Role::Declared,
+            "the bounds of `{0}` may write anywhere", root_.location);
   if (!function_.isNested()) solver_.setDefault(default_);
 }
 
@@ -95,7 +117,8 @@ Shape FunctionChecker::declaredShape(const ir::AnnotatedType& type) {
   auto regionOf = [&](Symbol name) { return named(name); };
   Symbol home = shapes_.homeOf(type);
   return {home ? named(home) : default_,
-          shapes_.instantiate(type, {regionOf, ambient_, root_.signature.isPure ? Region() : solver_.any()})};
+          shapes_.instantiate(
+              type, {regionOf, ambient_, root_.signature.isPure ? Region() : solver_.any()})};
 }
 
 void FunctionChecker::declareSignature() {
@@ -105,30 +128,36 @@ void FunctionChecker::declareSignature() {
     if (!shapes_.ownsData(type)) shape.home = {};
     bool mayBeCopyable = types_[type].hasParameter && !types_.isObject(type);
     if (function_.signature.isPure && shape.home && !mayBeCopyable) {
-      diagnostics_.error(ErrorKind::RegionPureOwner, parameter.location, "a pure function takes no owners")
+      diagnostics_
+          .error(ErrorKind::RegionPureOwner, parameter.location, "a pure function takes no owners")
           .help(format("borrow it as `&{0}`, or take an isolate, `'{0}`", types_.name(type)));
     }
     if (!function_.isNested()) continue;
     if (shape.home) solver_.markInterface(shape.home);
     for (auto [slot, kind] : llvm::zip(shape.slots, shapes_.slotsOf(type))) {
-      if (kind == SlotKind::Widening && !solver_.nameOf(slot)) slot = solver_.any();
-      else solver_.markInterface(slot);
+      if (kind == SlotKind::Widening && !solver_.nameOf(slot))
+        slot = solver_.any();
+      else
+        solver_.markInterface(slot);
     }
   }
   result_ = declaredShape(function_.signature.result);
   if (!function_.signature.isPure) return;
   // A pure function's read-only views of immutable elements come back in `any'`.
   auto regionOf = [&](Symbol name) { return named(name); };
-  result_.slots = shapes_.instantiate(function_.signature.result, {regionOf, ambient_, solver_.any()});
+  result_.slots =
+      shapes_.instantiate(function_.signature.result, {regionOf, ambient_, solver_.any()});
 }
 
 /// Checks the instructions of one pure block, or of the whole body. An early exit puts outer
 /// instructions among a block's own, and these are checked once the block has closed.
-void FunctionChecker::checkBlock(ir::PureBlockId id, ArrayRef<const ir::Instruction*> instructions) {
+void FunctionChecker::checkBlock(ir::PureBlockId id,
+                                 ArrayRef<const ir::Instruction*> instructions) {
   size_t firstObligation = obligations_.size();
   auto childOf = [&](const ir::Instruction* instruction) {
     ir::PureBlockId child = instruction->pureBlock;
-    while (child != id && body_.pureBlocks[child].parent != id) child = body_.pureBlocks[child].parent;
+    while (child != id && body_.pureBlocks[child].parent != id)
+      child = body_.pureBlocks[child].parent;
     return child;
   };
   DenseMap<ir::PureBlockId, std::vector<const ir::Instruction*>> children;
@@ -137,8 +166,10 @@ void FunctionChecker::checkBlock(ir::PureBlockId id, ArrayRef<const ir::Instruct
   for (const ir::Instruction* instruction : instructions) {
     if (instruction->pureBlock == id) {
       visit(*instruction);
-    } else if (ir::PureBlockId child = childOf(instruction); children[child].front() == instruction) {
-      solver_.openBlock(body_.pureBlocks[child].location, "all that exists outside this pure block is frozen inside it");
+    } else if (ir::PureBlockId child = childOf(instruction);
+               children[child].front() == instruction) {
+      solver_.openBlock(body_.pureBlocks[child].location,
+                        "all that exists outside this pure block is frozen inside it");
       checkBlock(child, children[child]);
       solver_.closeBlock();
     }
@@ -149,7 +180,8 @@ void FunctionChecker::checkBlock(ir::PureBlockId id, ArrayRef<const ir::Instruct
 
 void FunctionChecker::finishBlock(size_t firstObligation) {
   solver_.solveFlows();
-  for (const Obligation& obligation : llvm::drop_begin(obligations_, firstObligation)) judge(obligation);
+  for (const Obligation& obligation : llvm::drop_begin(obligations_, firstObligation))
+    judge(obligation);
   obligations_.resize(firstObligation);
 }
 
@@ -158,11 +190,14 @@ void FunctionChecker::judge(const Obligation& obligation) {
   const NamedRegion* name = solver_.nameOf(region);
   if (obligation.kind == Obligation::Kind::Isolated) {
     if (!name && solver_.levelOf(region) == solver_.level()) return;
-    diagnostics_.error(ErrorKind::RegionIsolate, obligation.location, "this cannot be isolated: it may point to data outside itself");
+    diagnostics_.error(ErrorKind::RegionIsolate, obligation.location,
+                       "this cannot be isolated: it may point to data outside itself");
   } else if (obligation.kind == Obligation::Kind::NotOpened) {
     if (!name || (name->role != Role::Opened && name->role != Role::Any)) return;
-    diagnostics_.error(ErrorKind::RegionOpened, obligation.location,
-                       "a pointer into the opened isolate could outlast this call, in its result or in another argument")
+    diagnostics_
+        .error(ErrorKind::RegionOpened, obligation.location,
+               "a pointer into the opened isolate could outlast this call, in its result or in "
+               "another argument")
         .help("give back a copy, or an index");
   } else if (!solver_.isFrozen(region)) {
     for (Region other : obligation.others) {
@@ -170,9 +205,13 @@ void FunctionChecker::judge(const Obligation& obligation) {
       if (solver_.level() == 0 && (solver_.isInterface(region) || solver_.isInterface(other))) {
         separations_.emplace_back(region, other);
       } else if (solver_.mayOverlap(region, other)) {
-        Diagnostic& error = diagnostics_.error(ErrorKind::RegionOverlap, obligation.location,
-            format("`{0}` needs frozen data, but the same call may write to where that lies", obligation.name));
-        solver_.explain(error.help("declare the callee's region read-only, without `imm`, or make the call in a `pure block`"), region);
+        Diagnostic& error = diagnostics_.error(
+            ErrorKind::RegionOverlap, obligation.location,
+            format("`{0}` needs frozen data, but the same call may write to where that lies",
+                   obligation.name));
+        solver_.explain(error.help("declare the callee's region read-only, without `imm`, or make "
+                                   "the call in a `pure block`"),
+                        region);
         return;
       }
     }
@@ -182,13 +221,19 @@ void FunctionChecker::judge(const Obligation& obligation) {
 void FunctionChecker::recordFrozen(ir::PureBlockId id) {
   for (ir::LocalId local : body_.locals.ids()) {
     const Shape& shape = locals_[local];
-    if (body_.locals[local].pureBlock != id || shape.slots.empty() || !shapes_.isPointer(typeOf(local))) continue;
+    if (body_.locals[local].pureBlock != id || shape.slots.empty() ||
+        !shapes_.isPointer(typeOf(local)))
+      continue;
     Region target = shape.slots.front();
     const NamedRegion* name = solver_.nameOf(target);
     // A lambda may run after the call that froze its function's regions.
-    bool isImmutable = name && name->permission == Permission::Immutable && name->role == Role::Declared && !function_.isNested();
-    uint16_t level = name && name->role == Role::Any ? solver_.level() : std::min(solver_.levelOf(target), solver_.level());
-    if (isImmutable || !body_.pureBlocks.empty()) whole_.table[id_].frozen.emplace_back(local, isImmutable ? 0 : level + 1);
+    bool isImmutable = name && name->permission == Permission::Immutable &&
+                       name->role == Role::Declared && !function_.isNested();
+    uint16_t level = name && name->role == Role::Any
+                         ? solver_.level()
+                         : std::min(solver_.levelOf(target), solver_.level());
+    if (isImmutable || !body_.pureBlocks.empty())
+      whole_.table[id_].frozen.emplace_back(local, isImmutable ? 0 : level + 1);
   }
 }
 
@@ -198,7 +243,8 @@ void FunctionChecker::spellOut() {
   auto nameOf = [&](Region region) -> std::string {
     const NamedRegion* name = solver_.nameOf(region);
     if (!name && function_.isNested())
-      return format("q{0}'", numbers.try_emplace(solver_.find(region), numbers.size() + 1).first->second);
+      return format("q{0}'",
+                    numbers.try_emplace(solver_.find(region), numbers.size() + 1).first->second);
     if (!name) name = solver_.nameOf(default_);
     if (name->name == defaultRegionName()) return name->role == Role::Fresh ? "x'" : "m'";
     if (name->name != argumentsRegionName()) return format("{0}'", name->name);
@@ -207,15 +253,18 @@ void FunctionChecker::spellOut() {
   SmallVector<std::string> parameters;
   auto declare = [&](Region region) {
     static constexpr const char* permissions[] = {"", " imm", " rw"};
-    std::string text = nameOf(region) + permissions[static_cast<size_t>(solver_.nameOf(region)->permission)];
+    std::string text =
+        nameOf(region) + permissions[static_cast<size_t>(solver_.nameOf(region)->permission)];
     if (!function_.isNested() && !llvm::is_contained(parameters, text)) parameters.push_back(text);
   };
   for (const ir::RegionParameter& region : function_.generics->regions) declare(named(region.name));
   declare(ambient_);
   declare(default_);
-  for (ir::TypeId parameter : function_.generics->parameters) parameters.push_back(types_.name(parameter));
+  for (ir::TypeId parameter : function_.generics->parameters)
+    parameters.push_back(types_.name(parameter));
   table.parameters = parameters.empty() ? "" : "<" + llvm::join(parameters, ", ") + ">";
-  for (ir::LocalId id : body_.locals.ids()) table.localTypes.add(shapes_.describe(typeOf(id), locals_[id], nameOf));
+  for (ir::LocalId id : body_.locals.ids())
+    table.localTypes.add(shapes_.describe(typeOf(id), locals_[id], nameOf));
   table.resultType = shapes_.describe(function_.signature.result.id, result_, nameOf);
 }
 

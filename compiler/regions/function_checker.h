@@ -121,7 +121,8 @@ private:
   PlaceShape project(PlaceShape place, const ir::Projection& projection);
   Regions borrowed(const PlaceShape& place);
   void flow(const Shape& from, const Shape& to, ir::TypeId type, Location location);
-  void annotate(ir::TypeId type, const ir::RegionAnnotation& regions, const Shape& shape, Location location);
+  void annotate(ir::TypeId type, const ir::RegionAnnotation& regions, const Shape& shape,
+                Location location);
   void visitInit(const ir::Instruction& instruction);
   void visitStore(const ir::Instruction& instruction);
   void visitDrop(const ir::Instruction& instruction);
@@ -148,7 +149,8 @@ private:
   void callImpureBound(Location location, Location inner);
 
   // summary.cpp
-  Shape applySummary(ir::FunctionId id, ArrayRef<Shape> arguments, Location location, Regions& written);
+  Shape applySummary(ir::FunctionId id, ArrayRef<Shape> arguments, Location location,
+                     Regions& written);
 
   ProgramChecker& whole_;
   ir::Program& program_;

@@ -13,16 +13,20 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
   Location location = instruction.location;
   switch (instruction.op) {
     case Op::Constant:
-    case Op::Global: locals_[result].slots = uniformShape(typeOf(result), solver_.any()).slots; return;
+    case Op::Global:
+      locals_[result].slots = uniformShape(typeOf(result), solver_.any()).slots;
+      return;
     case Op::Construct: return visitConstruct(instruction);
     case Op::Call: return visitCall(instruction);
     case Op::Read:
-      if (!shapes_.slotsOf(typeOf(result)).empty()) locals_[result].slots = borrowed(placeOf(instruction.place));
+      if (!shapes_.slotsOf(typeOf(result)).empty())
+        locals_[result].slots = borrowed(placeOf(instruction.place));
       return;
     case Op::Move:
     case Op::Take: {
       Shape shape = placeOf(instruction.place).shape;
-      solver_.demandWrite(shape.home, {Write::Kind::Move, location, body_.locals[instruction.place.base].name});
+      solver_.demandWrite(shape.home,
+                          {Write::Kind::Move, location, body_.locals[instruction.place.base].name});
       locals_[result] = {shapes_.ownsData(typeOf(result)) ? shape.home : Region(), shape.slots};
       return;
     }
@@ -43,12 +47,16 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
     case Op::Downcast: return visitCast(instruction);
     case Op::Retype: {
       LocalId source = instruction.operands.front();
-      locals_[result] = types_.is(typeOf(source), TypeKind::Isolate) ? uniformShape(typeOf(result), created(location)) : locals_[source];
+      locals_[result] = types_.is(typeOf(source), TypeKind::Isolate)
+                            ? uniformShape(typeOf(result), created(location))
+                            : locals_[source];
       return;
     }
     case Op::Isolate: return visitIsolate(instruction);
     case Op::Open: return visitOpen(instruction);
-    case Op::Return: return flow(locals_[instruction.operands.front()], result_, function_.signature.result.id, location);
+    case Op::Return:
+      return flow(locals_[instruction.operands.front()], result_, function_.signature.result.id,
+                  location);
     default: return;
   }
 }
@@ -61,7 +69,8 @@ Shape FunctionChecker::freshShape(TypeId type) {
 }
 
 Shape FunctionChecker::uniformShape(TypeId type, Region region) {
-  return {shapes_.ownsData(type) ? region : Region(), Regions(shapes_.slotsOf(type).size(), region)};
+  return {shapes_.ownsData(type) ? region : Region(),
+          Regions(shapes_.slotsOf(type).size(), region)};
 }
 
 /// The region of data that is made here.
@@ -84,25 +93,32 @@ Region FunctionChecker::homeOf(LocalId id) {
 
 FunctionChecker::PlaceShape FunctionChecker::placeOf(const ir::Place& place) {
   bool usesHome = !types_.isIndirect(place, body_) || types_.isObject(typeOf(place.base));
-  PlaceShape current{typeOf(place.base), {usesHome ? homeOf(place.base) : Region(), locals_[place.base].slots}};
-  for (const ir::Projection& projection : place.projections) current = project(std::move(current), projection);
+  PlaceShape current{typeOf(place.base),
+                     {usesHome ? homeOf(place.base) : Region(), locals_[place.base].slots}};
+  for (const ir::Projection& projection : place.projections)
+    current = project(std::move(current), projection);
   return current;
 }
 
-FunctionChecker::PlaceShape FunctionChecker::project(PlaceShape place, const ir::Projection& projection) {
+FunctionChecker::PlaceShape FunctionChecker::project(PlaceShape place,
+                                                     const ir::Projection& projection) {
   TypeId part = types_.project(place.type, projection);
   const ir::Type& type = types_[place.type];
   ArrayRef<Region> slots = place.shape.slots;
   if (type.kind == TypeKind::Pointer) return {part, {solver_.fresh(), freshShape(part).slots}};
-  if (type.kind == TypeKind::Str || type.kind == TypeKind::SharedArray) return {part, {solver_.any(), {}}};
+  if (type.kind == TypeKind::Str || type.kind == TypeKind::SharedArray)
+    return {part, {solver_.any(), {}}};
   if (type.kind == TypeKind::Borrow && !types_.isReference(place.type)) {
     // A snapshot lies where it is stored, but what it shows of its owners lies where they do.
-    PlaceShape original = project({type.element(), {slots.front(), Regions(slots.drop_front())}}, projection);
+    PlaceShape original =
+        project({type.element(), {slots.front(), Regions(slots.drop_front())}}, projection);
     return {part, {place.shape.home, borrowed(original)}};
   }
   if (shapes_.isPointer(place.type)) return {part, {slots.front(), Regions(slots.drop_front())}};
   if (projection.kind == ir::Projection::Kind::Deref) return place;
-  return {part, {place.shape.home, shapes_.project(place.type, place.shape.home, slots, projection, solver_.any())}};
+  return {part,
+          {place.shape.home,
+           shapes_.project(place.type, place.shape.home, slots, projection, solver_.any())}};
 }
 
 /// The slots of `&T`, for the `T` in a place.
@@ -116,19 +132,25 @@ Regions FunctionChecker::borrowed(const PlaceShape& place) {
 void FunctionChecker::flow(const Shape& from, const Shape& to, TypeId type, Location location) {
   if (from.home && to.home && shapes_.ownsData(type)) solver_.unify(from.home, to.home, location);
   for (auto [source, target, kind] : llvm::zip(from.slots, to.slots, shapes_.slotsOf(type))) {
-    bool isReadOnlyUse = &target == to.slots.data() && shapes_.isPointer(type) && solver_.find(target) == solver_.any();
-    if (kind == SlotKind::Widening) solver_.addFlow(source, target, location);
-    else if (!isReadOnlyUse) solver_.unify(source, target, location);
+    bool isReadOnlyUse = &target == to.slots.data() && shapes_.isPointer(type) &&
+                         solver_.find(target) == solver_.any();
+    if (kind == SlotKind::Widening)
+      solver_.addFlow(source, target, location);
+    else if (!isReadOnlyUse)
+      solver_.unify(source, target, location);
   }
 }
 
 /// Holds `shape` to the regions that were written on its type.
-void FunctionChecker::annotate(TypeId type, const ir::RegionAnnotation& regions, const Shape& shape, Location location) {
+void FunctionChecker::annotate(TypeId type, const ir::RegionAnnotation& regions, const Shape& shape,
+                               Location location) {
   if (regions.empty()) return;
   auto regionOf = [&](Symbol name) { return named(name); };
-  for (auto [slot, written] : llvm::zip(shape.slots, shapes_.instantiate({type, regions}, {regionOf})))
+  for (auto [slot, written] :
+       llvm::zip(shape.slots, shapes_.instantiate({type, regions}, {regionOf})))
     if (written) solver_.unify(slot, written, location);
-  if (Symbol home = shapes_.homeOf({type, regions}); home && shape.home) solver_.unify(shape.home, named(home), location);
+  if (Symbol home = shapes_.homeOf({type, regions}); home && shape.home)
+    solver_.unify(shape.home, named(home), location);
 }
 
 void FunctionChecker::visitInit(const ir::Instruction& instruction) {
@@ -144,21 +166,26 @@ void FunctionChecker::visitInit(const ir::Instruction& instruction) {
 void FunctionChecker::visitStore(const ir::Instruction& instruction) {
   LocalId base = instruction.place.base;
   bool isOwnPlace = !types_.isIndirect(instruction.place, body_);
-  bool cannotFail = isOwnPlace && body_.locals[base].pureBlock == instruction.pureBlock && locals_[base].slots.empty() &&
-                    !shapes_.ownsData(typeOf(base));
+  bool cannotFail = isOwnPlace && body_.locals[base].pureBlock == instruction.pureBlock &&
+                    locals_[base].slots.empty() && !shapes_.ownsData(typeOf(base));
   if (cannotFail && !(function_.isParallelBody && base.index == 0)) return;
   PlaceShape place = placeOf(instruction.place);
-  solver_.demandWrite(place.shape.home, {Write::Kind::Store, instruction.location, isOwnPlace ? body_.locals[base].name : Symbol()});
+  solver_.demandWrite(place.shape.home, {Write::Kind::Store, instruction.location,
+                                         isOwnPlace ? body_.locals[base].name : Symbol()});
   flow(locals_[instruction.operands.front()], place.shape, place.type, instruction.location);
-  if (instruction.result) locals_[instruction.result] = {shapes_.ownsData(place.type) ? place.shape.home : Region(), place.shape.slots};
+  if (instruction.result)
+    locals_[instruction.result] = {shapes_.ownsData(place.type) ? place.shape.home : Region(),
+                                   place.shape.slots};
 }
 
 void FunctionChecker::visitDrop(const ir::Instruction& instruction) {
   LocalId value = instruction.operands.front();
   if (!shapes_.ownsData(typeOf(value))) return;
   Regions written{homeOf(value)};
-  if (instruction.op == Op::Drop) shapes_.addDropWrites(typeOf(value), locals_[value].slots, written);
-  for (Region region : written) solver_.demandWrite(region, {Write::Kind::Drop, body_.locals[value].location});
+  if (instruction.op == Op::Drop)
+    shapes_.addDropWrites(typeOf(value), locals_[value].slots, written);
+  for (Region region : written)
+    solver_.demandWrite(region, {Write::Kind::Drop, body_.locals[value].location});
 }
 
 void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
@@ -172,24 +199,30 @@ void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
 
   bool isFresh = true;
   for (auto [index, operand] : llvm::enumerate(instruction.operands)) {
-    ir::Projection field{ir::Projection::Kind::Field, static_cast<uint32_t>(index), instruction.index};
+    ir::Projection field{ir::Projection::Kind::Field, static_cast<uint32_t>(index),
+                         instruction.index};
     flow(locals_[operand], project({type, shape}, field).shape, typeOf(operand), location);
-    isFresh &= freshResults_.contains(operand) || (!shapes_.ownsData(typeOf(operand)) && locals_[operand].slots.empty());
+    isFresh &= freshResults_.contains(operand) ||
+               (!shapes_.ownsData(typeOf(operand)) && locals_[operand].slots.empty());
   }
   if (isFresh) freshResults_.insert(instruction.result);
   if (callee && !callee->witnesses.empty()) {
     // A type keeps these witnesses for its drop and its overrides.
-    CallState call{.instruction = &instruction, .generics = types_.nominalOf(type)->generics,
-                   .home = shape.home ? shape.home : created(location), .typeArguments = shapes_.split(type, shape.slots)};
+    CallState call{.instruction = &instruction,
+                   .generics = types_.nominalOf(type)->generics,
+                   .home = shape.home ? shape.home : created(location),
+                   .typeArguments = shapes_.split(type, shape.slots)};
     call.ambient = call.home;
-    if (program_.impls.contains(types_[type].nominal()) || types_.nominalOf(type)->declaredDrop) checkWitnesses(call);
+    if (program_.impls.contains(types_[type].nominal()) || types_.nominalOf(type)->declaredDrop)
+      checkWitnesses(call);
   }
   locals_[instruction.result] = std::move(shape);
 }
 
 void FunctionChecker::visitView(const ir::Instruction& instruction) {
   LocalId source = instruction.operands.front();
-  locals_[instruction.result].slots = shapes_.isPointer(typeOf(source)) ? locals_[source].slots : Regions{solver_.any()};
+  locals_[instruction.result].slots =
+      shapes_.isPointer(typeOf(source)) ? locals_[source].slots : Regions{solver_.any()};
 }
 
 void FunctionChecker::checkHideable(TypeId type, Location location) {
@@ -201,8 +234,9 @@ void FunctionChecker::checkHideable(TypeId type, Location location) {
     return bool(opaque);
   });
   if (!opaque) return;
-  diagnostics_.error(ErrorKind::RegionHidden, location,
-                     format("this would hide `{0}`, which may point into any region", types_.name(opaque)))
+  diagnostics_
+      .error(ErrorKind::RegionHidden, location,
+             format("this would hide `{0}`, which may point into any region", types_.name(opaque)))
       .help(format("declare it as `{0} local`", types_.name(opaque)));
 }
 
@@ -215,7 +249,9 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
   auto targetOf = [&](LocalId id) {
     PlaceShape value{typeOf(id), locals_[id]};
     if (!shapes_.isPointer(value.type)) return value;
-    return PlaceShape{types_[value.type].element(), {value.shape.slots.front(), Regions(ArrayRef(value.shape.slots).drop_front())}};
+    return PlaceShape{
+        types_[value.type].element(),
+        {value.shape.slots.front(), Regions(ArrayRef(value.shape.slots).drop_front())}};
   };
   PlaceShape instance = targetOf(isUpcast ? source : result);
   PlaceShape interface = targetOf(isUpcast ? result : source);
@@ -225,10 +261,13 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
   solver_.unify(home, interface.shape.home, location);
 
   std::optional<ir::Program::ImplMatch> match = program_.findImpl(instance.type, interface.type);
-  if (!match) return flow(interface.shape, uniformShape(interface.type, home), interface.type, location);
+  if (!match)
+    return flow(interface.shape, uniformShape(interface.type, home), interface.type, location);
   SmallVector<Regions, 2> arguments;
-  for (auto [parameter, argument] : llvm::zip(match->impl->generics->parameters, match->arguments)) {
-    bool isShown = types_.mentions(match->impl->interface, [&](TypeId type) { return type == parameter; });
+  for (auto [parameter, argument] :
+       llvm::zip(match->impl->generics->parameters, match->arguments)) {
+    bool isShown =
+        types_.mentions(match->impl->interface, [&](TypeId type) { return type == parameter; });
     arguments.push_back(isShown ? freshShape(argument).slots : uniformShape(argument, home).slots);
     if (isShown || !isUpcast) continue;
     checkHideable(argument, location);
@@ -238,8 +277,10 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
   }
   auto own = [&](Symbol) { return home; };
   Frame frame{own, home, {}, {match->impl->generics->parameters, match->arguments}, arguments};
-  for (auto [side, declared] : {std::pair(&instance, match->impl->type), std::pair(&interface, match->impl->interface)})
-    for (auto [slot, wanted] : llvm::zip(side->shape.slots, shapes_.instantiate({declared, {}}, frame)))
+  for (auto [side, declared] :
+       {std::pair(&instance, match->impl->type), std::pair(&interface, match->impl->interface)})
+    for (auto [slot, wanted] :
+         llvm::zip(side->shape.slots, shapes_.instantiate({declared, {}}, frame)))
       solver_.unify(slot, wanted, location);
 }
 
@@ -247,23 +288,29 @@ void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
   LocalId value = instruction.operands.front();
   Location location = instruction.location;
   auto reject = [&](StringRef reason) {
-    diagnostics_.error(ErrorKind::RegionIsolate, location, format("this cannot be isolated: {0}", reason))
+    diagnostics_
+        .error(ErrorKind::RegionIsolate, location, format("this cannot be isolated: {0}", reason))
         .help("isolate a call, as in `'make(..)`, whose result points only to what it made itself");
   };
   auto isOpaque = [&](TypeId type) {
-    return types_.is(type, TypeKind::Parameter) && !types_.parameter(type).isSize && !types_.promises(type).isImm && !types_.promises(type).isPlain;
+    return types_.is(type, TypeKind::Parameter) && !types_.parameter(type).isSize &&
+           !types_.promises(type).isImm && !types_.promises(type).isPlain;
   };
-  if (types_.mentions(typeOf(value), isOpaque)) return reject("a type parameter may point anywhere");
-  if (types_.isCopyable(typeOf(value)) && !locals_[value].slots.empty()) return reject("it only points to other data");
+  if (types_.mentions(typeOf(value), isOpaque))
+    return reject("a type parameter may point anywhere");
+  if (types_.isCopyable(typeOf(value)) && !locals_[value].slots.empty())
+    return reject("it only points to other data");
   Regions regions = locals_[value].slots;
   if (locals_[value].home) regions.push_back(locals_[value].home);
 
   auto proof = static_cast<ir::IsolateProof>(instruction.index);
   if (proof == ir::IsolateProof::PureBlock) {
-    for (Region region : regions) obligations_.push_back({Obligation::Kind::Isolated, location, {}, region});
+    for (Region region : regions)
+      obligations_.push_back({Obligation::Kind::Isolated, location, {}, region});
   } else if (freshResults_.contains(value)) {
     return;
-  } else if (proof == ir::IsolateProof::Returned && solver_.nameOf(default_)->role == NamedRegion::Role::Fresh && solver_.level() == 0) {
+  } else if (proof == ir::IsolateProof::Returned &&
+             solver_.nameOf(default_)->role == NamedRegion::Role::Fresh && solver_.level() == 0) {
     for (Region region : regions) solver_.unify(region, default_, location);
   } else {
     reject("something else may point into it");
@@ -273,9 +320,15 @@ void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
 void FunctionChecker::visitOpen(const ir::Instruction& instruction) {
   auto permission = static_cast<ir::Permission>(instruction.index);
   if (permission == ir::Permission::Writable)
-    solver_.demandWrite(placeOf(instruction.place).shape.home, {Write::Kind::Store, instruction.location, body_.locals[instruction.place.base].name});
-  Region opened = solver_.addNamed({intern("opened"), permission, NamedRegion::Role::Opened,
-                                    "the isolate that is opened here is a region of its own{0}", {}, instruction.location});
+    solver_.demandWrite(
+        placeOf(instruction.place).shape.home,
+        {Write::Kind::Store, instruction.location, body_.locals[instruction.place.base].name});
+  Region opened = solver_.addNamed({intern("opened"),
+                                    permission,
+                                    NamedRegion::Role::Opened,
+                                    "the isolate that is opened here is a region of its own{0}",
+                                    {},
+                                    instruction.location});
   locals_[instruction.result] = uniformShape(typeOf(instruction.result), opened);
   openings_.insert(instruction.result);
 }

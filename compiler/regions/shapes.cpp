@@ -5,7 +5,9 @@ namespace glen::regions {
 using ir::TypeId;
 using ir::TypeKind;
 
-Shapes::Shapes(ir::Program& program) : program_(program), types_(program.types) { findLooseTypes(); }
+Shapes::Shapes(ir::Program& program) : program_(program), types_(program.types) {
+  findLooseTypes();
+}
 
 bool Shapes::isPointer(TypeId type) const {
   return types_[type].kind >= TypeKind::Borrow && types_[type].kind <= TypeKind::ReadOnlySpan;
@@ -22,10 +24,12 @@ void Shapes::findLooseTypes() {
     isChanged = false;
     for (ir::NominalId id : types_.nominals.ids()) {
       const ir::Nominal& nominal = types_.nominals[id];
-      if (!nominal.isInline() || nominal.kind == ir::NominalKind::Lambda || loose_.contains(id)) continue;
+      if (!nominal.isInline() || nominal.kind == ir::NominalKind::Lambda || loose_.contains(id))
+        continue;
       for (const ir::Variant& variant : nominal.variants)
         for (const ir::Field& field : variant.fields)
-          if (pointsLoosely(field.type.id, field.type.regions)) isChanged |= loose_.insert(id).second;
+          if (pointsLoosely(field.type.id, field.type.regions))
+            isChanged |= loose_.insert(id).second;
     }
   }
 }
@@ -39,7 +43,8 @@ bool Shapes::pointsLoosely(TypeId id, const ir::RegionAnnotation& regions) {
   bool annotatesElement = type.kind == TypeKind::Borrow || type.kind == TypeKind::Weak;
   Symbol target = annotatesElement && !regions.region ? regions.argument(0).region : regions.region;
   if (isPointer(id) && !target && !isWidening(id)) return true;
-  if (nominal && (loose_.contains(type.nominal()) || regions.regionArguments.size() < nominal->generics->regions.size()))
+  if (nominal && (loose_.contains(type.nominal()) ||
+                  regions.regionArguments.size() < nominal->generics->regions.size()))
     return true;
   for (auto [index, argument] : llvm::enumerate(type.arguments))
     if (pointsLoosely(argument, regions.argument(index))) return true;
@@ -61,11 +66,14 @@ SmallVector<TypeId, 8> Shapes::partsWithSlots(TypeId type) {
 
 ArrayRef<SlotKind> Shapes::slotsOf(TypeId type) {
   if (std::optional<ArrayRef<SlotKind>> known = slots_.grow(type)) return *known;
-  SmallVector<SlotKind> kinds(ownSlotCount(type), isWidening(type) ? SlotKind::Widening : SlotKind::Invariant);
+  SmallVector<SlotKind> kinds(ownSlotCount(type),
+                              isWidening(type) ? SlotKind::Widening : SlotKind::Invariant);
   for (TypeId part : partsWithSlots(type)) {
     // What lies behind a pointer could be written through another, so it does not convert.
-    if (isPointer(type)) kinds.append(slotsOf(part).size(), SlotKind::Invariant);
-    else llvm::append_range(kinds, slotsOf(part));
+    if (isPointer(type))
+      kinds.append(slotsOf(part).size(), SlotKind::Invariant);
+    else
+      llvm::append_range(kinds, slotsOf(part));
   }
   return *(slots_.grow(type) = arena_.copy(ArrayRef(kinds)));
 }
@@ -76,21 +84,27 @@ Regions Shapes::instantiate(const ir::AnnotatedType& type, const Frame& frame) {
   return slots;
 }
 
-void Shapes::instantiate(TypeId id, const ir::RegionAnnotation& regions, Region ambient, const Frame& frame, Regions& out) {
+void Shapes::instantiate(TypeId id, const ir::RegionAnnotation& regions, Region ambient,
+                         const Frame& frame, Regions& out) {
   const ir::Type& type = types_[id];
   if (!type.hasParameter && slotsOf(id).empty()) return;
   if (type.kind == TypeKind::Parameter) {
-    size_t position = llvm::find(frame.substitution.parameters, id) - frame.substitution.parameters.begin();
+    size_t position =
+        llvm::find(frame.substitution.parameters, id) - frame.substitution.parameters.begin();
     if (position < frame.arguments.size()) out.append(frame.arguments[position]);
     return;
   }
-  auto regionOf = [&](Symbol name, Region otherwise) { return name ? frame.named(name) : otherwise; };
+  auto regionOf = [&](Symbol name, Region otherwise) {
+    return name ? frame.named(name) : otherwise;
+  };
   if (isPointer(id)) {
     bool annotatesElement = type.kind == TypeKind::Borrow || type.kind == TypeKind::Weak;
     Symbol name = annotatesElement && !regions.region ? regions.argument(0).region : regions.region;
     TypeId actual = types_.substitute(id, frame.substitution);
-    bool vanishes = type.kind == TypeKind::Borrow && actual == types_.substitute(type.element(), frame.substitution);
-    if (!vanishes) out.push_back(regionOf(name, isWidening(actual) && frame.views ? frame.views : ambient));
+    bool vanishes = type.kind == TypeKind::Borrow &&
+                    actual == types_.substitute(type.element(), frame.substitution);
+    if (!vanishes)
+      out.push_back(regionOf(name, isWidening(actual) && frame.views ? frame.views : ambient));
   } else if (!types_.isObject(id)) {
     ambient = regionOf(regions.region, ambient);
   }
@@ -98,14 +112,17 @@ void Shapes::instantiate(TypeId id, const ir::RegionAnnotation& regions, Region 
   if (nominal && nominal->kind != ir::NominalKind::Lambda) {
     if (loose_.contains(type.nominal())) out.push_back(ambient);
     for (size_t index : llvm::seq(nominal->generics->regions.size()))
-      out.push_back(regionOf(index < regions.regionArguments.size() ? regions.regionArguments[index] : Symbol(), ambient));
+      out.push_back(regionOf(index < regions.regionArguments.size() ? regions.regionArguments[index]
+                                                                    : Symbol(),
+                             ambient));
   }
   for (auto [index, part] : llvm::enumerate(partsWithSlots(id)))
     instantiate(part, regions.argument(index), ambient, frame, out);
 }
 
 Symbol Shapes::homeOf(const ir::AnnotatedType& type) {
-  if (types_.isObject(type.id) || types_.is(type.id, TypeKind::Parameter)) return type.regions.region;
+  if (types_.isObject(type.id) || types_.is(type.id, TypeKind::Parameter))
+    return type.regions.region;
   if (!ownsData(type.id)) return {};
   for (auto [argument, regions] : llvm::zip(types_[type.id].arguments, type.regions.arguments))
     if (Symbol home = homeOf({argument, regions})) return home;
@@ -123,7 +140,8 @@ SmallVector<Regions, 2> Shapes::split(TypeId type, ArrayRef<Region> slots) {
   return parts;
 }
 
-Regions Shapes::project(TypeId type, Region home, ArrayRef<Region> slots, const ir::Projection& projection, Region any) {
+Regions Shapes::project(TypeId type, Region home, ArrayRef<Region> slots,
+                        const ir::Projection& projection, Region any) {
   if (slotsOf(types_.project(type, projection)).empty()) return {};
   const ir::Nominal* nominal = types_.nominalOf(type);
   SmallVector<Regions, 2> parts = split(type, slots);
@@ -136,8 +154,9 @@ Regions Shapes::project(TypeId type, Region home, ArrayRef<Region> slots, const 
       if (region.name == name) return slots[index + (isLoose ? 1 : 0)];
     return any;
   };
-  return instantiate(nominal->variants[projection.variant].fields[projection.index].type,
-                     {named, isLoose ? slots.front() : home, any, types_.substitutionOf(type), parts});
+  return instantiate(
+      nominal->variants[projection.variant].fields[projection.index].type,
+      {named, isLoose ? slots.front() : home, any, types_.substitutionOf(type), parts});
 }
 
 /// Whether a declared drop, of the type or of something that it owns, may write what it points to.
@@ -147,13 +166,20 @@ bool Shapes::dropWritesOwnSlots(ir::NominalId id) {
   if (nominal.declaredDrop) {
     const ir::Function& drop = program_.functions[nominal.declaredDrop];
     const ir::RegionAnnotation& self = drop.signature.parameters.front().type.regions;
-    auto isWritable = [](const ir::RegionParameter& region) { return region.permission == ir::Permission::Writable; };
+    auto isWritable = [](const ir::RegionParameter& region) {
+      return region.permission == ir::Permission::Writable;
+    };
     bool onlyReads = self.regionArguments.size() == nominal.generics->regions.size() &&
-                     (self.region || !loose_.contains(id)) && llvm::none_of(drop.generics->regions, isWritable);
+                     (self.region || !loose_.contains(id)) &&
+                     llvm::none_of(drop.generics->regions, isWritable);
     return dropWrites_[id] = !onlyReads;
   }
-  auto writes = [&](TypeId type) { return types_[type].nominal() && dropWritesOwnSlots(types_[type].nominal()); };
-  bool result = llvm::any_of(types_.parts(nominal.self), [&](TypeId part) { return ownsData(part) && types_.mentions(part, writes); });
+  auto writes = [&](TypeId type) {
+    return types_[type].nominal() && dropWritesOwnSlots(types_[type].nominal());
+  };
+  bool result = llvm::any_of(types_.parts(nominal.self), [&](TypeId part) {
+    return ownsData(part) && types_.mentions(part, writes);
+  });
   return dropWrites_[id] = result;
 }
 
@@ -161,21 +187,25 @@ void Shapes::addDropWrites(TypeId type, ArrayRef<Region> slots, Regions& written
   if (slots.empty() || !ownsData(type)) return;
   if (const ir::Nominal* nominal = types_.nominalOf(type)) {
     auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
-    if (nominal->declaredDrop && llvm::any_of(program_.functions[nominal->declaredDrop].generics->bounds, isImpure))
+    if (nominal->declaredDrop &&
+        llvm::any_of(program_.functions[nominal->declaredDrop].generics->bounds, isImpure))
       llvm::append_range(written, slots);
     else if (dropWritesOwnSlots(types_[type].nominal()))
       llvm::append_range(written, slots.take_front(ownSlotCount(type)));
   }
-  for (auto [part, inner] : llvm::zip(partsWithSlots(type), split(type, slots))) addDropWrites(part, inner, written);
+  for (auto [part, inner] : llvm::zip(partsWithSlots(type), split(type, slots)))
+    addDropWrites(part, inner, written);
 }
 
-std::string Shapes::describe(TypeId id, const Shape& shape, llvm::function_ref<std::string(Region)> nameOf) {
+std::string Shapes::describe(TypeId id, const Shape& shape,
+                             llvm::function_ref<std::string(Region)> nameOf) {
   const ir::Type& type = types_[id];
   std::string home = shape.home && ownsData(id) ? nameOf(shape.home) : "";
   if (shape.slots.empty()) return home + types_.name(id);
 
   SmallVector<std::string> own;
-  for (Region slot : ArrayRef(shape.slots).take_front(ownSlotCount(id))) own.push_back(nameOf(slot));
+  for (Region slot : ArrayRef(shape.slots).take_front(ownSlotCount(id)))
+    own.push_back(nameOf(slot));
   SmallVector<std::string> parts;
   for (auto [part, slots] : llvm::zip(partsWithSlots(id), split(id, shape.slots)))
     parts.push_back(describe(part, {{}, slots}, nameOf));

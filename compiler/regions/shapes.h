@@ -1,9 +1,9 @@
 // Where a type has regions.
 //
-// A value has one *home*, in which lies all that it owns, and a *slot* for each region that it points
-// into. The slots of `&T`, `ref T` or a span are its target's region, and then the slots of `T`. A
-// struct has those of its region parameters and then of its type arguments; an inline struct whose
-// fields point somewhere unannotated has one more, in front. A type parameter has none.
+// A value has one *home*, in which lies all that it owns, and a *slot* for each region that it
+// points into. The slots of `&T`, `ref T` or a span are its target's region, and then the slots of
+// `T`. A struct has those of its region parameters and then of its type arguments; an inline struct
+// whose fields point somewhere unannotated has one more, in front. A type parameter has none.
 #pragma once
 
 #include "ir/program.h"
@@ -42,7 +42,9 @@ public:
   /// Whether the first slot is that of the type's own target.
   bool isPointer(ir::TypeId type) const;
   /// Whether a value has something in its home.
-  bool ownsData(ir::TypeId type) { return !types_.isCopyable(type) && !types_.is(type, ir::TypeKind::Isolate); }
+  bool ownsData(ir::TypeId type) {
+    return !types_.isCopyable(type) && !types_.is(type, ir::TypeKind::Isolate);
+  }
 
   /// The slots that an annotated type has in `frame`.
   Regions instantiate(const ir::AnnotatedType& type, const Frame& frame);
@@ -51,12 +53,14 @@ public:
   /// The slots of each type argument of a nominal type, or of each part of a tuple or lambda.
   SmallVector<Regions, 2> split(ir::TypeId type, ArrayRef<Region> slots);
   /// The slots of a part of a value that lies in `home`.
-  Regions project(ir::TypeId type, Region home, ArrayRef<Region> slots, const ir::Projection& projection, Region any);
+  Regions project(ir::TypeId type, Region home, ArrayRef<Region> slots,
+                  const ir::Projection& projection, Region any);
   /// Adds the slots that dropping a value may write to.
   void addDropWrites(ir::TypeId type, ArrayRef<Region> slots, Regions& written);
 
   /// The type with its regions spelled out.
-  std::string describe(ir::TypeId type, const Shape& shape, llvm::function_ref<std::string(Region)> nameOf);
+  std::string describe(ir::TypeId type, const Shape& shape,
+                       llvm::function_ref<std::string(Region)> nameOf);
 
 private:
   void findLooseTypes();
@@ -64,7 +68,8 @@ private:
   bool isWidening(ir::TypeId type);
   size_t ownSlotCount(ir::TypeId type) const;
   SmallVector<ir::TypeId, 8> partsWithSlots(ir::TypeId type);
-  void instantiate(ir::TypeId type, const ir::RegionAnnotation& regions, Region ambient, const Frame& frame, Regions& out);
+  void instantiate(ir::TypeId type, const ir::RegionAnnotation& regions, Region ambient,
+                   const Frame& frame, Regions& out);
   bool dropWritesOwnSlots(ir::NominalId id);
 
   ir::Program& program_;

@@ -33,7 +33,8 @@ const NamedRegion* Solver::nameOf(Region region) {
 }
 
 bool Solver::isWritable(const Node& node, uint16_t level) const {
-  return node.level >= level && (node.named < 0 || named_[node.named].permission == ir::Permission::Writable);
+  return node.level >= level &&
+         (node.named < 0 || named_[node.named].permission == ir::Permission::Writable);
 }
 
 void Solver::unify(Region a, Region b, Location location) {
@@ -68,7 +69,8 @@ void Solver::demandWrite(Region region, Write write, std::optional<uint16_t> lev
 }
 
 void Solver::addFlow(Region from, Region to, Location location) {
-  if (find(from) != find(to) && find(to) != any()) blocks_.back().flows.push_back({from, to, location});
+  if (find(from) != find(to) && find(to) != any())
+    blocks_.back().flows.push_back({from, to, location});
 }
 
 void Solver::openBlock(Location location, const char* description) {
@@ -88,7 +90,8 @@ void Solver::closeBlock() {
 /// still be any. What is written and has no name is in the default region of its level.
 Region Solver::anchorOf(Region region, DenseMap<uint16_t, Region>& defaults) {
   const Node& node = nodes_[region];
-  bool isDefault = node.named < 0 ? node.write && !node.isInterface : named_[node.named].isDefault();
+  bool isDefault =
+      node.named < 0 ? node.write && !node.isInterface : named_[node.named].isDefault();
   if (isDefault) return defaults.try_emplace(node.level, region).first->second;
   return node.named >= 0 || node.isInterface || node.level < level() ? region : Region();
 }
@@ -103,7 +106,8 @@ void Solver::solveFlows() {
   for (Flow& flow : flows) {
     Region from = find(flow.from);
     if (!anchorOf(find(flow.to), defaults)) successors[from].push_back(find(flow.to));
-    if (Region anchor = anchorOf(from, defaults); anchor && received.try_emplace(from, anchor).second)
+    if (Region anchor = anchorOf(from, defaults);
+        anchor && received.try_emplace(from, anchor).second)
       changed.push_back(from);
   }
   while (!changed.empty()) {
@@ -146,15 +150,18 @@ bool Solver::mayOverlap(Region a, Region b) {
 void Solver::explain(Diagnostic& error, Region region) {
   const NamedRegion* named = nameOf(region);
   if (named && named->role == Role::Any) {
-    error.note({}, "`any'` holds views of text, and what a call gives back from several regions; it is read-only");
-  } else if (levelOf(region) < level() && !(named && named->permission != ir::Permission::Writable)) {
+    error.note({}, "`any'` holds views of text, and what a call gives back from several regions; "
+                   "it is read-only");
+  } else if (levelOf(region) < level() &&
+             !(named && named->permission != ir::Permission::Writable)) {
     const Block& block = blocks_[levelOf(region) + 1];
     error.note(block.location, block.description);
   } else if (named) {
     error.note(named->location, format(named->description, named->subject));
   } else if (const std::optional<Write>& write = writeOf(region)) {
-    error.note(write->location, write->kind == Write::Kind::Create ? "new data, which can be written, is made here"
-                                                                   : "it must be writable here");
+    error.note(write->location, write->kind == Write::Kind::Create
+                                    ? "new data, which can be written, is made here"
+                                    : "it must be writable here");
   }
 }
 
@@ -164,27 +171,40 @@ void Solver::reportWrite(const Write& write, Region frozen) {
   StringRef state = isReadOnly ? "read-only" : "frozen";
   std::string subject = write.name ? format("`{0}`", write.name) : "data";
   std::string message;
-  std::string help = isReadOnly && named->role == Role::Declared
-                         ? format("to write it, declare the region as `{0}' rw`, or leave it unannotated", named->name)
-                         : "work on a copy, and give that back as the result";
+  std::string help =
+      isReadOnly && named->role == Role::Declared
+          ? format("to write it, declare the region as `{0}' rw`, or leave it unannotated",
+                   named->name)
+          : "work on a copy, and give that back as the result";
   switch (write.kind) {
     case Write::Kind::Create:
-    case Write::Kind::Store: message = format("this writes to {0} that is {1}", write.name ? subject + ", a local" : subject, state); break;
+    case Write::Kind::Store:
+      message = format("this writes to {0} that is {1}",
+                       write.name ? subject + ", a local" : subject, state);
+      break;
     case Write::Kind::Move: message = format("this moves {0}, which is {1}", subject, state); break;
-    case Write::Kind::Drop: message = format("this drops something that is {0}, or whose `drop` writes to it", state); break;
-    case Write::Kind::Nested: message = format("what this calls writes to data that is {0}", state); break;
+    case Write::Kind::Drop:
+      message = format("this drops something that is {0}, or whose `drop` writes to it", state);
+      break;
+    case Write::Kind::Nested:
+      message = format("what this calls writes to data that is {0}", state);
+      break;
     case Write::Kind::Call:
       message = format("{0} may write to its arguments, and this one is {1}", subject, state);
-      help = format("if {0} only reads, mark it `pure`, or give it a read-only region: `{1}<r'>(x &r'T)`", subject, write.name);
+      help = format(
+          "if {0} only reads, mark it `pure`, or give it a read-only region: `{1}<r'>(x &r'T)`",
+          subject, write.name);
       break;
   }
-  Diagnostic& error = diagnostics_.error(ErrorKind::RegionFrozen, write.location, message).help(help);
+  Diagnostic& error =
+      diagnostics_.error(ErrorKind::RegionFrozen, write.location, message).help(help);
   if (write.inner && write.inner != write.location) error.note(write.inner, "the write is here");
   explain(error, frozen);
 }
 
 void Solver::reportMix(Region a, Region b, Location location) {
-  Diagnostic& error = diagnostics_.error(ErrorKind::RegionMixed, location, "this mixes data from two regions");
+  Diagnostic& error =
+      diagnostics_.error(ErrorKind::RegionMixed, location, "this mixes data from two regions");
   explain(error, a);
   explain(error, b);
   error.help("keep them in separate variables or containers; a struct that points into another "

@@ -13,7 +13,8 @@ const Summary* ProgramChecker::summaryOf(ir::FunctionId id) {
 }
 
 Summary FunctionChecker::summarize() {
-  Summary summary{.impureBoundCall = impureBoundCall_, .reportsInside = function_.isParallelBody || callsParallelBody_};
+  Summary summary{.impureBoundCall = impureBoundCall_,
+                  .reportsInside = function_.isParallelBody || callsParallelBody_};
   DenseMap<Region, Region> variables;
   auto variableOf = [&](Region region) {
     if (!region) return region;
@@ -23,21 +24,27 @@ Summary FunctionChecker::summarize() {
     return variable->second;
   };
   auto translate = [&](const Shape& shape, ir::TypeId type) {
-    return Shape{shapes_.ownsData(type) ? variableOf(shape.home) : Region(), llvm::map_to_vector<3>(shape.slots, variableOf)};
+    return Shape{shapes_.ownsData(type) ? variableOf(shape.home) : Region(),
+                 llvm::map_to_vector<3>(shape.slots, variableOf)};
   };
   for (size_t index : llvm::seq(function_.signature.parameters.size()))
-    summary.parameters.push_back(translate(locals_[ir::LocalId(index)], typeOf(ir::LocalId(index))));
+    summary.parameters.push_back(
+        translate(locals_[ir::LocalId(index)], typeOf(ir::LocalId(index))));
   summary.result = translate(result_, function_.signature.result.id);
   for (auto [frozen, written] : separations_) {
     // What the function makes for itself overlaps nothing that it is given.
-    auto isOwn = [&](Region region) { return !solver_.isInterface(region) && !solver_.nameOf(region); };
-    if (!isOwn(frozen) && !isOwn(written)) summary.separations.emplace_back(variableOf(frozen), variableOf(written));
+    auto isOwn = [&](Region region) {
+      return !solver_.isInterface(region) && !solver_.nameOf(region);
+    };
+    if (!isOwn(frozen) && !isOwn(written))
+      summary.separations.emplace_back(variableOf(frozen), variableOf(written));
   }
   return summary;
 }
 
 /// Gives the result's shape, and adds the caller's regions that the function writes to `written`.
-Shape FunctionChecker::applySummary(ir::FunctionId id, ArrayRef<Shape> arguments, Location location, Regions& written) {
+Shape FunctionChecker::applySummary(ir::FunctionId id, ArrayRef<Shape> arguments, Location location,
+                                    Regions& written) {
   const ir::Function& callee = program_.functions[id];
   const Summary* summary = whole_.summaryOf(id);
   // Only a derived function can reach itself, and it asks nothing that its parts do not.
@@ -51,7 +58,8 @@ Shape FunctionChecker::applySummary(ir::FunctionId id, ArrayRef<Shape> arguments
     Write write = *variable.write;
     if (!summary->reportsInside) {
       // An adapter is shared by many calls, so only a lambda's own lines are worth showing.
-      Location inner = callee.kind == ir::FunctionKind::Lambda && !write.inner ? write.location : write.inner;
+      Location inner =
+          callee.kind == ir::FunctionKind::Lambda && !write.inner ? write.location : write.inner;
       bool keepsKind = write.kind == Write::Kind::Call || write.kind == Write::Kind::Create;
       write = {keepsKind ? write.kind : Write::Kind::Nested, location, write.name, inner};
     }
@@ -59,17 +67,21 @@ Shape FunctionChecker::applySummary(ir::FunctionId id, ArrayRef<Shape> arguments
     if (write.kind != Write::Kind::Create) written.push_back(region);
   }
   auto translate = [&](const Shape& shape) {
-    return Shape{shape.home ? regions[shape.home] : Region(), llvm::map_to_vector<3>(shape.slots, [&](Region slot) { return regions[slot]; })};
+    return Shape{shape.home ? regions[shape.home] : Region(),
+                 llvm::map_to_vector<3>(shape.slots, [&](Region slot) { return regions[slot]; })};
   };
   // An error is placed at the later of a write and a mixing, and here it should be at the write.
   Location mixing = summary->reportsInside ? std::min(location, callee.location) : location;
-  for (auto [argument, shape, parameter] : llvm::zip(arguments, summary->parameters, callee.signature.parameters))
+  for (auto [argument, shape, parameter] :
+       llvm::zip(arguments, summary->parameters, callee.signature.parameters))
     flow(argument, translate(shape), parameter.type.id, mixing);
   for (auto [frozen, other] : summary->separations)
-    obligations_.push_back({Obligation::Kind::Separate, location, callee.name, regions[frozen], {regions[other]}});
+    obligations_.push_back(
+        {Obligation::Kind::Separate, location, callee.name, regions[frozen], {regions[other]}});
   if (summary->impureBoundCall) {
     callImpureBound(summary->reportsInside ? summary->impureBoundCall : location,
-                    callee.kind == ir::FunctionKind::Lambda ? summary->impureBoundCall : Location());
+                    callee.kind == ir::FunctionKind::Lambda ? summary->impureBoundCall
+                                                            : Location());
     written.push_back(named(typeParametersRegionName()));
   }
   return translate(summary->result);

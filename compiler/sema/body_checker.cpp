@@ -25,8 +25,8 @@ void Unit::finish() {
 }
 
 BodyChecker::BodyChecker(Unit& unit, FunctionId function, FileId file)
-    : ExprBuilder(unit), id_(function), function_(context_.program.functions[function]), file_(file),
-      resolver_(context_, file, *function_.generics), body_{function},
+    : ExprBuilder(unit), id_(function), function_(context_.program.functions[function]),
+      file_(file), resolver_(context_, file, *function_.generics), body_{function},
       resultType_(function_.signature.result.id), isUnsafe_(function_.isUnsafe) {}
 
 BodyChecker::NameScope::NameScope(BodyChecker& checker)
@@ -43,8 +43,8 @@ BodyChecker::NameScope::~NameScope() {
 }
 
 void BodyChecker::declareParameters() {
-  for (const ir::Parameter& parameter : ArrayRef(function_.signature.parameters)
-                                            .drop_front(body_.parameters.size())) {
+  for (const ir::Parameter& parameter :
+       ArrayRef(function_.signature.parameters).drop_front(body_.parameters.size())) {
     Variable* variable = makeVariable(parameter.name, parameter.location, parameter.type.id);
     variable->isScoped = parameter.isScoped;
     const ir::Type& type = types_[variable->type];
@@ -83,7 +83,8 @@ Diagnostic& BodyChecker::fail(ErrorKind kind, Location location, std::string mes
   return context_.diagnostics.error(kind, location, std::move(message));
 }
 
-Expr* BodyChecker::failed(ErrorKind kind, Location location, std::string message, std::string help) {
+Expr* BodyChecker::failed(ErrorKind kind, Location location, std::string message,
+                          std::string help) {
   fail(kind, location, std::move(message)).help(std::move(help));
   return error(location);
 }

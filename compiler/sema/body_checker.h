@@ -242,7 +242,8 @@ private:
   Pattern* checkBindingPattern(Node node, TypeId type);
   Pattern* checkDestructure(Node node, TypeId type);
   Pattern* checkParts(Node node, TypeId type, uint32_t variant);
-  Pattern* checkInstancePattern(Node written, TypeId type, llvm::function_ref<Pattern*(TypeId)> inner);
+  Pattern* checkInstancePattern(Node written, TypeId type,
+                                llvm::function_ref<Pattern*(TypeId)> inner);
   Pattern* checkAlternatives(Node node, TypeId type);
   Pattern* checkLiteralPattern(Node node, TypeId type);
   Pattern* poisonedPattern(Node node);

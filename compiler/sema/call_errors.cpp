@@ -7,10 +7,14 @@
 namespace glen::sema {
 
 std::string BodyChecker::describeArguments(const Call& call) {
-  return "(" + commaList(call.arguments, [&](const Argument& argument) {
-           bool hasType = argument.expr || argument.deferred.untyped() != syntax::Untyped::No;
-           return hasType ? types_.name(valueType(argument)) : "..";
-         }) + ")";
+  return "(" +
+         commaList(call.arguments,
+                   [&](const Argument& argument) {
+                     bool hasType =
+                         argument.expr || argument.deferred.untyped() != syntax::Untyped::No;
+                     return hasType ? types_.name(valueType(argument)) : "..";
+                   }) +
+         ")";
 }
 
 std::string BodyChecker::describe(const Candidate& candidate) const {
@@ -32,17 +36,20 @@ Diagnostic BodyChecker::explainUnknownFunction(const Call& call) {
     if (nominal.kind >= ir::NominalKind::Enum) {
       return Diagnostic{ErrorKind::TypeNoOverload, call.location,
                         format("`{0}` has no constructor of its own", call.name)}
-          .help(nominal.isInterface() ? "make a struct that implements it" : "call one of its variants");
+          .help(nominal.isInterface() ? "make a struct that implements it"
+                                      : "call one of its variants");
     }
   }
-  Diagnostic unknown = context_.names.explainUnknown(Namespace::Function, {call.name, call.location},
-                                                     file_, "function", localNames());
+  Diagnostic unknown = context_.names.explainUnknown(
+      Namespace::Function, {call.name, call.location}, file_, "function", localNames());
   const Argument* receiver = call.arguments.empty() ? nullptr : &call.arguments.front();
   if (!receiver || !receiver->expr || receiver->passing != Passing::Receiver) return unknown;
   const ir::Nominal* nominal = types_.nominalOf(types_.unborrowed(receiver->expr->type));
   auto isField = [&](const ir::Field& field) { return field.name == call.name; };
-  if (nominal && nominal->variants.size() == 1 && llvm::any_of(nominal->variants.front().fields, isField))
-    unknown.help(format("`{0}` is a field; to call what it holds, write `(&value.{0})(..)`", call.name));
+  if (nominal && nominal->variants.size() == 1 &&
+      llvm::any_of(nominal->variants.front().fields, isField))
+    unknown.help(
+        format("`{0}` is a field; to call what it holds, write `(&value.{0})(..)`", call.name));
   return unknown;
 }
 
@@ -59,8 +66,9 @@ std::optional<Diagnostic> BodyChecker::explainMissingBound(const Call& call) {
     result = ir::isComparison(*operation) ? "bool" : types_.name(operand);
   }
   if (call.name == word::Hash) result = "u64";
-  std::string bound = format("func{0}{1}{2} {3}", call.name == word::Call ? "" : " ",
-                             call.name == word::Call ? Symbol() : call.name, describeArguments(call), result);
+  std::string bound =
+      format("func{0}{1}{2} {3}", call.name == word::Call ? "" : " ",
+             call.name == word::Call ? Symbol() : call.name, describeArguments(call), result);
   return Diagnostic{ErrorKind::TypeMissingBound, call.location,
                     format("nothing promises a `{0}` for {1}", call.name, describeArguments(call))}
       .help(format("add the bound `where {0}`", bound));
@@ -88,22 +96,26 @@ Diagnostic BodyChecker::explainNoMatch(const Call& call) {
   bool isNearMiss = isOnlyOne && (rejections.front().reason.kind != ErrorKind::TypeMismatch ||
                                   !rejections.front().reason.fix.empty());
   if (std::optional<Diagnostic> missing = isNearMiss ? std::nullopt : explainMissingBound(call))
-    if (!candidates.empty() || isOperator || call.name == word::Call || explainUnknownFunction(call).fix.empty())
+    if (!candidates.empty() || isOperator || call.name == word::Call ||
+        explainUnknownFunction(call).fix.empty())
       return *missing;
   if (rejections.size() == 1 && !isOperator) {
     const Candidate& only = rejections.front().candidate;
-    if (!call.isInLibrary) rejections.front().reason.note(locationOf(only), "in this call of " + describe(only));
+    if (!call.isInLibrary)
+      rejections.front().reason.note(locationOf(only), "in this call of " + describe(only));
     return rejections.front().reason;
   }
   if (call.name == word::Call) {
     return {ErrorKind::TypeNoOverload, call.location,
-            format("{0} cannot be called with these arguments", quoted(valueType(call.arguments.front())))};
+            format("{0} cannot be called with these arguments",
+                   quoted(valueType(call.arguments.front())))};
   }
   bool isBuiltin = isOperator || call.name == word::Not || ir::basicTypeNamed(call.name);
   if (candidates.empty() && !isBuiltin) return explainUnknownFunction(call);
 
-  Diagnostic failure{call.name == word::Subscript ? ErrorKind::TypeNotIndexable : ErrorKind::TypeNoOverload,
-                     call.location, format("no `{0}` takes {1}", call.name, describeArguments(call))};
+  Diagnostic failure{
+      call.name == word::Subscript ? ErrorKind::TypeNotIndexable : ErrorKind::TypeNoOverload,
+      call.location, format("no `{0}` takes {1}", call.name, describeArguments(call))};
   auto isNumeric = [&](const Argument& argument) { return isNumber(types_, valueType(argument)); };
   if (isOperator && call.arguments.size() == 2 && llvm::all_of(call.arguments, isNumeric) &&
       valueType(call.arguments[0]) != valueType(call.arguments[1]))
@@ -124,7 +136,8 @@ Diagnostic BodyChecker::explainNoMatch(const Call& call) {
     failure.note(locationOf(rejection.candidate),
                  format("{0}: {1}", describe(rejection.candidate), rejection.reason.message));
   }
-  if (rejections.size() > MostListed) failure.note({}, format("and {0} more", rejections.size() - MostListed));
+  if (rejections.size() > MostListed)
+    failure.note({}, format("and {0} more", rejections.size() - MostListed));
   return rejections.empty() ? failure : failure.help(rejections.front().reason.fix);
 }
 

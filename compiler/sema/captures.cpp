@@ -6,7 +6,8 @@ namespace {
 
 class CaptureFinder {
 public:
-  explicit CaptureFinder(Unit& unit) : unit_(unit), context_(unit.context), types_(context_.types) {}
+  explicit CaptureFinder(Unit& unit)
+      : unit_(unit), context_(unit.context), types_(context_.types) {}
 
   void run() {
     for (const TypedBody& body : unit_.bodies) {
@@ -14,7 +15,8 @@ public:
       scan(body.root);
     }
     for (Lambda& lambda : unit_.lambdas)
-      for (Lambda::Capture& capture : lambda.captures) capture.variable->isCaptured |= !lambda.source;
+      for (Lambda::Capture& capture : lambda.captures)
+        capture.variable->isCaptured |= !lambda.source;
     // Inner loops come later, and what they take by `ref` the outer ones must have by `ref`.
     for (Lambda& inner : llvm::reverse(unit_.lambdas))
       for (const Lambda::Capture& capture : inner.captures)
@@ -26,8 +28,10 @@ public:
 private:
   /// The variable or temporary in whose own storage `place` lies, if any.
   static Expr* rootOf(Expr* place) {
-    while (place->kind == ExprKind::Field || place->kind == ExprKind::Element) place = place->operand();
-    return place->kind == ExprKind::Variable || place->kind == ExprKind::Temporary ? place : nullptr;
+    while (place->kind == ExprKind::Field || place->kind == ExprKind::Element)
+      place = place->operand();
+    return place->kind == ExprKind::Variable || place->kind == ExprKind::Temporary ? place
+                                                                                   : nullptr;
   }
 
   static Expr* resultOf(Expr* expr) {
@@ -40,15 +44,18 @@ private:
     expr->isScanned = true;
     if (expr->kind == ExprKind::Return) returned_.insert(resultOf(expr->operand()));
     if (expr->kind == ExprKind::Lambda) enclosing_[expr->lambda] = lambda_;
-    if (expr->kind == ExprKind::Store || expr->is(ir::Op::RefOf) || expr->is(ir::Op::Open)) noteUse(expr);
-    if (expr->is(ir::Op::Move) && !unit_.lambdas.empty() && !returned_.contains(expr)) moves_.push_back(expr);
+    if (expr->kind == ExprKind::Store || expr->is(ir::Op::RefOf) || expr->is(ir::Op::Open))
+      noteUse(expr);
+    if (expr->is(ir::Op::Move) && !unit_.lambdas.empty() && !returned_.contains(expr))
+      moves_.push_back(expr);
     for (Expr* operand : expr->operands) scan(operand);
   }
 
   /// `use` needs the place itself, and not a copy of its value.
   void noteUse(Expr* use) {
     if (use->is(ir::Op::RefOf) && types_.is(use->operand()->type, TypeKind::Isolate))
-      context_.diagnostics.error(ErrorKind::RegionIsolate, use->location, "an isolate cannot be viewed");
+      context_.diagnostics.error(ErrorKind::RegionIsolate, use->location,
+                                 "an isolate cannot be viewed");
     Expr* root = rootOf(use->operand());
     if (!root) return;
     if (root->kind == ExprKind::Temporary) {
@@ -56,15 +63,16 @@ private:
       return;
     }
     // A read-only view may see a copy as well as the original, unless the copy is a snapshot.
-    bool canUseCopy = types_.is(use->type, TypeKind::ReadOnlyRef) && types_.isCopyable(root->type) &&
-                      use->is(ir::Op::RefOf);
+    bool canUseCopy = types_.is(use->type, TypeKind::ReadOnlyRef) &&
+                      types_.isCopyable(root->type) && use->is(ir::Op::RefOf);
     root->variable->isAssigned |= !canUseCopy && !use->is(ir::Op::Open);
     takeByRef(lambda_, root->variable);
   }
 
   static void takeByRef(Lambda* lambda, Variable* variable) {
     if (!lambda || !lambda->source) return;
-    for (Lambda::Capture& capture : lambda->captures) capture.isByRef |= capture.variable == variable;
+    for (Lambda::Capture& capture : lambda->captures)
+      capture.isByRef |= capture.variable == variable;
   }
 
   void settleFields(Lambda& lambda) {
@@ -74,7 +82,8 @@ private:
       if (!lambda.source) checkCapture(lambda, *variable);
       capture.isByRef &= !variable->isShared();
       if (variable->isShared())
-        field.type.id = types_.borrow(types_.instance(context_.library.sharedLocal, variable->type));
+        field.type.id =
+            types_.borrow(types_.instance(context_.library.sharedLocal, variable->type));
       else if (capture.isByRef)
         field.type.id = types_.make(TypeKind::Ref, variable->type);
     }
@@ -103,8 +112,10 @@ private:
     if (source->kind != ExprKind::Variable || !source->variable->isShared()) return;
     context_.diagnostics
         .error(ErrorKind::MoveShared, move->location,
-               format("`{0}` is shared with a lambda, so only `return` can move it", source->variable->name))
-        .note(source->variable->location, "it is declared here, and is assigned or passed by `ref`");
+               format("`{0}` is shared with a lambda, so only `return` can move it",
+                      source->variable->name))
+        .note(source->variable->location,
+              "it is declared here, and is assigned or passed by `ref`");
   }
 
   Unit& unit_;

@@ -46,14 +46,18 @@ Expr* BodyChecker::checkMethodCall(Node node, TypeId expected) {
   Call call{.name = node[0].symbol(), .location = node.location(), .expected = expected};
   if (!addTypeArguments(call, node[0])) return error(call.location);
   SmallVector<Node> arguments(node.children(1));
-  if (isOpening(node[1])) call.arguments.push_back({checkOpening(node[1], arguments)});
-  else addArgument(call, node[1], Passing::Receiver, /*arity=*/0);
+  if (isOpening(node[1]))
+    call.arguments.push_back({checkOpening(node[1], arguments)});
+  else
+    addArgument(call, node[1], Passing::Receiver, /*arity=*/0);
   if (call.name == word::As && arguments.size() == 1 && call.typeArguments.size() == 1 &&
       call.arguments.front().expr)
     return checkDowncast(call);
   for (Node argument : ArrayRef(arguments).drop_front()) {
-    if (isOpening(argument)) call.arguments.push_back({checkOpening(argument, arguments)});
-    else addArgument(call, argument, Passing::Argument, arguments.size());
+    if (isOpening(argument))
+      call.arguments.push_back({checkOpening(argument, arguments)});
+    else
+      addArgument(call, argument, Passing::Argument, arguments.size());
   }
   return finishCall(call, {});
 }
@@ -71,7 +75,8 @@ Expr* BodyChecker::checkOperator(Node node, TypeId expected) {
   }
   for (auto [argument, other] : llvm::zip(call.arguments, llvm::reverse(call.arguments))) {
     if (argument.expr || argument.deferred.untyped() != syntax::Untyped::No) continue;
-    argument.expr = check(argument.deferred, other.expr ? types_.unborrowed(other.expr->type) : TypeId());
+    argument.expr =
+        check(argument.deferred, other.expr ? types_.unborrowed(other.expr->type) : TypeId());
   }
   return finishCall(call, {});
 }
@@ -85,7 +90,8 @@ Expr* BodyChecker::checkDowncast(Call& call) {
   TypeId instance = call.typeArguments.front();
   if (!implements(instance, types_.unborrowed(held->type))) {
     return failed(ErrorKind::TypeMismatch, location,
-                  format("{0} does not implement {1}", quoted(instance), quoted(types_.unborrowed(held->type))));
+                  format("{0} does not implement {1}", quoted(instance),
+                         quoted(types_.unborrowed(held->type))));
   }
   if (types_.is(held->type, TypeKind::Borrow)) instance = types_.borrow(instance);
   TypeId result = types_.instance(context_.library.result, {instance, held->type});
@@ -112,15 +118,18 @@ bool BodyChecker::addTypeArguments(Call& call, Node name) {
 void BodyChecker::addArgument(Call& call, Node node, Passing passing, size_t arity) {
   Argument argument{.passing = passing, .deferred = node};
   if (!needsContext(node))
-    argument.expr = check(node, arity > 0 && takesHint(node) ? argumentHint(call, arity) : TypeId());
+    argument.expr =
+        check(node, arity > 0 && takesHint(node) ? argumentHint(call, arity) : TypeId());
   call.arguments.push_back(argument);
 }
 
 Expr* BodyChecker::finishCall(Call& call, ArrayRef<Node> arguments) {
   size_t arity = call.arguments.size() + arguments.size();
   for (Node argument : arguments) {
-    if (isOpening(argument)) call.arguments.push_back({checkOpening(argument, arguments)});
-    else addArgument(call, argument, Passing::Argument, arity);
+    if (isOpening(argument))
+      call.arguments.push_back({checkOpening(argument, arguments)});
+    else
+      addArgument(call, argument, Passing::Argument, arity);
   }
   return report(resolve(call), call.location);
 }
@@ -138,7 +147,8 @@ bool BodyChecker::needsContext(Node node) {
 /// The constructor with this name, if it is the only function so named and needs a context.
 const ir::Function* BodyChecker::findPartialVariant(Symbol name) {
   auto isConstructor = [&](const Names::Entry& entry) {
-    return context_.program.functions[FunctionId(entry.index)].kind == ir::FunctionKind::Constructor;
+    return context_.program.functions[FunctionId(entry.index)].kind ==
+           ir::FunctionKind::Constructor;
   };
   if (!llvm::all_of(context_.names.all(Namespace::Function, name), isConstructor)) return nullptr;
   SmallVector<Candidate, 4> candidates = findCandidates({.name = name}, SIZE_MAX);
@@ -154,12 +164,14 @@ const ir::Function* BodyChecker::findPartialVariant(Symbol name) {
 
 bool BodyChecker::isCallable(Expr* callee) {
   TypeId type = types_.unborrowed(callee->type);
-  if (types_.is(type, TypeKind::FunctionName) || types_.is(type, ir::NominalKind::Lambda)) return true;
+  if (types_.is(type, TypeKind::FunctionName) || types_.is(type, ir::NominalKind::Lambda))
+    return true;
   Call call{.name = word::Call, .arguments = {{callee, Passing::Receiver}}};
   return llvm::any_of(findCandidates(call, SIZE_MAX), [&](Candidate candidate) {
     if (candidate.signature->parameters.empty()) return false;
     deduceFromArguments(call, candidate, {});
-    return fitArgument(call.arguments.front(), candidate.signature->parameters.front(), candidate, nullptr);
+    return fitArgument(call.arguments.front(), candidate.signature->parameters.front(), candidate,
+                       nullptr);
   });
 }
 

@@ -17,7 +17,8 @@ FunctionId addFunction(Context& context, ir::Declaration declaration, ir::Functi
 bool checkConstType(Context& context, const Const& constant) {
   ir::Types& types = context.types;
   bool isSpan = types.is(constant.type, TypeKind::ReadOnlySpan);
-  if (types.traits(isSpan ? types[constant.type].element() : constant.type).isImmutable) return true;
+  if (types.traits(isSpan ? types[constant.type].element() : constant.type).isImmutable)
+    return true;
   context.diagnostics
       .error(ErrorKind::TypeNotImmutable, constant.syntax->name.location,
              format("a constant cannot be a `{0}`, which is mutable", types.name(constant.type)))

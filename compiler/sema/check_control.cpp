@@ -9,7 +9,8 @@ Expr* BodyChecker::checkBlock(Node node, TypeId expected) {
   Exprs statements;
   for (size_t index : llvm::seq(node.size() - (isValued ? 1 : 0)))
     statements.push_back(checkStatement(node[index]));
-  return block(statements, isValued ? checkResult(node.last(), expected) : nothing(node.location()));
+  return block(statements,
+               isValued ? checkResult(node.last(), expected) : nothing(node.location()));
 }
 
 Expr* BodyChecker::checkStatement(Node node) { return discard(check(node, ir::VoidType)); }
@@ -26,8 +27,8 @@ Expr* BodyChecker::discard(Expr* expr) {
 Expr* BodyChecker::checkResult(Node node, TypeId expected) {
   if (expected == ir::VoidType) return checkStatement(node);
   Expr* expr = check(node, expected);
-  if (expected && types_[expected].isSpan() && (expr->isPlace() || expr->isExplicitBorrow ||
-                                                expr->is(ir::Op::Constant))) {
+  if (expected && types_[expected].isSpan() &&
+      (expr->isPlace() || expr->isExplicitBorrow || expr->is(ir::Op::Constant))) {
     Rank rank;
     if (Expr* view = convert(expr, expected, Passing::Stored, rank)) return view;
   }
@@ -71,7 +72,8 @@ Expr* BodyChecker::checkIf(Node node, TypeId expected) {
   auto checkBranch = [&](size_t index, TypeId wanted) {
     if (index == 1) return checkResult(node[2], wanted);
     Expr* then = nullptr;
-    condition = checkConditional(node[0], [&] { return checkResult(node[1], wanted); }, then, prelude);
+    condition =
+        checkConditional(node[0], [&] { return checkResult(node[1], wanted); }, then, prelude);
     return then;
   };
   Exprs branches = node[2] ? checkBranches({node[1], node[2]}, expected, checkBranch)
@@ -83,8 +85,9 @@ Expr* BodyChecker::checkIf(Node node, TypeId expected) {
 
 /// Checks expressions that must agree in type. Those that take their type from the context are
 /// checked after the others, which then are their context.
-BodyChecker::Exprs BodyChecker::checkBranches(ArrayRef<Node> nodes, TypeId expected,
-                                              llvm::function_ref<Expr*(size_t, TypeId)> checkBranch) {
+BodyChecker::Exprs
+BodyChecker::checkBranches(ArrayRef<Node> nodes, TypeId expected,
+                           llvm::function_ref<Expr*(size_t, TypeId)> checkBranch) {
   Exprs branches(nodes.size());
   TypeId hint = expected;
   auto checkAt = [&](size_t index) {
@@ -104,12 +107,14 @@ BodyChecker::Exprs BodyChecker::checkBranches(ArrayRef<Node> nodes, TypeId expec
 }
 
 TypeId BodyChecker::joinTypes(ArrayRef<Expr*> branches, TypeId expected) {
-  Exprs values = llvm::filter_to_vector(branches, [](Expr* expr) { return expr->type != ir::NeverType; });
+  Exprs values =
+      llvm::filter_to_vector(branches, [](Expr* expr) { return expr->type != ir::NeverType; });
   if (values.empty()) return ir::NeverType;
   if (llvm::any_of(values, [&](Expr* expr) { return isError(expr); })) return ir::ErrorType;
   auto fitsAll = [&](TypeId type) {
     Rank rank;
-    return llvm::all_of(values, [&](Expr* expr) { return convert(expr, type, Passing::Stored, rank); });
+    return llvm::all_of(values,
+                        [&](Expr* expr) { return convert(expr, type, Passing::Stored, rank); });
   };
   auto differs = [&](Expr* expr) { return expr->type != values.front()->type; };
   auto* other = llvm::find_if(values, differs);
@@ -127,7 +132,9 @@ TypeId BodyChecker::commonInterface(ArrayRef<Expr*> branches) {
   SmallVector<TypeId, 2> shared = interfacesOf(types_.unborrowed(first));
   for (Expr* expr : branches) {
     TypeId type = types_.unborrowed(expr->type);
-    llvm::erase_if(shared, [&](TypeId interface) { return type != interface && !implements(type, interface); });
+    llvm::erase_if(shared, [&](TypeId interface) {
+      return type != interface && !implements(type, interface);
+    });
   }
   if (shared.size() != 1) return {};
   return types_.is(first, TypeKind::Borrow) ? types_.borrow(shared.front()) : shared.front();
@@ -147,7 +154,8 @@ Expr* BodyChecker::returnValue(Expr* value, Location location) {
     return exit(ExprKind::Return, location, error(location));
   }
   if (function_.kind == ir::FunctionKind::Initializer && scopeDepth_ > 0)
-    return failed(ErrorKind::SyntaxMisplaced, location, "a constant has no function to return from");
+    return failed(ErrorKind::SyntaxMisplaced, location,
+                  "a constant has no function to return from");
   if (!resultType_ && value->type != ir::NeverType) resultType_ = toValue(value)->type;
   return exit(ExprKind::Return, location, resultType_ ? coerce(value, resultType_) : value);
 }
@@ -179,7 +187,8 @@ Expr* BodyChecker::checkTry(Node node) {
   };
   Exprs failing;
   Exprs reason;
-  if (Expr* cause = unwrap(1, failing)) reason.push_back(coerce(cause, types_[resultType_].arguments[1]));
+  if (Expr* cause = unwrap(1, failing))
+    reason.push_back(coerce(cause, types_[resultType_].arguments[1]));
   Expr* leave = sequence(failing, returnValue(variant(resultType_, 1, reason, location), location));
   prelude.push_back(branch(holdsVariant(subject.place, 1), leave, nothing(location)));
   Expr* value = unwrap(0, prelude);

@@ -65,7 +65,8 @@ Expr* BodyChecker::checkName(Node node, TypeId expected) {
     return useConst(ConstId(*constant), location);
 
   if (expected && findVariant(expected, name)) {
-    return failed(ErrorKind::TypeMismatch, location, format("`{0}` is a variant's constructor", name),
+    return failed(ErrorKind::TypeMismatch, location,
+                  format("`{0}` is a variant's constructor", name),
                   format("call it: `{0}()`", name));
   }
   bool isFunction = !findCandidates({.name = name}, SIZE_MAX).empty() || ir::basicTypeNamed(name) ||
@@ -77,9 +78,9 @@ Expr* BodyChecker::checkName(Node node, TypeId expected) {
 
 Expr* BodyChecker::checkUnknownName(Node node) {
   if (!context_.names.mayBeLost(node.symbol())) {
-    Diagnostic& unknown = context_.diagnostics.report(context_.names.explainUnknown(
-        Namespace::Constant, {node.symbol(), node.location()}, file_, "local or constant",
-        localNames()));
+    Diagnostic& unknown = context_.diagnostics.report(
+        context_.names.explainUnknown(Namespace::Constant, {node.symbol(), node.location()}, file_,
+                                      "local or constant", localNames()));
     if (context_.names.nearest(Namespace::Type, {node.symbol(), node.location()}, file_))
       unknown.help("a type is not a value; variants and functions are called by their own names");
   }
@@ -126,10 +127,12 @@ Expr* BodyChecker::checkWeakBorrow(Node node) {
   TypeId target = types_.unborrowed(reference->type);
   auto isOrdinary = [&](TypeId type) { return types_.is(type, ir::NominalKind::Interface); };
   if (!types_.isObject(target) && llvm::none_of(interfacesOf(target), isOrdinary)) {
-    return failed(ErrorKind::TypeMismatch, node.location(),
-                  format("{0} is not an object, so there is no weak reference to it", quoted(target)));
+    return failed(
+        ErrorKind::TypeMismatch, node.location(),
+        format("{0} is not an object, so there is no weak reference to it", quoted(target)));
   }
-  return instruction(ir::Op::Retype, types_.make(TypeKind::Weak, target), node.location(), reference);
+  return instruction(ir::Op::Retype, types_.make(TypeKind::Weak, target), node.location(),
+                     reference);
 }
 
 } // namespace glen::sema

@@ -10,7 +10,8 @@ Expr* BodyChecker::isolate(Expr* value, ir::IsolateProof proof, Location locatio
 }
 
 Expr* BodyChecker::checkIsolate(Node node) {
-  Expr* isolated = block({}, isolate(checkValue(node[0]), ir::IsolateProof::PureBlock, node.location()));
+  Expr* isolated =
+      block({}, isolate(checkValue(node[0]), ir::IsolateProof::PureBlock, node.location()));
   isolated->isPure = true;
   return isolated;
 }

@@ -18,7 +18,8 @@ Expr* BodyChecker::checkLambda(Node node, Variable* source) {
   nominal.variants.push_back({name.symbol});
   for (const Lambda::Capture& capture : lambda.captures) {
     Variable* variable = capture.variable;
-    nominal.variants.front().fields.push_back({variable->name, variable->location, {types_.borrow(variable->type), {}}});
+    nominal.variants.front().fields.push_back(
+        {variable->name, variable->location, {types_.borrow(variable->type), {}}});
   }
   lambda.type = NominalId(types_.nominals.size());
   TypeId type = nominal.self = types_.instance(lambda.type, function_.generics->parameters);
@@ -26,7 +27,8 @@ Expr* BodyChecker::checkLambda(Node node, Variable* source) {
   unit_.lambdaOfType[lambda.type] = &lambda;
 
   ir::Signature signature{.parameters = {{.type = {type, {}}}}};
-  lambda.function = context_.program.functions.add(makeNested(ir::FunctionKind::Lambda, name, signature));
+  lambda.function =
+      context_.program.functions.add(makeNested(ir::FunctionKind::Lambda, name, signature));
   context_.program.functions[lambda.function].isParallelBody = source != nullptr;
   Expr* expr = make(ExprKind::Lambda, type, node.location());
   expr->lambda = &lambda;
@@ -48,7 +50,8 @@ void BodyChecker::findCaptures(Node node, SmallVector<Symbol>& hidden, Lambda& l
       if (parameter.is(NodeKind::Binding)) hidden.push_back(parameter.symbol());
   }
   // A method's name is never a local's.
-  for (Node child : node.children(node.is(NodeKind::MethodCall) ? 1 : 0)) findCaptures(child, hidden, lambda);
+  for (Node child : node.children(node.is(NodeKind::MethodCall) ? 1 : 0))
+    findCaptures(child, hidden, lambda);
   hidden.truncate(hiddenBefore);
 }
 
@@ -64,7 +67,8 @@ Resolution BodyChecker::resolveCallable(Call& call) {
   FileId here = std::exchange(file_, FileId(types_[type.element()].payload));
   Resolution resolution = resolve(named);
   file_ = here;
-  if (resolution.expr && !callee->isPlace()) resolution.expr = sequence(callee, toValue(resolution.expr));
+  if (resolution.expr && !callee->isPlace())
+    resolution.expr = sequence(callee, toValue(resolution.expr));
   return resolution;
 }
 
@@ -72,17 +76,21 @@ Resolution BodyChecker::callLambda(Call& call, Lambda& lambda) {
   size_t count = lambda.source ? 1 : lambda.syntax.size() - 1;
   if (call.arguments.size() - 1 != count) {
     return {nullptr, Diagnostic{ErrorKind::TypeNoOverload, call.location,
-                                format("the lambda takes {0} arguments, not {1}", count, call.arguments.size() - 1)}
+                                format("the lambda takes {0} arguments, not {1}", count,
+                                       call.arguments.size() - 1)}
                          .note(lambda.syntax.location(), "the lambda is here")};
   }
   if (lambda.progress == Progress::Started) {
-    return {nullptr, Diagnostic{ErrorKind::TypeCannotInfer, call.location, "a lambda cannot call itself"}
-                         .help("write it as a function")};
+    return {
+        nullptr,
+        Diagnostic{ErrorKind::TypeCannotInfer, call.location, "a lambda cannot call itself"}.help(
+            "write it as a function")};
   }
   if (lambda.progress == Progress::NotStarted) {
     SmallVector<TypeId> argumentTypes;
     for (Argument& argument : llvm::drop_begin(call.arguments)) {
-      bool isTyped = !lambda.source && lambda.syntax[argumentTypes.size() + 1].is(NodeKind::Binding) &&
+      bool isTyped = !lambda.source &&
+                     lambda.syntax[argumentTypes.size() + 1].is(NodeKind::Binding) &&
                      lambda.syntax[argumentTypes.size() + 1][0];
       if (!argument.expr && !isTyped) argument.expr = check(argument.deferred);
       argumentTypes.push_back(valueType(argument));
@@ -90,16 +98,21 @@ Resolution BodyChecker::callLambda(Call& call, Lambda& lambda) {
     // Whether one call uses the result says nothing of the next, but a bound speaks for all calls.
     bool isBound = function_.kind == ir::FunctionKind::Adapter;
     BodyChecker(unit_, lambda.function, lambda.file)
-        .checkLambdaBody(lambda, argumentTypes, isBound || call.expected != ir::VoidType ? call.expected : TypeId());
+        .checkLambdaBody(lambda, argumentTypes,
+                         isBound || call.expected != ir::VoidType ? call.expected : TypeId());
   }
   const ir::Function& function = context_.program.functions[lambda.function];
-  Candidate candidate{.function = lambda.function, .signature = &function.signature, .generics = context_.noGenerics};
+  Candidate candidate{.function = lambda.function,
+                      .signature = &function.signature,
+                      .generics = context_.noGenerics};
   Diagnostic why{};
-  if (!fit(call, candidate, {}, &why)) return {nullptr, why.note(lambda.syntax.location(), "the lambda is here")};
+  if (!fit(call, candidate, {}, &why))
+    return {nullptr, why.note(lambda.syntax.location(), "the lambda is here")};
   return {commit(call, candidate)};
 }
 
-void BodyChecker::declareLambdaParameters(Lambda& lambda, ArrayRef<TypeId> argumentTypes, Exprs& statements) {
+void BodyChecker::declareLambdaParameters(Lambda& lambda, ArrayRef<TypeId> argumentTypes,
+                                          Exprs& statements) {
   for (const Lambda::Capture& capture : lambda.captures) bringIntoScope(capture.variable);
   for (auto [index, given] : llvm::enumerate(argumentTypes)) {
     Node pattern = lambda.source ? Node() : lambda.syntax[index + 1];
@@ -109,7 +122,8 @@ void BodyChecker::declareLambdaParameters(Lambda& lambda, ArrayRef<TypeId> argum
                             .type = {given, {}},
                             .isScoped = isNamed && pattern.has(NodeFlag::Scoped)};
     if (isNamed && pattern[0]) parameter.type = resolver_.resolveDeclared(pattern[0]);
-    parameter.isLive = TypeResolver::declaresLive(isNamed ? pattern[0] : Node(), types_[parameter.type.id]);
+    parameter.isLive =
+        TypeResolver::declaresLive(isNamed ? pattern[0] : Node(), types_[parameter.type.id]);
     function_.signature.parameters.push_back(parameter);
   }
   declareParameters();
@@ -131,13 +145,16 @@ void BodyChecker::checkLambdaBody(Lambda& lambda, ArrayRef<TypeId> argumentTypes
   Exprs bindings;
   declareLambdaParameters(lambda, argumentTypes, bindings);
   bool hasExit = false;
-  syntax::forEachNode(lambda.syntax, [&](Node node) { hasExit |= node.is(NodeKind::Return) || node.is(NodeKind::Try); });
+  syntax::forEachNode(lambda.syntax, [&](Node node) {
+    hasExit |= node.is(NodeKind::Return) || node.is(NodeKind::Try);
+  });
   if (hasExit || expected == ir::VoidType) resultType_ = expected;
 
   Expr* value = lambda.source ? checkParallelRound(lambda, body_.parameters.back(), expected)
                               : checkResult(lambda.syntax[0], expected);
   Rank rank;
-  if (!resultType_ && expected && convert(value, expected, Passing::Stored, rank)) resultType_ = expected;
+  if (!resultType_ && expected && convert(value, expected, Passing::Stored, rank))
+    resultType_ = expected;
   if (resultType_ == ir::VoidType) value = discard(value);
   finish(block(sequence(bindings, nothing(function_.location)), value));
   function_.signature.result.id = resultType_ ? resultType_ : ir::NeverType;

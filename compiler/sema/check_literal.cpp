@@ -13,7 +13,8 @@ using syntax::Untyped;
 /// A type parameter may be any number type, so it takes only what fits them all.
 bool fitsInteger(uint64_t magnitude, bool isNegative, const ir::Type& type) {
   if (!type.isInteger()) return magnitude <= INT8_MAX && !isNegative;
-  if (!type.isSigned()) return isNegative ? magnitude == 0 : magnitude <= llvm::maxUIntN(type.bits());
+  if (!type.isSigned())
+    return isNegative ? magnitude == 0 : magnitude <= llvm::maxUIntN(type.bits());
   return magnitude <= static_cast<uint64_t>(llvm::maxIntN(type.bits())) + (isNegative ? 1 : 0);
 }
 
@@ -112,8 +113,9 @@ Expr* BodyChecker::checkArrayLiteral(Node node, TypeId expected) {
   TypeId size = types_.size(elements.size());
   if (TypeId written = node[0] ? resolver_.resolveSize(node[0]) : size; written != size) {
     if (written == ir::ErrorType) return error(node.location());
-    return failed(ErrorKind::TypeMismatch, node.location(),
-                  format("this array has {0} elements, not {1}", elements.size(), types_.name(written)));
+    return failed(
+        ErrorKind::TypeMismatch, node.location(),
+        format("this array has {0} elements, not {1}", elements.size(), types_.name(written)));
   }
   TypeId element = elements.empty() ? hint : elements.front()->type;
   TypeId type = validated(types_.make(TypeKind::FixedArray, {element, size}), node.location());
@@ -167,7 +169,8 @@ Expr* BodyChecker::checkStackAlloc(Node node) {
     return failed(ErrorKind::TypePromise, node[0].location(),
                   format("`stackalloc` needs plain elements, and {0} is not", quoted(element)));
   }
-  return instruction(ir::Op::StackAlloc, types_.make(TypeKind::Span, element), node.location(), count);
+  return instruction(ir::Op::StackAlloc, types_.make(TypeKind::Span, element), node.location(),
+                     count);
 }
 
 } // namespace glen::sema

@@ -16,7 +16,8 @@ Expr* BodyChecker::checkWhile(Node node) {
   } else {
     Exprs prelude;
     Expr* body = nullptr;
-    Expr* condition = checkConditional(node[0], [&] { return checkStatement(node[1]); }, body, prelude);
+    Expr* condition =
+        checkConditional(node[0], [&] { return checkStatement(node[1]); }, body, prelude);
     round = sequence(prelude, branch(condition, body, exit(ExprKind::Break, location)));
   }
   TypeId type = isEndless && !state.hasBreak ? ir::NeverType : ir::VoidType;
@@ -105,7 +106,8 @@ Expr* BodyChecker::loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr*
   }
   if (!next || types_[next->type].nominal() != context_.library.opt) {
     if (!isError(source)) {
-      fail(ErrorKind::TypeNotIterable, location, format("{0} cannot be looped over", quoted(source->type)))
+      fail(ErrorKind::TypeNotIterable, location,
+           format("{0} cannot be looped over", quoted(source->type)))
           .help(source->type == ir::StrType
                     ? "loop over its `bytes()` or its `chars()`"
                     : "it needs a `next` that gives an `Opt`, or a `begin` whose result has one");
@@ -121,7 +123,8 @@ Expr* BodyChecker::loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr*
   if (subject.isOwned) takeApart(subject.place, 1, 0, leaving);
   Expr* body = branch(holdsVariant(subject.place, 0), sequence(taking, round(item)),
                       sequence(leaving, exit(ExprKind::Break, location)));
-  Expr* loop = make(ExprKind::Loop, ir::VoidType, location, {sequence(steps, body), nothing(location)});
+  Expr* loop =
+      make(ExprKind::Loop, ir::VoidType, location, {sequence(steps, body), nothing(location)});
   return sequence(prelude, loop);
 }
 
@@ -134,8 +137,9 @@ Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
   if (TypeId element = type == ir::StrType ? TypeId() : spanElement(type)) {
     source = coerce(source, types_.make(TypeKind::ReadOnlySpan, element), Passing::Operand);
   } else if (!isRange(type) && !isError(source)) {
-    source = failed(ErrorKind::TypeNotIterable, source->location,
-                    format("a parallel loop needs a range, array, list or span, not {0}", quoted(type)));
+    source =
+        failed(ErrorKind::TypeNotIterable, source->location,
+               format("a parallel loop needs a range, array, list or span, not {0}", quoted(type)));
   }
   if (isError(source)) return source;
 
@@ -145,8 +149,10 @@ Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
                               : length(place(items, location));
   Call call{.name = intern("parallelMap"), .location = location, .isInLibrary = true};
   call.arguments = {{count}, {checkLambda(node, items)}};
-  if (expected == ir::VoidType) call.typeArguments = {ir::VoidType};
-  else call.expected = expected;
+  if (expected == ir::VoidType)
+    call.typeArguments = {ir::VoidType};
+  else
+    call.expected = expected;
   Expr* results = finishCall(call, {});
   bool hasResults = !isList(results->type) || types_[results->type].element() != ir::VoidType;
   return block(declared, hasResults ? results : discard(results));
@@ -159,7 +165,8 @@ Expr* BodyChecker::checkParallelRound(const Lambda& lambda, Variable* index, Typ
   if (isRange(source->type)) {
     Expr* start = borrow(field(source, 0, location));
     Expr* offset = instruction(ir::Op::Convert, start->type, location, position);
-    return checkRound(lambda.syntax, compute(ir::Operation::Add, start->type, location, {start, offset}),
+    return checkRound(lambda.syntax,
+                      compute(ir::Operation::Add, start->type, location, {start, offset}),
                       expected);
   }
   Expr* item = element(source, position, location);

@@ -33,7 +33,8 @@ Expr* BodyChecker::declareBinding(Node binding, Node value) {
     fail(ErrorKind::SyntaxForeign, binding.location(), "`ref` goes with the place, not the name")
         .help(format("write `{0} = ref place;`", binding.symbol()));
   }
-  ir::AnnotatedType written = binding[0] ? resolver_.resolveDeclared(binding[0]) : ir::AnnotatedType();
+  ir::AnnotatedType written =
+      binding[0] ? resolver_.resolveDeclared(binding[0]) : ir::AnnotatedType();
   Expr* initial = written.id ? checkAs(value, written.id, Passing::Argument) : checkValue(value);
   if (!binding.symbol()) return discard(initial);
 
@@ -112,7 +113,8 @@ Pattern* BodyChecker::checkPattern(Node node, TypeId type) {
     case NodeKind::Destructure: return checkDestructure(node, type);
     case NodeKind::Alternatives: return checkAlternatives(node, type);
     case NodeKind::SetPattern:
-      return makePattern({.location = node.location(), .type = type, .expr = checkSettable(node[0])});
+      return makePattern(
+          {.location = node.location(), .type = type, .expr = checkSettable(node[0])});
     default: return checkLiteralPattern(node, type);
   }
 }
@@ -139,7 +141,8 @@ std::optional<uint32_t> BodyChecker::findVariant(TypeId type, Symbol name) const
 }
 
 Pattern* BodyChecker::checkBindingPattern(Node node, TypeId type) {
-  if (std::optional<uint32_t> position = node[0] ? std::nullopt : findVariant(type, node.symbol())) {
+  if (std::optional<uint32_t> position =
+          node[0] ? std::nullopt : findVariant(type, node.symbol())) {
     const auto& fields = types_.nominalOf(types_.unborrowed(type))->variants[*position].fields;
     fail(ErrorKind::NameBareVariant, node.location(),
          format("`{0}` alone would be a new name that matches anything", node.symbol()))
@@ -152,7 +155,8 @@ Pattern* BodyChecker::checkBindingPattern(Node node, TypeId type) {
     return poisonedPattern(node);
   }
   auto bindAs = [&](TypeId bound) {
-    Variable* variable = node.symbol() ? declareVariable(node.symbol(), node.location(), bound) : nullptr;
+    Variable* variable =
+        node.symbol() ? declareVariable(node.symbol(), node.location(), bound) : nullptr;
     if (variable) variable->isScoped = node.has(NodeFlag::Scoped);
     return makePattern({.location = node.location(), .type = bound, .variable = variable});
   };
@@ -214,13 +218,15 @@ Pattern* BodyChecker::checkDestructure(Node node, TypeId type) {
     return poisonedPattern(node);
   };
   if (written && nominal && nominal->isInterface()) {
-    Pattern* instance = checkInstancePattern(written, type, [&](TypeId held) { return checkParts(node, held, 0); });
+    Pattern* instance =
+        checkInstancePattern(written, type, [&](TypeId held) { return checkParts(node, held, 0); });
     return instance ? instance : poisonedPattern(node);
   }
   if (written && types_.is(bare, ir::NominalKind::Enum)) {
     if (std::optional<uint32_t> position = findVariant(bare, written.symbol()))
       return checkParts(node, type, *position);
-    auto names = llvm::map_to_vector(nominal->variants, [](const auto& variant) { return variant.name; });
+    auto names =
+        llvm::map_to_vector(nominal->variants, [](const auto& variant) { return variant.name; });
     Symbol nearest = nearestSpelling(written.symbol(), names);
     bool isKnown = !context_.names.all(Namespace::Function, written.symbol()).empty();
     return reject(isKnown ? ErrorKind::TypePattern : ErrorKind::NameUnknown,
@@ -228,10 +234,12 @@ Pattern* BodyChecker::checkDestructure(Node node, TypeId type) {
                   nearest ? format("did you mean `{0}`?", nearest) : "");
   }
   if (written && (!nominal || resolver_.findNominal(written) != types_[bare].nominal()))
-    return reject(ErrorKind::TypePattern, format("this is {0}, not `{1}`", quoted(bare), written.symbol()));
+    return reject(ErrorKind::TypePattern,
+                  format("this is {0}, not `{1}`", quoted(bare), written.symbol()));
 
   const ir::Type& shape = types_[bare];
-  bool isFixed = shape.kind == TypeKind::FixedArray && types_.is(shape.arguments[1], TypeKind::Size);
+  bool isFixed =
+      shape.kind == TypeKind::FixedArray && types_.is(shape.arguments[1], TypeKind::Size);
   bool isEmptied = types_.is(type, TypeKind::Array) && node.size() == 1;
   bool isStruct = nominal && nominal->kind < ir::NominalKind::Enum;
   if (isFixed || isEmptied || isStruct || shape.kind == TypeKind::Tuple || bare == ir::VoidType)
@@ -246,7 +254,8 @@ Pattern* BodyChecker::checkParts(Node node, TypeId type, uint32_t variant) {
   size_t count = nominal ? nominal->variants[variant].fields.size() : shape.arguments.size();
   if (shape.kind == TypeKind::FixedArray) count = types_[shape.arguments[1]].payload;
   if (shape.kind == TypeKind::Array) count = 0;
-  bool omitsVoid = count == 1 && node.size() == 1 && nominal && types_.fields(bare, variant)[0] == ir::VoidType;
+  bool omitsVoid =
+      count == 1 && node.size() == 1 && nominal && types_.fields(bare, variant)[0] == ir::VoidType;
   if (count != node.size() - 1 && !omitsVoid) {
     fail(ErrorKind::TypePattern, node.location(),
          format("this pattern has {0} parts, but its value has {1}", node.size() - 1, count));
@@ -255,9 +264,11 @@ Pattern* BodyChecker::checkParts(Node node, TypeId type, uint32_t variant) {
   SmallVector<Pattern*> parts;
   if (omitsVoid) parts.push_back(makePattern({.type = ir::VoidType}));
   for (auto [index, child] : llvm::enumerate(node.children(1))) {
-    if (nominal && !checkAccessible(*nominal, nominal->variants[variant].fields[index], child.location()))
+    if (nominal &&
+        !checkAccessible(*nominal, nominal->variants[variant].fields[index], child.location()))
       return poisonedPattern(node);
-    TypeId part = types_.project(bare, {ir::Projection::Kind::Field, static_cast<uint32_t>(index), variant});
+    TypeId part =
+        types_.project(bare, {ir::Projection::Kind::Field, static_cast<uint32_t>(index), variant});
     parts.push_back(checkPattern(child, types_.isCopyable(type) ? types_.borrow(part) : part));
   }
   return makePattern({.kind = Kind::Parts,
@@ -292,7 +303,8 @@ Pattern* BodyChecker::checkLiteralPattern(Node node, TypeId type) {
                                "compare it in an `if`")
                       : checkAs(node, type);
   if (!literal->is(ir::Op::Constant)) return poisonedPattern(node);
-  return makePattern({.kind = Kind::Constant, .location = node.location(), .type = type, .expr = literal});
+  return makePattern(
+      {.kind = Kind::Constant, .location = node.location(), .type = type, .expr = literal});
 }
 
 } // namespace glen::sema

@@ -53,13 +53,15 @@ Expr* BodyChecker::reportNoField(Expr* owner, Node member) {
   TypeId type = types_.unborrowed(owner->type);
   Symbol name = member.symbol();
   if (types_.is(type, TypeKind::Isolate)) {
-    return failed(ErrorKind::RegionIsolate, member.location(), "an isolate's fields cannot be reached",
+    return failed(ErrorKind::RegionIsolate, member.location(),
+                  "an isolate's fields cannot be reached",
                   "open it for a call with `.rw` or `.imm`, or move it into a plain local");
   }
   SmallVector<Symbol> names;
   const ir::Nominal* nominal = types_.nominalOf(type);
   if (nominal && !nominal->variants.empty())
-    for (const ir::Field& declared : nominal->variants.front().fields) names.push_back(declared.name);
+    for (const ir::Field& declared : nominal->variants.front().fields)
+      names.push_back(declared.name);
   std::string help;
   if (types_.is(type, ir::NominalKind::Enum))
     help = "an enum's fields are reached through `match`";
@@ -91,7 +93,8 @@ Expr* BodyChecker::checkIndex(Node node) {
   if (!container || indices.size() != 1 || !hasElements(types_.unborrowed(container->type)))
     return finishCall(call, indices);
 
-  bool isLarge = indices.front().is(NodeKind::Integer) && parseInteger(indices.front().symbol()) > INT32_MAX;
+  bool isLarge =
+      indices.front().is(NodeKind::Integer) && parseInteger(indices.front().symbol()) > INT32_MAX;
   Expr* index = checkValue(indices.front(), isLarge ? ir::I64Type : TypeId());
   if (!isInteger(types_, index->type)) {
     call.arguments.push_back({index});
@@ -121,8 +124,8 @@ Expr* BodyChecker::checkSet(Node node, TypeId expected) {
     return report({nullptr, std::move(reason)}, node.location());
 
   Exprs prelude;
-  Expr* value = node.symbol() ? checkCompound(target, node, prelude, target)
-                              : checkAs(node[1], target->type);
+  Expr* value =
+      node.symbol() ? checkCompound(target, node, prelude, target) : checkAs(node[1], target->type);
   Expr* stored = store(target, value, node.location());
   if (expected != ir::VoidType) {
     stored->op = ir::Op::Exchange;
@@ -171,9 +174,11 @@ std::optional<Diagnostic> BodyChecker::whyNotSettable(Expr* place) {
   if (base->isPlace()) return whyPartNotSettable(place);
 
   switch (types_[base->type].kind) {
-    case TypeKind::ReadOnlyRef: return notSettable(place, "this is reached through a `readonly ref`");
+    case TypeKind::ReadOnlyRef:
+      return notSettable(place, "this is reached through a `readonly ref`");
     case TypeKind::ReadOnlySpan:
-      return notSettable(place, "an element of a `ReadOnlySpan` cannot be set").help("take a `Span`");
+      return notSettable(place, "an element of a `ReadOnlySpan` cannot be set")
+          .help("take a `Span`");
     case TypeKind::Str:
     case TypeKind::SharedArray:
       return notSettable(place, format("{0} is immutable", quoted(base->type)));

@@ -18,7 +18,8 @@ BodyChecker::Exprs BodyChecker::checkTextParts(Node node) {
 bool BodyChecker::isWrittenDirectly(TypeId type) {
   if (!types_[type].isNumber() && type != ir::BoolType && type != ir::StrType) return false;
   return llvm::none_of(context_.names.all(Namespace::Function, word::Str), [&](const auto& entry) {
-    if (context_.names.isInLibrary(entry) || !context_.names.distance(entry, {file_, {}})) return false;
+    if (context_.names.isInLibrary(entry) || !context_.names.distance(entry, {file_, {}}))
+      return false;
     auto& parameters = context_.program.functions[FunctionId(entry.index)].signature.parameters;
     return parameters.size() == 1 && parameters.front().type.id == type;
   });
@@ -38,15 +39,19 @@ Expr* BodyChecker::writeText(ArrayRef<Expr*> parts, bool isPrinted, Location loc
   Exprs steps;
   Exprs held;
   for (Expr* part : parts) {
-    auto isLiteral = [](Expr* expr) { return expr->is(ir::Op::Constant) && expr->type == ir::StrType; };
+    auto isLiteral = [](Expr* expr) {
+      return expr->is(ir::Op::Constant) && expr->type == ir::StrType;
+    };
     if (!held.empty() && isLiteral(held.back()) && isLiteral(part))
-      held.back() = string(format("{0}{1}", held.back()->constant->text, part->constant->text), location);
+      held.back() =
+          string(format("{0}{1}", held.back()->constant->text, part->constant->text), location);
     else
       held.push_back(hold(part, steps));
   }
   Expr* sink = hold(callLibrary(isPrinted ? "beginPrint" : "beginText", {}, location), steps);
   for (Expr* part : held)
-    if (part->type != ir::NeverType) steps.push_back(callLibrary("appendText", {sink, part}, location));
+    if (part->type != ir::NeverType)
+      steps.push_back(callLibrary("appendText", {sink, part}, location));
   return sequence(steps, callLibrary(isPrinted ? "finishPrint" : "finishText", sink, location));
 }
 

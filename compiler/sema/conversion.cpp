@@ -60,7 +60,8 @@ Expr* BodyChecker::convert(Expr* expr, TypeId type, Passing passing, Rank& rank)
     value = instruction(ir::Op::Retype, types_[value->type].element(), value->location, value);
   }
   if (wanted.kind == TypeKind::Borrow && !types_.isCopyable(value->type)) {
-    if (passing == Passing::Stored || (passing == Passing::Argument && expr->isPlace())) return nullptr;
+    if (passing == Passing::Stored || (passing == Passing::Argument && expr->isPlace()))
+      return nullptr;
     ++rank.conversions;
     value = borrow(value);
   }
@@ -94,9 +95,9 @@ TypeId BodyChecker::spanElement(TypeId id) const {
     id = types_[id].element();
   const ir::Type& type = types_[types_.unborrowed(id)];
   if (type.kind == TypeKind::Str) return ir::ByteType;
-  bool hasElements = type.isSpan() || isList(types_.unborrowed(id)) ||
-                     llvm::is_contained({TypeKind::Array, TypeKind::SharedArray, TypeKind::FixedArray},
-                                        type.kind);
+  bool hasElements =
+      type.isSpan() || isList(types_.unborrowed(id)) ||
+      llvm::is_contained({TypeKind::Array, TypeKind::SharedArray, TypeKind::FixedArray}, type.kind);
   return hasElements ? type.element() : TypeId();
 }
 
@@ -110,7 +111,8 @@ Expr* BodyChecker::convertToSpan(Expr* expr, TypeId type, Passing passing, Rank&
 
   if (types_.isObject(source)) {
     bool isOwner = source == expr->type;
-    bool isNamedOwner = isOwner && isMovable(expr) && !lendsPlaces(passing) && passing != Passing::Forwarded;
+    bool isNamedOwner =
+        isOwner && isMovable(expr) && !lendsPlaces(passing) && passing != Passing::Forwarded;
     if (isNamedOwner || (isOwner && !expr->isPlace() && passing == Passing::Stored)) return nullptr;
   } else if (isWritable) {
     return nullptr;
@@ -184,11 +186,13 @@ Diagnostic BodyChecker::explainMismatch(Expr* expr, TypeId type, Passing passing
     Rank rank;
     return convert(other, type, how, rank) != nullptr;
   };
-  std::string name = expr->kind == ExprKind::Variable ? spelling(expr->variable->name).str() : "value";
+  std::string name =
+      expr->kind == ExprKind::Variable ? spelling(expr->variable->name).str() : "value";
   Expr* target = expr->is(ir::Op::RefOf) ? expr->operand() : expr;
   bool wantsWritable = types_.is(type, TypeKind::Ref) && target->type == types_[type].element();
   if (std::optional<Diagnostic> reason = wantsWritable ? whyNotSettable(target) : std::nullopt) {
-    reason->message = format("{0} needs a place that can be set, but {1}", quoted(type), reason->message);
+    reason->message =
+        format("{0} needs a place that can be set, but {1}", quoted(type), reason->message);
     return *reason;
   }
   if (types_.is(types_.unborrowed(found), TypeKind::Isolate)) {

@@ -33,7 +33,8 @@ public:
 private:
   void declareMembers(NominalId id) {
     const TypeSource& source = context_.typeSources[id];
-    for (size_t variant : llvm::seq(source.syntax->variants.size())) declareConstructor(id, variant);
+    for (size_t variant : llvm::seq(source.syntax->variants.size()))
+      declareConstructor(id, variant);
     for (const syntax::FunctionDeclaration& method : source.syntax->methods)
       declare(method, source.file, id);
   }
@@ -43,7 +44,7 @@ private:
     ir::Nominal& nominal = types_.nominals[id];
     ir::Variant& variant = nominal.variants[position];
     ir::Function function{{context_.declaration(source.syntax->variants[position].name, source.file,
-                                               nominal.isPrivate)}};
+                                                nominal.isPrivate)}};
     function.kind = FunctionKind::Constructor;
     function.generics = nominal.generics;
     function.nominal = id;
@@ -82,7 +83,8 @@ private:
     checkBodyPresence(function, syntax);
     if (function.kind == FunctionKind::Virtual) declareMethod(id, syntax, interface);
     if (function.kind == FunctionKind::Extern || function.isExported) checkCInterface(function);
-    if (function.kind == FunctionKind::Ordinary) context_.functionSources.grow(id) = {&syntax, file};
+    if (function.kind == FunctionKind::Ordinary)
+      context_.functionSources.grow(id) = {&syntax, file};
     if (checkUnique(function, file)) publish(id, file);
   }
 
@@ -116,7 +118,8 @@ private:
     bool isPure = syntax.modifiers.has(word::Pure);
     if (interface) builder.declareParameters(context_.typeSources[interface].syntax->generics);
     builder.declareParameters(syntax.generics);
-    for (const syntax::Parameter& parameter : syntax.parameters) builder.inheritPromises(parameter.type);
+    for (const syntax::Parameter& parameter : syntax.parameters)
+      builder.inheritPromises(parameter.type);
     builder.declareBounds(syntax.generics, isPure);
     function.signature = builder.resolveSignature(syntax.parameters, syntax.result, isPure);
     for (const ir::Parameter& parameter : function.signature.parameters)
@@ -134,26 +137,32 @@ private:
   void checkBodyPresence(const ir::Function& function, const syntax::FunctionDeclaration& syntax) {
     bool isVirtual = llvm::any_of(syntax.parameters, [](const auto& p) { return p.isVirtual; });
     if (isVirtual && function.kind != FunctionKind::Virtual)
-      reject(function, "only an interface's function or an `abstract func` has a `virtual` parameter");
+      reject(function,
+             "only an interface's function or an `abstract func` has a `virtual` parameter");
     else if (function.kind == FunctionKind::Ordinary && !syntax.hasBody)
-      reject(function, "this function has no body", "a function that C defines is an `extern func`");
+      reject(function, "this function has no body",
+             "a function that C defines is an `extern func`");
     else if (function.kind != FunctionKind::Ordinary && syntax.hasBody)
       reject(function, "an `extern` or `abstract` function has no body");
   }
 
-  void declareMethod(FunctionId id, const syntax::FunctionDeclaration& syntax, NominalId enclosing) {
+  void declareMethod(FunctionId id, const syntax::FunctionDeclaration& syntax,
+                     NominalId enclosing) {
     ir::Function& function = program_.functions[id];
     auto isVirtual = [](const syntax::Parameter& parameter) { return parameter.isVirtual; };
     if (llvm::count_if(syntax.parameters, isVirtual) != 1)
       return reject(function, "an interface's function has one `virtual` parameter");
-    function.virtualParameter = llvm::find_if(syntax.parameters, isVirtual) - syntax.parameters.begin();
-    TypeId self = types_.unborrowed(function.signature.parameters[function.virtualParameter].type.id);
+    function.virtualParameter =
+        llvm::find_if(syntax.parameters, isVirtual) - syntax.parameters.begin();
+    TypeId self =
+        types_.unborrowed(function.signature.parameters[function.virtualParameter].type.id);
     if (self == ir::ErrorType) return;
 
     function.nominal = types_[self].nominal();
     if (!function.nominal || !types_.nominalOf(self)->isInterface() ||
         (enclosing && enclosing != function.nominal))
-      return reject(function, "the `virtual` parameter must be the interface, or a reference to it");
+      return reject(function,
+                    "the `virtual` parameter must be the interface, or a reference to it");
     ir::Nominal& interface = types_.nominals[function.nominal];
     if (!enclosing && (!interface.isSealed || interface.package != function.package)) {
       return reject(function, "only a sealed interface of this package takes an `abstract func`",
@@ -173,7 +182,8 @@ private:
     auto check = [&](TypeId type, Location location) {
       if (crossesToC(type) || (type == ir::StrType && program_.isLibrary(function))) return;
       context_.diagnostics
-          .error(ErrorKind::TypeCType, location, format("C has no type for `{0}`", types_.name(type)))
+          .error(ErrorKind::TypeCType, location,
+                 format("C has no type for `{0}`", types_.name(type)))
           .help("plain types cross to C, and so do refs and spans of them");
     };
     for (const ir::Parameter& parameter : function.signature.parameters) {

@@ -15,7 +15,8 @@ public:
 
   void run() {
     for (FileId file : context_.input.files.ids())
-      for (const syntax::ImplDeclaration& impl : context_.input.files[file].syntax.impls) declare(impl, file);
+      for (const syntax::ImplDeclaration& impl : context_.input.files[file].syntax.impls)
+        declare(impl, file);
     for (auto [type, position, file] : declared_) {
       ir::Impl& impl = program_.impls[type][position];
       for (FunctionId method : types_.nominalOf(impl.interface)->methods)
@@ -47,7 +48,8 @@ private:
     }
     // The struct's bounds were met when it was made, so its impls may rely on them.
     for (ir::Bound bound : types_.nominalOf(impl.type)->generics->bounds) {
-      bound.signature = unannotated(types_.substitute(bound.signature, types_.substitutionOf(impl.type)));
+      bound.signature =
+          unannotated(types_.substitute(bound.signature, types_.substitutionOf(impl.type)));
       generics.bounds.add(std::move(bound));
     }
     NominalId type = types_[impl.type].nominal();
@@ -57,21 +59,25 @@ private:
     program_.impls[type].push_back(std::move(impl));
   }
 
-  std::string findProblem(const ir::Impl& impl, const syntax::ImplDeclaration& syntax, FileId file) {
+  std::string findProblem(const ir::Impl& impl, const syntax::ImplDeclaration& syntax,
+                          FileId file) {
     const ir::Nominal* interface = types_.nominalOf(impl.interface);
     const ir::Nominal* type = types_.nominalOf(impl.type);
-    std::string names = format("`{0}` for `{1}`", types_.name(impl.interface), types_.name(impl.type));
+    std::string names =
+        format("`{0}` for `{1}`", types_.name(impl.interface), types_.name(impl.type));
     if (!interface || !interface->isInterface())
       return format("`{0}` is not an interface", types_.name(impl.interface));
     if (interface->kind == NominalKind::Interface && !types_.is(impl.type, NominalKind::Object))
       return format("cannot implement {0}: only objects implement ordinary interfaces", names);
-    if (interface->kind == NominalKind::SharedInterface && !(type && type->isImm && type->isInline()))
+    if (interface->kind == NominalKind::SharedInterface &&
+        !(type && type->isImm && type->isInline()))
       return format("cannot implement {0}: only `imm` structs implement `imm` interfaces", names);
     if (interface->isSealed && interface->package != context_.input.files[file].package)
       return format("cannot implement {0}: it is sealed in another package", names);
     if (!syntax.generics.functions.empty() || !syntax.generics.interfaces.empty())
       return "an impl has no bounds of its own; put them on the struct";
-    if (program_.findImpl(impl.type, impl.interface)) return format("there is an impl of {0} already", names);
+    if (program_.findImpl(impl.type, impl.interface))
+      return format("there is an impl of {0} already", names);
     for (TypeId parameter : impl.generics->parameters) {
       auto isIt = [&](TypeId inner) { return inner == parameter; };
       if (!types_.mentions(impl.type, isIt) && !types_.mentions(impl.interface, isIt))
@@ -102,7 +108,8 @@ private:
     return generics;
   }
 
-  FunctionId addBridge(ir::Declaration declaration, const ir::Generics* generics, ir::Signature signature) {
+  FunctionId addBridge(ir::Declaration declaration, const ir::Generics* generics,
+                       ir::Signature signature) {
     ir::Function bridge{{declaration}};
     bridge.kind = ir::FunctionKind::Bridge;
     bridge.generics = generics;
@@ -113,12 +120,14 @@ private:
   FunctionId bridgeOverride(const ir::Impl& impl, const ir::Function& method, FileId file) {
     SmallVector<TypeId> arguments;
     const ir::Generics* generics = program_.addGenerics(genericsOfBridge(impl, method, arguments));
-    ir::Signature signature = types_.substitute(method.signature, {method.generics->parameters, arguments});
+    ir::Signature signature =
+        types_.substitute(method.signature, {method.generics->parameters, arguments});
     TypeId self = signature.parameters[method.virtualParameter].type.id;
     // The method is about another instance of the interface.
     if (types_.unborrowed(self) != impl.interface) return {};
 
-    FunctionId id = addBridge(context_.declaration({method.name, impl.location}, file), generics, signature);
+    FunctionId id =
+        addBridge(context_.declaration({method.name, impl.location}, file), generics, signature);
     program_.functions[id].isUnsafe = method.isUnsafe;
     TypeId instance = self == impl.interface ? impl.type : types_.borrow(impl.type);
     Unit unit(context_, id);
@@ -127,7 +136,8 @@ private:
     Call call = checker.forwardingCall(method.name);
     call.skipsVirtual = true;
     Expr*& receiver = call.arguments[method.virtualParameter].expr;
-    receiver = checker.instruction(ir::Op::Downcast, instance, impl.location, checker.move(receiver));
+    receiver =
+        checker.instruction(ir::Op::Downcast, instance, impl.location, checker.move(receiver));
     Resolution resolution = checker.finishForwarding(call);
 
     signature.parameters[method.virtualParameter].type.id = instance;
@@ -140,7 +150,8 @@ private:
                      const ir::Function& bridge, const Resolution& resolution) {
     if (resolution.expr && types_[resolution.expr->type].hasError) return;
     const ir::Callee* callee = resolution.failure ? nullptr : bridge.forwardsTo;
-    const ir::Function* found = callee && callee->function ? &program_.functions[callee->function] : nullptr;
+    const ir::Function* found =
+        callee && callee->function ? &program_.functions[callee->function] : nullptr;
     if (found && !resolution.expr->operand(method.virtualParameter)->is(ir::Op::Upcast)) {
       if (!method.signature.isPure || found->signature.isPure) return;
       context_.diagnostics
@@ -163,19 +174,23 @@ private:
   void bridgeDrop(ir::Nominal& nominal) {
     const ir::Function& drop = program_.functions[nominal.declaredDrop];
     if (drop.signature.result.id != ir::VoidType || drop.kind != ir::FunctionKind::Ordinary) {
-      context_.diagnostics.error(ErrorKind::TypeDrop, drop.location, "a `drop` has a body, and no result");
+      context_.diagnostics.error(ErrorKind::TypeDrop, drop.location,
+                                 "a `drop` has a body, and no result");
       return;
     }
-    ir::Signature signature{.parameters = {{.location = drop.location, .type = {nominal.self, {}}}}};
+    ir::Signature signature{
+        .parameters = {{.location = drop.location, .type = {nominal.self, {}}}}};
     nominal.dropAdapter = addBridge(drop, nominal.generics, signature);
     Unit unit(context_, nominal.dropAdapter);
-    BodyChecker checker(unit, nominal.dropAdapter, context_.functionSources[nominal.declaredDrop].file);
+    BodyChecker checker(unit, nominal.dropAdapter,
+                        context_.functionSources[nominal.declaredDrop].file);
     Call call = checker.forwardingCall(word::Drop);
     Resolution resolution = checker.finishForwarding(call);
     const ir::Callee* callee = program_.functions[nominal.dropAdapter].forwardsTo;
     if (resolution.failure || (callee && callee->function != nominal.declaredDrop)) {
       context_.diagnostics
-          .error(ErrorKind::TypeDrop, drop.location, format("this `drop` does not take every `{0}`", types_.name(nominal.self)))
+          .error(ErrorKind::TypeDrop, drop.location,
+                 format("this `drop` does not take every `{0}`", types_.name(nominal.self)))
           .help("it may have only the promises and bounds that the struct has");
     }
     unit.finish();

@@ -177,19 +177,22 @@ private:
   /// in `declareFunctions`.
   void findDrops(FileId file) {
     TypeResolver resolver(context_, file, *context_.noGenerics);
-    for (const syntax::FunctionDeclaration& function : context_.input.files[file].syntax.functions) {
+    for (const syntax::FunctionDeclaration& function :
+         context_.input.files[file].syntax.functions) {
       if (function.name.symbol != word::Drop || function.parameters.size() != 1) continue;
       Node type = function.parameters.front().type;
       auto isType = [&](const auto& parameter) { return parameter.name.symbol == type.symbol(); };
-      NominalId id = llvm::any_of(function.generics.parameters, isType) ? NominalId()
-                                                                        : resolver.findNominal(type);
+      NominalId id = llvm::any_of(function.generics.parameters, isType)
+                         ? NominalId()
+                         : resolver.findNominal(type);
       if (id) addDrop(types_.nominals[id], function, file);
     }
   }
 
   void addDrop(ir::Nominal& nominal, const syntax::FunctionDeclaration& function, FileId file) {
     auto reject = [&](const char* pattern) {
-      diagnostics_.error(ErrorKind::TypeDrop, function.name.location, format(pattern, nominal.name));
+      diagnostics_.error(ErrorKind::TypeDrop, function.name.location,
+                         format(pattern, nominal.name));
     };
     if (nominal.isInterface() && function.parameters.front().isVirtual) {
       nominal.isLinear = false;
@@ -212,7 +215,8 @@ private:
       for (ir::Nominal& nominal : types_.nominals) {
         if (nominal.declaredDrop) continue;
         for (const ir::Variant& variant : nominal.variants)
-          for (const ir::Field& field : variant.fields) isChanged |= addDropped(nominal, field.type.id);
+          for (const ir::Field& field : variant.fields)
+            isChanged |= addDropped(nominal, field.type.id);
       }
     }
   }
@@ -222,7 +226,8 @@ private:
     const ir::Type& type = types_[dropped];
     if (type.kind == TypeKind::Parameter) {
       ArrayRef<TypeId> parameters = owner.generics->parameters;
-      return !std::exchange(owner.dropsParameter[llvm::find(parameters, dropped) - parameters.begin()], true);
+      return !std::exchange(
+          owner.dropsParameter[llvm::find(parameters, dropped) - parameters.begin()], true);
     }
     const ir::Nominal* nominal = types_.nominalOf(dropped);
     bool owns = llvm::is_contained(
@@ -271,17 +276,22 @@ private:
     bool holdsViews = nominal.kind == NominalKind::RefStruct ||
                       (nominal.kind == NominalKind::Enum && !type.isRef());
     if (traits.isView && !holdsViews) {
-      return reject(ErrorKind::EscapeHeap, "`{0}` is a view, so only a `ref struct` can hold it",
-                    "make this a `ref struct`, or keep an owner and make the view when it is needed");
+      return reject(
+          ErrorKind::EscapeHeap, "`{0}` is a view, so only a `ref struct` can hold it",
+          "make this a `ref struct`, or keep an owner and make the view when it is needed");
     }
     if (type.isRef() && types_.isView(type.element()))
-      return reject(ErrorKind::EscapeRefToView, "`{0}` is a `ref` to a view, so it cannot be a field");
+      return reject(ErrorKind::EscapeRefToView,
+                    "`{0}` is a `ref` to a view, so it cannot be a field");
     if (nominal.isImm && !traits.isImmutable)
-      return reject(ErrorKind::TypeNotImmutable, "an `imm` struct cannot hold `{0}`, which is mutable");
+      return reject(ErrorKind::TypeNotImmutable,
+                    "an `imm` struct cannot hold `{0}`, which is mutable");
     if (nominal.isImm && field.isSettable)
-      return reject(ErrorKind::TypeNotImmutable, "this `{0}` is in an `imm` struct, so it has no `!`");
+      return reject(ErrorKind::TypeNotImmutable,
+                    "this `{0}` is in an `imm` struct, so it has no `!`");
     if (nominal.isPacked && !traits.isPlain)
-      return reject(ErrorKind::TypePromise, "a `packed` struct cannot hold `{0}`, which is not plain");
+      return reject(ErrorKind::TypePromise,
+                    "a `packed` struct cannot hold `{0}`, which is not plain");
     return true;
   }
 

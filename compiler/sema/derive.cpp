@@ -29,11 +29,13 @@ Resolution BodyChecker::resolveDerived(Call& call, TypeId type) {
   signature.parameters.assign(call.arguments.size(), {.type = {types_.borrow(type), {}}});
   signature.result.id = call.name == word::Hash ? ir::U64Type : ir::BoolType;
   if (call.name == word::Str) signature.result.id = ir::StrType;
-  ir::Function derived = makeNested(ir::FunctionKind::Derived, {call.name, call.location}, signature);
+  ir::Function derived =
+      makeNested(ir::FunctionKind::Derived, {call.name, call.location}, signature);
   Context::GeneratedKey key = keyOf(derived, file_);
   auto known = context_.generated.find(key);
   FunctionId id = known == context_.generated.end() ? FunctionId() : known->second;
-  if (!id && (context_.resolutionDepth > limits::ResolutionDepth || types_[type].parts > limits::TypeParts)) {
+  if (!id && (context_.resolutionDepth > limits::ResolutionDepth ||
+              types_[type].parts > limits::TypeParts)) {
     return {nullptr, Diagnostic{ErrorKind::LimitInstantiation, call.location,
                                 format("generating `{0}` here needs ever more types", call.name)}};
   }
@@ -49,7 +51,9 @@ Resolution BodyChecker::resolveDerived(Call& call, TypeId type) {
     if (Resolution body = checker.deriveBody(type); !body.expr) {
       for (; unit_.generatedKeys.size() > firstKey; unit_.generatedKeys.pop_back())
         context_.generated.erase(unit_.generatedKeys.back());
-      if (body.failure) body.failure->note({}, format("{0} gets its `{1}` from its parts", quoted(type), call.name));
+      if (body.failure)
+        body.failure->note({},
+                           format("{0} gets its `{1}` from its parts", quoted(type), call.name));
       return body;
     }
   }
@@ -62,10 +66,14 @@ Resolution BodyChecker::resolveDerived(Call& call, TypeId type) {
 Resolution BodyChecker::deriveBody(TypeId type) {
   declareParameters();
   Expr* body = nullptr;
-  if (function_.name == word::Equal) body = deriveEqual(type);
-  else if (function_.name == word::Less) body = deriveLess(type);
-  else if (function_.name == word::Hash) body = deriveHash(type);
-  else body = deriveText(type);
+  if (function_.name == word::Equal)
+    body = deriveEqual(type);
+  else if (function_.name == word::Less)
+    body = deriveLess(type);
+  else if (function_.name == word::Hash)
+    body = deriveHash(type);
+  else
+    body = deriveText(type);
   if (derivationFailure_) return std::move(*derivationFailure_);
   finish(body);
   return {body};
@@ -88,13 +96,15 @@ Expr* BodyChecker::forEachPart(TypeId type, PartVisitor visit) {
   Location location = function_.location;
   auto partsAt = [&](llvm::function_ref<Expr*(Expr*)> select) {
     Exprs parts;
-    for (Variable* parameter : body_.parameters) parts.push_back(select(place(parameter, location)));
+    for (Variable* parameter : body_.parameters)
+      parts.push_back(select(place(parameter, location)));
     return parts;
   };
   Expr* first = place(body_.parameters.front(), location);
   if (types_.is(type, TypeKind::FixedArray)) {
     return countedLoop(integer(0, ir::IntType, location), length(first), [&](Expr* index) {
-      Expr* isFirst = compute(ir::Operation::Equal, ir::BoolType, location, {index, integer(0, ir::IntType, location)});
+      Expr* isFirst = compute(ir::Operation::Equal, ir::BoolType, location,
+                              {index, integer(0, ir::IntType, location)});
       return visit(partsAt([&](Expr* whole) { return element(whole, index, location); }), isFirst);
     });
   }
@@ -116,13 +126,15 @@ Expr* BodyChecker::forEachVariant(TypeId type, llvm::function_ref<Expr*(uint32_t
   auto last = static_cast<uint32_t>(nominal ? nominal->variants.size() - 1 : 0);
   Expr* rest = visit(last);
   for (uint32_t variant : llvm::reverse(llvm::seq(last)))
-    rest = branch(holdsVariant(place(body_.parameters.front(), function_.location), variant), visit(variant), rest);
+    rest = branch(holdsVariant(place(body_.parameters.front(), function_.location), variant),
+                  visit(variant), rest);
   return rest;
 }
 
 Expr* BodyChecker::returnIf(Expr* condition, bool result) {
   Location location = function_.location;
-  return branch(condition, exit(ExprKind::Return, location, boolean(result, location)), nothing(location));
+  return branch(condition, exit(ExprKind::Return, location, boolean(result, location)),
+                nothing(location));
 }
 
 Expr* BodyChecker::tagOf(size_t parameter) {
@@ -133,7 +145,8 @@ Expr* BodyChecker::deriveEqual(TypeId type) {
   Location location = function_.location;
   Exprs statements;
   if (types_.is(type, ir::NominalKind::Enum))
-    statements.push_back(returnIf(compute(ir::Operation::NotEqual, ir::BoolType, location, {tagOf(0), tagOf(1)}), false));
+    statements.push_back(returnIf(
+        compute(ir::Operation::NotEqual, ir::BoolType, location, {tagOf(0), tagOf(1)}), false));
   statements.push_back(forEachPart(type, [&](ArrayRef<Expr*> parts, Expr*) {
     return returnIf(negate(callOnParts(word::Equal, parts, ir::BoolType)), false);
   }));

@@ -63,14 +63,17 @@ private:
 
   uint64_t keyOf(const Pattern& pattern) const {
     if (pattern.kind == Kind::Instance) return types_[types_.unborrowed(pattern.instance)].payload;
-    return pattern.kind == Kind::Constant ? pattern.expr->constant->integer & UINT32_MAX : pattern.variant;
+    return pattern.kind == Kind::Constant ? pattern.expr->constant->integer & UINT32_MAX
+                                          : pattern.variant;
   }
 
   /// Nothing if there are more shapes than patterns could list.
   std::optional<std::vector<Shape>> shapesOf(const Pattern& sample) const {
     TypeId type = types_.unborrowed(sample.type);
     const ir::Nominal* nominal = types_.nominalOf(type);
-    if (type == ir::BoolType) return std::vector<Shape>{{0, "false", 0, Shape::Style::Literal}, {1, "true", 0, Shape::Style::Literal}};
+    if (type == ir::BoolType)
+      return std::vector<Shape>{{0, "false", 0, Shape::Style::Literal},
+                                {1, "true", 0, Shape::Style::Literal}};
     if (sample.kind == Kind::Constant || (sample.kind == Kind::Instance && !nominal->isSealed))
       return std::nullopt;
     if (!nominal) return std::vector<Shape>{{0, "", sample.parts.size()}};
@@ -79,7 +82,8 @@ private:
     for (auto [position, variant] : llvm::enumerate(nominal->variants))
       shapes.push_back({position, spelling(variant.name).str(), variant.fields.size()});
     for (NominalId id : context_.implementers.lookup(types_[type].nominal()))
-      shapes.push_back({id.index, spelling(types_.nominals[id].name).str(), 1, Shape::Style::Instance});
+      shapes.push_back(
+          {id.index, spelling(types_.nominals[id].name).str(), 1, Shape::Style::Instance});
     return shapes;
   }
 
@@ -107,10 +111,12 @@ private:
   static Example wrap(Example example, const Shape& shape) {
     SmallVector<std::string> parts;
     while (parts.size() < shape.partCount) parts.push_back(example.pop_back_val());
-    if (shape.style == Shape::Style::Literal) example.push_back(shape.name);
+    if (shape.style == Shape::Style::Literal)
+      example.push_back(shape.name);
     else if (shape.style == Shape::Style::Instance)
       example.push_back(parts.front() == "_" ? "_ " + shape.name : parts.front());
-    else example.push_back(shape.name + "[" + llvm::join(parts, ", ") + "]");
+    else
+      example.push_back(shape.name + "[" + llvm::join(parts, ", ") + "]");
     return example;
   }
 

@@ -103,7 +103,8 @@ struct Expr {
   };
 };
 
-/// A lambda's body is checked when it is first called, as its parameters' types may come from there.
+/// A lambda's body is checked when it is first called, as its parameters' types may come from
+/// there.
 struct Lambda {
   struct Capture {
     Variable* variable = nullptr;

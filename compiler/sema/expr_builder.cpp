@@ -40,7 +40,8 @@ Expr* ExprBuilder::integer(uint64_t value, TypeId type, Location location) {
 }
 
 Expr* ExprBuilder::string(StringRef text, Location location) {
-  return constant({.kind = ir::Constant::Kind::String, .text = intern(text)}, ir::StrType, location);
+  return constant({.kind = ir::Constant::Kind::String, .text = intern(text)}, ir::StrType,
+                  location);
 }
 
 Expr* ExprBuilder::sizeValue(TypeId size, Location location) {
@@ -202,7 +203,8 @@ Expr* ExprBuilder::countedLoop(Expr* start, Expr* end, llvm::function_ref<Expr*(
   Expr* goesOn = compute(ir::Operation::Less, ir::BoolType, location, {borrow(counter), end});
   Expr* round = branch(goesOn, body(borrow(counter)), exit(ExprKind::Break, location));
   Expr* next = compute(ir::Operation::Increment, start->type, location, borrow(counter));
-  Expr* loop = make(ExprKind::Loop, ir::VoidType, location, {round, store(counter, next, location)});
+  Expr* loop =
+      make(ExprKind::Loop, ir::VoidType, location, {round, store(counter, next, location)});
   return sequence(counter, loop);
 }
 

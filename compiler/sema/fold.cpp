@@ -57,8 +57,10 @@ std::optional<Operation> operationNamed(Symbol name, size_t operandCount) {
 std::optional<uint64_t> parseInteger(Symbol digits) {
   StringRef text = spelling(digits);
   unsigned radix = 10;
-  if (text.consume_front_insensitive("0x")) radix = 16;
-  else if (text.consume_front_insensitive("0b")) radix = 2;
+  if (text.consume_front_insensitive("0x"))
+    radix = 16;
+  else if (text.consume_front_insensitive("0b"))
+    radix = 2;
   uint64_t value = 0;
   return text.getAsInteger(radix, value) ? std::nullopt : std::optional(value);
 }

@@ -4,16 +4,26 @@ namespace glen::sema {
 namespace {
 
 bool addPromise(ir::Promises& promises, Symbol word) {
-  if (word == word::Copy) promises.isCopy = true;
-  else if (word == word::Imm) promises.isImm = true;
-  else if (word == word::Plain) promises.isPlain = true;
-  else if (word == word::Local) promises.isLocal = true;
-  else if (word == word::Number) promises.isNumber = true;
-  else if (word == word::Integer) promises.isInteger = true;
-  else if (word == word::Floating) promises.isFloating = true;
-  else if (word == word::Ref) promises.allowsRef = true;
-  else if (word == word::Linear) promises.allowsLinear = true;
-  else return false;
+  if (word == word::Copy)
+    promises.isCopy = true;
+  else if (word == word::Imm)
+    promises.isImm = true;
+  else if (word == word::Plain)
+    promises.isPlain = true;
+  else if (word == word::Local)
+    promises.isLocal = true;
+  else if (word == word::Number)
+    promises.isNumber = true;
+  else if (word == word::Integer)
+    promises.isInteger = true;
+  else if (word == word::Floating)
+    promises.isFloating = true;
+  else if (word == word::Ref)
+    promises.allowsRef = true;
+  else if (word == word::Linear)
+    promises.allowsLinear = true;
+  else
+    return false;
   return true;
 }
 
@@ -62,16 +72,20 @@ void GenericsBuilder::declareParameters(const syntax::Generics& syntax) {
 
 void GenericsBuilder::rejectWord(syntax::Name word, StringRef allowed) {
   context_.diagnostics
-      .error(ErrorKind::SyntaxModifier, word.location, format("`{0}` does not apply here", word.symbol))
+      .error(ErrorKind::SyntaxModifier, word.location,
+             format("`{0}` does not apply here", word.symbol))
       .help(allowed.str());
 }
 
 void GenericsBuilder::declareRegion(const syntax::GenericParameter& syntax) {
   ir::RegionParameter region{syntax.name.symbol, syntax.name.location};
   for (syntax::Name word : syntax.words) {
-    if (word.symbol == word::Imm) region.permission = ir::Permission::Immutable;
-    else if (word.symbol == word::Rw) region.permission = ir::Permission::Writable;
-    else if (word.symbol != word::Ro) rejectWord(word, "a region is `imm`, `rw` or, bare, read-only");
+    if (word.symbol == word::Imm)
+      region.permission = ir::Permission::Immutable;
+    else if (word.symbol == word::Rw)
+      region.permission = ir::Permission::Writable;
+    else if (word.symbol != word::Ro)
+      rejectWord(word, "a region is `imm`, `rw` or, bare, read-only");
   }
   generics_.regions.push_back(region);
 }
@@ -153,7 +167,8 @@ ir::Signature GenericsBuilder::resolveSignature(ArrayRef<syntax::Parameter> para
   signature.isResultLive = TypeResolver::declaresLive(result, type);
   if (type.isRef() && types_.isView(type.element())) {
     context_.diagnostics
-        .error(ErrorKind::EscapeRefToView, result.location(), "a `ref` to a view cannot be a result")
+        .error(ErrorKind::EscapeRefToView, result.location(),
+               "a `ref` to a view cannot be a result")
         .help("return the view itself");
     signature.result = {ir::ErrorType, {}};
   }
@@ -173,8 +188,10 @@ void GenericsBuilder::inheritBounds(TypeId id, const ir::RegionAnnotation& regio
                                     bool arePure) {
   const ir::Type& type = types_[id];
   if (!type.hasParameter) return;
-  if (regions.region) ambient = regions.region;
-  else if (!regions.regionArguments.empty()) ambient = regions.regionArguments.front();
+  if (regions.region)
+    ambient = regions.region;
+  else if (!regions.regionArguments.empty())
+    ambient = regions.regionArguments.front();
   for (auto [index, argument] : llvm::enumerate(type.arguments))
     inheritBounds(argument, regions.argument(index), ambient, arePure);
 

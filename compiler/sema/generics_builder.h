@@ -30,7 +30,8 @@ private:
   void declareRegion(const syntax::GenericParameter& syntax);
   void declareType(const syntax::GenericParameter& syntax);
   void declareInterfaceBound(const syntax::ImplementsBound& syntax);
-  void inheritBounds(TypeId type, const ir::RegionAnnotation& regions, Symbol ambient, bool arePure);
+  void inheritBounds(TypeId type, const ir::RegionAnnotation& regions, Symbol ambient,
+                     bool arePure);
   void inheritBound(ir::Bound bound);
   void rejectWord(syntax::Name word, StringRef allowed);
 

@@ -20,7 +20,8 @@ TypeId BodyChecker::instantiate(TypeId type, const Candidate& candidate) {
 bool BodyChecker::fit(const Call& call, Candidate& candidate, TypeId expected, Diagnostic* why) {
   ArrayRef<TypeId> parameters = candidate.generics->parameters;
   if (call.typeArguments.size() > parameters.size()) {
-    if (why) *why = {ErrorKind::TypeTypeArguments, call.location, "there are too many type arguments"};
+    if (why)
+      *why = {ErrorKind::TypeTypeArguments, call.location, "there are too many type arguments"};
     return false;
   }
   deduceFromArguments(call, candidate, expected);
@@ -52,7 +53,8 @@ void BodyChecker::deduceFromArguments(const Call& call, Candidate& candidate, Ty
   candidate.bindings.assign(call.typeArguments);
   candidate.bindings.resize(parameters.size());
   TypeId result = candidate.signature->result.id;
-  if (expected && !types_[expected].hasError && !types_.is(types_.unborrowed(result), TypeKind::Parameter))
+  if (expected && !types_[expected].hasError &&
+      !types_.is(types_.unborrowed(result), TypeKind::Parameter))
     types_.deduce(result, expected, parameters, candidate.bindings);
   for (auto [argument, parameter] : llvm::zip(call.arguments, candidate.signature->parameters))
     if (argument.expr && !isKnown(parameter.type.id, candidate))
@@ -60,7 +62,8 @@ void BodyChecker::deduceFromArguments(const Call& call, Candidate& candidate, Ty
 }
 
 /// Looks through the conversions that could take the argument to the parameter.
-void BodyChecker::deduceFromArgument(const Argument& argument, TypeId parameter, Candidate& candidate) {
+void BodyChecker::deduceFromArgument(const Argument& argument, TypeId parameter,
+                                     Candidate& candidate) {
   auto deduce = [&](TypeId pattern, TypeId actual) {
     if (actual) types_.deduce(pattern, actual, candidate.generics->parameters, candidate.bindings);
   };
@@ -70,18 +73,22 @@ void BodyChecker::deduceFromArgument(const Argument& argument, TypeId parameter,
   if (wanted.isRef()) return deduce(wanted.element(), target);
   if (wanted.isSpan()) {
     Expr* source = argument.expr->isExplicitBorrow ? argument.expr->operand() : argument.expr;
-    TypeId element = spanElement(types_[own].isRef() && argument.passing == Passing::Forwarded ? target : own);
-    bool isSnapshot = types_.is(source->type, TypeKind::Borrow) && !types_.isReference(source->type);
+    TypeId element =
+        spanElement(types_[own].isRef() && argument.passing == Passing::Forwarded ? target : own);
+    bool isSnapshot =
+        types_.is(source->type, TypeKind::Borrow) && !types_.isReference(source->type);
     return deduce(wanted.element(), element && isSnapshot ? types_.borrow(element) : element);
   }
   TypeId actual = target != own && argument.passing == Passing::Forwarded ? types_.borrow(target)
-                                                                         : valueType(argument);
+                                                                          : valueType(argument);
   if (wanted.kind == TypeKind::Parameter) return deduce(parameter, actual);
-  if (wanted.kind == TypeKind::Borrow || (wanted.kind == TypeKind::Weak && types_.is(actual, TypeKind::Weak))) {
+  if (wanted.kind == TypeKind::Borrow ||
+      (wanted.kind == TypeKind::Weak && types_.is(actual, TypeKind::Weak))) {
     actual = wanted.kind == TypeKind::Weak ? types_[actual].element() : types_.unborrowed(actual);
     parameter = wanted.element();
   }
-  if (types_.is(actual, TypeKind::Isolate) && types_.nominalOf(parameter)) actual = types_[actual].element();
+  if (types_.is(actual, TypeKind::Isolate) && types_.nominalOf(parameter))
+    actual = types_[actual].element();
   deduce(parameter, actual);
   const ir::Nominal* nominal = types_.nominalOf(parameter);
   if (nominal && nominal->isInterface())
@@ -143,7 +150,8 @@ bool BodyChecker::fitDeferred(Node node, TypeId parameter, Candidate& candidate)
 std::optional<Diagnostic> BodyChecker::checkBindings(const Call& call, const Candidate& candidate) {
   for (auto [parameter, binding] : llvm::zip(candidate.generics->parameters, candidate.bindings))
     if (binding)
-      if (auto broken = checkPromises(types_, parameter, binding, call.name, call.location)) return broken;
+      if (auto broken = checkPromises(types_, parameter, binding, call.name, call.location))
+        return broken;
   return std::nullopt;
 }
 

@@ -19,7 +19,8 @@ ir::Body IrBuilder::finish() {
 
 LocalId IrBuilder::addLocal(ir::TypeId type, Location location) {
   states_.add(State::Temporary);
-  return body_.locals.add({.type = type, .location = location, .lifetime = nextLifetime_++, .pureBlock = pureBlock_});
+  return body_.locals.add(
+      {.type = type, .location = location, .lifetime = nextLifetime_++, .pureBlock = pureBlock_});
 }
 
 void IrBuilder::emit(ir::Instruction instruction, ArrayRef<LocalId> operands) {
@@ -32,7 +33,8 @@ void IrBuilder::emit(ir::Instruction instruction, ArrayRef<LocalId> operands) {
   if (instruction.op >= Op::Jump) current_ = {};
 }
 
-LocalId IrBuilder::emitValue(ir::TypeId type, ir::Instruction instruction, ArrayRef<LocalId> operands) {
+LocalId IrBuilder::emitValue(ir::TypeId type, ir::Instruction instruction,
+                             ArrayRef<LocalId> operands) {
   instruction.result = addLocal(type, instruction.location);
   emit(instruction, operands);
   // A constant's strings are never freed, so nothing needs to count them.
@@ -83,8 +85,10 @@ void IrBuilder::unwind(size_t count, Location location, llvm::function_ref<void(
 }
 
 void IrBuilder::emitScopeExit(const Scope& scope, size_t endEntry, Location location) {
-  for (size_t entry : llvm::reverse(llvm::seq(scope.firstEntry, endEntry))) emitEnd(entries_[entry], location);
-  for (LocalId span : llvm::reverse(scope.stackMemory)) emit({.op = Op::StackFree, .location = location}, span);
+  for (size_t entry : llvm::reverse(llvm::seq(scope.firstEntry, endEntry)))
+    emitEnd(entries_[entry], location);
+  for (LocalId span : llvm::reverse(scope.stackMemory))
+    emit({.op = Op::StackFree, .location = location}, span);
   pureBlock_ = scope.outerPureBlock;
 }
 
@@ -96,8 +100,10 @@ void IrBuilder::emitEnd(LocalId id, Location location) {
 void IrBuilder::addVariable(LocalId id) {
   states_[id] = State::Variable;
   ir::Traits traits = program_.types.traits(local(id).type);
-  if (traits.isPlain) local(id).lifetime = scopes_.back().lifetime;
-  else entries_.push_back(id);
+  if (traits.isPlain)
+    local(id).lifetime = scopes_.back().lifetime;
+  else
+    entries_.push_back(id);
 }
 
 void IrBuilder::addTemporary(LocalId id) {
@@ -126,7 +132,9 @@ void IrBuilder::endStatement(size_t start, Location location) {
     ir::TypeId type = local(id).type;
     return isVariable(id) && (types.isView(type) || types.is(type, ir::TypeKind::Borrow));
   });
-  auto ends = [&](LocalId id) { return !isVariable(id) && (!extendsTemporaries || states_[id] == State::Consumed); };
+  auto ends = [&](LocalId id) {
+    return !isVariable(id) && (!extendsTemporaries || states_[id] == State::Consumed);
+  };
   for (LocalId id : llvm::reverse(llvm::drop_begin(entries_, start))) {
     if (!ends(id)) continue;
     emitEnd(id, location);
@@ -136,7 +144,9 @@ void IrBuilder::endStatement(size_t start, Location location) {
   auto isDone = [&](LocalId id) {
     return ends(id) || (!types.needsDrop(local(id).type) && !types.isView(local(id).type));
   };
-  entries_.erase(std::remove_if(entries_.begin() + static_cast<ptrdiff_t>(start), entries_.end(), isDone), entries_.end());
+  entries_.erase(
+      std::remove_if(entries_.begin() + static_cast<ptrdiff_t>(start), entries_.end(), isDone),
+      entries_.end());
 }
 
 } // namespace glen::sema

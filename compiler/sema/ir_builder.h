@@ -21,7 +21,8 @@ public:
 
   void emit(ir::Instruction instruction, ArrayRef<ir::LocalId> operands = {});
   /// Emits an instruction whose result is a temporary of the current statement.
-  ir::LocalId emitValue(ir::TypeId type, ir::Instruction instruction, ArrayRef<ir::LocalId> operands = {});
+  ir::LocalId emitValue(ir::TypeId type, ir::Instruction instruction,
+                        ArrayRef<ir::LocalId> operands = {});
 
   Label addLabel() { return labels_.add({}); }
   void begin(Label label);

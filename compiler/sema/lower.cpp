@@ -37,11 +37,14 @@ public:
 
   ir::Body run() {
     builder_.pushScope(/*isPure=*/false, function_.location);
-    for (Variable* parameter : typed_.parameters) parameter->local = addLocal(*parameter, parameter->type);
+    for (Variable* parameter : typed_.parameters)
+      parameter->local = addLocal(*parameter, parameter->type);
     void_ = constant({}, ir::VoidType, function_.location);
     for (Variable* parameter : typed_.parameters) {
-      if (parameter->isShared()) declare(*parameter, parameter->local);
-      else builder_.addVariable(parameter->local);
+      if (parameter->isShared())
+        declare(*parameter, parameter->local);
+      else
+        builder_.addVariable(parameter->local);
     }
     lowerValue(typed_.root);
     builder_.popScope(function_.location);
@@ -70,12 +73,14 @@ private:
     if (variable.isShared()) {
       type = types_.instance(context_.library.sharedLocal, type);
       ir::Instruction box{.op = Op::Construct, .location = variable.location};
-      box.callee = program_.arena.make(ir::Callee{.function = types_.nominalOf(type)->variants.front().constructor,
-                                                  .typeArguments = types_[type].arguments});
+      box.callee = program_.arena.make(
+          ir::Callee{.function = types_.nominalOf(type)->variants.front().constructor,
+                     .typeArguments = types_[type].arguments});
       value = builder_.emitValue(type, box, value);
     }
     variable.local = addLocal(variable, type);
-    builder_.emit({.op = Op::Init, .location = variable.location, .place = {variable.local, {}}}, value);
+    builder_.emit({.op = Op::Init, .location = variable.location, .place = {variable.local, {}}},
+                  value);
     builder_.addVariable(variable.local);
   }
 
@@ -83,15 +88,18 @@ private:
   PendingPlace storageOf(Variable* variable) {
     if (variable->owner == typed_.function) return {variable->local};
     auto isIt = [&](const Lambda::Capture& capture) { return capture.variable == variable; };
-    auto index = static_cast<uint32_t>(llvm::find_if(typed_.lambda->captures, isIt) - typed_.lambda->captures.begin());
+    auto index = static_cast<uint32_t>(llvm::find_if(typed_.lambda->captures, isIt) -
+                                       typed_.lambda->captures.begin());
     return {typed_.parameters.front()->local, {{Projection::Kind::Field, index}}};
   }
 
   PendingPlace placeOf(Variable* variable, Location location) {
     PendingPlace storage = storageOf(variable);
-    bool isByRef = !storage.projections.empty() && typed_.lambda->captures[storage.projections.front().index].isByRef;
+    bool isByRef = !storage.projections.empty() &&
+                   typed_.lambda->captures[storage.projections.front().index].isByRef;
     if (!variable->isShared() && !isByRef) return storage;
-    PendingPlace place{storage.projections.empty() ? storage.base : read(storage, location), {{Projection::Kind::Deref}}};
+    PendingPlace place{storage.projections.empty() ? storage.base : read(storage, location),
+                       {{Projection::Kind::Deref}}};
     place.indirection = location;
     if (!isByRef) place.projections.push_back({Projection::Kind::Field});
     return place;
@@ -101,10 +109,13 @@ private:
     SmallVector<LocalId> captures;
     for (auto [capture, type] : llvm::zip(expr->lambda->captures, types_.fields(expr->type))) {
       Variable* variable = capture.variable;
-      PendingPlace place = variable->isShared() ? storageOf(variable) : placeOf(variable, expr->location);
-      captures.push_back(access(capture.isByRef ? Op::RefOf : Op::Read, type, place, expr->location));
+      PendingPlace place =
+          variable->isShared() ? storageOf(variable) : placeOf(variable, expr->location);
+      captures.push_back(
+          access(capture.isByRef ? Op::RefOf : Op::Read, type, place, expr->location));
     }
-    return builder_.emitValue(expr->type, {.op = Op::Construct, .location = expr->location}, captures);
+    return builder_.emitValue(expr->type, {.op = Op::Construct, .location = expr->location},
+                              captures);
   }
 
   // Places.
@@ -127,13 +138,15 @@ private:
     if (expr->local) return expr->local;
     Expr* value = expr->operand();
     if (!expr->isAssigned) {
-      if (LocalId steady = steadyLocal(value); steady && types_.isCopyable(builder_.local(steady).type))
+      if (LocalId steady = steadyLocal(value);
+          steady && types_.isCopyable(builder_.local(steady).type))
         return expr->local = steady;
     }
     LocalId initial = lowerValue(value);
     if (!expr->isAssigned && types_.isCopyable(expr->type)) return expr->local = initial;
     expr->local = builder_.addLocal(expr->type, expr->location);
-    builder_.emit({.op = Op::Init, .location = expr->location, .place = {expr->local, {}}}, initial);
+    builder_.emit({.op = Op::Init, .location = expr->location, .place = {expr->local, {}}},
+                  initial);
     builder_.addTemporary(expr->local);
     builder_.pinTemporary(expr->local);
     return expr->local;
@@ -142,7 +155,8 @@ private:
   PendingPlace lowerElement(Expr* expr) {
     Expr* container = expr->operand();
     TypeId type = types_.unborrowed(container->type);
-    PendingPlace place = container->isPlace() ? lowerPlace(container) : PendingPlace{lowerPointer(container)};
+    PendingPlace place =
+        container->isPlace() ? lowerPlace(container) : PendingPlace{lowerPointer(container)};
     if (!container->isPlace()) {
       place.indirection = expr->location;
       place.isInList = types_[type].nominal() == context_.library.list;
@@ -150,7 +164,8 @@ private:
     LocalId index = lowerValue(expr->operand(1));
     place.projections.push_back({Projection::Kind::Element, index.index});
     if (!expr->isInRange && !types_.is(type, TypeKind::Pointer))
-      place.indexChecks.push_back({index, container->isPlace() ? types_[type].arguments[1] : TypeId(), expr->location});
+      place.indexChecks.push_back(
+          {index, container->isPlace() ? types_[type].arguments[1] : TypeId(), expr->location});
     return place;
   }
 
@@ -159,11 +174,15 @@ private:
     if (place.indirection) checkLive(place.base, place.indirection);
     if (place.isInList) {
       // A live list's array is live.
-      place.base = read({place.base, {{Projection::Kind::Deref}, {Projection::Kind::Field}}}, place.indirection);
+      place.base = read({place.base, {{Projection::Kind::Deref}, {Projection::Kind::Field}}},
+                        place.indirection);
     }
     for (const PendingPlace::IndexCheck& indexed : place.indexChecks) {
-      LocalId length = indexed.size ? sizeValue(indexed.size, indexed.location)
-                                    : builder_.emitValue(ir::IntType, {.op = Op::Length, .location = indexed.location}, place.base);
+      LocalId length =
+          indexed.size
+              ? sizeValue(indexed.size, indexed.location)
+              : builder_.emitValue(ir::IntType, {.op = Op::Length, .location = indexed.location},
+                                   place.base);
       builder_.emit({.op = Op::CheckIndex, .location = indexed.location}, {indexed.index, length});
     }
     return {place.base, program_.arena.copy(ArrayRef(place.projections))};
@@ -171,12 +190,15 @@ private:
 
   void checkLive(LocalId value, Location location) {
     const ir::Type& type = types_[builder_.local(value).type];
-    bool canBeStale = type.isRef() || type.isSpan() || type.kind == TypeKind::Borrow || type.kind == TypeKind::Parameter;
+    bool canBeStale = type.isRef() || type.isSpan() || type.kind == TypeKind::Borrow ||
+                      type.kind == TypeKind::Parameter;
     if (canBeStale) builder_.emit({.op = Op::CheckLive, .location = location}, value);
   }
 
-  LocalId access(Op op, TypeId type, const PendingPlace& place, Location location, uint32_t index = 0) {
-    return builder_.emitValue(type, {.op = op, .location = location, .index = index, .place = check(place)});
+  LocalId access(Op op, TypeId type, const PendingPlace& place, Location location,
+                 uint32_t index = 0) {
+    return builder_.emitValue(
+        type, {.op = op, .location = location, .index = index, .place = check(place)});
   }
 
   LocalId read(const PendingPlace& place, Location location) {
@@ -198,13 +220,15 @@ private:
     Location location = variable->location;
     LocalId cell = variable->variable->local;
     LocalId value = access(Op::Take, variable->type, lowerPlace(variable), location);
-    builder_.emit({.op = Op::Release, .location = location}, access(Op::Move, builder_.local(cell).type, {cell}, location));
+    builder_.emit({.op = Op::Release, .location = location},
+                  access(Op::Move, builder_.local(cell).type, {cell}, location));
     return value;
   }
 
   LocalId lowerStore(Expr* expr) {
     LocalId value = lowerValue(expr->operand(1));
-    ir::Instruction store{.op = expr->op, .location = expr->location, .place = check(lowerPlace(expr->operand()))};
+    ir::Instruction store{
+        .op = expr->op, .location = expr->location, .place = check(lowerPlace(expr->operand()))};
     if (expr->op == Op::Exchange) return builder_.emitValue(expr->type, store, value);
     builder_.emit(store, value);
     return void_;
@@ -216,8 +240,10 @@ private:
   LocalId steadyLocal(Expr* expr) {
     if (!expr->is(Op::Read)) return {};
     Expr* source = expr->operand();
-    if (source->kind == ExprKind::Temporary) return source->isAssigned ? LocalId() : lowerTemporary(source);
-    bool isSteady = source->kind == ExprKind::Variable && source->variable->owner == typed_.function && !source->variable->isAssigned;
+    if (source->kind == ExprKind::Temporary)
+      return source->isAssigned ? LocalId() : lowerTemporary(source);
+    bool isSteady = source->kind == ExprKind::Variable &&
+                    source->variable->owner == typed_.function && !source->variable->isAssigned;
     return isSteady ? source->variable->local : LocalId();
   }
 
@@ -244,7 +270,9 @@ private:
       }
       case ExprKind::Store: return lowerStore(expr);
       case ExprKind::Declare: declare(*expr->variable, lowerValue(expr->operand())); return void_;
-      case ExprKind::Discard: builder_.endNow(lowerValue(expr->operand()), expr->location); return void_;
+      case ExprKind::Discard:
+        builder_.endNow(lowerValue(expr->operand()), expr->location);
+        return void_;
       case ExprKind::Lambda: return lowerLambda(expr);
       case ExprKind::Sequence:
         for (Expr* operand : expr->operands.drop_back()) lowerValue(operand);
@@ -267,8 +295,10 @@ private:
 
   LocalId sizeValue(TypeId size, Location location) {
     if (types_.is(size, TypeKind::Size))
-      return constant({.kind = ir::Constant::Kind::Integer, .integer = types_[size].payload}, ir::IntType, location);
-    return builder_.emitValue(ir::IntType, {.op = Op::SizeValue, .location = location, .index = size.index});
+      return constant({.kind = ir::Constant::Kind::Integer, .integer = types_[size].payload},
+                      ir::IntType, location);
+    return builder_.emitValue(ir::IntType,
+                              {.op = Op::SizeValue, .location = location, .index = size.index});
   }
 
   LocalId lowerInstruction(Expr* expr) {
@@ -278,28 +308,41 @@ private:
       bool isConsumed = ir::consumesOperands(expr->op) || !types_.isCopyable(operand->type);
       operands.push_back(isConsumed ? lowerValue(operand) : lowerLent(operand));
     }
-    ir::Instruction instruction{.op = expr->op, .operation = expr->operation, .location = expr->location, .index = expr->index};
-    if (expr->op == Op::Constant) instruction.constant = expr->constant;
-    else instruction.callee = expr->callee;
+    ir::Instruction instruction{.op = expr->op,
+                                .operation = expr->operation,
+                                .location = expr->location,
+                                .index = expr->index};
+    if (expr->op == Op::Constant)
+      instruction.constant = expr->constant;
+    else
+      instruction.callee = expr->callee;
 
     if (expr->op == Op::Call) prepareCall(expr, operands);
     bool readsHeader = expr->op == Op::Length || expr->op == Op::View || expr->op == Op::IsInstance;
-    if (readsHeader && types_.isReference(expr->operand()->type)) checkLive(operands.front(), expr->location);
+    if (readsHeader && types_.isReference(expr->operand()->type))
+      checkLive(operands.front(), expr->location);
     if (expr->op == Op::Release) {
       builder_.emit(instruction, operands);
       return void_;
     }
     LocalId result = builder_.emitValue(expr->type, instruction, operands);
+    // A view of a place does not keep a copy of what was there.
+    bool viewsCopy =
+        expr->op == Op::View && expr->operand()->is(Op::Read) && !steadyLocal(expr->operand());
+    if (viewsCopy) builder_.endNow(operands.front(), expr->location);
     if (expr->op == Op::StackAlloc) builder_.addStackMemory(result);
-    if (expr->type == ir::NeverType) builder_.emit({.op = Op::Unreachable, .location = expr->location});
+    if (expr->type == ir::NeverType)
+      builder_.emit({.op = Op::Unreachable, .location = expr->location});
     return result;
   }
 
   void prepareCall(Expr* call, ArrayRef<LocalId> operands) {
     const ir::Callee& callee = *call->callee;
-    ir::Builtin builtin = callee.function ? program_.functions[callee.function].builtin : ir::Builtin::None;
+    ir::Builtin builtin =
+        callee.function ? program_.functions[callee.function].builtin : ir::Builtin::None;
     bool checksArguments = builtin != ir::Builtin::UnsafeStart && builtin != ir::Builtin::UnsafeAdd;
-    for (auto [parameter, operand] : llvm::zip(program_.signatureOf(callee, function_).parameters, operands)) {
+    for (auto [parameter, operand] :
+         llvm::zip(program_.signatureOf(callee, function_).parameters, operands)) {
       if (parameter.isLive && checksArguments) checkLive(operand, call->location);
       if (!types_.isCopyable(builder_.local(operand).type)) builder_.consume(operand);
     }
@@ -325,13 +368,15 @@ private:
       return lowerInto(expr->operands.back(), result);
     }
     LocalId value = lowerValue(expr);
-    if (result) builder_.emit({.op = Op::Init, .location = expr->location, .place = {result, {}}}, value);
+    if (result)
+      builder_.emit({.op = Op::Init, .location = expr->location, .place = {result, {}}}, value);
   }
 
   void lowerBlock(Expr* block, LocalId result) {
     builder_.pushScope(block->isPure, block->location);
     // The value of a pure block is made inside it, and becomes part of the outer region after it.
-    if (block->isPure && result) builder_.local(result).pureBlock = ir::PureBlockId(builder_.body().pureBlocks.size() - 1);
+    if (block->isPure && result)
+      builder_.local(result).pureBlock = ir::PureBlockId(builder_.body().pureBlocks.size() - 1);
     for (Expr* statement : block->operands.drop_back()) {
       size_t start = builder_.beginStatement();
       lowerValue(statement);

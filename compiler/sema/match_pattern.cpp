@@ -22,7 +22,8 @@ Expr* BodyChecker::test(const Pattern& pattern, Expr* place) {
   switch (pattern.kind) {
     case Kind::Any: return nullptr;
     case Kind::Constant:
-      if (pattern.type == ir::StrType) return callLibrary("==", {borrow(place), pattern.expr}, location);
+      if (pattern.type == ir::StrType)
+        return callLibrary("==", {borrow(place), pattern.expr}, location);
       return compute(ir::Operation::Equal, ir::BoolType, location, {borrow(place), pattern.expr});
     case Kind::Parts: {
       bool isEnum = types_.is(types_.unborrowed(pattern.type), ir::NominalKind::Enum);

@@ -20,7 +20,8 @@ bool BodyChecker::supports(TypeId type, Operation operation) const {
   bool isEquality = operation == Operation::Equal || operation == Operation::NotEqual;
   if (types_.is(type, TypeKind::Pointer) || type == ir::VoidType) return isEquality;
   bool isBitwise = operation >= Operation::And && operation <= Operation::Complement;
-  if (type == ir::BoolType) return (isBitwise && !isShift(operation)) || ir::isComparison(operation);
+  if (type == ir::BoolType)
+    return (isBitwise && !isShift(operation)) || ir::isComparison(operation);
   return isBitwise ? isInteger(types_, type) : isNumber(types_, type);
 }
 
@@ -31,7 +32,8 @@ TypeId BodyChecker::operandType(const Call& call, Operation operation) {
     if (argument.expr && argument.expr->type != ir::NeverType) return argument.expr->type;
     if (!argument.expr) kind = std::max(kind, argument.deferred.untyped());
   }
-  bool takesContext = call.expected && !ir::isComparison(operation) && literalFits(kind, call.expected);
+  bool takesContext =
+      call.expected && !ir::isComparison(operation) && literalFits(kind, call.expected);
   return takesContext ? call.expected : defaultType(kind);
 }
 
@@ -62,13 +64,16 @@ Expr* BodyChecker::tryBuiltinOperator(Call& call) {
     operands.push_back(valueOf(argument, index == 1 && isShift(*operation) ? TypeId() : type));
 
   if (llvm::all_of(operands, [](Expr* operand) { return operand->is(ir::Op::Constant); })) {
-    auto folded = fold(*operation, types_[type], *operands.front()->constant, *operands.back()->constant);
+    auto folded =
+        fold(*operation, types_[type], *operands.front()->constant, *operands.back()->constant);
     if (folded) return constant(*folded, type, call.location);
   }
-  if (type == ir::VoidType) return sequence(operands, boolean(*operation == Operation::Equal, call.location));
+  if (type == ir::VoidType)
+    return sequence(operands, boolean(*operation == Operation::Equal, call.location));
   TypeId result = type;
   if (ir::isComparison(*operation))
-    result = isVector ? types_.make(TypeKind::Simd, {ir::BoolType, types_[type].arguments[1]}) : ir::BoolType;
+    result = isVector ? types_.make(TypeKind::Simd, {ir::BoolType, types_[type].arguments[1]})
+                      : ir::BoolType;
   return compute(*operation, result, call.location, operands);
 }
 
@@ -79,7 +84,8 @@ Expr* BodyChecker::tryConversion(Call& call) {
   if (!type) type = ir::basicTypeNamed(call.name);
   const Argument& argument = call.arguments.front();
   bool isLiteral = !argument.expr && argument.deferred.untyped() != syntax::Untyped::No;
-  if (!type || !isNumber(types_, type) || !(isLiteral || (argument.expr && isNumber(types_, argument.expr->type))))
+  if (!type || !isNumber(types_, type) ||
+      !(isLiteral || (argument.expr && isNumber(types_, argument.expr->type))))
     return nullptr;
 
   // A literal that is too large for an `int` should still convert.

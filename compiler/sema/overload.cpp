@@ -4,7 +4,9 @@
 namespace glen::sema {
 
 Resolution BodyChecker::resolve(Call& call) {
-  auto isPoisoned = [&](const Argument& argument) { return argument.expr && isError(argument.expr); };
+  auto isPoisoned = [&](const Argument& argument) {
+    return argument.expr && isError(argument.expr);
+  };
   auto isPoisonedType = [&](TypeId type) { return types_[type].hasError; };
   if (llvm::any_of(call.arguments, isPoisoned) || llvm::any_of(call.typeArguments, isPoisonedType))
     return {error(call.location)};
@@ -26,7 +28,8 @@ Expr* BodyChecker::callLibrary(StringRef name, ArrayRef<Expr*> arguments, Locati
 /// The visible functions and bounds with the call's name. `SIZE_MAX` is any arity.
 SmallVector<Candidate, 4> BodyChecker::findCandidates(const Call& call, size_t arity) {
   SmallVector<ir::PackageId> homes;
-  for (const Argument& argument : looksInHomePackages_ ? ArrayRef(call.arguments) : ArrayRef<Argument>()) {
+  for (const Argument& argument :
+       looksInHomePackages_ ? ArrayRef(call.arguments) : ArrayRef<Argument>()) {
     if (!argument.expr) continue;
     types_.mentions(argument.expr->type, [&](TypeId type) {
       if (const ir::Nominal* nominal = types_.nominalOf(type)) homes.push_back(nominal->package);
@@ -38,20 +41,23 @@ SmallVector<Candidate, 4> BodyChecker::findCandidates(const Call& call, size_t a
   for (const Names::Entry& entry : context_.names.all(Namespace::Function, call.name)) {
     std::optional<Distance> distance = context_.names.distance(entry, {file_, homes});
     if (call.isInLibrary)
-      distance = context_.names.isInLibrary(entry) ? std::optional(Distance::Prelude) : std::nullopt;
+      distance =
+          context_.names.isInLibrary(entry) ? std::optional(Distance::Prelude) : std::nullopt;
     const ir::Function& function = context_.program.functions[FunctionId(entry.index)];
     if (!distance || (call.skipsVirtual && function.kind == ir::FunctionKind::Virtual)) continue;
     if (function.kind == ir::FunctionKind::Constructor)
       nearestConstructor = std::min(nearestConstructor, std::max(*distance, Distance::Package));
-    candidates.push_back({.function = FunctionId(entry.index),
-                          .signature = &function.signature,
-                          .generics = function.generics,
-                          .rank = {.isGeneric = !function.generics->parameters.empty(), .distance = *distance}});
+    candidates.push_back(
+        {.function = FunctionId(entry.index),
+         .signature = &function.signature,
+         .generics = function.generics,
+         .rank = {.isGeneric = !function.generics->parameters.empty(), .distance = *distance}});
   }
   for (ir::BoundId id : function_.generics->bounds.ids()) {
     const ir::Bound& bound = function_.generics->bounds[id];
     if (bound.name == call.name && !call.isInLibrary)
-      candidates.push_back({.bound = id, .signature = &bound.signature, .generics = context_.noGenerics});
+      candidates.push_back(
+          {.bound = id, .signature = &bound.signature, .generics = context_.noGenerics});
   }
   llvm::erase_if(candidates, [&](const Candidate& candidate) {
     return candidate.rank.distance > nearestConstructor ||
@@ -68,14 +74,18 @@ Resolution BodyChecker::resolveOverloads(Call& call) {
   }
   // What the compiler can generate fits exactly, so it comes before any conversion.
   TypeId derivable = derivableType(call);
-  if (derivable && (ranked.empty() || ranked.front().rank.conversions > (types_.isCopyable(derivable) ? 0 : call.arguments.size())))
+  if (derivable &&
+      (ranked.empty() || ranked.front().rank.conversions >
+                             (types_.isCopyable(derivable) ? 0 : call.arguments.size())))
     return resolveDerived(call, derivable);
   if (!ranked.empty()) return chooseBest(call, ranked);
 
-  bool hasOther = call.name == word::NotEqual || (call.name >= word::LessOrEqual && call.name <= word::GreaterOrEqual);
+  bool hasOther = call.name == word::NotEqual ||
+                  (call.name >= word::LessOrEqual && call.name <= word::GreaterOrEqual);
   if (hasOther && call.arguments.size() == 2) {
     Resolution other = resolveByOtherOperator(call);
-    if (other.expr || !other.failure || other.failure->kind != ErrorKind::TypeNoOverload) return other;
+    if (other.expr || !other.failure || other.failure->kind != ErrorKind::TypeNoOverload)
+      return other;
   }
   if (context_.names.mayBeLost(call.name)) return {};
   return {nullptr, explainNoMatch(call)};

@@ -13,7 +13,8 @@ struct Pattern {
     Constant,
     /// Matches `variant` of an enum, or any struct, tuple or array, and then `parts`.
     Parts,
-    /// Matches an interface value whose struct is that of `instance`, and then the one pattern in `parts`.
+    /// Matches an interface value whose struct is that of `instance`, and then the one pattern in
+    /// `parts`.
     Instance,
     /// Matches if any of `parts` does.
     Alternatives,

@@ -53,7 +53,8 @@ AnnotatedType TypeResolver::resolve(Node node) {
     case NodeKind::IsolateType: return resolveWrapper(node, TypeKind::Isolate);
     case NodeKind::BorrowType: return resolveWrapper(node, TypeKind::Borrow);
     case NodeKind::WeakType: return compose(TypeKind::Weak, resolve(node[0]), node.location());
-    case NodeKind::PointerType: return compose(TypeKind::Pointer, resolve(node[0]), node.location());
+    case NodeKind::PointerType:
+      return compose(TypeKind::Pointer, resolve(node[0]), node.location());
     case NodeKind::ArrayType:
       return compose(node.has(NodeFlag::Shared) ? TypeKind::SharedArray : TypeKind::Array,
                      resolve(node[0]), node.location());
@@ -117,7 +118,8 @@ Symbol TypeResolver::resolveRegion(Node node) {
   auto isNamed = [&](const ir::RegionParameter& region) { return region.name == name; };
   if (name == word::Any || llvm::any_of(generics_.regions, isNamed)) return name;
   context_.diagnostics
-      .error(ErrorKind::NameUnknown, node.location(), format("there is no region named `{0}'`", name))
+      .error(ErrorKind::NameUnknown, node.location(),
+             format("there is no region named `{0}'`", name))
       .help(format("declare it beside the type parameters: `<{0}'>`", name));
   return {};
 }
@@ -140,8 +142,8 @@ AnnotatedType TypeResolver::resolveNamed(Node node) {
     return resolveBuiltinGeneric(node, *kind);
 
   if (!context_.names.mayBeLost(name)) {
-    SmallVector<Symbol> others{word::Str, intern("int"), intern("float"), intern("bool"),
-                               intern("Span"), intern("ReadOnlySpan")};
+    SmallVector<Symbol> others{word::Str,      intern("int"),  intern("float"),
+                               intern("bool"), intern("Span"), intern("ReadOnlySpan")};
     context_.diagnostics.report(context_.names.explainUnknown(
         Namespace::Type, {name, node.location()}, file_, "type", others));
   }
@@ -164,8 +166,10 @@ AnnotatedType TypeResolver::resolveNominal(Node node, NominalId id) {
   SmallVector<AnnotatedType, 4> arguments;
   SmallVector<Symbol, 2> regions;
   for (Node argument : node.children()) {
-    if (argument.is(NodeKind::RegionArgument)) regions.push_back(resolveRegion(argument));
-    else arguments.push_back(resolveArgument(argument));
+    if (argument.is(NodeKind::RegionArgument))
+      regions.push_back(resolveRegion(argument));
+    else
+      arguments.push_back(resolveArgument(argument));
   }
   if (arguments.size() != nominal.generics->parameters.size() ||
       regions.size() > nominal.generics->regions.size()) {
@@ -181,7 +185,8 @@ AnnotatedType TypeResolver::resolveArgument(Node node) {
   if (node.is(NodeKind::NamedType) && node.size() == 0) {
     if (TypeId parameter = findParameter(node.symbol())) return {parameter, {}};
     bool isType = ir::basicTypeNamed(node.symbol()) || findNominal(node);
-    if (!isType && context_.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, file_))
+    if (!isType &&
+        context_.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, file_))
       return {resolveSize(node), {}};
   }
   return node.is(NodeKind::Integer) ? AnnotatedType{resolveSize(node), {}} : resolve(node);

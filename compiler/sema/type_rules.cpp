@@ -23,14 +23,13 @@ StringRef brokenPromise(ir::Types& types, ir::Promises promises, TypeId argument
 std::optional<Diagnostic> checkElement(ir::Types& types, const ir::Type& type, Location location) {
   TypeId element = type.element();
   if (types.isView(element)) {
-    return Diagnostic{
-        ErrorKind::EscapeHeap, location,
-        format("`{0}` is a view, so it cannot be an element", types.name(element))};
+    return Diagnostic{ErrorKind::EscapeHeap, location,
+                      format("`{0}` is a view, so it cannot be an element", types.name(element))};
   }
   if (type.kind == TypeKind::SharedArray && !types.traits(element).isImmutable) {
-    return Diagnostic{ErrorKind::TypeNotImmutable, location,
-                      format("a shared array holds immutable elements, and `{0}` is not",
-                             types.name(element))}
+    return Diagnostic{
+        ErrorKind::TypeNotImmutable, location,
+        format("a shared array holds immutable elements, and `{0}` is not", types.name(element))}
         .help(format("use `[]{0}`", types.name(element)));
   }
   return std::nullopt;
@@ -41,7 +40,8 @@ std::optional<Diagnostic> checkVector(ir::Types& types, const ir::Type& type, Lo
   const ir::Type& lanes = types[type.arguments[1]];
   TypeId lane = type.element();
   bool isLane = isNumber(types, lane) || lane == ir::BoolType || types.promises(lane).isPlain;
-  bool isCount = lanes.hasParameter || (llvm::isPowerOf2_32(lanes.payload) && lanes.payload <= MostLanes);
+  bool isCount =
+      lanes.hasParameter || (llvm::isPowerOf2_32(lanes.payload) && lanes.payload <= MostLanes);
   if (isLane && isCount) return std::nullopt;
   return Diagnostic{ErrorKind::TypeTypeArguments, location,
                     "a `Simd` holds numbers, in 1, 2, 4, 8, 16, 32 or 64 lanes"};
@@ -73,7 +73,8 @@ std::optional<Diagnostic> checkPromises(ir::Types& types, TypeId parameter, Type
   bool isParameter = types.is(argument, TypeKind::Parameter);
   bool isSize = isParameter ? types.parameter(argument).isSize : types.is(argument, TypeKind::Size);
   if (isSize != declared.isSize)
-    return reject(ErrorKind::TypeTypeArguments, isSize ? "it is not a type" : "it is not an integer");
+    return reject(ErrorKind::TypeTypeArguments,
+                  isSize ? "it is not a type" : "it is not an integer");
   if (types[argument].parts > limits::TypeParts)
     return reject(ErrorKind::LimitSize, format("it has more than {0} parts", limits::TypeParts));
   if (types[argument].isRef())

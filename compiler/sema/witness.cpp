@@ -16,31 +16,41 @@ std::optional<Diagnostic> BodyChecker::meetBounds(const Call& call, Candidate& c
   for (bool isProgressing = !bounds.empty(); isProgressing;) {
     isProgressing = false;
     for (ir::BoundId id : bounds.ids()) {
-      auto isReady = [&](const ir::Parameter& parameter) { return isKnown(parameter.type.id, candidate); };
-      if (candidate.witnesses[id.index] || !llvm::all_of(bounds[id].signature.parameters, isReady)) continue;
+      auto isReady = [&](const ir::Parameter& parameter) {
+        return isKnown(parameter.type.id, candidate);
+      };
+      if (candidate.witnesses[id.index] || !llvm::all_of(bounds[id].signature.parameters, isReady))
+        continue;
       if (std::optional<Diagnostic> failure = meetBound(call, candidate, id)) return failure;
       isProgressing = true;
     }
   }
   for (auto [parameter, binding] : llvm::zip(candidate.generics->parameters, candidate.bindings)) {
     if (binding) continue;
-    if (call.expected && types_[call.expected].hasError) binding = ir::ErrorType;
-    else return Diagnostic{ErrorKind::TypeCannotInfer, call.location,
-                      format("nothing here says what `{0}` is in {1}", types_.name(parameter), describe(candidate))}
-        .help(call.isInLibrary ? "write the element type"
-                               : format("write the type arguments, as in `{0}<..>(..)`, or declare the type of the result", call.name));
+    if (call.expected && types_[call.expected].hasError)
+      binding = ir::ErrorType;
+    else
+      return Diagnostic{ErrorKind::TypeCannotInfer, call.location,
+                        format("nothing here says what `{0}` is in {1}", types_.name(parameter),
+                               describe(candidate))}
+          .help(call.isInLibrary ? "write the element type"
+                                 : format("write the type arguments, as in `{0}<..>(..)`, or "
+                                          "declare the type of the result",
+                                          call.name));
   }
   for (const ir::InterfaceBound& bound : candidate.generics->interfaces) {
     TypeId type = instantiate(bound.type, candidate);
     TypeId interface = instantiate(bound.interface, candidate);
     if (implements(type, interface)) continue;
-    return Diagnostic{ErrorKind::TypeUnmetBound, call.location,
-                      format("`{0}` needs {1} to implement {2}", call.name, quoted(type), quoted(interface))};
+    return Diagnostic{
+        ErrorKind::TypeUnmetBound, call.location,
+        format("`{0}` needs {1} to implement {2}", call.name, quoted(type), quoted(interface))};
   }
   return bounds.empty() ? std::nullopt : checkBindings(call, candidate);
 }
 
-std::optional<Diagnostic> BodyChecker::meetBound(const Call& call, Candidate& candidate, ir::BoundId id) {
+std::optional<Diagnostic> BodyChecker::meetBound(const Call& call, Candidate& candidate,
+                                                 ir::BoundId id) {
   const ir::Bound& bound = candidate.generics->bounds[id];
   TypeId declaredResult = bound.signature.result.id;
   ir::Signature signature =
@@ -54,16 +64,19 @@ std::optional<Diagnostic> BodyChecker::meetBound(const Call& call, Candidate& ca
     types_.deduce(declaredResult, result, candidate.generics->parameters, candidate.bindings);
     // With the result known, the adapter may have to convert to it.
     signature.result.id = instantiate(declaredResult, candidate);
-    if (signature.result.id != result) adapter = findAdapter(bound, signature, call.location, failure);
+    if (signature.result.id != result)
+      adapter = findAdapter(bound, signature, call.location, failure);
   }
   candidate.witnesses[id.index] = adapter;
   if (adapter) return std::nullopt;
   if (!errorName(failure->kind).starts_with("type.")) return failure;
 
   if (!signature.result.id) signature.result.id = declaredResult;
-  std::string needed = ir::describeSignature(types_, bound.name == word::Call ? Symbol() : bound.name, signature);
+  std::string needed =
+      ir::describeSignature(types_, bound.name == word::Call ? Symbol() : bound.name, signature);
   Diagnostic unmet{ErrorKind::TypeUnmetBound, call.location,
-                   format("{0} needs `func{1}{2}`, but {3}", call.isInLibrary ? "this" : format("`{0}`", call.name),
+                   format("{0} needs `func{1}{2}`, but {3}",
+                          call.isInLibrary ? "this" : format("`{0}`", call.name),
                           bound.name == word::Call ? "" : " ", needed, failure->message)};
   if (locationOf(candidate)) unmet.note(bound.location, "the bound is here");
   llvm::copy_if(failure->notes, std::back_inserter(unmet.notes),
@@ -88,7 +101,8 @@ bool BodyChecker::dependsOnGenerics(const ir::Signature& signature) const {
 }
 
 /// Regions are inferred for a nested function, so its signature loses its annotations.
-ir::Function BodyChecker::makeNested(ir::FunctionKind kind, syntax::Name name, ir::Signature signature) {
+ir::Function BodyChecker::makeNested(ir::FunctionKind kind, syntax::Name name,
+                                     ir::Signature signature) {
   ir::Function nested{{context_.declaration(name, file_)}};
   bool isOpen = kind == ir::FunctionKind::Lambda || dependsOnGenerics(signature);
   nested.kind = kind;
@@ -104,8 +118,12 @@ ir::Function BodyChecker::makeNested(ir::FunctionKind kind, syntax::Name name, i
 
 Context::GeneratedKey BodyChecker::keyOf(const ir::Function& function, FileId file) const {
   const ir::Signature& signature = function.signature;
-  Context::GeneratedKey key{static_cast<uint32_t>(function.kind), function.name.index, file.index,
-                            function.enclosing.index, signature.result.id.index, signature.isResultLive};
+  Context::GeneratedKey key{static_cast<uint32_t>(function.kind),
+                            function.name.index,
+                            file.index,
+                            function.enclosing.index,
+                            signature.result.id.index,
+                            signature.isResultLive};
   for (const ir::Parameter& parameter : signature.parameters)
     key.append({parameter.type.id.index, parameter.isLive, parameter.isScoped});
   return key;
@@ -123,7 +141,8 @@ FunctionId BodyChecker::findAdapter(const ir::Bound& bound, const ir::Signature&
   ir::Function adapter = makeNested(ir::FunctionKind::Adapter, {bound.name, location}, signature);
   Context::GeneratedKey key = keyOf(adapter, file);
   key.push_back(looksAtHome);
-  if (auto known = context_.generated.find(key); known != context_.generated.end()) return known->second;
+  if (auto known = context_.generated.find(key); known != context_.generated.end())
+    return known->second;
   if (llvm::is_contained(unit_.adaptersInProgress, key)) {
     failure = {ErrorKind::TypeUnmetBound, location, "that would need itself"};
     return {};
@@ -150,7 +169,8 @@ Call BodyChecker::forwardingCall(Symbol name) {
   declareParameters();
   for (Variable* parameter : body_.parameters) {
     Expr* value = place(parameter, function_.location);
-    call.arguments.push_back({types_[value->type].isRef() ? borrow(value) : value, Passing::Forwarded});
+    call.arguments.push_back(
+        {types_[value->type].isRef() ? borrow(value) : value, Passing::Forwarded});
   }
   return call;
 }
@@ -162,10 +182,13 @@ Resolution BodyChecker::finishForwarding(Call& call) {
   Expr* made = result->kind == ExprKind::Deref ? result->operand() : result;
   if (made->is(ir::Op::Call)) function_.forwardsTo = made->callee;
 
-  if (!resultType_) resultType_ = result->type == ir::NeverType ? ir::VoidType : toValue(result)->type;
+  if (!resultType_)
+    resultType_ = result->type == ir::NeverType ? ir::VoidType : toValue(result)->type;
   function_.signature.result.id = resultType_;
-  if (resultType_ == ir::VoidType) result = discard(result);
-  else if (types_[resultType_].isRef()) result = made;
+  if (resultType_ == ir::VoidType)
+    result = discard(result);
+  else if (types_[resultType_].isRef())
+    result = made;
   Rank rank;
   if (!convert(result, resultType_, Passing::Stored, rank)) {
     return {nullptr, Diagnostic{ErrorKind::TypeMismatch, call.location,

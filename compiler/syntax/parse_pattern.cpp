@@ -40,7 +40,8 @@ Node Parser::parseNamedPattern() {
 }
 
 Node Parser::parseBinding() {
-  NodeFlag flag = at(word::Ref) && atName(1) && accept(word::Ref) ? NodeFlag::ByRef : NodeFlag::None;
+  NodeFlag flag =
+      at(word::Ref) && atName(1) && accept(word::Ref) ? NodeFlag::ByRef : NodeFlag::None;
   Name name = expectName("a pattern");
   if (name.symbol == word::Underscore) name.symbol = {};
   if (at(word::Scoped) && (atType(1) || at(TokenKind::Assign, 1))) {

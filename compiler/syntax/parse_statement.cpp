@@ -161,6 +161,8 @@ Node Parser::parseMatch() {
   return make(NodeKind::Match, location, children);
 }
 
-Node Parser::parseArrowBody() { return at(TokenKind::OpenBrace) ? parseBlock() : parseExpression(); }
+Node Parser::parseArrowBody() {
+  return at(TokenKind::OpenBrace) ? parseBlock() : parseExpression();
+}
 
 } // namespace glen::syntax

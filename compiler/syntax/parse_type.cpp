@@ -41,7 +41,8 @@ Node Parser::parseType() {
     case TokenKind::OpenParen: return parseTupleType();
     default: break;
   }
-  if (at(word::Ref, 1) && accept(word::Readonly)) return wrap(NodeKind::RefType, NodeFlag::ReadOnly);
+  if (at(word::Ref, 1) && accept(word::Readonly))
+    return wrap(NodeKind::RefType, NodeFlag::ReadOnly);
   if (at(word::Ref) && atType(1)) return wrap(NodeKind::RefType);
   return parseNamedType();
 }
@@ -88,8 +89,8 @@ Node Parser::parseArrayType(bool needsElement) {
     expect(TokenKind::Greater);
   }
   bool opensArguments = at(TokenKind::OpenParen) && !followsCloser(TokenKind::OpenParen);
-  bool opensElements = isFixed && at(TokenKind::OpenBracket) &&
-                       !at(TokenKind::CloseBracket, 1) && !at(TokenKind::Hash, 1);
+  bool opensElements = isFixed && at(TokenKind::OpenBracket) && !at(TokenKind::CloseBracket, 1) &&
+                       !at(TokenKind::Hash, 1);
   bool holdsLiterals = isFixed && at(TokenKind::OpenBracket) && !size;
   bool hasElement = needsElement || !(opensArguments || opensElements || holdsLiterals);
   Node element = hasElement ? parseType() : Node();

@@ -83,8 +83,7 @@ private:
   void failExpected(StringRef what);
   Node make(NodeKind kind, Location location, ArrayRef<Node> children = {},
             NodeFlag flag = NodeFlag::None);
-  Node make(NodeKind kind, Name name, ArrayRef<Node> children = {},
-            NodeFlag flag = NodeFlag::None);
+  Node make(NodeKind kind, Name name, ArrayRef<Node> children = {}, NodeFlag flag = NodeFlag::None);
 
   // parse_declaration.cpp
   void parseDeclaration();

@@ -11,7 +11,9 @@ std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& start) {
   constexpr unsigned LongestDetour = 4;
   const llvm::BasicBlock* block = &start;
   for (unsigned step = 0; step < LongestDetour && block->getSingleSuccessor(); ++step) {
-    if (llvm::any_of(*block, [](const llvm::Instruction& instruction) { return llvm::isa<llvm::CallInst>(instruction) && instruction.mayHaveSideEffects(); }))
+    if (llvm::any_of(*block, [](const llvm::Instruction& instruction) {
+          return llvm::isa<llvm::CallInst>(instruction) && instruction.mayHaveSideEffects();
+        }))
       return std::nullopt;
     block = block->getSingleSuccessor();
   }
@@ -20,7 +22,8 @@ std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& start) {
   StringRef name = call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
   if (!name.consume_front("glen_trap_")) return std::nullopt;
   if (name == "stale") return CheckKind::Generation;
-  bool isBounds = llvm::is_contained({"bounds", "bounds_unsigned", "slice", "full", "empty", "negative_size"}, name);
+  bool isBounds = llvm::is_contained(
+      {"bounds", "bounds_unsigned", "slice", "full", "empty", "negative_size"}, name);
   return isBounds ? std::optional(CheckKind::Bounds) : std::nullopt;
 }
 
@@ -34,9 +37,13 @@ void countChecks(llvm::Module& module, llvm::GlobalVariable& threadState) {
         if (!kind && branch->getNumSuccessors() > 1) kind = failedCheckAt(*successor);
       if (!kind) continue;
       llvm::IRBuilder<> builder(branch);
-      size_t offset = *kind == CheckKind::Bounds ? offsetof(abi::ThreadState, boundsChecks) : offsetof(abi::ThreadState, generationChecks);
-      llvm::Value* counter = builder.CreatePtrAdd(builder.CreateThreadLocalAddress(&threadState), builder.getInt64(offset));
-      builder.CreateStore(builder.CreateAdd(builder.CreateLoad(builder.getInt64Ty(), counter), builder.getInt64(1)), counter);
+      size_t offset = *kind == CheckKind::Bounds ? offsetof(abi::ThreadState, boundsChecks)
+                                                 : offsetof(abi::ThreadState, generationChecks);
+      llvm::Value* counter = builder.CreatePtrAdd(builder.CreateThreadLocalAddress(&threadState),
+                                                  builder.getInt64(offset));
+      builder.CreateStore(
+          builder.CreateAdd(builder.CreateLoad(builder.getInt64Ty(), counter), builder.getInt64(1)),
+          counter);
     }
   }
 }

@@ -16,7 +16,8 @@ inline constexpr const char* LoopGuardMetadata = "glen.guard";
 /// Gives a loop a fast copy without the checks that one guard before it can vouch for. The slow
 /// copy keeps them all, so a loop that will trap still runs up to its trap.
 struct CloneLoops : llvm::PassInfoMixin<CloneLoops> {
-  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
 };
 
 /// Makes each check that is left count itself. It runs last, so that it changes nothing else.

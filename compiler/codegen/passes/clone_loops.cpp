@@ -25,7 +25,8 @@ constexpr size_t LargestLoop = 600;
 
 class LoopCloner {
 public:
-  LoopCloner(llvm::Loop& loop, LoopAnalyses analyses, llvm::AAResults& aliases) : loop_(loop), analyses_(analyses), aliases_(aliases) {}
+  LoopCloner(llvm::Loop& loop, LoopAnalyses analyses, llvm::AAResults& aliases)
+      : loop_(loop), analyses_(analyses), aliases_(aliases) {}
 
   bool run() {
     if (!survey()) return false;
@@ -46,8 +47,11 @@ private:
   /// The branch that ends `block`, if it is a check that is still there.
   BranchInst* checkAt(BasicBlock* block) const {
     auto* branch = llvm::dyn_cast<BranchInst>(block->getTerminator());
-    if (!branch || !branch->isConditional() || llvm::isa<llvm::Constant>(branch->getCondition())) return nullptr;
-    auto isTrap = [&](BasicBlock* successor) { return !loop_.contains(successor) && failedCheckAt(*successor); };
+    if (!branch || !branch->isConditional() || llvm::isa<llvm::Constant>(branch->getCondition()))
+      return nullptr;
+    auto isTrap = [&](BasicBlock* successor) {
+      return !loop_.contains(successor) && failedCheckAt(*successor);
+    };
     return llvm::any_of(branch->successors(), isTrap) ? branch : nullptr;
   }
 
@@ -64,9 +68,11 @@ private:
         if (instruction.mayWriteToMemory()) writes_.push_back(&instruction);
     }
     return size <= LargestLoop && llvm::any_of(blocks_, [&](BasicBlock* block) {
-      BranchInst* check = checkAt(block);
-      return check && llvm::any_of(stayConditionsOf(*check, loop_), [&](StayCondition part) { return dependenceOf(part.value) != Dependence::Data; });
-    });
+             BranchInst* check = checkAt(block);
+             return check && llvm::any_of(stayConditionsOf(*check, loop_), [&](StayCondition part) {
+                      return dependenceOf(part.value) != Dependence::Data;
+                    });
+           });
   }
 
   /// What a value changes with from round to round.
@@ -75,19 +81,25 @@ private:
   Dependence dependenceOf(llvm::Value* value) {
     auto* instruction = llvm::dyn_cast<Instruction>(value);
     if (!instruction || !loop_.contains(instruction)) return Dependence::Nothing;
-    if (auto known = dependences_.find(instruction); known != dependences_.end()) return known->second;
+    if (auto known = dependences_.find(instruction); known != dependences_.end())
+      return known->second;
     Dependence dependence = Dependence::Nothing;
     auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction);
     if (auto* phi = llvm::dyn_cast<llvm::PHINode>(instruction)) {
-      bool isCounter = phi->getType()->isIntegerTy() && analyses_.evolution.hasComputableLoopEvolution(analyses_.evolution.getSCEV(phi), &loop_);
+      bool isCounter =
+          phi->getType()->isIntegerTy() &&
+          analyses_.evolution.hasComputableLoopEvolution(analyses_.evolution.getSCEV(phi), &loop_);
       dependence = isCounter ? Dependence::Counter : Dependence::Data;
     } else if (load) {
-      bool isSteady = dependenceOf(load->getPointerOperand()) == Dependence::Nothing && isNeverWritten(*load);
+      bool isSteady =
+          dependenceOf(load->getPointerOperand()) == Dependence::Nothing && isNeverWritten(*load);
       dependence = isSteady ? Dependence::Nothing : Dependence::Data;
-    } else if (!llvm::isSafeToSpeculativelyExecute(instruction) || instruction->mayReadFromMemory()) {
+    } else if (!llvm::isSafeToSpeculativelyExecute(instruction) ||
+               instruction->mayReadFromMemory()) {
       dependence = Dependence::Data;
     } else {
-      for (llvm::Value* operand : instruction->operands()) dependence = std::max(dependence, dependenceOf(operand));
+      for (llvm::Value* operand : instruction->operands())
+        dependence = std::max(dependence, dependenceOf(operand));
     }
     return dependences_[instruction] = dependence;
   }
@@ -95,14 +107,17 @@ private:
   bool isNeverWritten(llvm::LoadInst& load) {
     llvm::MemoryLocation location = llvm::MemoryLocation::get(&load);
     return load.isSimple() && llvm::none_of(writes_, [&](Instruction* write) {
-      // A scope that begins anew in each round says nothing of what happens between rounds.
-      return llvm::isa<llvm::NoAliasScopeDeclInst>(write) ? declaresScopeOf(*write, load) : llvm::isModSet(aliases_.getModRefInfo(write, location));
-    });
+             // A scope that begins anew in each round says nothing of what happens between rounds.
+             return llvm::isa<llvm::NoAliasScopeDeclInst>(write)
+                        ? declaresScopeOf(*write, load)
+                        : llvm::isModSet(aliases_.getModRefInfo(write, location));
+           });
   }
 
   static bool declaresScopeOf(Instruction& declaration, llvm::LoadInst& load) {
     llvm::MDNode* scopes = load.getMetadata(llvm::LLVMContext::MD_alias_scope);
-    llvm::Metadata* declared = llvm::cast<llvm::NoAliasScopeDeclInst>(declaration).getScopeList()->getOperand(0);
+    llvm::Metadata* declared =
+        llvm::cast<llvm::NoAliasScopeDeclInst>(declaration).getScopeList()->getOperand(0);
     return scopes && llvm::is_contained(scopes->operands(), declared);
   }
 
@@ -111,22 +126,28 @@ private:
     SmallVector<BasicBlock*> exits;
     loop_.getUniqueExitBlocks(exits);
     BasicBlock* choice = loop_.getLoopPreheader();
-    BasicBlock* fastEntry = llvm::SplitBlock(choice, choice->getTerminator(), &analyses_.dominators, &analyses_.loops, nullptr, "fast");
+    BasicBlock* fastEntry = llvm::SplitBlock(choice, choice->getTerminator(), &analyses_.dominators,
+                                             &analyses_.loops, nullptr, "fast");
     llvm::ValueToValueMapTy copies;
     SmallVector<BasicBlock*> slowBlocks;
-    llvm::Loop* slow = llvm::cloneLoopWithPreheader(fastEntry, choice, &loop_, copies, ".slow", &analyses_.loops, &analyses_.dominators, slowBlocks);
+    llvm::Loop* slow =
+        llvm::cloneLoopWithPreheader(fastEntry, choice, &loop_, copies, ".slow", &analyses_.loops,
+                                     &analyses_.dominators, slowBlocks);
     llvm::remapInstructionsInBlocks(slowBlocks, copies);
     for (BasicBlock* exit : exits) {
       for (llvm::PHINode& phi : exit->phis()) {
         analyses_.evolution.forgetLcssaPhiWithNewPredecessor(&loop_, &phi);
         for (unsigned index : llvm::seq(phi.getNumIncomingValues())) {
           llvm::Value* copy = copies.lookup(phi.getIncomingValue(index));
-          phi.addIncoming(copy ? copy : phi.getIncomingValue(index), llvm::cast<BasicBlock>(copies[phi.getIncomingBlock(index)]));
+          phi.addIncoming(copy ? copy : phi.getIncomingValue(index),
+                          llvm::cast<BasicBlock>(copies[phi.getIncomingBlock(index)]));
         }
       }
     }
     BasicBlock* slowEntry = slowBlocks.front();
-    llvm::ReplaceInstWithInst(choice->getTerminator(), BranchInst::Create(fastEntry, slowEntry, llvm::ConstantInt::getTrue(choice->getContext())));
+    llvm::ReplaceInstWithInst(
+        choice->getTerminator(),
+        BranchInst::Create(fastEntry, slowEntry, llvm::ConstantInt::getTrue(choice->getContext())));
     analyses_.dominators.recalculate(*choice->getParent());
     llvm::addStringMetadataToLoop(slow, "llvm.loop.isvectorized", 1);
     slow->setLoopAlreadyUnrolled();
@@ -137,7 +158,9 @@ private:
   void hoistInvariants(LoopGuard& guard) {
     for (BasicBlock* block : blocks_) {
       for (Instruction& instruction : llvm::make_early_inc_range(*block)) {
-        if (instruction.isTerminator() || !loop_.hasLoopInvariantOperands(&instruction) || dependenceOf(&instruction) != Dependence::Nothing) continue;
+        if (instruction.isTerminator() || !loop_.hasLoopInvariantOperands(&instruction) ||
+            dependenceOf(&instruction) != Dependence::Nothing)
+          continue;
         if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
           if (!isSafeInGuard(*load)) continue;
           guard.commit();
@@ -148,7 +171,8 @@ private:
       analyses_.evolution.forgetBlockAndLoopDispositions();
       removeChecksIn(block, [&](StayCondition part) {
         if (!loop_.isLoopInvariant(part.value)) return false;
-        guard.require(part.staysIf ? part.value : llvm::IRBuilder<>(guard.end()).CreateNot(part.value));
+        guard.require(part.staysIf ? part.value
+                                   : llvm::IRBuilder<>(guard.end()).CreateNot(part.value));
         return true;
       });
     }
@@ -156,14 +180,16 @@ private:
   }
 
   /// A load that the first round is sure to make is safe once the guard has made the checks before
-  /// it. A fixed part of an object is also safe past tests of values that vary, as none of those can
-  /// be what shows that an unchanging pointer is valid.
+  /// it. A fixed part of an object is also safe past tests of values that vary, as none of those
+  /// can be what shows that an unchanging pointer is valid.
   bool isSafeInGuard(llvm::LoadInst& load) {
     bool isFixedPart = AliasTags::isFixedPartOfObject(load.getMetadata(llvm::LLVMContext::MD_tbaa));
     for (BasicBlock* block : blocks_) {
       if (block == load.getParent()) return true;
       auto* branch = llvm::dyn_cast<BranchInst>(block->getTerminator());
-      if (branch && (branch->isUnconditional() || llvm::isa<llvm::Constant>(branch->getCondition()))) continue;
+      if (branch &&
+          (branch->isUnconditional() || llvm::isa<llvm::Constant>(branch->getCondition())))
+        continue;
       if (!branch || !isFixedPart || hasSteadyPart(branch->getCondition())) return false;
     }
     return false;
@@ -177,7 +203,8 @@ private:
     return llvm::any_of(joined->operands(), [&](llvm::Value* part) { return hasSteadyPart(part); });
   }
 
-  /// Removes the parts of the block's check that `guardAgainst` takes on, and says whether any went.
+  /// Removes the parts of the block's check that `guardAgainst` takes on, and says whether any
+  /// went.
   bool removeChecksIn(BasicBlock* block, llvm::function_ref<bool(StayCondition)> guardAgainst) {
     BranchInst* check = checkAt(block);
     if (!check) return false;
@@ -212,8 +239,11 @@ private:
     SmallVector<Instruction*> extensions;
     for (BasicBlock* block : blocks_) {
       for (Instruction& instruction : *block) {
-        bool isIndex = llvm::isa<llvm::ZExtInst, llvm::SExtInst>(instruction) && llvm::any_of(instruction.users(), llvm::IsaPred<llvm::GetElementPtrInst>);
-        if (isIndex && guard.isLine(&instruction) && !analyses_.evolution.isLoopInvariant(analyses_.evolution.getSCEV(&instruction), &loop_) &&
+        bool isIndex = llvm::isa<llvm::ZExtInst, llvm::SExtInst>(instruction) &&
+                       llvm::any_of(instruction.users(), llvm::IsaPred<llvm::GetElementPtrInst>);
+        if (isIndex && guard.isLine(&instruction) &&
+            !analyses_.evolution.isLoopInvariant(analyses_.evolution.getSCEV(&instruction),
+                                                 &loop_) &&
             llvm::isa<llvm::SCEVCastExpr>(analyses_.evolution.getSCEV(&instruction)))
           extensions.push_back(&instruction);
       }
@@ -241,8 +271,10 @@ private:
 
 } // namespace
 
-llvm::PreservedAnalyses CloneLoops::run(llvm::Function& function, llvm::FunctionAnalysisManager& manager) {
-  LoopAnalyses analyses{manager.getResult<llvm::LoopAnalysis>(function), manager.getResult<llvm::DominatorTreeAnalysis>(function),
+llvm::PreservedAnalyses CloneLoops::run(llvm::Function& function,
+                                        llvm::FunctionAnalysisManager& manager) {
+  LoopAnalyses analyses{manager.getResult<llvm::LoopAnalysis>(function),
+                        manager.getResult<llvm::DominatorTreeAnalysis>(function),
                         manager.getResult<llvm::ScalarEvolutionAnalysis>(function)};
   llvm::AAResults& aliases = manager.getResult<llvm::AAManager>(function);
   bool isChanged = false;

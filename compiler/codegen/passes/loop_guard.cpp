@@ -21,8 +21,9 @@ void split(StayCondition condition, SmallVector<StayCondition, 2>& parts) {
   llvm::Value* left = nullptr;
   llvm::Value* right = nullptr;
   if (match(condition.value, m_Not(m_Value(left)))) return split({left, !condition.staysIf}, parts);
-  bool isJoined = condition.staysIf ? match(condition.value, m_LogicalAnd(m_Value(left), m_Value(right)))
-                                    : match(condition.value, m_LogicalOr(m_Value(left), m_Value(right)));
+  bool isJoined = condition.staysIf
+                      ? match(condition.value, m_LogicalAnd(m_Value(left), m_Value(right)))
+                      : match(condition.value, m_LogicalOr(m_Value(left), m_Value(right)));
   if (!isJoined) return parts.push_back(condition);
   split({left, condition.staysIf}, parts);
   split({right, condition.staysIf}, parts);
@@ -33,11 +34,14 @@ ICmpInst::Predicate predicateOf(StayCondition condition) {
   return condition.staysIf ? compare->getPredicate() : compare->getInversePredicate();
 }
 
-llvm::Value* operandOf(StayCondition condition, unsigned index) { return llvm::cast<ICmpInst>(condition.value)->getOperand(index); }
+llvm::Value* operandOf(StayCondition condition, unsigned index) {
+  return llvm::cast<ICmpInst>(condition.value)->getOperand(index);
+}
 
 } // namespace
 
-SmallVector<StayCondition, 2> stayConditionsOf(const llvm::BranchInst& branch, const llvm::Loop& loop) {
+SmallVector<StayCondition, 2> stayConditionsOf(const llvm::BranchInst& branch,
+                                               const llvm::Loop& loop) {
   SmallVector<StayCondition, 2> parts;
   split({branch.getCondition(), loop.contains(branch.getSuccessor(0))}, parts);
   return parts;
@@ -58,29 +62,35 @@ void LoopGuard::require(llvm::Value* condition) {
 void LoopGuard::commit() {
   if (!required_) return;
   llvm::BasicBlock* test = loop_.getLoopPreheader();
-  llvm::BasicBlock* passed = llvm::SplitBlock(test, end(), &analyses_.dominators, &analyses_.loops, nullptr, "guarded");
+  llvm::BasicBlock* passed =
+      llvm::SplitBlock(test, end(), &analyses_.dominators, &analyses_.loops, nullptr, "guarded");
   auto* branch = llvm::BranchInst::Create(passed, &slowEntry_, std::exchange(required_, nullptr));
   branch->setMetadata(LoopGuardMetadata, llvm::MDNode::get(test->getContext(), {}));
-  branch->setMetadata(llvm::LLVMContext::MD_prof, llvm::MDBuilder(test->getContext()).createLikelyBranchWeights());
+  branch->setMetadata(llvm::LLVMContext::MD_prof,
+                      llvm::MDBuilder(test->getContext()).createLikelyBranchWeights());
   llvm::ReplaceInstWithInst(test->getTerminator(), branch);
   builder_.SetInsertPoint(end());
 }
 
 bool LoopGuard::isLine(const SCEV* value) const {
   if (!value->getType()->isIntegerTy(32) && !value->getType()->isIntegerTy(64)) return false;
-  if (evolution_.isLoopInvariant(value, &loop_)) return llvm::SCEVExpander(evolution_, "guard").isSafeToExpandAt(value, end());
-  if (llvm::isa<llvm::SCEVZeroExtendExpr, llvm::SCEVSignExtendExpr>(value)) return isLine(llvm::cast<llvm::SCEVCastExpr>(value)->getOperand());
+  if (evolution_.isLoopInvariant(value, &loop_))
+    return llvm::SCEVExpander(evolution_, "guard").isSafeToExpandAt(value, end());
+  if (llvm::isa<llvm::SCEVZeroExtendExpr, llvm::SCEVSignExtendExpr>(value))
+    return isLine(llvm::cast<llvm::SCEVCastExpr>(value)->getOperand());
   const auto* recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(value);
-  return recurrence && recurrence->getLoop() == &loop_ && recurrence->isAffine() && isLine(recurrence->getStart()) &&
-         isLine(recurrence->getStepRecurrence(evolution_));
+  return recurrence && recurrence->getLoop() == &loop_ && recurrence->isAffine() &&
+         isLine(recurrence->getStart()) && isLine(recurrence->getStepRecurrence(evolution_));
 }
 
 LoopGuard::Line LoopGuard::lineOf(llvm::Value* value) { return lineOf(evolution_.getSCEV(value)); }
 
 LoopGuard::Line LoopGuard::lineOf(const SCEV* value) {
-  if (evolution_.isLoopInvariant(value, &loop_)) return {expand(value, INT32_MAX), builder_.getInt64(0)};
+  if (evolution_.isLoopInvariant(value, &loop_))
+    return {expand(value, INT32_MAX), builder_.getInt64(0)};
   if (const auto* recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(value))
-    return {expand(recurrence->getStart(), INT32_MAX), expand(recurrence->getStepRecurrence(evolution_), LargestStep)};
+    return {expand(recurrence->getStart(), INT32_MAX),
+            expand(recurrence->getStepRecurrence(evolution_), LargestStep)};
   Line line = lineOf(llvm::cast<llvm::SCEVCastExpr>(value)->getOperand());
   if (llvm::isa<llvm::SCEVZeroExtendExpr>(value)) line.lowest = 0;
   return line;
@@ -88,14 +98,19 @@ LoopGuard::Line LoopGuard::lineOf(const SCEV* value) {
 
 /// Gives an invariant as an i64, and requires that its magnitude be within `limit`.
 llvm::Value* LoopGuard::expand(const SCEV* invariant, int64_t limit) {
-  llvm::Value* value = llvm::SCEVExpander(evolution_, "guard").expandCodeFor(invariant, nullptr, end()->getIterator());
+  llvm::Value* value = llvm::SCEVExpander(evolution_, "guard")
+                           .expandCodeFor(invariant, nullptr, end()->getIterator());
   value = builder_.CreateSExt(value, builder_.getInt64Ty());
   llvm::ConstantRange range = evolution_.getSignedRange(invariant);
-  if (range.getSignedMin().getSExtValue() < -limit - 1 || range.getSignedMax().getSExtValue() > limit) requireWithin(value, -limit - 1, limit);
+  if (range.getSignedMin().getSExtValue() < -limit - 1 ||
+      range.getSignedMax().getSExtValue() > limit)
+    requireWithin(value, -limit - 1, limit);
   return value;
 }
 
-llvm::Value* LoopGuard::valueAt(const Line& line, llvm::Value* round) { return builder_.CreateAdd(line.start, builder_.CreateMul(round, line.step)); }
+llvm::Value* LoopGuard::valueAt(const Line& line, llvm::Value* round) {
+  return builder_.CreateAdd(line.start, builder_.CreateMul(round, line.step));
+}
 
 void LoopGuard::requireWithin(llvm::Value* value, int64_t lowest, int64_t highest) {
   require(builder_.CreateICmpSGE(value, builder_.getInt64(lowest)));
@@ -104,25 +119,34 @@ void LoopGuard::requireWithin(llvm::Value* value, int64_t lowest, int64_t highes
 
 /// A line that is in range at both ends is in range between them.
 void LoopGuard::requireInRangeUntil(const Line& line, llvm::Value* lastRound) {
-  if (line.lowest > INT32_MIN) require(builder_.CreateICmpSGE(line.start, builder_.getInt64(line.lowest)));
+  if (line.lowest > INT32_MIN)
+    require(builder_.CreateICmpSGE(line.start, builder_.getInt64(line.lowest)));
   auto* step = llvm::dyn_cast<llvm::ConstantInt>(line.step);
   llvm::Value* last = valueAt(line, lastRound);
-  if (!step || step->isNegative()) require(builder_.CreateICmpSGE(last, builder_.getInt64(line.lowest)));
-  if (!step || step->getSExtValue() > 0) require(builder_.CreateICmpSLE(last, builder_.getInt64(INT32_MAX)));
+  if (!step || step->isNegative())
+    require(builder_.CreateICmpSGE(last, builder_.getInt64(line.lowest)));
+  if (!step || step->getSExtValue() > 0)
+    require(builder_.CreateICmpSLE(last, builder_.getInt64(INT32_MAX)));
 }
 
-void LoopGuard::requireInRange(const Line& line, const llvm::BasicBlock* block) { requireInRangeUntil(line, lastRoundAt(block)); }
+void LoopGuard::requireInRange(const Line& line, const llvm::BasicBlock* block) {
+  requireInRangeUntil(line, lastRoundAt(block));
+}
 
 std::optional<int64_t> LoopGuard::constantStep(llvm::Value* value) const {
   const SCEV* evolution = evolution_.getSCEV(value);
   if (evolution_.isLoopInvariant(evolution, &loop_)) return 0;
-  if (const auto* cast = llvm::dyn_cast<llvm::SCEVCastExpr>(evolution)) evolution = cast->getOperand();
-  const auto* step = llvm::dyn_cast<llvm::SCEVConstant>(llvm::cast<llvm::SCEVAddRecExpr>(evolution)->getStepRecurrence(evolution_));
+  if (const auto* cast = llvm::dyn_cast<llvm::SCEVCastExpr>(evolution))
+    evolution = cast->getOperand();
+  const auto* step = llvm::dyn_cast<llvm::SCEVConstant>(
+      llvm::cast<llvm::SCEVAddRecExpr>(evolution)->getStepRecurrence(evolution_));
   return step ? std::optional(step->getAPInt().getSExtValue()) : std::nullopt;
 }
 
 bool LoopGuard::canProve(StayCondition condition) const {
-  if (!llvm::isa<ICmpInst>(condition.value) || !isLine(operandOf(condition, 0)) || !isLine(operandOf(condition, 1))) return false;
+  if (!llvm::isa<ICmpInst>(condition.value) || !isLine(operandOf(condition, 0)) ||
+      !isLine(operandOf(condition, 1)))
+    return false;
   if (!ICmpInst::isEquality(predicateOf(condition))) return true;
   // To differ always, one line must stay on its side of the other, and we must know which side.
   std::optional<int64_t> left = constantStep(operandOf(condition, 0));
@@ -151,23 +175,29 @@ Ordering orderingOf(ICmpInst::Predicate predicate, LoopGuard::Line left, LoopGua
 /// `!=` becomes the strict order in which the two sides approach each other.
 ICmpInst::Predicate LoopGuard::orderOf(StayCondition condition) const {
   if (predicateOf(condition) != ICmpInst::ICMP_NE) return predicateOf(condition);
-  return *constantStep(operandOf(condition, 0)) > *constantStep(operandOf(condition, 1)) ? ICmpInst::ICMP_SLT : ICmpInst::ICMP_SGT;
+  return *constantStep(operandOf(condition, 0)) > *constantStep(operandOf(condition, 1))
+             ? ICmpInst::ICMP_SLT
+             : ICmpInst::ICMP_SGT;
 }
 
 void LoopGuard::requireAlways(StayCondition condition, const llvm::BasicBlock* block) {
-  Ordering ordering = orderingOf(orderOf(condition), lineOf(operandOf(condition, 0)), lineOf(operandOf(condition, 1)));
+  Ordering ordering = orderingOf(orderOf(condition), lineOf(operandOf(condition, 0)),
+                                 lineOf(operandOf(condition, 1)));
   llvm::Value* lastRound = lastRoundAt(block);
   requireInRangeUntil(ordering.below, lastRound);
   requireInRangeUntil(ordering.above, lastRound);
-  auto* gain = llvm::dyn_cast<llvm::ConstantInt>(builder_.CreateSub(ordering.below.step, ordering.above.step));
+  auto* gain = llvm::dyn_cast<llvm::ConstantInt>(
+      builder_.CreateSub(ordering.below.step, ordering.above.step));
   auto requireAt = [&](llvm::Value* round) {
-    require(builder_.CreateICmp(ordering.isStrict ? ICmpInst::ICMP_SLT : ICmpInst::ICMP_SLE, valueAt(ordering.below, round), valueAt(ordering.above, round)));
+    require(builder_.CreateICmp(ordering.isStrict ? ICmpInst::ICMP_SLT : ICmpInst::ICMP_SLE,
+                                valueAt(ordering.below, round), valueAt(ordering.above, round)));
   };
   if (!gain || gain->isNegative()) requireAt(builder_.getInt64(0));
   if (!gain || !gain->isNegative()) requireAt(lastRound);
 }
 
-/// The first round in which the condition is false, or null if its sides do not approach each other.
+/// The first round in which the condition is false, or null if its sides do not approach each
+/// other.
 llvm::Value* LoopGuard::countUntilFalse(StayCondition condition) {
   if (!canProve(condition)) return nullptr;
   ICmpInst::Predicate predicate = orderOf(condition);
@@ -176,11 +206,16 @@ llvm::Value* LoopGuard::countUntilFalse(StayCondition condition) {
   bool rises = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate);
   if (left && right && (rises ? *left <= *right : *left >= *right)) return nullptr;
 
-  Ordering ordering = orderingOf(predicate, lineOf(operandOf(condition, 0)), lineOf(operandOf(condition, 1)));
+  Ordering ordering =
+      orderingOf(predicate, lineOf(operandOf(condition, 0)), lineOf(operandOf(condition, 1)));
   llvm::Value* gain = builder_.CreateSub(ordering.below.step, ordering.above.step);
-  llvm::Value* gap = builder_.CreateAdd(builder_.CreateSub(ordering.above.start, ordering.below.start), builder_.getInt64(ordering.isStrict ? 0 : 1));
+  llvm::Value* gap =
+      builder_.CreateAdd(builder_.CreateSub(ordering.above.start, ordering.below.start),
+                         builder_.getInt64(ordering.isStrict ? 0 : 1));
   require(builder_.CreateICmpSGT(gain, builder_.getInt64(0)));
-  gain = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smax, llvm::isa<llvm::Constant>(gain) ? gain : builder_.CreateFreeze(gain), builder_.getInt64(1));
+  gain = builder_.CreateBinaryIntrinsic(
+      llvm::Intrinsic::smax, llvm::isa<llvm::Constant>(gain) ? gain : builder_.CreateFreeze(gain),
+      builder_.getInt64(1));
   if (predicateOf(condition) == ICmpInst::ICMP_NE) {
     // The two sides must meet exactly, and must not have passed each other already.
     require(builder_.CreateIsNotNeg(gap));
@@ -188,7 +223,8 @@ llvm::Value* LoopGuard::countUntilFalse(StayCondition condition) {
   } else {
     gap = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smax, gap, builder_.getInt64(0));
   }
-  llvm::Value* lastRound = builder_.CreateUDiv(builder_.CreateAdd(gap, builder_.CreateSub(gain, builder_.getInt64(1))), gain);
+  llvm::Value* lastRound = builder_.CreateUDiv(
+      builder_.CreateAdd(gap, builder_.CreateSub(gain, builder_.getInt64(1))), gain);
   requireInRangeUntil(ordering.below, lastRound);
   requireInRangeUntil(ordering.above, lastRound);
   return lastRound;
@@ -202,7 +238,9 @@ bool LoopGuard::countRounds() {
   for (llvm::BasicBlock* block : exiting) {
     auto* branch = llvm::dyn_cast<llvm::BranchInst>(block->getTerminator());
     auto isTrap = [](llvm::BasicBlock* successor) { return failedCheckAt(*successor).has_value(); };
-    if (!branch || llvm::any_of(branch->successors(), isTrap) || !analyses_.dominators.dominates(block, loop_.getLoopLatch())) continue;
+    if (!branch || llvm::any_of(branch->successors(), isTrap) ||
+        !analyses_.dominators.dominates(block, loop_.getLoopLatch()))
+      continue;
     for (StayCondition condition : stayConditionsOf(*branch, loop_))
       if (llvm::Value* lastRound = countUntilFalse(condition)) exits_.push_back({block, lastRound});
   }
@@ -214,8 +252,10 @@ llvm::Value* LoopGuard::lastRoundAt(const llvm::BasicBlock* block) {
   for (CountedExit exit : exits_) {
     llvm::Value* round = exit.lastRound;
     if (analyses_.dominators.properlyDominates(exit.block, block))
-      round = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, round, builder_.getInt64(1));
-    earliest = earliest ? builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, earliest, round) : round;
+      round =
+          builder_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, round, builder_.getInt64(1));
+    earliest =
+        earliest ? builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, earliest, round) : round;
   }
   return earliest;
 }

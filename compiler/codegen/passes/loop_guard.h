@@ -24,7 +24,8 @@ struct StayCondition {
 };
 
 /// Splits the condition of an exiting branch into parts that must all hold for control to stay.
-SmallVector<StayCondition, 2> stayConditionsOf(const llvm::BranchInst& branch, const llvm::Loop& loop);
+SmallVector<StayCondition, 2> stayConditionsOf(const llvm::BranchInst& branch,
+                                               const llvm::Loop& loop);
 
 /// Builds, in the loop's preheader, the test that sends control to the slow copy unless everything
 /// that the fast one assumes is true. All of its arithmetic is in 64 bits, on values that are shown

@@ -1,0 +1,75 @@
+#include "pipeline.h"
+
+#include "ownership/ownership.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/FileUtilities.h"
+
+namespace glen {
+
+Strings listErrors(const Diagnostics& diagnostics, const Sources& sources) {
+  Strings errors;
+  for (const Diagnostic* error : diagnostics.sorted())
+    errors.push_back(
+        format("{0}: {1}", sources.positionOf(error->location).line, errorName(error->kind)));
+  return errors;
+}
+
+size_t countOps(const ir::Function& function, ir::Op op) {
+  size_t count = 0;
+  for (const ir::Block& block : function.body.value().blocks)
+    count += std::ranges::count(block.instructions, op, &ir::Instruction::op);
+  return count;
+}
+
+Pipeline::Pipeline() : loader_(options_, GLEN_LIBRARY_DIR, sources_, diagnostics_) {}
+
+Pipeline::~Pipeline() = default;
+
+void Pipeline::checkTypes(StringRef source) {
+  int descriptor = -1;
+  llvm::SmallString<128> path;
+  if (std::error_code error = llvm::sys::fs::createTemporaryFile("unit", "glen", descriptor, path))
+    throw std::system_error(error);
+  llvm::FileRemover remover(path);
+  llvm::raw_fd_ostream(descriptor, /*shouldClose=*/true) << source;
+  options_.path = path.str();
+  program_ = sema::check(loader_.load(), diagnostics_);
+}
+
+void Pipeline::checkOwnership(StringRef source) {
+  checkTypes(source);
+  ownership::check(*program_, diagnostics_);
+}
+
+void Pipeline::checkRegions(StringRef source) {
+  checkOwnership(source);
+  regions_ = regions::check(*program_, diagnostics_, /*spellsOut=*/true);
+}
+
+void Pipeline::instantiate(StringRef source) {
+  checkRegions(source);
+  if (!diagnostics_.empty()) throw std::runtime_error(llvm::join(errors(), ", "));
+  regions::erase(*program_, regions_);
+  module_ = mono::instantiate(*program_, diagnostics_);
+}
+
+ir::Function& Pipeline::function(StringRef name) {
+  for (ir::Function& candidate : program_->functions)
+    if (spelling(candidate.name) == name && !program_->isLibrary(candidate)) return candidate;
+  throw std::runtime_error(format("there is no function `{0}`", name));
+}
+
+ir::Local& Pipeline::local(StringRef functionName, StringRef name) {
+  for (ir::Local& candidate : function(functionName).body.value().locals)
+    if (spelling(candidate.name) == name) return candidate;
+  throw std::runtime_error(format("there is no local `{0}`", name));
+}
+
+mono::Instance& Pipeline::instance(StringRef symbol) {
+  for (mono::Instance& candidate : module_->functions)
+    if (candidate.symbol == symbol) return candidate;
+  throw std::runtime_error(format("there is no instance `{0}`", symbol));
+}
+
+} // namespace glen

@@ -1,0 +1,47 @@
+// The fixture of the compiler's tests: it takes a small program through the stages, one at a time.
+#pragma once
+
+#include "driver/loader.h"
+#include "regions/regions.h"
+
+#include <gtest/gtest.h>
+
+namespace glen {
+
+using Strings = std::vector<std::string>;
+
+/// Each error as `LINE: CLASS.name`, in source order.
+Strings listErrors(const Diagnostics& diagnostics, const Sources& sources);
+
+/// How many instructions of a function are an `op`.
+size_t countOps(const ir::Function& function, ir::Op op);
+
+/// Each step that takes a source runs those before it, and a test takes one such step.
+class Pipeline : public testing::Test {
+protected:
+  Pipeline();
+  ~Pipeline() override;
+
+  void checkTypes(StringRef source);
+  void checkOwnership(StringRef source);
+  void checkRegions(StringRef source);
+  /// Throws if the source has an error before this stage.
+  void instantiate(StringRef source);
+
+  Strings errors() const { return listErrors(diagnostics_, sources_); }
+
+  // These throw if the test's own source has no such thing.
+  ir::Function& function(StringRef name);
+  ir::Local& local(StringRef functionName, StringRef name);
+  mono::Instance& instance(StringRef symbol);
+
+  Sources sources_;
+  Diagnostics diagnostics_;
+  driver::Options options_;
+  driver::Loader loader_;
+  std::unique_ptr<ir::Program> program_;
+  regions::RegionTable regions_;
+  std::unique_ptr<mono::Module> module_;
+};
+
+} // namespace glen

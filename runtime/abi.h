@@ -105,6 +105,7 @@ void glen_collect();
 /// Gives a cell of at least `bytes`, header included, whose contents are unspecified.
 glen::abi::Header* glen_allocate(uint64_t bytes);
 /// Gives an empty array with its whole header set. `capacity` is not negative.
+/// Its generation is never the last, so it can hold the next one while its elements are dropped.
 glen::abi::ArrayHeader* glen_allocate_array(int32_t capacity, uint32_t elementSize);
 /// Frees any heap cell, which makes every reference to it stale.
 void glen_free(glen::abi::Header* cell);

@@ -77,6 +77,7 @@ struct Backend::State {
     passes.registerVectorizerStartEPCallback([&](llvm::FunctionPassManager& manager,
                                                  llvm::OptimizationLevel) {
       llvm::cantFail(passes.parsePassPipeline(manager, "loop-simplify,lcssa"));
+      manager.addPass(PeelWindows());
       manager.addPass(CloneLoops());
       llvm::cantFail(passes.parsePassPipeline(
           manager,

@@ -124,14 +124,11 @@ private:
   }
 
   void freeShared(llvm::Value* cell, TypeId type) {
-    if (types.is(type, TypeKind::SharedArray))
-      visitElements(elementsOf(cell), types[type].element(), loadHidden(cell, Hidden::Length));
-    if (types.is(type, NominalKind::SharedInterface)) {
-      // The last count is back while the drop moves to a new stack, where it begins again.
-      continueOnNewStack(cell, [&] { storeHidden(cell, Hidden::Count, builder.getInt32(1)); });
-      forInstance(cell, type,
-                  [&](TypeId instance) { apply(peek(boxedIn(cell, instance)), instance); });
-    }
+    // The last count is back while the drop moves to a new stack, where it begins again.
+    if (canReachItself(type)) continueOnNewStack(cell, [&] { storeHidden(cell, Hidden::Count, builder.getInt32(1)); });
+    if (types.is(type, TypeKind::SharedArray)) visitElements(elementsOf(cell), types[type].element(), loadHidden(cell, Hidden::Length));
+    if (types.is(type, NominalKind::SharedInterface))
+      forInstance(cell, type, [&](TypeId instance) { apply(peek(boxedIn(cell, instance)), instance); });
     callRuntime(Runtime::Free, cell);
   }
 
@@ -190,12 +187,12 @@ private:
     for (const auto& [value, field] : fields) apply(value, field);
   }
 
-  /// The elements need their cell while they are dropped, so it has generation 0 for that time,
-  /// which no reference has.
+  /// The elements need their cell while they are dropped, so for that time it has its next
+  /// generation, which no reference has.
   void dropArray(llvm::Value* cell, TypeId type) {
     if (hasWork(types[type].element())) {
       llvm::Value* generation = loadHidden(cell, Hidden::Generation);
-      storeHidden(cell, Hidden::Generation, builder.getInt16(0));
+      storeHidden(cell, Hidden::Generation, builder.CreateAdd(generation, builder.getInt16(1)));
       visitElements(elementsOf(cell), types[type].element(), loadHidden(cell, Hidden::Length));
       storeHidden(cell, Hidden::Generation, generation);
     }

@@ -73,6 +73,15 @@ Traits Types::traitsOfParts(TypeId id) {
   return whole;
 }
 
+bool Types::isBadVector(TypeId id) const {
+  constexpr uint32_t MostLanes = 64;
+  if (!is(id, TypeKind::Simd)) return false;
+  const Type& lane = (*this)[(*this)[id].element()];
+  const Type& count = (*this)[(*this)[id].arguments[1]];
+  bool isLane = lane.isNumber() || lane.kind == TypeKind::Bool || promises((*this)[id].element()).isPlain;
+  return !isLane || !(count.hasParameter || (llvm::isPowerOf2_32(count.payload) && count.payload <= MostLanes));
+}
+
 bool Types::isLinear(TypeId id) const {
   const Type& type = (*this)[id];
   switch (type.kind) {

@@ -208,9 +208,7 @@ void Instantiator::noteConstruction(TypeId type, const ir::Callee& constructor,
     return;
   const Environment* own = structEnvironments_[type] =
       targetOf(constructor, environment).environment;
-  if (nominal.kind == ir::NominalKind::Object &&
-      module_.layouts.cellOf(type).size > limits::TypeBytes)
-    reportSize(type, location);
+  
   if (!nominal.dropAdapter) return;
   FunctionId drop =
       require(targetOf(*program_.functions[nominal.dropAdapter].forwardsTo, *own), location);

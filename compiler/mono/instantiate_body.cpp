@@ -21,9 +21,7 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
   ir::Body body{.locals = generic.locals, .pureBlocks = generic.pureBlocks};
   for (ir::Local& local : body.locals) {
     local.type = types_.substitute(local.type, target.environment->substitution());
-    if (!std::exchange(isSized_.grow(local.type), 1) &&
-        module_.layouts.of(local.type).size > limits::TypeBytes)
-      reportSize(local.type, local.location);
+    if (!std::exchange(isChecked_.grow(local.type), 1)) checkType(local.type, local.location);
   }
   for (const ir::Block& block : generic.blocks) {
     std::vector<Instruction> instructions;
@@ -40,14 +38,19 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
   module_.functions[id].body = std::move(body);
 }
 
-void Instantiator::reportSize(ir::TypeId type, Location location) {
-  for (ir::FunctionId id = current_; id && module_.functions[id].usesCallerSite;
-       id = requests_[id].caller)
-    location = requests_[id].location;
+/// What only a concrete type can be seen to break.
+void Instantiator::checkType(ir::TypeId type, Location location) {
+  bool isBadVector = types_.mentions(type, [&](ir::TypeId inner) { return types_.isBadVector(inner); });
+  bool hasCell = types_.is(type, ir::NominalKind::Object);
+  if (!isBadVector && (hasCell ? module_.layouts.cellOf(type) : module_.layouts.of(type)).size <= limits::TypeBytes) return;
   if (std::exchange(hasFailed_, true)) return;
-  diagnostics_
-      .error(ErrorKind::LimitSize, location,
-             format("`{0}` takes more than {1} bytes", types_.name(type), limits::TypeBytes))
+  for (ir::FunctionId id = current_; id && module_.functions[id].usesCallerSite; id = requests_[id].caller)
+    location = requests_[id].location;
+  if (isBadVector) {
+    diagnostics_.error(ErrorKind::TypeTypeArguments, location, ir::Types::VectorRule);
+    return;
+  }
+  diagnostics_.error(ErrorKind::LimitSize, location, format("`{0}` takes more than {1} bytes", types_.name(type), limits::TypeBytes))
       .help("keep large data in a `[]T` or a `List`");
 }
 

@@ -74,7 +74,7 @@ private:
                        const Environment& environment, std::vector<ir::Instruction>& out);
   void count(ir::Op op, ir::LocalId value, const ir::Instruction& at, const ir::Body& body,
              std::vector<ir::Instruction>& out);
-  void reportSize(ir::TypeId type, Location location);
+  void checkType(ir::TypeId type, Location location);
 
   Module& module_;
   ir::Program& program_;
@@ -97,7 +97,7 @@ private:
   /// What meets the bounds of each struct that is made.
   DenseMap<ir::TypeId, const Environment*> structEnvironments_;
   DenseSet<ir::GlobalId> globals_;
-  IdVector<ir::TypeId, uint8_t> isSized_;
+  IdVector<ir::TypeId, uint8_t> isChecked_;
   DenseSet<std::pair<ir::FunctionId, ir::TypeId>> overridden_;
   llvm::StringMap<unsigned> symbolCounts_;
 };

@@ -244,6 +244,14 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
   solver_.closeBlock();
   Shape wanted = shapeOf(bound.signature.result);
   wanted.home = call.home;
+  // A type argument that points into the bound's arguments points to whatever the callee had.
+  for (auto [found, slot] : llvm::zip(result.slots, wanted.slots)) {
+    if (solver_.find(found) != solver_.find(given) || solver_.find(slot) == solver_.find(given)) continue;
+    found = slot;
+    solver_.addFlow(call.home, slot, location);
+    for (const CalleeRegion& region : call.regions)
+      for (Region source : region.sources) solver_.addFlow(source, slot, location);
+  }
   flow(result, wanted, program_.functions[witness].signature.result.id, location);
 }
 

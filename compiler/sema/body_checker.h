@@ -133,6 +133,15 @@ private:
 
   using Exprs = SmallVector<Expr*>;
 
+  /// The head of an `if` or a `while`, with the code that it guards.
+  struct Conditional {
+    Exprs prelude;
+    Expr* condition = nullptr;
+    Expr* then = nullptr;
+    /// Runs first if the condition is false.
+    Exprs otherwise;
+  };
+
   // body_checker.cpp
   Diagnostic& fail(ErrorKind kind, Location location, std::string message);
   Expr* failed(ErrorKind kind, Location location, std::string message, std::string help = "");
@@ -161,6 +170,7 @@ private:
   Expr* checkFloat(Node node, TypeId expected);
   TypeId literalType(Node node, TypeId expected);
   bool literalFits(syntax::Untyped kind, TypeId type) const;
+  bool isOutOfRange(Node literal, TypeId type) const;
   static TypeId defaultType(syntax::Untyped kind);
   Expr* checkTuple(Node node, TypeId expected);
   Expr* checkArrayLiteral(Node node, TypeId expected);
@@ -188,7 +198,7 @@ private:
   Expr* checkRef(Node node);
   Expr* checkSet(Node node, TypeId expected);
   Expr* checkSettable(Node node);
-  Expr* checkRepoint(Expr* target, Node node);
+  Expr* checkRepoint(Expr* holder, Expr* ref, Location location);
   Expr* checkCompound(Expr* target, Node node, Exprs& prelude, Expr*& pinned);
   std::optional<Diagnostic> whyNotSettable(Expr* place);
   std::optional<Diagnostic> whyPartNotSettable(Expr* part);
@@ -207,8 +217,7 @@ private:
   Expr* discard(Expr* expr);
   Expr* checkPureBlock(Node node, TypeId expected);
   Expr* checkIf(Node node, TypeId expected);
-  Expr* checkConditional(Node condition, llvm::function_ref<Expr*()> checkThen, Expr*& then,
-                         Exprs& prelude);
+  Conditional checkConditional(Node condition, llvm::function_ref<Expr*()> checkThen);
   Exprs checkBranches(ArrayRef<Node> nodes, TypeId expected,
                       llvm::function_ref<Expr*(size_t, TypeId)> checkBranch);
   TypeId joinTypes(ArrayRef<Expr*> branches, TypeId expected);
@@ -254,6 +263,7 @@ private:
   Expr* test(const Pattern& pattern, Expr* place);
   void bind(const Pattern& pattern, Subject subject, Exprs& statements);
   Exprs takeApart(Expr* owner, uint32_t variant, size_t count, Exprs& statements);
+  Expr* consumeOthers(Subject subject, ArrayRef<Pattern*> failed);
   Expr* holdsVariant(Expr* place, uint32_t variant);
   Expr* isInstance(Expr* place, TypeId type);
 

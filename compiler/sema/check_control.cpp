@@ -41,19 +41,17 @@ Expr* BodyChecker::checkPureBlock(Node node, TypeId expected) {
   return expr;
 }
 
-/// Gives the condition, having checked `then` where the names that it binds are in scope.
-Expr* BodyChecker::checkConditional(Node condition, llvm::function_ref<Expr*()> checkThen,
-                                    Expr*& then, Exprs& prelude) {
-  if (!condition.is(NodeKind::PatternTest)) {
-    Expr* value = checkAs(condition, ir::BoolType);
-    then = checkThen();
-    return value;
-  }
-  Subject subject = checkSubject(condition[1], prelude);
+/// `checkThen` runs where the names that the condition binds are in scope.
+BodyChecker::Conditional BodyChecker::checkConditional(Node condition, llvm::function_ref<Expr*()> checkThen) {
+  if (!condition.is(NodeKind::PatternTest))
+    return {.condition = checkAs(condition, ir::BoolType), .then = checkThen()};
+  Conditional checked;
+  Location location = condition.location();
+  Subject subject = checkSubject(condition[1], checked.prelude);
   NameScope scope(*this);
   bool isComparison = condition[0].is(NodeKind::Binding) && !condition[0][0];
   if (isComparison) {
-    fail(ErrorKind::SyntaxForeign, condition.location(), "this condition only declares a name")
+    fail(ErrorKind::SyntaxForeign, location, "this condition only declares a name")
         .help("to compare, write `==`");
   }
   Pattern* pattern = isComparison && variables_.lookup(condition[0].symbol())
@@ -61,26 +59,25 @@ Expr* BodyChecker::checkConditional(Node condition, llvm::function_ref<Expr*()> 
                          : checkPattern(condition[0], typeOf(subject));
   Exprs bindings;
   bind(*pattern, subject, bindings);
-  then = block(sequence(bindings, nothing(condition.location())), checkThen());
+  checked.then = block(sequence(bindings, nothing(location)), checkThen());
+  checked.otherwise.push_back(consumeOthers(subject, pattern));
   Expr* matches = test(*pattern, subject.place);
-  return matches ? matches : boolean(true, condition.location());
+  checked.condition = matches ? matches : boolean(true, location);
+  return checked;
 }
 
 Expr* BodyChecker::checkIf(Node node, TypeId expected) {
-  Exprs prelude;
-  Expr* condition = nullptr;
+  Conditional head;
   auto checkBranch = [&](size_t index, TypeId wanted) {
     if (index == 1) return checkResult(node[2], wanted);
-    Expr* then = nullptr;
-    condition =
-        checkConditional(node[0], [&] { return checkResult(node[1], wanted); }, then, prelude);
-    return then;
+    head = checkConditional(node[0], [&] { return checkResult(node[1], wanted); });
+    return head.then;
   };
   Exprs branches = node[2] ? checkBranches({node[1], node[2]}, expected, checkBranch)
                            : Exprs{checkBranch(0, ir::VoidType), nothing(node.location())};
-  Expr* whole = branch(condition, branches[0], branches[1]);
+  Expr* whole = branch(head.condition, branches[0], sequence(head.otherwise, branches[1]));
   whole->location = node.location();
-  return sequence(prelude, whole);
+  return sequence(head.prelude, whole);
 }
 
 /// Checks expressions that must agree in type. Those that take their type from the context are

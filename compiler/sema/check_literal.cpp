@@ -35,6 +35,12 @@ bool BodyChecker::literalFits(Untyped kind, TypeId type) const {
   return kind == Untyped::Float ? isFloating(types_, type) : isNumber(types_, type);
 }
 
+bool BodyChecker::isOutOfRange(Node literal, TypeId type) const {
+  if (!literal.is(NodeKind::Integer) || !types_[type].isInteger()) return false;
+  std::optional<uint64_t> magnitude = parseInteger(literal.symbol());
+  return !magnitude || !fitsInteger(*magnitude, literal.has(NodeFlag::Negative), types_[type]);
+}
+
 TypeId BodyChecker::literalType(Node node, TypeId expected) {
   if (node[0]) return ir::basicTypeNamed(node[0].symbol());
   return expected && literalFits(node.untyped(), expected) ? expected : defaultType(node.untyped());

@@ -14,11 +14,9 @@ Expr* BodyChecker::checkWhile(Node node) {
   if (isEndless) {
     round = checkStatement(node[1]);
   } else {
-    Exprs prelude;
-    Expr* body = nullptr;
-    Expr* condition =
-        checkConditional(node[0], [&] { return checkStatement(node[1]); }, body, prelude);
-    round = sequence(prelude, branch(condition, body, exit(ExprKind::Break, location)));
+    Conditional head = checkConditional(node[0], [&] { return checkStatement(node[1]); });
+    Expr* leave = sequence(head.otherwise, exit(ExprKind::Break, location));
+    round = sequence(head.prelude, branch(head.condition, head.then, leave));
   }
   TypeId type = isEndless && !state.hasBreak ? ir::NeverType : ir::VoidType;
   return make(ExprKind::Loop, type, location, {round, nothing(location)});
@@ -135,7 +133,10 @@ Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
   Expr* source = check(node[1]);
   TypeId type = types_.unborrowed(source->type);
   if (TypeId element = type == ir::StrType ? TypeId() : spanElement(type)) {
-    source = coerce(source, types_.make(TypeKind::ReadOnlySpan, element), Passing::Operand);
+    // With a writable span, a write through `ref` is refused for the real reason: it is frozen.
+    Rank rank;
+    Expr* writable = convert(source, types_.make(TypeKind::Span, element), Passing::Operand, rank);
+    source = writable ? writable : coerce(source, types_.make(TypeKind::ReadOnlySpan, element), Passing::Operand);
   } else if (!isRange(type) && !isError(source)) {
     source =
         failed(ErrorKind::TypeNotIterable, source->location,

@@ -87,6 +87,8 @@ Expr* BodyChecker::checkMatch(Node node, TypeId expected) {
     arePatternsSound &= context_.diagnostics.count() == errorsBefore && !isError(patterns[index]);
     Exprs bindings;
     bind(*patterns[index], subject, bindings);
+    if (patterns[index]->kind == Kind::Any && !patterns[index]->variable)
+      bindings.push_back(consumeOthers(subject, ArrayRef(patterns).take_front(index)));
     return block(sequence(bindings, nothing(node.location())), checkResult(bodies[index], wanted));
   });
   std::vector<std::string> unmatched;
@@ -150,8 +152,12 @@ Pattern* BodyChecker::checkBindingPattern(Node node, TypeId type) {
                      commaList(fields, [](const ir::Field&) { return "_"; })));
     return poisonedPattern({});
   }
-  if (node.has(NodeFlag::ByRef)) {
-    fail(ErrorKind::TypePattern, node.location(), "a pattern binds values, and never places");
+  if (!node[0] && node.symbol() && context_.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, file_)) {
+    fail(ErrorKind::NameBareVariant, node.location(), format("`{0}` alone would be a new name that matches anything", node.symbol()))
+        .help("a constant is not a pattern; write its value, or compare with it in an `if`");
+    return poisonedPattern({});
+  }
+  if (node.has(NodeFlag::ByRef)) { fail(ErrorKind::TypePattern, node.location(), "a pattern binds values, and never places");
     return poisonedPattern(node);
   }
   auto bindAs = [&](TypeId bound) {

@@ -118,14 +118,16 @@ Expr* BodyChecker::checkRef(Node node) {
 Expr* BodyChecker::checkSet(Node node, TypeId expected) {
   Expr* target = check(node[0]);
   if (isError(target)) return sequence(checkValue(node[1], ir::ErrorType), target);
-  if (!node.symbol() && node[1].is(NodeKind::Ref) && refHolderOf(types_, target))
-    return checkRepoint(refHolderOf(types_, target), node);
+  Expr* ref = !node.symbol() && node[1].is(NodeKind::Ref) ? check(node[1]) : nullptr;
+  bool isViewOfArray = ref && types_[target->type].isSpan() && spanElement(ref->type);
+  if (ref && !isViewOfArray && refHolderOf(types_, target))
+    return checkRepoint(refHolderOf(types_, target), ref, node.location());
   if (std::optional<Diagnostic> reason = whyNotSettable(target))
     return report({nullptr, std::move(reason)}, node.location());
 
   Exprs prelude;
   Expr* value =
-      node.symbol() ? checkCompound(target, node, prelude, target) : checkAs(node[1], target->type);
+      node.symbol() ? checkCompound(target, node, prelude, target) : coerce(ref ? ref : check(node[1], target->type), target->type);
   Expr* stored = store(target, value, node.location());
   if (expected != ir::VoidType) {
     stored->op = ir::Op::Exchange;
@@ -141,14 +143,14 @@ Expr* BodyChecker::checkSettable(Node node) {
   return reason ? report({nullptr, std::move(reason)}, node.location()) : target;
 }
 
-Expr* BodyChecker::checkRepoint(Expr* holder, Node node) {
+Expr* BodyChecker::checkRepoint(Expr* holder, Expr* ref, Location location) {
   if (types_.isView(types_[holder->type].element())) {
-    return failed(ErrorKind::EscapeRefToView, node.location(),
+    return failed(ErrorKind::EscapeRefToView, location,
                   "a `ref` to a view cannot be pointed elsewhere");
   }
   if (std::optional<Diagnostic> reason = whyNotSettable(holder))
-    return report({nullptr, std::move(reason)}, node.location());
-  return store(holder, checkAs(node[1], holder->type), node.location());
+    return report({nullptr, std::move(reason)}, location);
+  return store(holder, coerce(ref, holder->type), location);
 }
 
 /// Gives the new value of `set target op= operand`, and the target as it should be stored in.

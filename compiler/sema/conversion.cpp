@@ -201,6 +201,9 @@ Diagnostic BodyChecker::explainMismatch(Expr* expr, TypeId type, Passing passing
   } else if (types_.is(type, TypeKind::Isolate) && types_[type].element() == found) {
     mismatch.kind = ErrorKind::RegionIsolate;
     mismatch.help("make an isolate with `'make(..)` or `iso(..)`");
+  } else if (types_.isLinear(found) && implements(found, type)) {
+    mismatch.kind = ErrorKind::MoveLinear;
+    mismatch.help(format("{0} is linear, and an owner of {1} could drop it", quoted(found), quoted(type)));
   } else if (isMovable(expr) && converts(expr, Passing::Operand)) {
     mismatch.help(format("naming an owner moves it; to lend it, write `&{0}`", name));
   } else if (expr->isPlace() && converts(refOf(expr, true), passing)) {

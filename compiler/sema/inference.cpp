@@ -140,6 +140,8 @@ bool BodyChecker::fitDeferred(Node node, TypeId parameter, Candidate& candidate)
   if (types_[type].hasError) return true;
   if (node.untyped() != syntax::Untyped::No) {
     candidate.rank.conversions += type == defaultType(node.untyped()) ? 0 : 1;
+    // A literal that is out of a candidate's range is an error only if no other takes it.
+    candidate.rank.conversions += isOutOfRange(node, type) ? 2 : 0;
     return literalFits(node.untyped(), type);
   }
   while (node.is(NodeKind::Block)) node = node.last();

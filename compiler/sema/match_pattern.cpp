@@ -69,6 +69,27 @@ void BodyChecker::bind(const Pattern& pattern, Subject subject, Exprs& statement
   }
 }
 
+/// A linear enum that none of `failed` has matched holds one of its other variants. Taking that
+/// apart is enough to be rid of it, so long as its own fields are not linear.
+Expr* BodyChecker::consumeOthers(Subject subject, ArrayRef<Pattern*> failed) {
+  Location location = subject.place->location;
+  TypeId type = subject.place->type;
+  if (!subject.isOwned || !types_.is(type, ir::NominalKind::Enum) || !types_.isLinear(type)) return nothing(location);
+  Expr* rest = nullptr;
+  for (uint32_t variant : llvm::seq<uint32_t>(types_.nominalOf(type)->variants.size())) {
+    auto covers = [&](const Pattern* pattern) {
+      return pattern && pattern->kind == Kind::Parts && pattern->variant == variant &&
+             llvm::all_of(pattern->parts, [&](Pattern* part) { return findUnmatched(context_, part).empty(); });
+    };
+    if (llvm::any_of(failed, covers)) continue;
+    Exprs steps;
+    takeApart(subject.place, variant, types_.fields(type, variant).size(), steps);
+    Expr* consumed = sequence(steps, nothing(location));
+    rest = rest ? branch(holdsVariant(subject.place, variant), consumed, rest) : consumed;
+  }
+  return rest ? rest : nothing(location);
+}
+
 /// Consumes the temporary `owner` without dropping it, and gives temporaries that hold its parts.
 BodyChecker::Exprs BodyChecker::takeApart(Expr* owner, uint32_t variant, size_t count,
                                           Exprs& statements) {

@@ -47,7 +47,9 @@ AnnotatedType TypeResolver::resolve(Node node) {
     case NodeKind::NamedType: return resolveNamed(node);
     case NodeKind::RegionType: {
       AnnotatedType type = resolve(node[0]);
-      type.regions.region = resolveRegion(node);
+      // An immutable type has no region, so whatever is written on it is ignored.
+      bool isIgnored = isProvisional_ || types_.traits(type.id).isImmutable;
+      if (!isIgnored) type.regions.region = resolveRegion(node);
       return type;
     }
     case NodeKind::IsolateType: return resolveWrapper(node, TypeKind::Isolate);

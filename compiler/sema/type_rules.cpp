@@ -35,18 +35,6 @@ std::optional<Diagnostic> checkElement(ir::Types& types, const ir::Type& type, L
   return std::nullopt;
 }
 
-std::optional<Diagnostic> checkVector(ir::Types& types, const ir::Type& type, Location location) {
-  constexpr uint32_t MostLanes = 64;
-  const ir::Type& lanes = types[type.arguments[1]];
-  TypeId lane = type.element();
-  bool isLane = isNumber(types, lane) || lane == ir::BoolType || types.promises(lane).isPlain;
-  bool isCount =
-      lanes.hasParameter || (llvm::isPowerOf2_32(lanes.payload) && lanes.payload <= MostLanes);
-  if (isLane && isCount) return std::nullopt;
-  return Diagnostic{ErrorKind::TypeTypeArguments, location,
-                    "a `Simd` holds numbers, in 1, 2, 4, 8, 16, 32 or 64 lanes"};
-}
-
 } // namespace
 
 bool isNumber(const ir::Types& types, TypeId type) {
@@ -108,7 +96,9 @@ std::optional<Diagnostic> checkFormation(ir::Types& types, TypeId id, Location l
     case TypeKind::FixedArray:
     case TypeKind::Span:
     case TypeKind::ReadOnlySpan: return checkElement(types, type, location);
-    case TypeKind::Simd: return checkVector(types, type, location);
+    case TypeKind::Simd: 
+ if (!types.isBadVector(id)) break;
+ return Diagnostic{ErrorKind::TypeTypeArguments, location, ir::Types::VectorRule};
     case TypeKind::Weak:
       if (types.isObject(type.element()) || types.is(type.element(), TypeKind::Parameter)) break;
       return Diagnostic{ErrorKind::TypeMismatch, location,

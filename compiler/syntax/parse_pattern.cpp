@@ -33,9 +33,12 @@ Node Parser::parseNamedPattern() {
     return make(NodeKind::SetPattern, location, make(NodeKind::Name, expectName()));
   }
   // `x []T` and `x [#N]T` bind a name, where `S[]` and `S[p]` take a value apart.
-  bool isArrayType = at(TokenKind::Hash, 2) || (at(TokenKind::CloseBracket, 2) && atType(3));
+  bool isArrayType = at(TokenKind::Hash, 2) || (at(TokenKind::CloseBracket, 2) && (atType(3) || at(TokenKind::Less, 3)));
   if (at(TokenKind::Less, 1) || (at(TokenKind::OpenBracket, 1) && !isArrayType))
     return parseDestructure(location, parseNamedType());
+  if (atTouching(TokenKind::OpenParen, 1)) {
+    fail(ErrorKind::SyntaxForeign, peek(1).location, "a pattern's parts go in square brackets", format("write `{0}[..]`", peek().symbol));
+  }
   return parseBinding();
 }
 
@@ -63,6 +66,7 @@ Node Parser::parseDestructure(Location location, Node type) {
 Node Parser::tryParsePatternAndAssign() {
   bool isSet = at(word::Set) && atName(1);
   bool isCall = at(TokenKind::OpenParen, 1) && !followsCloser(TokenKind::Assign, 1);
+  if (!isCall && atTouching(TokenKind::OpenParen, 1)) return parsePattern();
   if (isSet || isCall || at(TokenKind::Dot, 1)) return {};
   Node pattern;
   bool isPattern = attempt([&] {

@@ -119,6 +119,10 @@ abi::Header* glen_allocate(uint64_t bytes) {
 abi::ArrayHeader* glen_allocate_array(int32_t capacity, uint32_t elementSize) {
   const uint64_t bytes = sizeof(abi::ArrayHeader) + (static_cast<uint64_t>(capacity) * elementSize);
   auto* array = reinterpret_cast<abi::ArrayHeader*>(glen_allocate(bytes));
+  if (array->header.generation == UINT16_MAX) [[unlikely]] {
+    glen_free(&array->header);
+    return glen_allocate_array(capacity, elementSize);
+  }
   array->header.typeIdOrLength = 0;
   array->capacity = capacity;
   array->elementSizeOrCount = elementSize;

@@ -2,7 +2,9 @@
 
 #include "runtime/abi.h"
 
+#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace glen::codegen {
 
@@ -25,6 +27,15 @@ std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& start) {
   bool isBounds = llvm::is_contained(
       {"bounds", "bounds_unsigned", "slice", "full", "empty", "negative_size"}, name);
   return isBounds ? std::optional(CheckKind::Bounds) : std::nullopt;
+}
+
+void markRarelyRun(llvm::Loop& loop) {
+  llvm::addStringMetadataToLoop(&loop, "llvm.loop.isvectorized", 1);
+  loop.setLoopAlreadyUnrolled();
+}
+
+bool isRarelyRun(const llvm::Loop& loop) {
+  return llvm::getBooleanLoopAttribute(&loop, "llvm.loop.isvectorized");
 }
 
 void countChecks(llvm::Module& module, llvm::GlobalVariable& threadState) {

@@ -3,6 +3,10 @@
 
 #include "codegen/llvm.h"
 
+namespace llvm {
+class Loop;
+} // namespace llvm
+
 namespace glen::codegen {
 
 enum class CheckKind : uint8_t { Bounds, Generation };
@@ -12,6 +16,15 @@ std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& block);
 
 /// Marks the branch that chooses between the two copies of a cloned loop.
 inline constexpr const char* LoopGuardMetadata = "glen.guard";
+
+/// Keeps later passes, ours too, from making a loop larger for the sake of speed.
+void markRarelyRun(llvm::Loop& loop);
+bool isRarelyRun(const llvm::Loop& loop);
+
+/// Turns the few rounds of a loop over a clamped window into straight code.
+struct PeelWindows : llvm::PassInfoMixin<PeelWindows> {
+  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+};
 
 /// Gives a loop a fast copy without the checks that one guard before it can vouch for. The slow
 /// copy keeps them all, so a loop that will trap still runs up to its trap.

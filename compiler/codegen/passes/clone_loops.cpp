@@ -149,8 +149,7 @@ private:
         choice->getTerminator(),
         BranchInst::Create(fastEntry, slowEntry, llvm::ConstantInt::getTrue(choice->getContext())));
     analyses_.dominators.recalculate(*choice->getParent());
-    llvm::addStringMetadataToLoop(slow, "llvm.loop.isvectorized", 1);
-    slow->setLoopAlreadyUnrolled();
+    markRarelyRun(*slow);
     return *slowEntry;
   }
 
@@ -279,7 +278,7 @@ llvm::PreservedAnalyses CloneLoops::run(llvm::Function& function,
   llvm::AAResults& aliases = manager.getResult<llvm::AAManager>(function);
   bool isChanged = false;
   for (llvm::Loop* loop : analyses.loops.getLoopsInPreorder()) {
-    if (!loop->isInnermost()) continue;
+    if (!loop->isInnermost() || isRarelyRun(*loop)) continue;
     llvm::formLCSSA(*loop, analyses.dominators, &analyses.loops, &analyses.evolution);
     isChanged |= LoopCloner(*loop, analyses, aliases).run();
   }

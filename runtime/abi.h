@@ -121,12 +121,19 @@ void glen_on_new_stack(void (*drop)(void*, uint32_t), void* object, uint32_t sit
 void glen_parallel_for(int32_t count, void (*rounds)(void*, int32_t, int32_t, uint32_t),
                        void* context, uint32_t site);
 
+/// Count a copy and a drop of a shared value while `glen_is_parallel`. The second gives 1 for the
+/// drop of the last copy. `rounds` ends with `glen_publish_counts`, before others see its results.
+void glen_retain_in_parallel(glen::abi::ArrayHeader* cell);
+uint32_t glen_release_in_parallel(glen::abi::ArrayHeader* cell);
+void glen_publish_counts();
+
 [[noreturn]] void glen_trap_bounds(int64_t index, int32_t length, uint32_t site);
 /// As `glen_trap_bounds`, for a `u64` index.
 [[noreturn]] void glen_trap_bounds_unsigned(uint64_t index, int32_t length, uint32_t site);
 [[noreturn]] void glen_trap_slice(int64_t start, int64_t count, int32_t length, uint32_t site);
 [[noreturn]] void glen_trap_full(int32_t capacity, uint32_t site);
 [[noreturn]] void glen_trap_empty(uint32_t site);
+[[noreturn]] void glen_trap_not_empty(int32_t length, uint32_t site);
 [[noreturn]] void glen_trap_negative_size(int32_t size, uint32_t site);
 [[noreturn]] void glen_trap_stale(uint32_t site);
 [[noreturn]] void glen_trap_division(uint32_t site);

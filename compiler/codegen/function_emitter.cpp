@@ -56,6 +56,11 @@ void FunctionEmitter::classifyLocals() {
   locals_ = IdVector<LocalId, LocalState>(body.locals.size());
   for (const ir::Block& block : body.blocks) {
     for (const ir::Instruction& instruction : block.instructions) {
+      ir::forEachUse(instruction, [&](LocalId id) {
+        locals_[id].uses += instruction.op == Op::Init && id == instruction.place.base ? 0 : 1;
+      });
+      if (instruction.op == Op::Call || instruction.op == Op::Construct)
+        locals_[instruction.result].hasOwnMemory = true;
       if (!instruction.place.base || types.isIndirect(instruction.place, body)) continue;
       LocalState& local = locals_[instruction.place.base];
       bool isStore = instruction.op == Op::Assign || instruction.op == Op::Exchange;
@@ -63,7 +68,7 @@ void FunctionEmitter::classifyLocals() {
                                       types.is(typeOf(instruction.result), ir::TypeKind::Ref));
       local.needsAddress |= local.isModified || !instruction.place.isLocal() ||
                             instruction.op == Op::RefOf || instruction.op == Op::Tag;
-      if (instruction.op == Op::Init) local.needsAddress |= std::exchange(local.writes, 1) != 0;
+      if (instruction.op == Op::Init) local.needsAddress |= ++local.writes > 1;
     }
   }
   hasFrozenLocals_ =
@@ -104,6 +109,17 @@ void FunctionEmitter::define(LocalId id, const Value& value) {
   }
 }
 
+/// A large value that was made only to be this local's first stays in the memory it was made in.
+void FunctionEmitter::emitInit(LocalId id, LocalId initial) {
+  const LocalState& source = locals_[initial];
+  bool adopts = source.slot && module.representations.of(typeOf(id)).isInMemory &&
+                source.uses == 1 && locals_[id].writes == 1 &&
+                (source.hasOwnMemory || !locals_[id].isModified);
+  if (!adopts) return define(id, valueOf(initial));
+  locals_[id].slot = source.slot;
+  locals_[id].hasOwnMemory = source.hasOwnMemory;
+}
+
 llvm::Value* FunctionEmitter::siteOf(const ir::Instruction& instruction) {
   if (instance_.usesCallerSite) return function.getArg(function.arg_size() - 1);
   return module.siteOf(instruction.location);
@@ -113,11 +129,9 @@ void FunctionEmitter::emit(const ir::Instruction& instruction) {
   if (hasFrozenLocals_) enterScopes(instruction.pureBlock);
   LocalId operand = instruction.operands.empty() ? LocalId() : instruction.operands.front();
   switch (instruction.op) {
-    case Op::Init: return define(instruction.place.base, valueOf(operand));
+    case Op::Init: return emitInit(instruction.place.base, operand);
     case Op::Assign: emitStore(instruction); return;
-    case Op::Release:
-      if (types.isObject(typeOf(operand))) freeCell(cellOf(scalarOf(operand)), typeOf(operand));
-      return;
+    case Op::Release: return emitRelease(instruction);
     case Op::Drop: return drop(valueOf(operand), typeOf(operand), siteOf(instruction));
     case Op::Retain: return retain(valueOf(operand), typeOf(operand));
     case Op::CheckLive:
@@ -203,6 +217,16 @@ Value FunctionEmitter::emitConstruct(const ir::Instruction& instruction) {
   for (auto [index, operand] : llvm::enumerate(instruction.operands))
     store(valueOf(operand), fieldOf(whole, index, instruction.index));
   return types.isObject(type) ? Value{referenceTo(whole.pointer)} : peek(whole);
+}
+
+void FunctionEmitter::emitRelease(const ir::Instruction& instruction) {
+  LocalId owner = instruction.operands.front();
+  if (types.is(typeOf(owner), ir::TypeKind::Array)) {
+    llvm::Value* length = lengthOf(owner);
+    trapUnless(builder.CreateIsNull(length), Runtime::TrapNotEmpty, siteOf(instruction),
+               [&] { return Value{length}; });
+  }
+  if (types.isObject(typeOf(owner))) freeCell(cellOf(scalarOf(owner)), typeOf(owner));
 }
 
 /// An object keeps its bits. An immutable struct goes into a counted cell, or is copied out of one.

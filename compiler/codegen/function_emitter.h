@@ -17,7 +17,10 @@ private:
     /// Set for a local that lives in memory.
     llvm::Value* slot = nullptr;
     Value value;
-    uint8_t writes = 0;
+    uint32_t writes = 0;
+    uint32_t uses = 0;
+    /// Nothing else lives in its slot.
+    bool hasOwnMemory = false;
     bool needsAddress = false;
     bool isModified = false;
   };
@@ -40,6 +43,8 @@ private:
   void define(ir::LocalId id, const Value& value);
   llvm::Value* siteOf(const ir::Instruction& instruction);
   Value emitConstruct(const ir::Instruction& instruction);
+  void emitInit(ir::LocalId id, ir::LocalId initial);
+  void emitRelease(const ir::Instruction& instruction);
   Value emitCast(const ir::Instruction& instruction);
   Value emitStackAlloc(const ir::Instruction& instruction);
   void emitStackFree(ir::LocalId span);

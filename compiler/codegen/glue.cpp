@@ -114,9 +114,10 @@ private:
     llvm::Value* isParallel =
         builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), module.parallelFlag()));
     when(isParallel, [&] {
-      store({builder.CreateAtomicRMW(llvm::AtomicRMWInst::Add, count->getPointerOperand(), change,
-                                     llvm::Align(4), llvm::AtomicOrdering::AcquireRelease)},
-            before);
+      if (glue_ == Glue::Retain)
+        callRuntime(Runtime::RetainInParallel, cell);
+      else
+        store({callRuntime(Runtime::ReleaseInParallel, cell)}, before);
     });
     when(builder.CreateNot(isParallel),
          [&] { storeHidden(cell, Hidden::Count, builder.CreateAdd(count, change)); });
@@ -125,10 +126,13 @@ private:
 
   void freeShared(llvm::Value* cell, TypeId type) {
     // The last count is back while the drop moves to a new stack, where it begins again.
-    if (canReachItself(type)) continueOnNewStack(cell, [&] { storeHidden(cell, Hidden::Count, builder.getInt32(1)); });
-    if (types.is(type, TypeKind::SharedArray)) visitElements(elementsOf(cell), types[type].element(), loadHidden(cell, Hidden::Length));
+    if (canReachItself(type))
+      continueOnNewStack(cell, [&] { storeHidden(cell, Hidden::Count, builder.getInt32(1)); });
+    if (types.is(type, TypeKind::SharedArray))
+      visitElements(elementsOf(cell), types[type].element(), loadHidden(cell, Hidden::Length));
     if (types.is(type, NominalKind::SharedInterface))
-      forInstance(cell, type, [&](TypeId instance) { apply(peek(boxedIn(cell, instance)), instance); });
+      forInstance(cell, type,
+                  [&](TypeId instance) { apply(peek(boxedIn(cell, instance)), instance); });
     callRuntime(Runtime::Free, cell);
   }
 

@@ -155,6 +155,7 @@ llvm::Value* Emitter::isLive(const Value& value, ir::TypeId id, llvm::MDNode* fr
   llvm::Type* int64 = builder.getInt64Ty();
   llvm::Value* cell = builder.CreateIntrinsic(module.pointer, llvm::Intrinsic::ptrmask,
                                               {guard, builder.getInt64(abi::AddressMask - 1)});
+  cell = builder.CreateSelect(builder.CreateIsNull(guard), module.eternalHeader(), cell);
   auto header = [&](Hidden field) {
     auto* loaded = llvm::cast<llvm::LoadInst>(loadHidden(cell, field, frozenIn));
     loaded->setMetadata(llvm::LLVMContext::MD_range, nullptr);
@@ -167,12 +168,12 @@ llvm::Value* Emitter::isLive(const Value& value, ir::TypeId id, llvm::MDNode* fr
       builder.CreatePtrAdd(builder.CreatePtrAdd(cell, builder.getInt64(sizeof(abi::ArrayHeader))),
                            builder.CreateMul(header(Hidden::Length), header(Hidden::Count)));
   llvm::Value* count = type.isSpan() ? builder.CreateZExt(value[2], int64) : builder.getInt64(1);
-  llvm::Value* isWithin = builder.CreateICmpULE(
-      elementAt(value[0], type.element(), count, /*isInBounds=*/false), limit);
+  llvm::Value* end = elementAt(value[0], type.element(), count, /*isInBounds=*/false);
   llvm::Value* isArray =
       builder.CreateTrunc(builder.CreatePtrToInt(guard, int64), builder.getInt1Ty());
-  return builder.CreateAnd(hasGeneration(guard, cell, frozenIn),
-                           builder.CreateOr(builder.CreateNot(isArray), isWithin));
+  llvm::Value* noLimit = builder.CreateIntToPtr(builder.getInt64(abi::AddressMask), module.pointer);
+  llvm::Value* isWithin = builder.CreateICmpULE(end, builder.CreateSelect(isArray, limit, noLimit));
+  return builder.CreateAnd(hasGeneration(guard, cell, frozenIn), isWithin);
 }
 
 } // namespace glen::codegen

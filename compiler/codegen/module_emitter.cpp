@@ -24,11 +24,15 @@ constexpr RuntimeFunction RuntimeFunctions[] = {
     {"glen_free_scratch", "vp"},
     {"glen_on_new_stack", "vppi"},
     {"glen_parallel_for", "vippi"},
+    {"glen_retain_in_parallel", "vp"},
+    {"glen_release_in_parallel", "ip"},
+    {"glen_publish_counts", "v"},
     {"glen_trap_bounds", "vlii"},
     {"glen_trap_bounds_unsigned", "vlii"},
     {"glen_trap_slice", "vllii"},
     {"glen_trap_full", "vii"},
     {"glen_trap_empty", "vi"},
+    {"glen_trap_not_empty", "vii"},
     {"glen_trap_negative_size", "vii"},
     {"glen_trap_stale", "vi"},
     {"glen_trap_division", "vi"},
@@ -104,12 +108,20 @@ llvm::Function* ModuleEmitter::functionOf(ir::FunctionId id) {
 
 void ModuleEmitter::describeParameters(const mono::Instance& instance, llvm::Function& function) {
   llvm::Argument* argument = function.arg_begin();
-  if (representations.of(instance.signature.result.id).isInMemory)
-    (argument++)->addAttr(llvm::Attribute::NoAlias);
+  // Nothing else can reach a large result's memory, so LLVM may build the result right there.
+  if (representations.of(instance.signature.result.id).isInMemory) {
+    llvm::AttrBuilder result(context);
+    result.addAttribute(llvm::Attribute::NoAlias).addAttribute(llvm::Attribute::Writable);
+    (argument++)
+        ->addAttrs(result.addDereferenceableAttr(layouts.of(instance.signature.result.id).size));
+  }
   llvm::ConstantRange lengths(llvm::APInt(32, 0), llvm::APInt::getSignedMinValue(32));
   for (const ir::Parameter& parameter : instance.signature.parameters) {
     const Representation& representation = representations.of(parameter.type.id);
-    if (representation.isInMemory) ++argument;
+    if (representation.isInMemory) {
+      argument->addAttr(llvm::Attribute::NoAlias);
+      (argument++)->addAttr(llvm::Attribute::ReadOnly);
+    }
     for (const Leaf& leaf : representation.leaves) {
       if (leaf.isLength)
         argument->addAttr(llvm::Attribute::get(context, llvm::Attribute::Range, lengths));
@@ -149,6 +161,8 @@ llvm::Function* ModuleEmitter::runtime(Runtime which) {
   if (which == Runtime::Refill || which == Runtime::Collect || which == Runtime::OnNewStack ||
       which >= Runtime::TrapBounds)
     function->addFnAttr(llvm::Attribute::Cold);
+  if (which == Runtime::RetainInParallel || which == Runtime::ReleaseInParallel)
+    function->setMemoryEffects(llvm::MemoryEffects::inaccessibleOrArgMemOnly());
   if (which >= Runtime::TrapBounds) {
     function->setDoesNotReturn();
     function->addFnAttr(llvm::Attribute::NoMerge);
@@ -193,7 +207,7 @@ llvm::Constant* ModuleEmitter::parallelFlag() {
 }
 
 /// A header of zeros matches the generation of an address that carries none.
-llvm::Constant* ModuleEmitter::eternalGuard() {
+llvm::Constant* ModuleEmitter::eternalHeader() {
   return addData(llvm::Constant::getNullValue(bytes(sizeof(abi::ArrayHeader))), abi::Granule,
                  "eternal");
 }

@@ -20,11 +20,15 @@ enum class Runtime : uint8_t {
   FreeScratch,
   OnNewStack,
   ParallelFor,
+  RetainInParallel,
+  ReleaseInParallel,
+  PublishCounts,
   TrapBounds,
   TrapBoundsUnsigned,
   TrapSlice,
   TrapFull,
   TrapEmpty,
+  TrapNotEmpty,
   TrapNegativeSize,
   TrapStale,
   TrapDivision,
@@ -54,7 +58,9 @@ public:
   llvm::GlobalVariable* threadState();
   llvm::Constant* parallelFlag();
   /// The guard of views that are never stale.
-  llvm::Constant* eternalGuard();
+  llvm::Constant* eternalGuard() const { return llvm::ConstantPointerNull::get(pointer); }
+  /// The header that stands in for that guard's.
+  llvm::Constant* eternalHeader();
 
   // constants.cpp
   Value constant(const ir::Constant& value, ir::TypeId type);

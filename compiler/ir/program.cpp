@@ -24,4 +24,13 @@ std::optional<Program::ImplMatch> Program::findImpl(TypeId type, TypeId interfac
   return std::nullopt;
 }
 
+TypeId Program::instanceFor(const Impl& impl, TypeId interface) {
+  ArrayRef<TypeId> parameters = impl.generics->parameters;
+  SmallVector<TypeId> arguments(parameters.size());
+  types.deduce(impl.interface, interface, parameters, arguments);
+  bool isDecided = !llvm::is_contained(arguments, TypeId()) &&
+                   types.substitute(impl.interface, {parameters, arguments}) == interface;
+  return isDecided ? types.substitute(impl.type, {parameters, arguments}) : TypeId();
+}
+
 } // namespace glen::ir

@@ -31,6 +31,9 @@ struct Program {
   /// The impl by which `type` implements exactly `interface`, if there is one.
   std::optional<ImplMatch> findImpl(TypeId type, TypeId interface);
 
+  /// The struct that `impl` makes an `interface`, if it does and the interface decides which.
+  TypeId instanceFor(const Impl& impl, TypeId interface);
+
   Arena arena;
   Types types;
   IdVector<PackageId, Package> packages;

@@ -136,6 +136,8 @@ FunctionId Instantiator::require(Target target, Location location) {
   requests_.add({target, current_, location});
   hasFailed_ = hasFailed_ || !checkGrowth(requests_[id]);
   if (function.body) pending_.push_back(id);
+  if (function.kind == FunctionKind::Builtin)
+    for (TypeId type : target.environment->types) checkType(type, location);
   if (function.kind == FunctionKind::Virtual) virtuals_.push_back(id);
   if (function.builtin == ir::Builtin::ParallelFor) {
     const Witness& rounds = target.environment->witnesses.front();
@@ -208,7 +210,7 @@ void Instantiator::noteConstruction(TypeId type, const ir::Callee& constructor,
     return;
   const Environment* own = structEnvironments_[type] =
       targetOf(constructor, environment).environment;
-  
+
   if (!nominal.dropAdapter) return;
   FunctionId drop =
       require(targetOf(*program_.functions[nominal.dropAdapter].forwardsTo, *own), location);

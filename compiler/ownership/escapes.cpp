@@ -43,6 +43,7 @@ public:
     for (size_t index : llvm::seq(function_.signature.parameters.size())) {
       LocalId id(index);
       views_[id].storage = ownExtent(id);
+      if (isRefToView(id)) views_[id].target = id;
       if (body_.locals[id].isScoped && !isRefToView(id)) views_[id].extent = ownExtent(id);
     }
     for (const ir::Block& block : body_.blocks) {
@@ -140,6 +141,13 @@ private:
     }
   }
 
+  /// The error for the value of a function's own block is that it is returned.
+  bool isReturned(LocalId id) const {
+    return llvm::any_of(body_.blocks, [&](const ir::Block& block) {
+      return block.terminator().op == Op::Return && block.terminator().operands.front() == id;
+    });
+  }
+
   void visitInit(const Instruction& instruction) {
     LocalId id = instruction.place.base;
     LocalId value = instruction.operands.front();
@@ -153,7 +161,7 @@ private:
                            "a `ref` to a view cannot be the value of a block or a branch");
       return copy(id, value);
     }
-    if (!local.name && views_[value].extent.lifetime > local.lifetime)
+    if (!local.name && views_[value].extent.lifetime > local.lifetime && !isReturned(id))
       return report(ErrorKind::EscapeBlock, instruction,
                     "this view is the value of a block that its memory ends with",
                     views_[value].extent);

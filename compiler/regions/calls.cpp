@@ -130,10 +130,14 @@ void FunctionChecker::passArguments(CallState& call) {
     }
     parameters.push_back(std::move(shape));
   }
+  ir::FunctionId callee = instruction.callee->function;
+  Write::Kind kind = callee && program_.isLibrary(program_.functions[callee])
+                         ? Write::Kind::LibraryCall
+                         : Write::Kind::Call;
   // The demand comes first, so that an error names the call that writes.
   for (CalleeRegion& region : call.regions)
     if (region.permission == Permission::Writable)
-      solver_.demandWrite(region.variable, {Write::Kind::Call, instruction.location, call.name});
+      solver_.demandWrite(region.variable, {kind, instruction.location, call.name});
   for (auto [parameter, argument] : llvm::zip(parameters, instruction.operands))
     passArgument(call, argument, parameter);
 }
@@ -246,7 +250,8 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
   wanted.home = call.home;
   // A type argument that points into the bound's arguments points to whatever the callee had.
   for (auto [found, slot] : llvm::zip(result.slots, wanted.slots)) {
-    if (solver_.find(found) != solver_.find(given) || solver_.find(slot) == solver_.find(given)) continue;
+    if (solver_.find(found) != solver_.find(given) || solver_.find(slot) == solver_.find(given))
+      continue;
     found = slot;
     solver_.addFlow(call.home, slot, location);
     for (const CalleeRegion& region : call.regions)
@@ -272,8 +277,8 @@ void FunctionChecker::checkOpened(const ir::Instruction& call, ArrayRef<Region> 
   require(locals_[call.result], true);
   for (LocalId argument : call.operands) {
     bool isOwner = shapes_.ownsData(typeOf(argument));
-    if (isOpening(argument) || (!isOwner && llvm::none_of(locals_[argument].slots, isWritten)))
-      continue;
+    if (isOpening(argument) || freshResults_.contains(argument)) continue;
+    if (!isOwner && llvm::none_of(locals_[argument].slots, isWritten)) continue;
     require(locals_[argument], isOwner);
     // An unannotated view in a field is in `any'` without having a slot.
     const ir::Type& type = types_[typeOf(argument)];

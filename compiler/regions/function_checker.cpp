@@ -19,6 +19,27 @@ Symbol typeParametersRegionName() {
   return name;
 }
 
+namespace {
+
+/// A bridge is not the user's code, so its errors are put down to the override that it calls.
+void checkDeclared(ProgramChecker& checker, ir::FunctionId id) {
+  size_t errorsBefore = checker.diagnostics.count();
+  FunctionChecker(checker, id).run();
+  const ir::Function& bridge = checker.program.functions[id];
+  if (bridge.kind != ir::FunctionKind::Bridge || !bridge.forwardsTo ||
+      checker.diagnostics.takeSince(errorsBefore).empty())
+    return;
+  const ir::Function& called = checker.program.functions[bridge.forwardsTo->function];
+  Diagnostic& error = checker.diagnostics.error(
+      ErrorKind::RegionImpureOverride, called.location,
+      format("this `{0}` asks more of its regions than its callers can grant", called.name));
+  if (bridge.location != called.location)
+    error.note(bridge.location, "it is an override for this impl")
+        .help("give it the regions that the interface's function has");
+}
+
+} // namespace
+
 RegionTable check(ir::Program& program, Diagnostics& diagnostics, bool spellsOut) {
   ProgramChecker checker(program, diagnostics, spellsOut);
   for (ir::FunctionId id : program.functions.ids()) {
@@ -26,7 +47,7 @@ RegionTable check(ir::Program& program, Diagnostics& diagnostics, bool spellsOut
     if (function.isNested())
       checker.summaryOf(id);
     else if (function.body)
-      FunctionChecker(checker, id).run();
+      checkDeclared(checker, id);
   }
   return std::move(checker.table);
 }
@@ -80,7 +101,8 @@ void FunctionChecker::declareRegions() {
   auto declare = [&](Symbol name, Permission permission, Role role, const char* description,
                      Location location) {
     return regions_[name] =
-               solver_.addNamed({name, permission, role, description, root_.name, location});
+               solver_.addNamed({name, permission, role, description,
+                                 location == root_.location ? root_.name : name, location});
   };
   const ir::RegionParameter* lastWritable = nullptr;
   for (const ir::RegionParameter& region : root_.generics->regions)
@@ -89,7 +111,7 @@ void FunctionChecker::declareRegions() {
   for (const ir::RegionParameter& region : root_.generics->regions) {
     Permission permission = isPure ? Permission::Immutable : region.permission;
     declare(region.name, permission, &region == lastWritable ? defaultRole : Role::Declared,
-            "this region of `{0}` is declared here", region.location);
+            "`{0}'` is declared here", region.location);
   }
   default_ = lastWritable
                  ? regions_[lastWritable->name]

@@ -37,6 +37,12 @@ bool Solver::isWritable(const Node& node, uint16_t level) const {
          (node.named < 0 || named_[node.named].permission == ir::Permission::Writable);
 }
 
+/// Keeps the first write that does more than make new data.
+void Solver::noteWrite(Node& node, const Write& write) {
+  if (!node.write || (node.write->kind == Write::Kind::Create && write.kind != Write::Kind::Create))
+    node.write = write;
+}
+
 void Solver::unify(Region a, Region b, Location location) {
   a = find(a);
   b = find(b);
@@ -57,7 +63,7 @@ void Solver::unify(Region a, Region b, Location location) {
   kept.level = std::min(kept.level, merged.level);
   kept.writeLevel = std::max(kept.writeLevel, merged.writeLevel);
   kept.isInterface |= merged.isInterface;
-  if (!kept.write) kept.write = merged.write;
+  if (merged.write) noteWrite(kept, *merged.write);
 }
 
 void Solver::demandWrite(Region region, Write write, std::optional<uint16_t> level) {
@@ -65,7 +71,7 @@ void Solver::demandWrite(Region region, Write write, std::optional<uint16_t> lev
   uint16_t at = level.value_or(this->level());
   if (!isWritable(node, at)) return reportWrite(write, region);
   node.writeLevel = std::max(node.writeLevel, at);
-  if (!node.write) node.write = write;
+  noteWrite(node, write);
 }
 
 void Solver::addFlow(Region from, Region to, Location location) {
@@ -166,6 +172,7 @@ void Solver::explain(Diagnostic& error, Region region) {
 }
 
 void Solver::reportWrite(const Write& write, Region frozen) {
+  if (!reported_.insert(write.location).second) return;
   const NamedRegion* named = nameOf(frozen);
   bool isReadOnly = named && named->permission == ir::Permission::ReadOnly;
   StringRef state = isReadOnly ? "read-only" : "frozen";
@@ -189,6 +196,9 @@ void Solver::reportWrite(const Write& write, Region frozen) {
     case Write::Kind::Nested:
       message = format("what this calls writes to data that is {0}", state);
       break;
+    case Write::Kind::LibraryCall:
+      message = format("{0} writes to its argument, and this one is {1}", subject, state);
+      break;
     case Write::Kind::Call:
       message = format("{0} may write to its arguments, and this one is {1}", subject, state);
       help = format(
@@ -203,6 +213,7 @@ void Solver::reportWrite(const Write& write, Region frozen) {
 }
 
 void Solver::reportMix(Region a, Region b, Location location) {
+  if (!reported_.insert(location).second) return;
   Diagnostic& error =
       diagnostics_.error(ErrorKind::RegionMixed, location, "this mixes data from two regions");
   explain(error, a);

@@ -26,7 +26,7 @@ struct NamedRegion {
 
 /// Why a region must be writable.
 struct Write {
-  enum class Kind : uint8_t { Create, Store, Move, Drop, Call, Nested };
+  enum class Kind : uint8_t { Create, Store, Move, Drop, Call, LibraryCall, Nested };
 
   Kind kind = Kind::Create;
   Location location;
@@ -102,6 +102,7 @@ private:
     std::vector<Flow> flows;
   };
 
+  static void noteWrite(Node& node, const Write& write);
   bool isWritable(const Node& node, uint16_t level) const;
   void reportWrite(const Write& write, Region frozen);
   void reportMix(Region a, Region b, Location location);
@@ -113,6 +114,8 @@ private:
   std::deque<NamedRegion> named_;
   std::vector<Block> blocks_;
   Region default_;
+  /// A second error at one place would only echo the first.
+  DenseSet<Location> reported_;
 };
 
 } // namespace glen::regions

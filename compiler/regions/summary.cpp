@@ -60,7 +60,8 @@ Shape FunctionChecker::applySummary(ir::FunctionId id, ArrayRef<Shape> arguments
       // An adapter is shared by many calls, so only a lambda's own lines are worth showing.
       Location inner =
           callee.kind == ir::FunctionKind::Lambda && !write.inner ? write.location : write.inner;
-      bool keepsKind = write.kind == Write::Kind::Call || write.kind == Write::Kind::Create;
+      bool keepsKind = write.kind == Write::Kind::Call || write.kind == Write::Kind::LibraryCall ||
+                       write.kind == Write::Kind::Create;
       write = {keepsKind ? write.kind : Write::Kind::Nested, location, write.name, inner};
     }
     solver_.demandWrite(region, write);

@@ -248,6 +248,8 @@ private:
   TypeId implementerOf(NominalId id, TypeId interface);
   void bindIrrefutable(Node node, Subject subject, Exprs& statements);
   Pattern* checkPattern(Node node, TypeId type);
+  std::string mendBareName(syntax::Name name, TypeId type);
+  TypeId patternHint(Node pattern, Node value);
   Pattern* checkBindingPattern(Node node, TypeId type);
   Pattern* checkDestructure(Node node, TypeId type);
   Pattern* checkParts(Node node, TypeId type, uint32_t variant);

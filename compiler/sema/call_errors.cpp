@@ -92,9 +92,11 @@ Diagnostic BodyChecker::explainNoMatch(const Call& call) {
     if (!errorName(rejection.reason.kind).starts_with("type.")) return rejection.reason;
 
   bool isOperator = call.name >= word::Plus && call.name <= word::Subscript;
-  bool isOnlyOne = rejections.size() == 1 && !isOperator && !call.isInLibrary;
-  bool isNearMiss = isOnlyOne && (rejections.front().reason.kind != ErrorKind::TypeMismatch ||
-                                  !rejections.front().reason.fix.empty());
+  bool isNearMiss = !isOperator && llvm::any_of(rejections, [&](const Rejection& rejection) {
+    bool isOnlyOne = rejections.size() == 1 && rejection.reason.kind != ErrorKind::TypeMismatch;
+    return isOnlyOne ||
+           (rejection.reason.kind == ErrorKind::TypeMismatch && !rejection.reason.fix.empty());
+  });
   if (std::optional<Diagnostic> missing = isNearMiss ? std::nullopt : explainMissingBound(call))
     if (!candidates.empty() || isOperator || call.name == word::Call ||
         explainUnknownFunction(call).fix.empty())
@@ -120,6 +122,13 @@ Diagnostic BodyChecker::explainNoMatch(const Call& call) {
   if (isOperator && call.arguments.size() == 2 && llvm::all_of(call.arguments, isNumeric) &&
       valueType(call.arguments[0]) != valueType(call.arguments[1]))
     return failure.help("no conversion is implicit; convert one operand, as in `float(n)`");
+  if (call.name == word::Subscript &&
+      !hasElements(types_.unborrowed(valueType(call.arguments.front())))) {
+    llvm::erase_if(rejections,
+                   [&](const Rejection& rejection) { return !locationOf(rejection.candidate); });
+    if (rejections.empty())
+      return failure.help(format("declare `func []{0} ..`", describeArguments(call)));
+  }
   if (rejections.empty()) {
     for (const Candidate& candidate : candidates) {
       size_t count = candidate.signature->parameters.size();

@@ -46,6 +46,7 @@ private:
     if (expr->kind == ExprKind::Lambda) enclosing_[expr->lambda] = lambda_;
     if (expr->kind == ExprKind::Store || expr->is(ir::Op::RefOf) || expr->is(ir::Op::Open))
       noteUse(expr);
+    if (expr->is(ir::Op::Move) && lambda_) checkOwnMove(expr);
     if (expr->is(ir::Op::Move) && !unit_.lambdas.empty() && !returned_.contains(expr))
       moves_.push_back(expr);
     for (Expr* operand : expr->operands) scan(operand);
@@ -104,7 +105,18 @@ private:
     else if (variable.isShared() && types_.isLinear(variable.type))
       reject(ErrorKind::EscapeCapture, "it is linear, and is assigned or passed by `ref`");
     else if (type.kind == TypeKind::Isolate)
-      reject(ErrorKind::RegionIsolate, "it is an isolate");
+      reject(ErrorKind::EscapeCapture, "it is an isolate");
+  }
+
+  void checkOwnMove(Expr* move) {
+    Expr* source = move->operand();
+    if (source->kind != ExprKind::Variable || source->variable->owner == lambda_->function) return;
+    context_.diagnostics
+        .error(ErrorKind::RegionFrozen, move->location,
+               format("this moves `{0}`, which is frozen", source->variable->name))
+        .note(lambda_->syntax.location(),
+              "all that exists outside a parallel loop is frozen inside it")
+        .help(format("lend it with `&{0}`", source->variable->name));
   }
 
   void checkMove(Expr* move) {

@@ -9,11 +9,18 @@ Expr* BodyChecker::checkBlock(Node node, TypeId expected) {
   Exprs statements;
   for (size_t index : llvm::seq(node.size() - (isValued ? 1 : 0)))
     statements.push_back(checkStatement(node[index]));
+  // A `return` among those statements may have decided a lambda's result.
+  if (!expected && body_.lambda && node == body_.lambda->syntax[0]) expected = resultType_;
   return block(statements,
                isValued ? checkResult(node.last(), expected) : nothing(node.location()));
 }
 
-Expr* BodyChecker::checkStatement(Node node) { return discard(check(node, ir::VoidType)); }
+Expr* BodyChecker::checkStatement(Node node) {
+  if (!node.is(NodeKind::Lambda)) return discard(check(node, ir::VoidType));
+  return discard(failed(ErrorKind::SyntaxForeign, node.location(),
+                        "this makes a lambda, and never calls it",
+                        "a bare `{ }` is a lambda; for a block, write `block { }`"));
+}
 
 Expr* BodyChecker::discard(Expr* expr) {
   bool hasNoValue = expr->type == ir::VoidType || expr->type == ir::NeverType;
@@ -38,11 +45,13 @@ Expr* BodyChecker::checkResult(Node node, TypeId expected) {
 Expr* BodyChecker::checkPureBlock(Node node, TypeId expected) {
   Expr* expr = checkBlock(node[0], expected);
   expr->isPure = true;
+  expr->location = node.location();
   return expr;
 }
 
 /// `checkThen` runs where the names that the condition binds are in scope.
-BodyChecker::Conditional BodyChecker::checkConditional(Node condition, llvm::function_ref<Expr*()> checkThen) {
+BodyChecker::Conditional BodyChecker::checkConditional(Node condition,
+                                                       llvm::function_ref<Expr*()> checkThen) {
   if (!condition.is(NodeKind::PatternTest))
     return {.condition = checkAs(condition, ir::BoolType), .then = checkThen()};
   Conditional checked;
@@ -169,8 +178,9 @@ Expr* BodyChecker::checkTry(Node node) {
   if (function_.isParallelBody) return sequence(returnValue(operand, location), error(location));
   if (!resultType_ || types_[resultType_].nominal() != kind) {
     return failed(ErrorKind::TypeTry, location,
-                  format("`?` may return from this function, whose result is not known to be `{0}`",
-                         types_.nominals[kind].name),
+                  format("`?` may return a failed `{0}`, but this function's result is {1}",
+                         types_.nominals[kind].name,
+                         resultType_ ? quoted(resultType_) : "not known here"),
                   "handle both cases with `match`, or use `expect(message)`");
   }
   Exprs prelude;
@@ -198,14 +208,12 @@ Expr* BodyChecker::checkLoopExit(Node node) {
     loop_->hasBreak |= isBreak;
     return exit(isBreak ? ExprKind::Break : ExprKind::Continue, node.location());
   }
-  bool hasNoValue = !resultType_ || resultType_ == ir::VoidType;
-  if (function_.isParallelBody && !isBreak && hasNoValue) {
-    resultType_ = ir::VoidType;
+  if (function_.isParallelBody && !isBreak && resultType_ == ir::VoidType)
     return exit(ExprKind::Return, node.location(), nothing(node.location()));
-  }
   if (function_.isParallelBody) {
     fail(ErrorKind::RegionParallelExit, node.location(),
-         "every round of a parallel loop runs to its end, so none can leave it");
+         isBreak ? "every round of a parallel loop runs, so none can leave the loop"
+                 : "every round of this parallel loop must give a value, so none can be skipped");
   } else {
     fail(ErrorKind::SyntaxMisplaced, node.location(),
          format("this `{0}` is not inside a loop", isBreak ? "break" : "continue"));

@@ -87,7 +87,8 @@ Expr* BodyChecker::checkTuple(Node node, TypeId expected) {
   Exprs parts;
   SmallVector<TypeId> types;
   for (auto [index, child] : llvm::enumerate(node.children())) {
-    TypeId hint = hasHints ? wanted.arguments[index] : TypeId();
+    TypeId hint =
+        hasHints && wanted.arguments[index] != ir::NeverType ? wanted.arguments[index] : TypeId();
     Expr* part = check(child, hint);
     Rank rank;
     Expr* converted = hint ? convert(part, hint, Passing::Stored, rank) : nullptr;

@@ -24,8 +24,27 @@ Expr* BodyChecker::checkDeclaration(Node node) {
                   format("write `set {0}[..] = value`", pattern[0].symbol()));
   }
   Exprs steps;
-  bindIrrefutable(pattern, subjectOf(checkValue(node[1]), steps), steps);
+  bindIrrefutable(
+      pattern,
+      subjectOf(checkValue(node[1],
+                           node[1].is(NodeKind::Tuple) ? patternHint(pattern, node[1]) : TypeId()),
+                steps),
+      steps);
   return sequence(steps, nothing(node.location()));
+}
+
+/// The types that a pattern has for the parts of a tuple that is written out beside it.
+/// `never` stands for a part that it says nothing of.
+TypeId BodyChecker::patternHint(Node pattern, Node value) {
+  if (pattern.is(NodeKind::Binding) && pattern[0]) return resolver_.resolveDeclared(pattern[0]).id;
+  if (pattern.is(NodeKind::SetPattern)) return check(pattern[0])->type;
+  if (!pattern.is(NodeKind::Destructure) || !value.is(NodeKind::Tuple) ||
+      value.size() != pattern.size() - 1)
+    return ir::NeverType;
+  SmallVector<TypeId> parts;
+  for (auto [part, written] : llvm::zip(pattern.children(1), value.children()))
+    parts.push_back(patternHint(part, written));
+  return types_.make(TypeKind::Tuple, parts);
 }
 
 Expr* BodyChecker::declareBinding(Node binding, Node value) {
@@ -142,22 +161,31 @@ std::optional<uint32_t> BodyChecker::findVariant(TypeId type, Symbol name) const
   return std::nullopt;
 }
 
-Pattern* BodyChecker::checkBindingPattern(Node node, TypeId type) {
-  if (std::optional<uint32_t> position =
-          node[0] ? std::nullopt : findVariant(type, node.symbol())) {
+/// What to write in place of a bare name that surely was not meant to be a new one, if this is one.
+std::string BodyChecker::mendBareName(syntax::Name name, TypeId type) {
+  if (std::optional<uint32_t> position = findVariant(type, name.symbol)) {
     const auto& fields = types_.nominalOf(types_.unborrowed(type))->variants[*position].fields;
+    return format("to match the variant, write `{0}[{1}]`", name.symbol,
+                  commaList(fields, [](const ir::Field&) { return "_"; }));
+  }
+  if (context_.names.nearest(Namespace::Constant, name, file_))
+    return "a constant is not a pattern; write its value, or compare with it in an `if`";
+  if (context_.names.nearest(Namespace::Type, name, file_))
+    return format("to match the struct, write `_ {0}`", name.symbol);
+  return "";
+}
+
+Pattern* BodyChecker::checkBindingPattern(Node node, TypeId type) {
+  std::string mended =
+      node[0] || !node.symbol() ? "" : mendBareName({node.symbol(), node.location()}, type);
+  if (!mended.empty()) {
     fail(ErrorKind::NameBareVariant, node.location(),
          format("`{0}` alone would be a new name that matches anything", node.symbol()))
-        .help(format("to match the variant, write `{0}[{1}]`", node.symbol(),
-                     commaList(fields, [](const ir::Field&) { return "_"; })));
+        .help(mended);
     return poisonedPattern({});
   }
-  if (!node[0] && node.symbol() && context_.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, file_)) {
-    fail(ErrorKind::NameBareVariant, node.location(), format("`{0}` alone would be a new name that matches anything", node.symbol()))
-        .help("a constant is not a pattern; write its value, or compare with it in an `if`");
-    return poisonedPattern({});
-  }
-  if (node.has(NodeFlag::ByRef)) { fail(ErrorKind::TypePattern, node.location(), "a pattern binds values, and never places");
+  if (node.has(NodeFlag::ByRef)) {
+    fail(ErrorKind::TypePattern, node.location(), "a pattern binds values, and never places");
     return poisonedPattern(node);
   }
   auto bindAs = [&](TypeId bound) {
@@ -204,14 +232,10 @@ Pattern* BodyChecker::checkInstancePattern(Node written, TypeId type,
 
 /// The instance of a struct that implements `interface`, if the interface decides it.
 TypeId BodyChecker::implementerOf(NominalId id, TypeId interface) {
-  for (const ir::Impl& impl : context_.program.impls[id]) {
-    ArrayRef<TypeId> parameters = impl.generics->parameters;
-    SmallVector<TypeId> arguments(parameters.size());
-    types_.deduce(impl.interface, interface, parameters, arguments);
-    if (!llvm::is_contained(arguments, TypeId()) &&
-        types_.substitute(impl.interface, {parameters, arguments}) == interface)
-      return types_.substitute(impl.type, {parameters, arguments});
-  }
+  auto impls = context_.program.impls.find(id);
+  if (impls == context_.program.impls.end()) return {};
+  for (const ir::Impl& impl : impls->second)
+    if (TypeId instance = context_.program.instanceFor(impl, interface)) return instance;
   return {};
 }
 
@@ -260,6 +284,9 @@ Pattern* BodyChecker::checkParts(Node node, TypeId type, uint32_t variant) {
   size_t count = nominal ? nominal->variants[variant].fields.size() : shape.arguments.size();
   if (shape.kind == TypeKind::FixedArray) count = types_[shape.arguments[1]].payload;
   if (shape.kind == TypeKind::Array) count = 0;
+  for (const ir::Field& declared :
+       nominal ? ArrayRef(nominal->variants[variant].fields) : ArrayRef<ir::Field>())
+    if (!checkAccessible(*nominal, declared, node.location())) return poisonedPattern(node);
   bool omitsVoid =
       count == 1 && node.size() == 1 && nominal && types_.fields(bare, variant)[0] == ir::VoidType;
   if (count != node.size() - 1 && !omitsVoid) {
@@ -270,9 +297,7 @@ Pattern* BodyChecker::checkParts(Node node, TypeId type, uint32_t variant) {
   SmallVector<Pattern*> parts;
   if (omitsVoid) parts.push_back(makePattern({.type = ir::VoidType}));
   for (auto [index, child] : llvm::enumerate(node.children(1))) {
-    if (nominal &&
-        !checkAccessible(*nominal, nominal->variants[variant].fields[index], child.location()))
-      return poisonedPattern(node);
+
     TypeId part =
         types_.project(bare, {ir::Projection::Kind::Field, static_cast<uint32_t>(index), variant});
     parts.push_back(checkPattern(child, types_.isCopyable(type) ? types_.borrow(part) : part));

@@ -54,7 +54,7 @@ Expr* BodyChecker::reportNoField(Expr* owner, Node member) {
   Symbol name = member.symbol();
   if (types_.is(type, TypeKind::Isolate)) {
     return failed(ErrorKind::RegionIsolate, member.location(),
-                  "an isolate's fields cannot be reached",
+                  "an isolate is closed, unless a local owns it and opens it",
                   "open it for a call with `.rw` or `.imm`, or move it into a plain local");
   }
   SmallVector<Symbol> names;
@@ -126,8 +126,8 @@ Expr* BodyChecker::checkSet(Node node, TypeId expected) {
     return report({nullptr, std::move(reason)}, node.location());
 
   Exprs prelude;
-  Expr* value =
-      node.symbol() ? checkCompound(target, node, prelude, target) : coerce(ref ? ref : check(node[1], target->type), target->type);
+  Expr* value = node.symbol() ? checkCompound(target, node, prelude, target)
+                              : coerce(ref ? ref : check(node[1], target->type), target->type);
   Expr* stored = store(target, value, node.location());
   if (expected != ir::VoidType) {
     stored->op = ir::Op::Exchange;

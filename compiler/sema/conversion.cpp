@@ -13,8 +13,10 @@ bool lendsPlaces(Passing passing) {
 } // namespace
 
 /// A lambda borrows what it captures, so only a function's own variables can be moved.
+/// A parallel body is no lambda to its writer, so there it is a move, and an error.
 bool BodyChecker::isMovable(const Expr* expr) const {
-  return expr->kind == ExprKind::Variable && expr->variable->owner == id_;
+  return expr->kind == ExprKind::Variable &&
+         (expr->variable->owner == id_ || function_.isParallelBody);
 }
 
 Expr* BodyChecker::toValue(Expr* expr) {
@@ -203,7 +205,8 @@ Diagnostic BodyChecker::explainMismatch(Expr* expr, TypeId type, Passing passing
     mismatch.help("make an isolate with `'make(..)` or `iso(..)`");
   } else if (types_.isLinear(found) && implements(found, type)) {
     mismatch.kind = ErrorKind::MoveLinear;
-    mismatch.help(format("{0} is linear, and an owner of {1} could drop it", quoted(found), quoted(type)));
+    mismatch.help(
+        format("{0} is linear, and an owner of {1} could drop it", quoted(found), quoted(type)));
   } else if (isMovable(expr) && converts(expr, Passing::Operand)) {
     mismatch.help(format("naming an owner moves it; to lend it, write `&{0}`", name));
   } else if (expr->isPlace() && converts(refOf(expr, true), passing)) {

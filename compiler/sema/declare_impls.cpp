@@ -175,7 +175,9 @@ private:
     const ir::Function& drop = program_.functions[nominal.declaredDrop];
     if (drop.signature.result.id != ir::VoidType || drop.kind != ir::FunctionKind::Ordinary) {
       context_.diagnostics.error(ErrorKind::TypeDrop, drop.location,
-                                 "a `drop` has a body, and no result");
+                                 drop.kind == ir::FunctionKind::Ordinary
+                                     ? "a `drop` cannot have a result"
+                                     : "a `drop` must have a body");
       return;
     }
     ir::Signature signature{

@@ -24,7 +24,7 @@ struct Shape {
 
 class Searcher {
 public:
-  explicit Searcher(const Context& context) : context_(context), types_(context.types) {}
+  explicit Searcher(Context& context) : context_(context), types_(context.types) {}
 
   std::vector<Example> search(std::vector<Row> rows, size_t columns) {
     if (rows.empty()) return {Example(columns, "_")};
@@ -62,7 +62,7 @@ private:
   }
 
   uint64_t keyOf(const Pattern& pattern) const {
-    if (pattern.kind == Kind::Instance) return types_[types_.unborrowed(pattern.instance)].payload;
+    if (pattern.kind == Kind::Instance) return types_.unborrowed(pattern.instance).index;
     return pattern.kind == Kind::Constant ? pattern.expr->constant->integer & UINT32_MAX
                                           : pattern.variant;
   }
@@ -82,16 +82,28 @@ private:
     for (auto [position, variant] : llvm::enumerate(nominal->variants))
       shapes.push_back({position, spelling(variant.name).str(), variant.fields.size()});
     for (NominalId id : context_.implementers.lookup(types_[type].nominal()))
-      shapes.push_back(
-          {id.index, spelling(types_.nominals[id].name).str(), 1, Shape::Style::Instance});
+      for (const ir::Impl& impl : context_.program.impls[id]) addInstance(impl, type, shapes);
     return shapes;
+  }
+
+  /// An impl whose struct the interface does not decide has more instances than patterns can list.
+  void addInstance(const ir::Impl& impl, TypeId interface, std::vector<Shape>& shapes) const {
+    constexpr uint64_t Unlistable = uint64_t{1} << 32;
+    if (types_[impl.interface].nominal() != types_[interface].nominal()) return;
+    TypeId instance = context_.program.instanceFor(impl, interface);
+    bool isOfAnother = !instance && !types_[interface].hasParameter &&
+                       !types_[impl.interface].hasParameter && impl.interface != interface;
+    if (isOfAnother) return;
+    shapes.push_back({instance ? instance.index : Unlistable + shapes.size(),
+                      types_.name(instance ? instance : impl.type), 1, Shape::Style::Instance});
   }
 
   std::vector<Example> searchShapes(const std::vector<Shape>& shapes,
                                     llvm::MapVector<uint64_t, std::vector<Row>>& byShape,
                                     const std::vector<Row>& wildcards, size_t columns) {
     // If a shape is listed nowhere, the wildcards alone decide: the others can only match more.
-    bool listsAll = byShape.size() == shapes.size();
+    bool listsAll =
+        llvm::all_of(shapes, [&](const Shape& shape) { return byShape.contains(shape.key); });
     std::vector<Example> rest = listsAll ? std::vector<Example>() : search(wildcards, columns - 1);
     if (!listsAll && rest.empty()) return {};
 
@@ -121,13 +133,13 @@ private:
   }
 
   static constexpr size_t MostExamples = 8;
-  const Context& context_;
-  const ir::Types& types_;
+  Context& context_;
+  ir::Types& types_;
 };
 
 } // namespace
 
-std::vector<std::string> findUnmatched(const Context& context, ArrayRef<Pattern*> patterns) {
+std::vector<std::string> findUnmatched(Context& context, ArrayRef<Pattern*> patterns) {
   std::vector<Row> rows;
   for (const Pattern* pattern : patterns) rows.push_back({pattern});
   std::vector<std::string> unmatched;

@@ -53,6 +53,10 @@ void BodyChecker::deduceFromArguments(const Call& call, Candidate& candidate, Ty
   candidate.bindings.assign(call.typeArguments);
   candidate.bindings.resize(parameters.size());
   TypeId result = candidate.signature->result.id;
+  if (TypeId instance = expected && types_[result].nominal()
+                            ? implementerOf(types_[result].nominal(), expected)
+                            : TypeId())
+    expected = instance;
   if (expected && !types_[expected].hasError &&
       !types_.is(types_.unborrowed(result), TypeKind::Parameter))
     types_.deduce(result, expected, parameters, candidate.bindings);
@@ -146,7 +150,8 @@ bool BodyChecker::fitDeferred(Node node, TypeId parameter, Candidate& candidate)
   }
   while (node.is(NodeKind::Block)) node = node.last();
   if (types_.is(type, TypeKind::Parameter)) return !isKnown(parameter, candidate);
-  return types_[type].nominal() == findPartialVariant(node[0].symbol())->nominal;
+  NominalId made = findPartialVariant(node[0].symbol())->nominal;
+  return types_[type].nominal() == made || implementerOf(made, type);
 }
 
 std::optional<Diagnostic> BodyChecker::checkBindings(const Call& call, const Candidate& candidate) {

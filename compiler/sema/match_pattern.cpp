@@ -74,12 +74,14 @@ void BodyChecker::bind(const Pattern& pattern, Subject subject, Exprs& statement
 Expr* BodyChecker::consumeOthers(Subject subject, ArrayRef<Pattern*> failed) {
   Location location = subject.place->location;
   TypeId type = subject.place->type;
-  if (!subject.isOwned || !types_.is(type, ir::NominalKind::Enum) || !types_.isLinear(type)) return nothing(location);
+  if (!subject.isOwned || !types_.is(type, ir::NominalKind::Enum) || !types_.isLinear(type))
+    return nothing(location);
   Expr* rest = nullptr;
   for (uint32_t variant : llvm::seq<uint32_t>(types_.nominalOf(type)->variants.size())) {
     auto covers = [&](const Pattern* pattern) {
       return pattern && pattern->kind == Kind::Parts && pattern->variant == variant &&
-             llvm::all_of(pattern->parts, [&](Pattern* part) { return findUnmatched(context_, part).empty(); });
+             llvm::all_of(pattern->parts,
+                          [&](Pattern* part) { return findUnmatched(context_, part).empty(); });
     };
     if (llvm::any_of(failed, covers)) continue;
     Exprs steps;
@@ -94,8 +96,7 @@ Expr* BodyChecker::consumeOthers(Subject subject, ArrayRef<Pattern*> failed) {
 BodyChecker::Exprs BodyChecker::takeApart(Expr* owner, uint32_t variant, size_t count,
                                           Exprs& statements) {
   Location location = owner->location;
-  if (types_.is(owner->type, TypeKind::Array))
-    statements.push_back(callLibrary("checkEmptied", borrow(owner), location));
+
   Exprs parts;
   for (uint32_t index : llvm::seq<uint32_t>(count)) {
     Expr* part = field(owner, index, location, variant);

@@ -67,13 +67,16 @@ SmallVector<Candidate, 4> BodyChecker::findCandidates(const Call& call, size_t a
 }
 
 Resolution BodyChecker::resolveOverloads(Call& call) {
+  // What is declared beside a type replaces what would be generated, imported here or not.
+  TypeId derivable = derivableType(call);
+  bool lookedAtHome = std::exchange(looksInHomePackages_, looksInHomePackages_ || derivable);
   SmallVector<Candidate, 4> ranked = rankCandidates(call);
+  looksInHomePackages_ = lookedAtHome;
   if (ranked.empty() && call.name == intern("Ok") && call.arguments.empty()) {
     call.arguments.push_back({nothing(call.location)});
     ranked = rankCandidates(call);
   }
   // What the compiler can generate fits exactly, so it comes before any conversion.
-  TypeId derivable = derivableType(call);
   if (derivable &&
       (ranked.empty() || ranked.front().rank.conversions >
                              (types_.isCopyable(derivable) ? 0 : call.arguments.size())))

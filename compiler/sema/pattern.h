@@ -40,6 +40,6 @@ struct Subject {
 };
 
 /// Patterns, as the user would write them, for some of the values that none of `patterns` match.
-std::vector<std::string> findUnmatched(const Context& context, ArrayRef<Pattern*> patterns);
+std::vector<std::string> findUnmatched(Context& context, ArrayRef<Pattern*> patterns);
 
 } // namespace glen::sema

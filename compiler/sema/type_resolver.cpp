@@ -176,7 +176,9 @@ AnnotatedType TypeResolver::resolveNominal(Node node, NominalId id) {
   if (arguments.size() != nominal.generics->parameters.size() ||
       regions.size() > nominal.generics->regions.size()) {
     return fail(ErrorKind::TypeTypeArguments, node.location(),
-                format("these are not the arguments of `{0}`", types_.name(nominal.self)));
+                format("`{0}` has {1} type and {2} region parameters, but is given {3} and {4}",
+                       types_.name(nominal.self), nominal.generics->parameters.size(),
+                       nominal.generics->regions.size(), arguments.size(), regions.size()));
   }
   AnnotatedType type = compose(TypeKind::Nominal, arguments, node.location(), id.index);
   type.regions.regionArguments = context_.program.arena.copy(ArrayRef(regions));
@@ -198,7 +200,7 @@ TypeId TypeResolver::resolveSize(Node node) {
   bool isName = node.is(NodeKind::Name) || node.is(NodeKind::NamedType);
   TypeId parameter = isName ? findParameter(node.symbol()) : TypeId();
   if (parameter && types_.parameter(parameter).isSize) return parameter;
-  std::optional<int64_t> value = evaluateSize(node, file_);
+  std::optional<int64_t> value = evaluateSize(node, file_, ir::I64Type);
   if (!value || *value < 0) {
     return fail(ErrorKind::TypeConstant, node.location(),
                 "a size must be made of integer literals, constants and arithmetic, "
@@ -210,14 +212,14 @@ TypeId TypeResolver::resolveSize(Node node) {
   return types_.size(static_cast<uint32_t>(*value));
 }
 
-std::optional<int64_t> TypeResolver::evaluateSize(Node node, FileId file) {
+std::optional<int64_t> TypeResolver::evaluateSize(Node node, FileId file, TypeId type) {
   switch (node.kind()) {
     case NodeKind::Integer: {
       std::optional<uint64_t> value = parseInteger(node.symbol());
       if (!value || *value > INT64_MAX) return INT64_MAX;
       return node.has(NodeFlag::Negative) ? -static_cast<int64_t>(*value) : *value;
     }
-    case NodeKind::Parentheses: return evaluateSize(node[0], file);
+    case NodeKind::Parentheses: return evaluateSize(node[0], file, type);
     case NodeKind::Name:
     case NodeKind::NamedType: {
       auto id = context_.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, file);
@@ -225,10 +227,10 @@ std::optional<int64_t> TypeResolver::evaluateSize(Node node, FileId file) {
     }
     case NodeKind::Operator: {
       std::optional<ir::Operation> operation = operationNamed(node.symbol(), node.size());
-      std::optional<int64_t> left = evaluateSize(node[0], file);
-      std::optional<int64_t> right = node.size() == 2 ? evaluateSize(node[1], file) : left;
+      std::optional<int64_t> left = evaluateSize(node[0], file, type);
+      std::optional<int64_t> right = node.size() == 2 ? evaluateSize(node[1], file, type) : left;
       if (!operation || !left || !right) return std::nullopt;
-      auto folded = fold(*operation, types_[ir::I64Type], {.integer = static_cast<uint64_t>(*left)},
+      auto folded = fold(*operation, types_[type], {.integer = static_cast<uint64_t>(*left)},
                          {.integer = static_cast<uint64_t>(*right)});
       return folded ? std::optional<int64_t>(folded->integer) : std::nullopt;
     }
@@ -240,7 +242,14 @@ std::optional<int64_t> TypeResolver::evaluateSize(Const& constant) {
   llvm::SaveAndRestore depth(context_.resolutionDepth, context_.resolutionDepth + 1);
   if (constant.sizeProgress == Progress::NotStarted && depth.get() < limits::ResolutionDepth) {
     constant.sizeProgress = Progress::Started;
-    constant.size = evaluateSize(constant.syntax->value, constant.file);
+    // Its arithmetic wraps here as it does at run time.
+    Node written = constant.syntax->type;
+    syntax::forEachNode(written ? Node() : constant.syntax->value, [&](Node node) {
+      if (node.is(NodeKind::NamedType)) written = node;
+    });
+    TypeId type = written ? ir::basicTypeNamed(written.symbol()) : ir::IntType;
+    if (type && types_[type].isInteger())
+      constant.size = evaluateSize(constant.syntax->value, constant.file, type);
   }
   return constant.size;
 }

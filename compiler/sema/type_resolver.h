@@ -42,7 +42,7 @@ private:
   ir::AnnotatedType compose(TypeKind kind, ArrayRef<ir::AnnotatedType> arguments, Location location,
                             uint32_t payload = 0);
   ir::AnnotatedType fail(ErrorKind kind, Location location, std::string message);
-  std::optional<int64_t> evaluateSize(Node node, FileId file);
+  std::optional<int64_t> evaluateSize(Node node, FileId file, TypeId type);
   std::optional<int64_t> evaluateSize(Const& constant);
 
   Context& context_;

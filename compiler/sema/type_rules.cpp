@@ -73,7 +73,7 @@ std::optional<Diagnostic> checkPromises(ir::Types& types, TypeId parameter, Type
         .help(isParameter ? format("declare it as `{0} {1}`", types.name(argument), promise) : "");
   }
   if (types.isView(argument) && !declared.promises.allowsRef) {
-    return reject(ErrorKind::EscapeHeap, "it is a view")
+    return reject(ErrorKind::EscapeHeap, isParameter ? "it may be a view" : "it is a view")
         .help("only a type parameter that says `allows ref` takes views");
   }
   if (types.isLinear(argument) && !declared.promises.allowsLinear) {
@@ -96,9 +96,9 @@ std::optional<Diagnostic> checkFormation(ir::Types& types, TypeId id, Location l
     case TypeKind::FixedArray:
     case TypeKind::Span:
     case TypeKind::ReadOnlySpan: return checkElement(types, type, location);
-    case TypeKind::Simd: 
- if (!types.isBadVector(id)) break;
- return Diagnostic{ErrorKind::TypeTypeArguments, location, ir::Types::VectorRule};
+    case TypeKind::Simd:
+      if (!types.isBadVector(id)) break;
+      return Diagnostic{ErrorKind::TypeTypeArguments, location, ir::Types::VectorRule};
     case TypeKind::Weak:
       if (types.isObject(type.element()) || types.is(type.element(), TypeKind::Parameter)) break;
       return Diagnostic{ErrorKind::TypeMismatch, location,

@@ -75,7 +75,7 @@ std::optional<Diagnostic> BodyChecker::meetBound(const Call& call, Candidate& ca
   std::string needed =
       ir::describeSignature(types_, bound.name == word::Call ? Symbol() : bound.name, signature);
   Diagnostic unmet{ErrorKind::TypeUnmetBound, call.location,
-                   format("{0} needs `func{1}{2}`, but {3}",
+                   format("{0} needs `func{1}{2}`: {3}",
                           call.isInLibrary ? "this" : format("`{0}`", call.name),
                           bound.name == word::Call ? "" : " ", needed, failure->message)};
   if (locationOf(candidate)) unmet.note(bound.location, "the bound is here");

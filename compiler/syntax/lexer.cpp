@@ -55,7 +55,10 @@ std::string describeStray(llvm::UTF32 point) {
     case 0x201C:
     case 0x201D: return "a curly quote cannot stand here; write a straight `\"`";
     case 0xA0: return "a no-break space cannot stand here; write an ordinary space";
-    default: return format("the character U+{0:X-4} cannot stand here", point);
+    default:
+      if (point < 0x80 && llvm::isPrint(static_cast<char>(point)))
+        return format("`{0}` cannot stand here", static_cast<char>(point));
+      return format("the character U+{0:X-4} cannot stand here", point);
   }
 }
 

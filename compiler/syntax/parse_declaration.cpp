@@ -42,8 +42,8 @@ void Parser::recover(size_t declarationStart) {
   for (at_ = declarationStart; !at(TokenKind::End); ++at_) {
     if (at_ >= errorAt && startsDeclaration(peek())) {
       const Token& previous = tokens_[at_ - 1];
-      bool followsEnd =
-          previous.kind == TokenKind::CloseBrace || previous.kind == TokenKind::Semicolon;
+      bool followsEnd = previous.kind == TokenKind::CloseBrace ||
+                        previous.kind == TokenKind::Semicolon || previous.kind == TokenKind::Error;
       bool namesSomething = !at(word::Unsafe) || at(word::Func, 1);
       bool isPlausible = namesSomething && !at(word::Block, 1) && !at(TokenKind::Assign, 1);
       if (followsEnd && isPlausible && at_ > insideUntil) return;

@@ -9,6 +9,7 @@ Node Parser::parseBlock() {
   Nested nested(*this);
   llvm::SaveAndRestore head(isInHead_, false);
   Location location = here();
+  bool isClosed = peek().closer != 0;
   expect(TokenKind::OpenBrace);
   Nodes statements;
   bool isValued = false;
@@ -16,6 +17,12 @@ Node Parser::parseBlock() {
     if (accept(TokenKind::Semicolon)) {
       isValued = false;
       continue;
+    }
+    if (at(word::Func) && atName(1) && (at(TokenKind::OpenParen, 2) || at(TokenKind::Less, 2))) {
+      if (isClosed)
+        fail(ErrorKind::SyntaxMisplaced, here(), "a function cannot be declared inside another",
+             "move it outside, or write a lambda");
+      fail(ErrorKind::SyntaxExpected, location, "this `{` is never closed");
     }
     bool isBlockForm = atBlockForm();
     Node statement = isBlockForm ? parseBlockForm() : parseStatement();

@@ -55,6 +55,10 @@ void glen_trap_full(int32_t capacity, uint32_t site) {
 
 void glen_trap_empty(uint32_t site) { trapAt(site, "bounds", "there is no element to pop"); }
 
+void glen_trap_not_empty(int32_t length, uint32_t site) {
+  trapAt(site, "bounds", "the pattern `[]` needs an empty array, and this one has length ", length);
+}
+
 void glen_trap_negative_size(int32_t size, uint32_t site) {
   trapAt(site, "bounds", "the size ", size, " is negative");
 }

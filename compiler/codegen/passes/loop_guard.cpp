@@ -143,7 +143,44 @@ std::optional<int64_t> LoopGuard::constantStep(llvm::Value* value) const {
   return step ? std::optional(step->getAPInt().getSExtValue()) : std::nullopt;
 }
 
+/// The staleness check of a view compares the address of its end with that of its array's end.
+/// Gives which operand is such an end that moves by a constant step, if one is.
+std::optional<unsigned> LoopGuard::movingAddressOf(StayCondition condition) const {
+  auto* compare = llvm::dyn_cast<ICmpInst>(condition.value);
+  if (!compare || !compare->isUnsigned() || !compare->getOperand(0)->getType()->isPointerTy())
+    return std::nullopt;
+  for (unsigned side : {0U, 1U}) {
+    const auto* moving =
+        llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(compare->getOperand(side)));
+    bool isLine =
+        moving && moving->getLoop() == &loop_ &&
+        llvm::isa<llvm::SCEVConstant>(moving->getStepRecurrence(evolution_)) &&
+        llvm::SCEVExpander(evolution_, "guard").isSafeToExpandAt(moving->getStart(), end());
+    if (isLine && loop_.isLoopInvariant(compare->getOperand(1 - side))) return side;
+  }
+  return std::nullopt;
+}
+
+/// Addresses are below 2^48, so moving one by a count that is shown to fit 32 bits cannot wrap.
+void LoopGuard::requireAlwaysOfAddress(StayCondition condition, unsigned side,
+                                       llvm::Value* lastRound) {
+  const auto* moving =
+      llvm::cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(operandOf(condition, side)));
+  llvm::Value* first = llvm::SCEVExpander(evolution_, "guard")
+                           .expandCodeFor(moving->getStart(), nullptr, end()->getIterator());
+  Line offset{builder_.getInt64(0), expand(moving->getStepRecurrence(evolution_), LargestStep)};
+  requireInRangeUntil(offset, lastRound);
+  ICmpInst::Predicate predicate =
+      side == 0 ? predicateOf(condition) : ICmpInst::getSwappedPredicate(predicateOf(condition));
+  for (llvm::Value* address : {first, builder_.CreatePtrAdd(first, valueAt(offset, lastRound))})
+    require(builder_.CreateICmp(predicate, address, operandOf(condition, 1 - side)));
+}
+
 bool LoopGuard::canProve(StayCondition condition) const {
+  return comparesLines(condition) || movingAddressOf(condition);
+}
+
+bool LoopGuard::comparesLines(StayCondition condition) const {
   if (!llvm::isa<ICmpInst>(condition.value) || !isLine(operandOf(condition, 0)) ||
       !isLine(operandOf(condition, 1)))
     return false;
@@ -181,6 +218,8 @@ ICmpInst::Predicate LoopGuard::orderOf(StayCondition condition) const {
 }
 
 void LoopGuard::requireAlways(StayCondition condition, const llvm::BasicBlock* block) {
+  if (std::optional<unsigned> side = movingAddressOf(condition))
+    return requireAlwaysOfAddress(condition, *side, lastRoundAt(block));
   Ordering ordering = orderingOf(orderOf(condition), lineOf(operandOf(condition, 0)),
                                  lineOf(operandOf(condition, 1)));
   llvm::Value* lastRound = lastRoundAt(block);
@@ -199,7 +238,7 @@ void LoopGuard::requireAlways(StayCondition condition, const llvm::BasicBlock* b
 /// The first round in which the condition is false, or null if its sides do not approach each
 /// other.
 llvm::Value* LoopGuard::countUntilFalse(StayCondition condition) {
-  if (!canProve(condition)) return nullptr;
+  if (!comparesLines(condition)) return nullptr;
   ICmpInst::Predicate predicate = orderOf(condition);
   std::optional<int64_t> left = constantStep(operandOf(condition, 0));
   std::optional<int64_t> right = constantStep(operandOf(condition, 1));

@@ -68,6 +68,9 @@ private:
 
   bool isLine(const llvm::SCEV* value) const;
   Line lineOf(const llvm::SCEV* value);
+  bool comparesLines(StayCondition condition) const;
+  std::optional<unsigned> movingAddressOf(StayCondition condition) const;
+  void requireAlwaysOfAddress(StayCondition condition, unsigned side, llvm::Value* lastRound);
   llvm::Value* expand(const llvm::SCEV* invariant, int64_t limit);
   llvm::Value* valueAt(const Line& line, llvm::Value* round);
   void requireWithin(llvm::Value* value, int64_t lowest, int64_t highest);

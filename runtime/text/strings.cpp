@@ -50,6 +50,17 @@ bool claimBytesAfter(abi::Str text, uint32_t count) {
   return true;
 }
 
+/// Kept apart, so that appending in place need not save registers for it.
+[[gnu::noinline]] abi::Str joinCopies(abi::Str left, abi::Str right) {
+  if (right.length == 0) return retain(left);
+  if (left.length == 0) return retain(right);
+  const size_t length = static_cast<size_t>(left.length) + right.length;
+  const bool mayBeGrowing = endsItsBuffer(left);
+  const abi::Str joined = allocateString(length, mayBeGrowing ? left.length : 0);
+  copyBytes(copyBytes(bytesOf(joined.buffer), viewOf(left)), viewOf(right));
+  return joined;
+}
+
 void freeUnshared(abi::Str text) {
   if (!isConstant(*text.buffer)) glen_free(&text.buffer->header);
 }
@@ -117,26 +128,16 @@ abi::Str glen_copy_string(const char* bytes, int32_t length) {
 }
 
 abi::Str glen_concatenate(abi::Str left, abi::Str right) {
-  if (right.length == 0) return retain(left);
-  if (left.length == 0) return retain(right);
-
-  const bool mayBeGrowing = endsItsBuffer(left);
-  if (mayBeGrowing && claimBytesAfter(left, right.length)) {
-    copyBytes(bytesOf(left.buffer) + endOf(left), viewOf(right));
-    left.length += right.length;
-    return retain(left);
-  }
-
-  const size_t length = static_cast<size_t>(left.length) + right.length;
-  const abi::Str joined = allocateString(length, mayBeGrowing ? left.length / 2 : 0);
-  copyBytes(bytesOf(joined.buffer), viewOf(left));
-  copyBytes(bytesOf(joined.buffer) + left.length, viewOf(right));
-  return joined;
+  if (!endsItsBuffer(left) || !claimBytesAfter(left, right.length)) return joinCopies(left, right);
+  char* end = bytesOf(left.buffer) + endOf(left);
+  left.length += right.length;
+  retain(left);
+  copyBytes(end, viewOf(right));
+  return left;
 }
 
 int32_t glen_find_bytes(const char* bytes, int32_t length, const char* needle,
                         int32_t needleLength) {
-  const void* found = needleLength == 1 ? std::memchr(bytes, *needle, length)
-                                        : memmem(bytes, length, needle, needleLength);
+  const void* found = memmem(bytes, length, needle, needleLength);
   return found ? static_cast<int32_t>(static_cast<const char*>(found) - bytes) : -1;
 }

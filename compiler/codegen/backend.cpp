@@ -1,11 +1,13 @@
 // The target, the pass pipeline and machine code.
 #include "codegen/module_emitter.h"
 #include "codegen/passes/checks.h"
+#include "codegen/passes/passes.h"
 
 #include "llvm/IR/LegacyPassManager.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/TargetSelect.h"
 #include "llvm/Target/TargetMachine.h"
 #include "llvm/TargetParser/Host.h"
@@ -62,6 +64,8 @@ struct Backend::State {
   }
 
   void runPipeline() {
+    // Every check is an exit, and LLVM would unroll no loop that has one left.
+    llvm::cl::getRegisteredOptions()["unroll-runtime-multi-exit"]->addOccurrence(0, "", "true");
     llvm::LoopAnalysisManager loops;
     llvm::FunctionAnalysisManager functions;
     llvm::CGSCCAnalysisManager callGraph;
@@ -79,6 +83,7 @@ struct Backend::State {
       llvm::cantFail(passes.parsePassPipeline(manager, "loop-simplify,lcssa"));
       manager.addPass(PeelWindows());
       manager.addPass(CloneLoops());
+      manager.addPass(RejoinWords());
       llvm::cantFail(passes.parsePassPipeline(
           manager,
           "simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop(indvars,loop-idiom)"));

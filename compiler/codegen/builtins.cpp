@@ -5,7 +5,6 @@ namespace glen::codegen {
 
 using ir::Builtin;
 using ir::TypeId;
-namespace Intrinsic = llvm::Intrinsic;
 
 /// builtins.def lists each family together.
 Value FunctionEmitter::emitBuiltin(const ir::Instruction& call, const mono::Instance& callee) {
@@ -177,34 +176,35 @@ llvm::Value* FunctionEmitter::emitNumberBuiltin(const ir::Instruction& call,
   auto asInt = [&](llvm::Value* count) {
     return builder.CreateZExtOrTrunc(count, builder.getInt32Ty());
   };
-  auto overflows = [&](Intrinsic::ID ifSigned, Intrinsic::ID ifUnsigned) {
+  auto overflows = [&](llvm::Intrinsic::ID ifSigned, llvm::Intrinsic::ID ifUnsigned) {
     return builder.CreateExtractValue(
         builder.CreateBinaryIntrinsic(type.isSigned() ? ifSigned : ifUnsigned, x, y), 1);
   };
   switch (callee.builtin) {
-    case Builtin::Sqrt: return builder.CreateUnaryIntrinsic(Intrinsic::sqrt, x);
-    case Builtin::Floor: return builder.CreateUnaryIntrinsic(Intrinsic::floor, x);
-    case Builtin::Ceil: return builder.CreateUnaryIntrinsic(Intrinsic::ceil, x);
-    case Builtin::Round: return builder.CreateUnaryIntrinsic(Intrinsic::round, x);
-    case Builtin::Trunc: return builder.CreateUnaryIntrinsic(Intrinsic::trunc, x);
+    case Builtin::Sqrt: return builder.CreateUnaryIntrinsic(llvm::Intrinsic::sqrt, x);
+    case Builtin::Floor: return builder.CreateUnaryIntrinsic(llvm::Intrinsic::floor, x);
+    case Builtin::Ceil: return builder.CreateUnaryIntrinsic(llvm::Intrinsic::ceil, x);
+    case Builtin::Round: return builder.CreateUnaryIntrinsic(llvm::Intrinsic::round, x);
+    case Builtin::Trunc: return builder.CreateUnaryIntrinsic(llvm::Intrinsic::trunc, x);
     case Builtin::Abs:
-      if (type.isFloat()) return builder.CreateUnaryIntrinsic(Intrinsic::fabs, x);
-      return type.isSigned() ? builder.CreateBinaryIntrinsic(Intrinsic::abs, x, builder.getFalse())
-                             : x;
-    case Builtin::Popcount: return asInt(builder.CreateUnaryIntrinsic(Intrinsic::ctpop, x));
+      if (type.isFloat()) return builder.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x);
+      return type.isSigned()
+                 ? builder.CreateBinaryIntrinsic(llvm::Intrinsic::abs, x, builder.getFalse())
+                 : x;
+    case Builtin::Popcount: return asInt(builder.CreateUnaryIntrinsic(llvm::Intrinsic::ctpop, x));
     case Builtin::LeadingZeros:
-      return asInt(builder.CreateBinaryIntrinsic(Intrinsic::ctlz, x, builder.getFalse()));
+      return asInt(builder.CreateBinaryIntrinsic(llvm::Intrinsic::ctlz, x, builder.getFalse()));
     case Builtin::TrailingZeros:
-      return asInt(builder.CreateBinaryIntrinsic(Intrinsic::cttz, x, builder.getFalse()));
+      return asInt(builder.CreateBinaryIntrinsic(llvm::Intrinsic::cttz, x, builder.getFalse()));
     case Builtin::RotateLeft:
-      return builder.CreateIntrinsic(x->getType(), Intrinsic::fshl,
+      return builder.CreateIntrinsic(x->getType(), llvm::Intrinsic::fshl,
                                      {x, x, shiftCount(y, x->getType())});
     case Builtin::AddOverflows:
-      return overflows(Intrinsic::sadd_with_overflow, Intrinsic::uadd_with_overflow);
+      return overflows(llvm::Intrinsic::sadd_with_overflow, llvm::Intrinsic::uadd_with_overflow);
     case Builtin::SubOverflows:
-      return overflows(Intrinsic::ssub_with_overflow, Intrinsic::usub_with_overflow);
+      return overflows(llvm::Intrinsic::ssub_with_overflow, llvm::Intrinsic::usub_with_overflow);
     case Builtin::MulOverflows:
-      return overflows(Intrinsic::smul_with_overflow, Intrinsic::umul_with_overflow);
+      return overflows(llvm::Intrinsic::smul_with_overflow, llvm::Intrinsic::umul_with_overflow);
     default: {
       llvm::Value* product = builder.CreateNUWMul(builder.CreateZExt(x, builder.getInt128Ty()),
                                                   builder.CreateZExt(y, builder.getInt128Ty()));

@@ -3,6 +3,7 @@
 #include "lld/Common/Driver.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ArchiveWriter.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Path.h"
 
@@ -99,6 +100,24 @@ llvm::Error writeStaticLibrary(const LinkJob& job) {
 }
 
 } // namespace
+
+llvm::StringSet<> findNeededCNames(const std::string& runtimeArchive) {
+  llvm::StringSet<> names{"bcmp",    "calloc", "ceil",   "ceilf",  "floor",  "floorf",  "fmod",
+                          "fmodf",   "free",   "malloc", "memcmp", "memcpy", "memmove", "memset",
+                          "realloc", "round",  "roundf", "trunc",  "truncf"};
+  llvm::ExitOnError valid("glen: cannot read the runtime: ");
+  auto file = valid(llvm::object::createBinary(runtimeArchive));
+  llvm::Error error = llvm::Error::success();
+  for (const auto& child : llvm::cast<llvm::object::Archive>(file.getBinary())->children(error)) {
+    auto object =
+        valid(llvm::object::ObjectFile::createObjectFile(valid(child.getMemoryBufferRef())));
+    for (const llvm::object::SymbolRef& symbol : object->symbols())
+      if (valid(symbol.getFlags()) & llvm::object::SymbolRef::SF_Undefined)
+        names.insert(valid(symbol.getName()));
+  }
+  valid(std::move(error));
+  return names;
+}
 
 std::optional<LinkFailure> link(const LinkJob& job) {
   if (job.product == Product::StaticLibrary) {

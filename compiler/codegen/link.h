@@ -3,6 +3,8 @@
 
 #include "support/common.h"
 
+#include "llvm/ADT/StringSet.h"
+
 namespace glen::codegen {
 
 enum class Product : uint8_t { Executable, SharedLibrary, StaticLibrary };
@@ -25,5 +27,8 @@ struct LinkFailure {
 };
 
 std::optional<LinkFailure> link(const LinkJob& job);
+
+/// The C functions that the runtime calls, or that LLVM may call in place of an operation.
+llvm::StringSet<> findNeededCNames(const std::string& runtimeArchive);
 
 } // namespace glen::codegen

@@ -113,7 +113,26 @@ void Product::checkOutput(const std::string& file) const {
   if (fs::is_directory(file)) refuseWriting(file, std::make_error_code(std::errc::is_a_directory));
 }
 
+/// An exported function would take the place of a C function with its name, for Glen's own code
+/// too.
+void Product::checkExports(const mono::Module& module, Diagnostics& diagnostics) const {
+  if (llvm::none_of(module.functions, std::mem_fn(&mono::Instance::isExported))) return;
+  llvm::StringSet<> needed = codegen::findNeededCNames(runtimeArchive_);
+  for (const mono::Instance& function : module.functions)
+    if (function.kind == ir::FunctionKind::Extern && module.program.isLibrary(function))
+      needed.insert(spelling(function.linkName));
+  for (const mono::Instance& function : module.functions) {
+    if (!function.isExported || !needed.contains(spelling(function.name))) continue;
+    diagnostics
+        .error(ErrorKind::NameDuplicate, function.location,
+               format("`{0}` cannot be exported: Glen needs the C library's", function.name))
+        .help("give it another name, or leave out `exported`");
+  }
+}
+
 void Product::deliver(StringRef object, mono::Module& module, Diagnostics& diagnostics) {
+  checkExports(module, diagnostics);
+  if (!diagnostics.empty()) return;
   options_.command == Command::Run ? run(object, module, diagnostics)
                                    : write(object, module, diagnostics);
 }

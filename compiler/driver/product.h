@@ -15,6 +15,7 @@ public:
   void deliver(StringRef object, mono::Module& module, Diagnostics& diagnostics);
 
 private:
+  void checkExports(const mono::Module& module, Diagnostics& diagnostics) const;
   void checkOutput(const std::string& path) const;
   bool link(StringRef object, const std::string& output, mono::Module& module,
             Diagnostics& diagnostics);

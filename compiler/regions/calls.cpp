@@ -224,11 +224,13 @@ void FunctionChecker::checkWitnesses(CallState& call) {
 void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
                                        ir::FunctionId witness) {
   Location location = call.instruction->location;
+  const Summary* summary = whole_.summaryOf(witness);
+  if (!summary) return;
+  if (summary->impureBoundCall)
+    return reportImpureBound(summary->reportsInside ? summary->impureBoundCall : location, {});
   const char* description =
-      program_.functions[witness].forwardsTo && program_.functions[witness].forwardsTo->function &&
-              program_.functions[program_.functions[witness].forwardsTo->function].isParallelBody
-          ? "all that exists outside a parallel loop is frozen inside it"
-          : "a pure bound is met here, with every argument and capture frozen";
+      summary->reportsInside ? "all that exists outside a parallel loop is frozen inside it"
+                             : "a pure bound is met here, with every argument and capture frozen";
   Region given = solver_.addNamed(
       {intern("given"), Permission::Immutable, NamedRegion::Role::Opened,
        "the bound `{0}` is pure, so its arguments are frozen", bound.name, location});
@@ -290,7 +292,10 @@ void FunctionChecker::checkOpened(const ir::Instruction& call, ArrayRef<Region> 
 
 void FunctionChecker::callImpureBound(Location location, Location inner) {
   if (!impureBoundCall_) impureBoundCall_ = location;
-  if (solver_.level() == 0) return;
+  if (solver_.level() > 0) reportImpureBound(location, inner);
+}
+
+void FunctionChecker::reportImpureBound(Location location, Location inner) {
   Diagnostic& error =
       diagnostics_.error(ErrorKind::RegionImpureBound, location,
                          "this calls a bound that is not pure, where everything is frozen");

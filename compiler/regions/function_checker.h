@@ -147,6 +147,7 @@ private:
   void checkPureWitness(CallState& call, const ir::Bound& bound, ir::FunctionId witness);
   void checkOpened(const ir::Instruction& call, ArrayRef<Region> written);
   void callImpureBound(Location location, Location inner);
+  void reportImpureBound(Location location, Location inner);
 
   // summary.cpp
   Shape applySummary(ir::FunctionId id, ArrayRef<Shape> arguments, Location location,

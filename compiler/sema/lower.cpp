@@ -318,7 +318,8 @@ private:
       instruction.callee = expr->callee;
 
     if (expr->op == Op::Call) prepareCall(expr, operands);
-    bool readsHeader = expr->op == Op::Length || expr->op == Op::View || expr->op == Op::IsInstance;
+    bool readsHeader = expr->op == Op::Length || expr->op == Op::View ||
+                       expr->op == Op::IsInstance || expr->op == Op::Downcast;
     if (readsHeader && types_.isReference(expr->operand()->type))
       checkLive(operands.front(), expr->location);
     if (expr->op == Op::Release) {

@@ -1,4 +1,4 @@
-// Our LLVM passes, which know a check by the trap that it branches to.
+// Checks in LLVM IR, which are known by the traps that they branch to.
 #pragma once
 
 #include "codegen/llvm.h"
@@ -20,18 +20,6 @@ inline constexpr const char* LoopGuardMetadata = "glen.guard";
 /// Keeps later passes, ours too, from making a loop larger for the sake of speed.
 void markRarelyRun(llvm::Loop& loop);
 bool isRarelyRun(const llvm::Loop& loop);
-
-/// Turns the few rounds of a loop over a clamped window into straight code.
-struct PeelWindows : llvm::PassInfoMixin<PeelWindows> {
-  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
-};
-
-/// Gives a loop a fast copy without the checks that one guard before it can vouch for. The slow
-/// copy keeps them all, so a loop that will trap still runs up to its trap.
-struct CloneLoops : llvm::PassInfoMixin<CloneLoops> {
-  static llvm::PreservedAnalyses run(llvm::Function& function,
-                                     llvm::FunctionAnalysisManager& analyses);
-};
 
 /// Makes each check that is left count itself. It runs last, so that it changes nothing else.
 void countChecks(llvm::Module& module, llvm::GlobalVariable& threadState);

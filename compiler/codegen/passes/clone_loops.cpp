@@ -2,6 +2,7 @@
 // the guard, and then the check that it covers is removed.
 #include "codegen/passes/checks.h"
 #include "codegen/passes/loop_guard.h"
+#include "codegen/passes/passes.h"
 #include "codegen/representation.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -30,6 +31,7 @@ public:
 
   bool run() {
     if (!survey()) return false;
+    if (!hasRemovableCheck()) return hoistWithoutGuard();
     LoopGuard guard(loop_, addSlowCopy(), analyses_);
     // What one step removes may let the other go further.
     bool removedMovingChecks = false;
@@ -55,7 +57,7 @@ private:
     return llvm::any_of(branch->successors(), isTrap) ? branch : nullptr;
   }
 
-  /// Says whether cloning could remove anything.
+  /// Says whether the loop has checks, and is one that can be worked on.
   bool survey() {
     if (!loop_.isLoopSimplifyForm() || !loop_.isSafeToClone()) return false;
     llvm::LoopBlocksRPO order(&loop_);
@@ -64,15 +66,24 @@ private:
     size_t size = 0;
     for (BasicBlock* block : blocks_) {
       size += block->size();
-      for (Instruction& instruction : *block)
-        if (instruction.mayWriteToMemory()) writes_.push_back(&instruction);
+      for (Instruction& instruction : *block) {
+        if (auto* declaration = llvm::dyn_cast<llvm::NoAliasScopeDeclInst>(&instruction))
+          scopesOfOneRound_.insert(declaration->getScopeList()->getOperand(0));
+        else if (instruction.mayWriteToMemory())
+          writes_.push_back(&instruction);
+      }
     }
-    return size <= LargestLoop && llvm::any_of(blocks_, [&](BasicBlock* block) {
-             BranchInst* check = checkAt(block);
-             return check && llvm::any_of(stayConditionsOf(*check, loop_), [&](StayCondition part) {
-                      return dependenceOf(part.value) != Dependence::Data;
-                    });
-           });
+    return size <= LargestLoop &&
+           llvm::any_of(blocks_, [&](BasicBlock* block) { return checkAt(block); });
+  }
+
+  bool hasRemovableCheck() {
+    return llvm::any_of(blocks_, [&](BasicBlock* block) {
+      BranchInst* check = checkAt(block);
+      return check && llvm::any_of(stayConditionsOf(*check, loop_), [&](StayCondition part) {
+               return dependenceOf(part.value) != Dependence::Data;
+             });
+    });
   }
 
   /// What a value changes with from round to round.
@@ -106,19 +117,17 @@ private:
 
   bool isNeverWritten(llvm::LoadInst& load) {
     llvm::MemoryLocation location = llvm::MemoryLocation::get(&load);
+    // A scope that begins anew in each round says nothing of what happens between rounds.
+    if (llvm::MDNode* scopes = location.AATags.Scope) {
+      SmallVector<llvm::Metadata*> lasting(scopes->operands());
+      llvm::erase_if(lasting,
+                     [&](llvm::Metadata* scope) { return scopesOfOneRound_.contains(scope); });
+      location.AATags.Scope =
+          lasting.empty() ? nullptr : llvm::MDNode::get(load.getContext(), lasting);
+    }
     return load.isSimple() && llvm::none_of(writes_, [&](Instruction* write) {
-             // A scope that begins anew in each round says nothing of what happens between rounds.
-             return llvm::isa<llvm::NoAliasScopeDeclInst>(write)
-                        ? declaresScopeOf(*write, load)
-                        : llvm::isModSet(aliases_.getModRefInfo(write, location));
+             return llvm::isModSet(aliases_.getModRefInfo(write, location));
            });
-  }
-
-  static bool declaresScopeOf(Instruction& declaration, llvm::LoadInst& load) {
-    llvm::MDNode* scopes = load.getMetadata(llvm::LLVMContext::MD_alias_scope);
-    llvm::Metadata* declared =
-        llvm::cast<llvm::NoAliasScopeDeclInst>(declaration).getScopeList()->getOperand(0);
-    return scopes && llvm::is_contained(scopes->operands(), declared);
   }
 
   /// Copies the loop, and gives the copy's preheader. For now nothing goes there.
@@ -153,21 +162,37 @@ private:
     return *slowEntry;
   }
 
+  /// Moves what never changes to the preheader, and says whether any load was among that.
+  bool hoistFrom(BasicBlock* block, llvm::function_ref<void()> beforeLoad) {
+    bool movedLoad = false;
+    for (Instruction& instruction : llvm::make_early_inc_range(*block)) {
+      if (instruction.isTerminator() || !loop_.hasLoopInvariantOperands(&instruction) ||
+          dependenceOf(&instruction) != Dependence::Nothing)
+        continue;
+      if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
+        if (!isSafeInGuard(*load)) continue;
+        beforeLoad();
+        movedLoad = true;
+      }
+      instruction.dropUBImplyingAttrsAndMetadata({llvm::LLVMContext::MD_tbaa});
+      instruction.moveBefore(loop_.getLoopPreheader()->getTerminator()->getIterator());
+    }
+    analyses_.evolution.forgetBlockAndLoopDispositions();
+    return movedLoad;
+  }
+
+  /// Checks that must stay keep LLVM from moving the loads after them, although those are safe.
+  bool hoistWithoutGuard() {
+    bool isChanged = false;
+    for (BasicBlock* block : blocks_) isChanged |= hoistFrom(block, [] {});
+    analyses_.evolution.forgetLoop(&loop_);
+    return isChanged;
+  }
+
   /// Moves what never changes into the guard, each check before the loads that it protects.
   void hoistInvariants(LoopGuard& guard) {
     for (BasicBlock* block : blocks_) {
-      for (Instruction& instruction : llvm::make_early_inc_range(*block)) {
-        if (instruction.isTerminator() || !loop_.hasLoopInvariantOperands(&instruction) ||
-            dependenceOf(&instruction) != Dependence::Nothing)
-          continue;
-        if (auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction)) {
-          if (!isSafeInGuard(*load)) continue;
-          guard.commit();
-        }
-        instruction.dropUBImplyingAttrsAndMetadata({llvm::LLVMContext::MD_tbaa});
-        instruction.moveBefore(guard.end()->getIterator());
-      }
-      analyses_.evolution.forgetBlockAndLoopDispositions();
+      hoistFrom(block, [&] { guard.commit(); });
       removeChecksIn(block, [&](StayCondition part) {
         if (!loop_.isLoopInvariant(part.value)) return false;
         guard.require(part.staysIf ? part.value
@@ -265,6 +290,7 @@ private:
   /// Each comes after those that dominate it.
   SmallVector<BasicBlock*> blocks_;
   SmallVector<Instruction*> writes_;
+  DenseSet<llvm::Metadata*> scopesOfOneRound_;
   DenseMap<Instruction*, Dependence> dependences_;
 };
 

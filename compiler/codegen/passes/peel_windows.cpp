@@ -2,6 +2,7 @@
 // LLVM sees an unknown count and prepares it for many. Peeling those rounds is right whatever the
 // count turns out to be, so the estimate here needs no proof.
 #include "codegen/passes/checks.h"
+#include "codegen/passes/passes.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
 #include "llvm/Analysis/LoopInfo.h"
@@ -58,7 +59,8 @@ unsigned windowOf(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
   for (const SCEV* first : firsts) {
     for (const SCEV* end : limits) {
       std::optional<llvm::APInt> gap = evolution.computeConstantDifference(end, first);
-      if (gap && !llvm::isa<llvm::SCEVConstant>(end)) widest = std::max(widest, gap->getSExtValue() + 1);
+      if (gap && !llvm::isa<llvm::SCEVConstant>(end))
+        widest = std::max(widest, gap->getSExtValue() + 1);
     }
   }
   return widest <= WidestWindow ? widest : 0;
@@ -73,14 +75,15 @@ llvm::PreservedAnalyses PeelWindows::run(llvm::Function& function,
   llvm::DominatorTree& dominators = analyses.getResult<llvm::DominatorTreeAnalysis>(function);
   bool isChanged = false;
   SmallVector<llvm::Loop*, 4> outermostFirst = loops.getLoopsInPreorder();
- for (llvm::Loop* loop : llvm::reverse(outermostFirst)) {
+  for (llvm::Loop* loop : llvm::reverse(outermostFirst)) {
     unsigned rounds = windowOf(*loop, evolution);
     size_t size = 0;
     for (const llvm::BasicBlock* block : loop->blocks()) size += block->size();
     if (rounds == 0 || size * rounds > Budget || !llvm::canPeel(loop)) continue;
     llvm::ValueToValueMapTy copies;
     llvm::peelLoop(loop, rounds, /*PeelLast=*/false, &loops, &evolution, dominators,
-                   &analyses.getResult<llvm::AssumptionAnalysis>(function), /*PreserveLCSSA=*/true, copies);
+                   &analyses.getResult<llvm::AssumptionAnalysis>(function), /*PreserveLCSSA=*/true,
+                   copies);
     markRarelyRun(*loop);
     isChanged = true;
   }

@@ -21,3 +21,4 @@ foreach(module IN LISTS modules)
 endforeach()
 
 add_python_test(frozen/random_programs frozen --glen "${GLEN}")
+add_python_test(loops/random_programs loops --glen "${GLEN}")

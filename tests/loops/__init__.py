@@ -1,0 +1,1 @@
+"""A differential test: optimizing a loop changes nothing that a program does."""

@@ -78,8 +78,21 @@ struct Backend::State {
     passes.registerFunctionAnalyses(functions);
     passes.registerLoopAnalyses(loops);
     passes.crossRegisterProxies(loops, functions, callGraph, modules);
+    passes.registerPipelineStartEPCallback(
+        [](llvm::ModulePassManager& manager, llvm::OptimizationLevel) {
+          manager.addPass(LimitInlining());
+        });
+    passes.registerPeepholeEPCallback([&](llvm::FunctionPassManager& manager,
+                                          llvm::OptimizationLevel) {
+      SplitClamps split;
+      llvm::cantFail(passes.parsePassPipeline(split.prepare,
+                                              "loop(loop-rotate),simplifycfg,loop-simplify,lcssa"));
+      manager.addPass(std::move(split));
+    });
     passes.registerVectorizerStartEPCallback([&](llvm::FunctionPassManager& manager,
                                                  llvm::OptimizationLevel) {
+      llvm::cantFail(passes.parsePassPipeline(manager, "loop-simplify,lcssa"));
+      manager.addPass(VectorizeOuter());
       llvm::cantFail(passes.parsePassPipeline(manager, "loop-simplify,lcssa"));
       manager.addPass(PeelWindows());
       manager.addPass(CloneLoops());
@@ -126,6 +139,11 @@ void Backend::printIr(llvm::function_ref<bool(StringRef)> isWanted, llvm::raw_os
   if (!isWanted) return state_->module.print(out, nullptr);
   for (const llvm::Function& function : state_->module)
     if (!function.isDeclaration() && isWanted(function.getName())) function.print(out);
+}
+
+void Backend::addSurvivingChecks(CheckReport& report) {
+  for (SurvivingCheck check : findSurvivingChecks(state_->module))
+    report.addSurvivor(state_->emitter.locationOf(check.site), check.kind, check.fate);
 }
 
 std::string Backend::emitAssembly(llvm::function_ref<bool(StringRef)> isWanted) {

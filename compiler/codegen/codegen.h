@@ -1,7 +1,7 @@
 // From instances to x86-64 machine code. No header that others include shows LLVM's IR.
 #pragma once
 
-#include "mono/module.h"
+#include "codegen/check_report.h"
 
 #include "llvm/ADT/SmallString.h"
 
@@ -34,6 +34,7 @@ public:
   void optimize();
   /// Prints the functions whose names `isWanted` accepts, or the whole module if it is null.
   void printIr(llvm::function_ref<bool(StringRef)> isWanted, llvm::raw_ostream& out);
+  void addSurvivingChecks(CheckReport& report);
   std::string emitAssembly(llvm::function_ref<bool(StringRef)> isWanted);
   llvm::SmallString<0> emitObject();
 

@@ -59,7 +59,7 @@ public:
 
   /// Takes the next value from a function's parameters.
   Value takeParameter(llvm::Argument*& next, ir::TypeId type);
-  Value call(ir::FunctionId callee, ArrayRef<Value> arguments, llvm::Value* site);
+  Value call(ir::FunctionId id, ArrayRef<Value> arguments, llvm::Value* site);
   void returnValue(const Value& value, ir::TypeId type);
   void retain(const Value& value, ir::TypeId type);
   void drop(const Value& value, ir::TypeId type, llvm::Value* site);
@@ -82,7 +82,7 @@ public:
   void freeCell(llvm::Value* cell, ir::TypeId type);
   /// The guard of a view of an array's elements, which also goes stale when they are popped.
   llvm::Value* arrayGuard(llvm::Value* reference);
-  llvm::Value* isLive(const Value& value, ir::TypeId type, llvm::MDNode* frozenIn);
+  llvm::Value* isLive(const Value& value, ir::TypeId id, llvm::MDNode* frozenIn);
   llvm::Value* threadField(size_t offset);
 
   // c_abi.cpp

@@ -134,9 +134,7 @@ void FunctionEmitter::emit(const ir::Instruction& instruction) {
     case Op::Release: return emitRelease(instruction);
     case Op::Drop: return drop(valueOf(operand), typeOf(operand), siteOf(instruction));
     case Op::Retain: return retain(valueOf(operand), typeOf(operand));
-    case Op::CheckLive:
-      return trapUnless(isLive(valueOf(operand), typeOf(operand), frozenScopesOf(operand)),
-                        Runtime::TrapStale, siteOf(instruction));
+    case Op::CheckLive: return checkLive(operand, siteOf(instruction));
     case Op::CheckIndex:
       return checkIndex(operand, scalarOf(instruction.operands[1]), siteOf(instruction));
     case Op::StackFree: return emitStackFree(operand);

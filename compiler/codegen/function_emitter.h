@@ -55,9 +55,9 @@ private:
   llvm::Value* indexOf(const ir::Projection& element, bool isChecked = true);
   Value read(const ir::Place& place);
   Value emitStore(const ir::Instruction& instruction);
-  Value spanOf(const Value& value, ir::TypeId type, llvm::MDNode* frozenIn,
-               bool needsLength = true);
+  Value spanOf(const Value& value, ir::TypeId id, llvm::MDNode* frozenIn, bool needsLength = true);
   llvm::Value* lengthOf(ir::LocalId container);
+  void checkLive(ir::LocalId id, llvm::Value* site);
   void checkIndex(ir::LocalId index, llvm::Value* length, llvm::Value* site);
 
   // frozen_scopes.cpp

@@ -1,4 +1,4 @@
-// The functions that count the shared parts of a value, and that drop one.
+// The functions that count the shared parts of a value, that drop one, and that check one.
 #include "codegen/emitter.h"
 #include "runtime/abi.h"
 
@@ -17,10 +17,12 @@ public:
   void run(TypeId type) {
     llvm::Argument* next = function.arg_begin();
     Value value = takeParameter(next, type);
-    site_ = glue_ == Glue::Drop ? next : nullptr;
+    site_ = glue_ == Glue::Retain ? nullptr : next;
     bool isShared = type == ir::StrType || types.is(type, TypeKind::SharedArray) ||
                     types.is(type, NominalKind::SharedInterface);
-    if (isShared)
+    if (glue_ == Glue::CheckLive)
+      trapUnless(isLive(value, type, nullptr), Runtime::TrapStale, site_);
+    else if (isShared)
       changeCount(value.front(), type);
     else if (glue_ == Glue::Drop && types.isObject(type))
       dropObject(value.front(), type);

@@ -18,9 +18,13 @@ size_t offsetOf(Hidden field) {
 } // namespace
 
 /// A mask keeps the pointer's provenance, which a round trip through an integer would lose.
+/// But only the round trip stays on the quick path of LLVM's unoptimized code generator.
 llvm::Value* Emitter::cellOf(llvm::Value* reference) {
-  return builder.CreateIntrinsic(module.pointer, llvm::Intrinsic::ptrmask,
-                                 {reference, builder.getInt64(abi::AddressMask)});
+  if (module.options.optimizes)
+    return builder.CreateIntrinsic(module.pointer, llvm::Intrinsic::ptrmask,
+                                   {reference, builder.getInt64(abi::AddressMask)});
+  llvm::Value* bits = builder.CreatePtrToInt(reference, builder.getInt64Ty());
+  return builder.CreateIntToPtr(builder.CreateAnd(bits, abi::AddressMask), module.pointer);
 }
 
 llvm::Value* Emitter::referenceTo(llvm::Value* cell) {

@@ -135,11 +135,12 @@ llvm::Function* ModuleEmitter::glueOf(Glue glue, ir::TypeId type) {
   if (function) return function;
   SmallVector<llvm::Type*> parameters;
   addParameterTypes(type, parameters);
-  if (glue == Glue::Drop) parameters.push_back(llvm::Type::getInt32Ty(context));
+  static constexpr const char* names[] = {"retain", "drop", "check"};
+  if (glue != Glue::Retain) parameters.push_back(llvm::Type::getInt32Ty(context));
   pendingGlue_.emplace_back(glue, type);
   return function =
              addFunction(llvm::FunctionType::get(llvm::Type::getVoidTy(context), parameters, false),
-                         format("glen.{0}#<{1}>", glue == Glue::Drop ? "drop" : "retain",
+                         format("glen.{0}#<{1}>", names[static_cast<size_t>(glue)],
                                 types.name(type, ir::Spelling::Sized)));
 }
 

@@ -35,8 +35,8 @@ enum class Runtime : uint8_t {
   TrapPanic,
 };
 
-/// Work that is done to a whole value, part by part.
-enum class Glue : uint8_t { Retain, Drop };
+/// Work on a value that has a function of its own for each type.
+enum class Glue : uint8_t { Retain, Drop, CheckLive };
 
 class ModuleEmitter {
 public:
@@ -47,13 +47,14 @@ public:
 
   /// Each of these is declared on first use, and defined before `run` returns.
   llvm::Function* functionOf(ir::FunctionId id);
-  /// Takes the value, or its address, and for `Drop` a site.
+  /// Takes the value, or its address, and a site unless it is `Retain`.
   llvm::Function* glueOf(Glue glue, ir::TypeId type);
-  llvm::Function* runtime(Runtime function);
+  llvm::Function* runtime(Runtime which);
   llvm::Function* addFunction(llvm::FunctionType* type, const llvm::Twine& name);
 
   /// The index of a location in the table of sites.
   llvm::ConstantInt* siteOf(Location location);
+  Location locationOf(uint32_t site) const { return sites_[site]; }
   llvm::GlobalVariable* globalOf(ir::GlobalId id);
   llvm::GlobalVariable* threadState();
   llvm::Constant* parallelFlag();
@@ -63,7 +64,7 @@ public:
   llvm::Constant* eternalHeader();
 
   // constants.cpp
-  Value constant(const ir::Constant& value, ir::TypeId type);
+  Value constant(const ir::Constant& value, ir::TypeId id);
 
   /// The LLVM parameters that carry a value.
   void addParameterTypes(ir::TypeId type, SmallVector<llvm::Type*>& parameters);
@@ -89,10 +90,10 @@ private:
                                 const llvm::Twine& name);
 
   // constants.cpp
-  llvm::Constant* scalarConstant(const ir::Constant& value, ir::TypeId type);
-  llvm::Constant* storedConstant(const ir::Constant& value, ir::TypeId type);
+  llvm::Constant* scalarConstant(const ir::Constant& value, ir::TypeId id);
+  llvm::Constant* storedConstant(const ir::Constant& value, ir::TypeId id);
   llvm::Constant* storedElements(const ir::Constant& value, ir::TypeId element);
-  llvm::Constant* bufferOf(Symbol text);
+  llvm::Constant* bufferOf(Symbol symbol);
 
   const Sources& sources_;
   IdVector<ir::FunctionId, llvm::Function*> functions_;

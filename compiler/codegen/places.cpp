@@ -94,6 +94,15 @@ llvm::Value* FunctionEmitter::lengthOf(LocalId container) {
   return loadHidden(cellOf(value[0]), Hidden::Length, frozenScopesOf(container));
 }
 
+/// Unoptimized code has a check at every use, and is much smaller with a call for each.
+void FunctionEmitter::checkLive(LocalId id, llvm::Value* site) {
+  Value value = valueOf(id);
+  if (module.options.optimizes)
+    return trapUnless(isLive(value, typeOf(id), frozenScopesOf(id)), Runtime::TrapStale, site);
+  value.push_back(site);
+  builder.CreateCall(module.glueOf(Glue::CheckLive, typeOf(id)), value);
+}
+
 /// One unsigned comparison catches both ends. A wide index is compared at its full width.
 void FunctionEmitter::checkIndex(LocalId index, llvm::Value* length, llvm::Value* site) {
   const ir::Type& type = types[typeOf(index)];

@@ -8,6 +8,12 @@ using ir::TypeKind;
 
 constexpr size_t MostLeaves = 10;
 
+StringRef nameOf(const llvm::MDNode* tag) {
+  if (!tag) return "";
+  const auto* type = llvm::cast<llvm::MDNode>(tag->getOperand(0));
+  return llvm::cast<llvm::MDString>(type->getOperand(0))->getString();
+}
+
 } // namespace
 
 const Representation& Representations::of(TypeId type) {
@@ -154,12 +160,10 @@ llvm::MDNode* AliasTags::of(const Leaf& leaf, Container container) {
   return tag = builder_.createTBAAStructTagNode(type, type, 0);
 }
 
+bool AliasTags::isHeader(const llvm::MDNode* tag) { return nameOf(tag).starts_with("header "); }
+
 bool AliasTags::isFixedPartOfObject(const llvm::MDNode* tag) {
-  if (!tag) return false;
-  StringRef name =
-      llvm::cast<llvm::MDString>(llvm::cast<llvm::MDNode>(tag->getOperand(0))->getOperand(0))
-          ->getString();
-  return name.starts_with("header ") || name.starts_with("field ");
+  return isHeader(tag) || nameOf(tag).starts_with("field ");
 }
 
 } // namespace glen::codegen

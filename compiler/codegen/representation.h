@@ -32,12 +32,12 @@ public:
 
   const Representation& of(ir::TypeId type);
   /// The LLVM type of a number, a `bool` or a vector.
-  llvm::Type* scalarType(ir::TypeId type);
+  llvm::Type* scalarType(ir::TypeId id);
   /// A `bool` is one bit in a register and one byte in memory.
   static llvm::Type* storedType(llvm::Type* type);
 
 private:
-  Representation compute(ir::TypeId type);
+  Representation compute(ir::TypeId id);
   void addLeaves(Representation& whole, ir::TypeId part, uint64_t offset);
   void addEnumLeaves(Representation& whole, ir::TypeId type);
 
@@ -68,6 +68,7 @@ public:
   /// Whether a load with this tag is of a header or of an object's own field, and so needs nothing
   /// but a live object to be safe.
   static bool isFixedPartOfObject(const llvm::MDNode* tag);
+  static bool isHeader(const llvm::MDNode* tag);
 
 private:
   llvm::MDNode* node(StringRef name, llvm::MDNode* parent);

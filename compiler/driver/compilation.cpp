@@ -61,6 +61,7 @@ bool Compilation::instantiate() {
   finishStage("instantiate");
   if (!diagnostics_.empty() || (options_.command == Command::Check && !options_.emit)) return false;
 
+  if (options_.explainsChecks) checks_.emplace(*module_);
   if (options_.codegen.optimizes) opt::optimize(*module_);
   finishStage("optimize");
   if (options_.codegen.verifies) verify(*module_);
@@ -79,6 +80,11 @@ void Compilation::generate() {
 
   backend_->optimize();
   finishStage("llvm-passes");
+  if (checks_) {
+    backend_->addSurvivingChecks(*checks_);
+    checks_->print(sources_, llvm::outs());
+    llvm::outs().flush();
+  }
   if (emits(Stage::LlvmOpt)) return backend_->printIr(filter, llvm::outs());
   if (emits(Stage::Asm)) {
     llvm::outs() << backend_->emitAssembly(filter);

@@ -36,6 +36,7 @@ private:
   Product product_;
   std::unique_ptr<ir::Program> program_;
   std::unique_ptr<mono::Module> module_;
+  std::optional<codegen::CheckReport> checks_;
   std::unique_ptr<codegen::Backend> backend_;
   std::chrono::steady_clock::time_point stageStart_ = std::chrono::steady_clock::now();
 };

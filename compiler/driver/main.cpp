@@ -5,6 +5,8 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
 
+#include <malloc.h>
+
 namespace {
 
 using namespace glen;
@@ -42,6 +44,9 @@ int main(int count, const char** arguments) {
   llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
     llvm::errs() << "glen: internal error, please report it: " << reason << '\n';
   });
+  // A compilation allocates much and frees little, so the heap should grow in large steps.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 16 << 20);
   // The stages recurse over nested source, which takes more stack than a main thread has.
   llvm::thread(std::optional(limits::StackBytes), [&] {
     runCommand(ArrayRef(arguments, count));

@@ -58,6 +58,8 @@ po::options_description describeOptions(Options& options) {
   add("emit", po::value<std::string>()->value_name("STAGE"),
       "print ast, typed, regions, erased, mono, llvm, llvm-opt or asm");
   add("only", po::value(&options.only)->value_name("GLOB"), "print only the functions that match");
+  add("explain-checks", po::bool_switch(&options.explainsChecks),
+      "list what became of each bounds and generation check");
   add("count-checks", po::bool_switch(&options.codegen.countsChecks),
       "the program reports the checks that it ran");
   add("check-leaks", po::bool_switch(&options.codegen.checksLeaks),
@@ -132,6 +134,9 @@ void takeValues(const po::variables_map& values, Options& options) {
     options.codegen.cpu = options.command == Command::Run ? "native" : "x86-64-v2";
   if (!codegen::isKnownCpu(options.codegen.cpu))
     throw Refusal(format("there is no x86-64 CPU named `{0}`", options.codegen.cpu));
+  if (options.explainsChecks && (!options.codegen.optimizes || options.command == Command::Check))
+    throw Refusal(
+        "`--explain-checks` is for `run` and `build` at -O2, as nothing else removes a check");
   if (options.command == Command::Run && (options.codegen.isLibrary || !options.output.empty()))
     throw Refusal("`-o` and `--lib` are for `glen build`");
 }

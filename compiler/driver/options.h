@@ -31,6 +31,7 @@ struct Options {
   std::vector<std::string> programArguments;
   std::optional<Stage> emit;
   std::string only;
+  bool explainsChecks = false;
   bool showsTimes = false;
   bool checksWholeLibrary = false;
   codegen::Options codegen;

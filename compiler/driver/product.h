@@ -16,7 +16,7 @@ public:
 
 private:
   void checkExports(const mono::Module& module, Diagnostics& diagnostics) const;
-  void checkOutput(const std::string& path) const;
+  void checkOutput(const std::string& file) const;
   bool link(StringRef object, const std::string& output, mono::Module& module,
             Diagnostics& diagnostics);
   void write(StringRef object, mono::Module& module, Diagnostics& diagnostics);

@@ -219,8 +219,7 @@ void Instantiator::noteConstruction(TypeId type, const ir::Callee& constructor,
 
 /// Gives each virtual function its overrides for the structs that have reached its interface.
 bool Instantiator::addOverrides() {
-  for (size_t index = 0; index < virtuals_.size(); ++index) {
-    FunctionId id = virtuals_[index];
+  for (FunctionId id : virtuals_) {
     const Instance& method = module_.functions[id];
     TypeId interface =
         types_.unborrowed(method.signature.parameters[method.virtualParameter].type.id);

@@ -53,7 +53,7 @@ private:
   // instantiate.cpp
   uint32_t identityOf(ArrayRef<uint32_t> key);
   const Environment* intern(Environment environment);
-  Witness witnessOf(ir::FunctionId adapter, const Environment& environment);
+  Witness witnessOf(ir::FunctionId id, const Environment& environment);
   Target targetOf(const ir::Callee& callee, const Environment& environment);
   Target skipAdapters(Target target);
   ir::Signature concrete(ir::Signature signature, const Environment& environment);
@@ -64,7 +64,7 @@ private:
   void noteConstruction(ir::TypeId type, const ir::Callee& constructor,
                         const Environment& environment, Location location);
   bool addOverrides();
-  void addOverride(ir::FunctionId method, ir::TypeId type, ir::TypeId interface);
+  void addOverride(ir::FunctionId id, ir::TypeId type, ir::TypeId interface);
 
   // instantiate_body.cpp
   void instantiateBody(ir::FunctionId id);

@@ -42,7 +42,7 @@ public:
   bool isPointer(ir::TypeId type) const;
 
 private:
-  Layout compute(ir::TypeId type);
+  Layout compute(ir::TypeId id);
   Layout computeEnum(ir::TypeId type);
   void addFields(Layout& layout, ArrayRef<ir::TypeId> fields, uint64_t start, bool isPacked);
 

@@ -64,14 +64,25 @@ private:
     bool isIndirect = types_.isIndirect(read.place, body_);
     if (!isIndirect && source.index < parameterCount_ && isUncounted_[source]) return true;
     if (isIndirect && body_.locals[source].frozenAtDepth == 0) return true;
-    for (const Instruction& next : rest.take_front(LongestSearch)) {
-      if (next.op == Op::Drop && next.operands.front() == read.result) return true;
-      if (isIndirect || isExposed_[source]) {
-        if (effects_.of(next, body_)[Effects::SharedBit]) return false;
-      } else if ((changesPlace(next) && next.place.base == source) ||
-                 (next.op != Op::Retain && llvm::is_contained(next.operands, source))) {
-        return false;
-      }
+    auto isItsDrop = [&](const Instruction& next) {
+      return next.op == Op::Drop && next.operands.front() == read.result;
+    };
+    auto endsOriginal = [&](const Instruction& next) {
+      if (isIndirect || isExposed_[source])
+        return effects_.of(next, body_).test(Effects::SharedBit);
+      return (changesPlace(next) && next.place.base == source) ||
+             (next.op != Op::Retain && llvm::is_contained(next.operands, source));
+    };
+    rest = rest.take_front(LongestSearch).drop_until([&](const Instruction& next) {
+      return isItsDrop(next) || endsOriginal(next);
+    });
+    if (!rest.empty() && rest.front().op == Op::Exchange) rest.consume_front();
+    // Nothing can tell in which order shared values are dropped, as that runs no code of the
+    // user's.
+    for (const Instruction& next : rest) {
+      if (isItsDrop(next)) return true;
+      if (next.op != Op::Drop || !types_.isCopyable(body_.locals[next.operands.front()].type))
+        break;
     }
     return false;
   }

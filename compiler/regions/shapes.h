@@ -59,16 +59,16 @@ public:
   void addDropWrites(ir::TypeId type, ArrayRef<Region> slots, Regions& written);
 
   /// The type with its regions spelled out.
-  std::string describe(ir::TypeId type, const Shape& shape,
+  std::string describe(ir::TypeId id, const Shape& shape,
                        llvm::function_ref<std::string(Region)> nameOf);
 
 private:
   void findLooseTypes();
-  bool pointsLoosely(ir::TypeId type, const ir::RegionAnnotation& regions);
-  bool isWidening(ir::TypeId type);
+  bool pointsLoosely(ir::TypeId id, const ir::RegionAnnotation& regions);
+  bool isWidening(ir::TypeId id);
   size_t ownSlotCount(ir::TypeId type) const;
   SmallVector<ir::TypeId, 8> partsWithSlots(ir::TypeId type);
-  void instantiate(ir::TypeId type, const ir::RegionAnnotation& regions, Region ambient,
+  void instantiate(ir::TypeId id, const ir::RegionAnnotation& regions, Region ambient,
                    const Frame& frame, Regions& out);
   bool dropWritesOwnSlots(ir::NominalId id);
 

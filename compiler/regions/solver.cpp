@@ -15,7 +15,7 @@ Region Solver::fresh(std::optional<uint16_t> level) {
 Region Solver::addNamed(NamedRegion named) {
   Region region = fresh();
   nodes_[region].named = static_cast<int32_t>(named_.size());
-  named_.push_back(std::move(named));
+  named_.push_back(named);
   return region;
 }
 

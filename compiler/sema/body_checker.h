@@ -302,7 +302,7 @@ private:
   Expr* upcast(Expr* value, TypeId type);
   bool implements(TypeId type, TypeId interface);
   SmallVector<TypeId, 2> interfacesOf(TypeId type);
-  TypeId spanElement(TypeId type) const;
+  TypeId spanElement(TypeId id) const;
   Diagnostic explainMismatch(Expr* expr, TypeId type, Passing passing);
 
   // overload.cpp

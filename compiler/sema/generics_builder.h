@@ -30,8 +30,7 @@ private:
   void declareRegion(const syntax::GenericParameter& syntax);
   void declareType(const syntax::GenericParameter& syntax);
   void declareInterfaceBound(const syntax::ImplementsBound& syntax);
-  void inheritBounds(TypeId type, const ir::RegionAnnotation& regions, Symbol ambient,
-                     bool arePure);
+  void inheritBounds(TypeId id, const ir::RegionAnnotation& regions, Symbol ambient, bool arePure);
   void inheritBound(ir::Bound bound);
   void rejectWord(syntax::Name word, StringRef allowed);
 

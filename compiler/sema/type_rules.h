@@ -11,7 +11,7 @@ std::optional<Diagnostic> checkPromises(ir::Types& types, ir::TypeId parameter, 
                                         Symbol owner, Location location);
 
 /// The error, if any, in making `type` from its arguments, which are taken to be valid.
-std::optional<Diagnostic> checkFormation(ir::Types& types, ir::TypeId type, Location location);
+std::optional<Diagnostic> checkFormation(ir::Types& types, ir::TypeId id, Location location);
 
 /// Whether `type` is a number, or a type parameter that promises to be one; and so on.
 bool isNumber(const ir::Types& types, ir::TypeId type);

@@ -1,7 +1,7 @@
 #include "syntax/lexer.h"
 
 #include "llvm/Support/ConvertUTF.h"
-#include "llvm/Support/Format.h"
+#include "llvm/Support/JSON.h"
 
 #include <array>
 #include <clocale>
@@ -80,10 +80,9 @@ public:
 
 private:
   bool checkEncoding() {
-    const llvm::UTF8* cursor = text_.bytes_begin();
-    if (llvm::isLegalUTF8String(&cursor, text_.bytes_end())) return true;
+    if (llvm::json::isUTF8(text_, &start_)) return true;
     bool isUtf16 = text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF");
-    start_ = cursor - text_.bytes_begin();
+
     fail(ErrorKind::SyntaxEncoding,
          isUtf16 ? "this file is UTF-16" : "this file is not valid UTF-8")
         .help("save it as UTF-8");

@@ -8,6 +8,8 @@
 
 namespace glen::codegen {
 
+constexpr const char* RarelyRunAttribute = "glen.loop.rarely_run";
+
 std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& start) {
   // Loop canonicalization puts a few blocks of its own between a check and its trap.
   constexpr unsigned LongestDetour = 4;
@@ -31,11 +33,17 @@ std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& start) {
 
 void markRarelyRun(llvm::Loop& loop) {
   llvm::addStringMetadataToLoop(&loop, "llvm.loop.isvectorized", 1);
+  llvm::addStringMetadataToLoop(&loop, RarelyRunAttribute, 1);
   loop.setLoopAlreadyUnrolled();
 }
 
 bool isRarelyRun(const llvm::Loop& loop) {
-  return llvm::getBooleanLoopAttribute(&loop, "llvm.loop.isvectorized");
+  return llvm::getBooleanLoopAttribute(&loop, RarelyRunAttribute);
+}
+
+/// This is how LLVM's `LoopConstrainer` marks the loops that it adds.
+bool isSplitOff(const llvm::Loop& loop) {
+  return llvm::findOptionMDForLoop(&loop, "llvm.loop.licm_versioning.disable") != nullptr;
 }
 
 void countChecks(llvm::Module& module, llvm::GlobalVariable& threadState) {

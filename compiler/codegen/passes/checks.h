@@ -1,6 +1,7 @@
 // Checks in LLVM IR, which are known by the traps that they branch to.
 #pragma once
 
+#include "codegen/check_report.h"
 #include "codegen/llvm.h"
 
 namespace llvm {
@@ -9,10 +10,8 @@ class Loop;
 
 namespace glen::codegen {
 
-enum class CheckKind : uint8_t { Bounds, Generation };
-
-/// The kind of check that has failed when control reaches `block`, if one has.
-std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& block);
+/// The kind of check that has failed when control reaches `start`, if one has.
+std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& start);
 
 /// Marks the branch that chooses between the two copies of a cloned loop.
 inline constexpr const char* LoopGuardMetadata = "glen.guard";
@@ -20,6 +19,17 @@ inline constexpr const char* LoopGuardMetadata = "glen.guard";
 /// Keeps later passes, ours too, from making a loop larger for the sake of speed.
 void markRarelyRun(llvm::Loop& loop);
 bool isRarelyRun(const llvm::Loop& loop);
+/// Whether the loop runs the first or last rounds of one whose clamps were split.
+bool isSplitOff(const llvm::Loop& loop);
+
+struct SurvivingCheck {
+  uint32_t site;
+  CheckKind kind;
+  CheckFate fate;
+};
+
+/// Leaves out the checks of library functions that were not inlined, which serve many sites.
+std::vector<SurvivingCheck> findSurvivingChecks(llvm::Module& module);
 
 /// Makes each check that is left count itself. It runs last, so that it changes nothing else.
 void countChecks(llvm::Module& module, llvm::GlobalVariable& threadState);

@@ -297,16 +297,16 @@ private:
 } // namespace
 
 llvm::PreservedAnalyses CloneLoops::run(llvm::Function& function,
-                                        llvm::FunctionAnalysisManager& manager) {
-  LoopAnalyses analyses{manager.getResult<llvm::LoopAnalysis>(function),
-                        manager.getResult<llvm::DominatorTreeAnalysis>(function),
-                        manager.getResult<llvm::ScalarEvolutionAnalysis>(function)};
-  llvm::AAResults& aliases = manager.getResult<llvm::AAManager>(function);
+                                        llvm::FunctionAnalysisManager& analyses) {
+  LoopAnalyses found{analyses.getResult<llvm::LoopAnalysis>(function),
+                     analyses.getResult<llvm::DominatorTreeAnalysis>(function),
+                     analyses.getResult<llvm::ScalarEvolutionAnalysis>(function)};
+  llvm::AAResults& aliases = analyses.getResult<llvm::AAManager>(function);
   bool isChanged = false;
-  for (llvm::Loop* loop : analyses.loops.getLoopsInPreorder()) {
+  for (llvm::Loop* loop : found.loops.getLoopsInPreorder()) {
     if (!loop->isInnermost() || isRarelyRun(*loop)) continue;
-    llvm::formLCSSA(*loop, analyses.dominators, &analyses.loops, &analyses.evolution);
-    isChanged |= LoopCloner(*loop, analyses, aliases).run();
+    llvm::formLCSSA(*loop, found.dominators, &found.loops, &found.evolution);
+    isChanged |= LoopCloner(*loop, found, aliases).run();
   }
   return isChanged ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
 }

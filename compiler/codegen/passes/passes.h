@@ -1,9 +1,29 @@
-// Our own LLVM passes, which run between inlining and the vectorizer.
+// Our own LLVM passes, in the order in which they run.
 #pragma once
 
 #include "codegen/llvm.h"
 
 namespace glen::codegen {
+
+/// Keeps functions from growing without limit by taking in those that only they call.
+struct LimitInlining : llvm::PassInfoMixin<LimitInlining> {
+  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
+};
+
+/// Splits off the rounds of a loop in which a `min` or `max` of its counter has any effect.
+/// It acts once on each function, before LLVM's loop passes have reshaped the clamps.
+struct SplitClamps : llvm::PassInfoMixin<SplitClamps> {
+  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+
+  /// Gives loops their canonical form, with the test at the bottom.
+  llvm::FunctionPassManager prepare;
+};
+
+/// Runs the independent rounds of a loop in vector lanes, with a mask for the loop inside it.
+struct VectorizeOuter : llvm::PassInfoMixin<VectorizeOuter> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
 
 /// Turns the few rounds of a loop over a clamped window into straight code.
 struct PeelWindows : llvm::PassInfoMixin<PeelWindows> {

@@ -52,6 +52,19 @@ class CallingCTest(CommandTest):
         self.assertEqual(places, [("main.glen", 2)])
         self.assertIn("definedNowhere", message.splitlines()[0])
 
+    def test_a_name_that_glen_needs_from_c_cannot_be_exported(self) -> None:
+        for name in ("write", "memcpy", "exit", "cos"):
+            with self.subTest(name):
+                self.write("main.glen", f"""\
+                    exported func {name}(n int) int {{ n }}
+                    exported func main() {{ println(cos(float(args().len()))); }}
+                    """)
+                built = self.glen("build", "main.glen", "-O0", "-o", "out")
+                message = built.expect_status(ERROR_STATUS).stderr
+                places = [(error.file, error.line) for error in compile_errors(message)]
+                self.assertEqual(places, [("main.glen", 1)])
+                self.assertIn(f"`{name}` cannot be exported", message)
+
 
 class LibraryTest(CommandTest):
     def build_library(self, name: str) -> Path:

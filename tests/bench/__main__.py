@@ -22,6 +22,7 @@ class Suite:
 
 SUITES = {
     "run": Suite(workloads_of("run"), partial(run_time.measure, "run")),
+    "more": Suite(workloads_of("more"), partial(run_time.measure, "more")),
     "compile": Suite(compile_time.JOBS, compile_time.measure),
     "library": Suite(library_time.small_checksums(), library_time.measure),
     "regions": Suite(workloads_of("regions"), purity.measure),

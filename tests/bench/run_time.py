@@ -21,6 +21,8 @@ def measure(suite: str, compiler: Compiler, names: list[str]) -> None:
         workload = workloads_of(suite)[name]
         with scratch_folder() as scratch:
             programs = build_all(compiler, workload.folder, scratch)
+            if workload.cached:
+                table.add(f"{name}, cached", checked_race(programs, workload.cached))
             table.add(name, checked_race(programs, workload.full))
     table.summarize()
 

@@ -12,12 +12,12 @@ WORKLOADS = Path(__file__).resolve().parent / "workloads"
 
 @dataclass(frozen=True)
 class Size:
-    n: str
+    arguments: str
     # The output at this size is in a .txt file of this stem, or its hash is in a .sha256 file.
     expectation: Path
 
     def command(self, program: Command) -> Command:
-        return [*program, self.n]
+        return [*program, *self.arguments.split()]
 
     def check(self, program: Command) -> Outcome:
         """Runs `program` at this size, and fails unless it prints what it must."""
@@ -38,6 +38,8 @@ class Workload:
     suite: str
     small: Size
     full: Size
+    # A second size for timing, whose data fits in the cache.
+    cached: Size | None
 
     @property
     def name(self) -> str:
@@ -55,5 +57,6 @@ def workloads_of(suite: str) -> dict[str, Workload]:
 
 def _workload(row: dict[str, str]) -> Workload:
     folder = WORKLOADS / row["name"]
+    cached = Size(row["cached_n"], folder / "expected-cached") if row["cached_n"] else None
     return Workload(folder, row["suite"], small=Size(row["small_n"], folder / "expected-small"),
-                    full=Size(row["default_n"], folder / "expected"))
+                    full=Size(row["default_n"], folder / "expected"), cached=cached)

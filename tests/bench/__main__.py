@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
 
-from bench import compile_time, library_time, purity, run_time, scaling
+from bench import compile_time, library_time, purity, run_suite, run_time, scaling
 from bench.workload import workloads_of
 from harness.compiler import Compiler, add_compiler_option
 from harness.failure import Failure
@@ -21,7 +21,7 @@ class Suite:
 
 
 SUITES = {
-    "run": Suite(workloads_of("run"), partial(run_time.measure, "run")),
+    "run": Suite(run_suite.WORKLOADS, run_suite.measure),
     "more": Suite(workloads_of("more"), partial(run_time.measure, "more")),
     "compile": Suite(compile_time.JOBS, compile_time.measure),
     "library": Suite(library_time.small_checksums(), library_time.measure),

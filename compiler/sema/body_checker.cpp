@@ -76,6 +76,8 @@ void BodyChecker::checkFunctionBody(Node body, Location end) {
 
 void BodyChecker::finish(Expr* result) {
   body_.root = returnValue(result, result->location);
+  for (auto& [leave, makeValue] : waitingExits_)
+    *leave = *returnValue(makeValue(), leave->location);
   unit_.bodies.push_back(body_);
 }
 

@@ -158,6 +158,7 @@ private:
   // check_expression.cpp
   Expr* checkAs(Node node, TypeId type, Passing passing = Passing::Stored);
   Expr* checkName(Node node, TypeId expected);
+  bool namesFunction(Node node);
   Expr* checkUnknownName(Node node);
   Expr* useVariable(Variable* variable, Location location);
   Expr* useConst(ConstId id, Location location);
@@ -225,6 +226,8 @@ private:
   Expr* checkReturn(Node node);
   Expr* returnValue(Expr* value, Location location);
   Expr* checkTry(Node node);
+  Expr* failureOf(Expr* operand, ArrayRef<Expr*> cause, Location location);
+  Expr* returnLater(std::function<Expr*()> makeValue, Location location);
   Expr* checkLoopExit(Node node);
   Expr* checkDestruct(Node node);
 
@@ -281,6 +284,7 @@ private:
   const ir::Function* findPartialVariant(Symbol name);
   bool needsContext(Node node);
   bool isCallable(Expr* callee);
+  bool takesCallable(const Call& call);
 
   // operators.cpp
   Expr* tryBuiltinOperator(Call& call);
@@ -383,6 +387,10 @@ private:
   TypeId resultType_;
   /// The expression that the function is about to return.
   Node returned_;
+  /// The exits whose values wait for that, each with what makes its value.
+  std::vector<std::pair<Expr*, std::function<Expr*()>>> waitingExits_;
+  /// The expression that stands where a function's name could be meant.
+  Node mayBeCallable_;
   bool isUnsafe_ = false;
   bool looksInHomePackages_ = false;
   /// The first part of a derived function that lacks what it needs.

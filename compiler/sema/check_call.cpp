@@ -117,6 +117,8 @@ bool BodyChecker::addTypeArguments(Call& call, Node name) {
 /// With an `arity`, the candidates that take that many arguments may give a hint.
 void BodyChecker::addArgument(Call& call, Node node, Passing passing, size_t arity) {
   Argument argument{.passing = passing, .deferred = node};
+  if (node.is(NodeKind::Name) && !variables_.lookup(node.symbol()) && takesCallable(call))
+    mayBeCallable_ = node;
   if (!needsContext(node))
     argument.expr =
         check(node, arity > 0 && takesHint(node) ? argumentHint(call, arity) : TypeId());
@@ -160,6 +162,16 @@ const ir::Function* BodyChecker::findPartialVariant(Symbol name) {
     });
   };
   return llvm::all_of(function.generics->parameters, isDecided) ? nullptr : &function;
+}
+
+/// Whether some candidate may call an argument, or keep one to be called later.
+bool BodyChecker::takesCallable(const Call& call) {
+  return call.name == word::Call ||
+         llvm::any_of(findCandidates(call, SIZE_MAX), [&](const Candidate& candidate) {
+           auto isCall = [](const ir::Bound& bound) { return bound.name == word::Call; };
+           return llvm::any_of(candidate.generics->bounds, isCall) ||
+                  (candidate.rank.isGeneric && locationOf(candidate));
+         });
 }
 
 bool BodyChecker::isCallable(Expr* callee) {

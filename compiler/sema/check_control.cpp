@@ -149,8 +149,30 @@ TypeId BodyChecker::commonInterface(ArrayRef<Expr*> branches) {
 Expr* BodyChecker::checkReturn(Node node) {
   if (!node[0]) return returnValue(nothing(node.location()), node.location());
   returned_ = node[0];
-  Expr* value = check(node[0], resultType_ == ir::VoidType ? TypeId() : resultType_);
-  return returnValue(value, node.location());
+  Node value = node[0];
+  if (!resultType_ && value.is(NodeKind::Call) && needsContext(value) &&
+      !function_.isParallelBody && body_.lambda) {
+    Call call{.name = value[0].symbol(), .location = value.location()};
+    for (Node argument : value.children(1)) call.arguments.push_back({checkValue(argument)});
+    return returnLater(
+        [this, call]() mutable {
+          call.expected = resultType_;
+          return finishCall(call, {});
+        },
+        node.location());
+  }
+  return returnValue(check(value, resultType_ == ir::VoidType ? TypeId() : resultType_),
+                     node.location());
+}
+
+/// An early exit such as `return None()` takes its type from a lambda's result, which may come
+/// later.
+Expr* BodyChecker::returnLater(std::function<Expr*()> makeValue, Location location) {
+  if (resultType_ || !body_.lambda || function_.isParallelBody)
+    return returnValue(makeValue(), location);
+  Expr* leave = exit(ExprKind::Return, location);
+  waitingExits_.emplace_back(leave, std::move(makeValue));
+  return leave;
 }
 
 Expr* BodyChecker::returnValue(Expr* value, Location location) {
@@ -175,14 +197,6 @@ Expr* BodyChecker::checkTry(Node node) {
     return failed(ErrorKind::TypeTry, location,
                   format("`?` needs an `Opt` or a `Result`, not {0}", quoted(operand->type)));
   }
-  if (function_.isParallelBody) return sequence(returnValue(operand, location), error(location));
-  if (!resultType_ || types_[resultType_].nominal() != kind) {
-    return failed(ErrorKind::TypeTry, location,
-                  format("`?` may return a failed `{0}`, but this function's result is {1}",
-                         types_.nominals[kind].name,
-                         resultType_ ? quoted(resultType_) : "not known here"),
-                  "handle both cases with `match`, or use `expect(message)`");
-  }
   Exprs prelude;
   Subject subject = subjectOf(operand, prelude);
   // Both enums have their success first, and their failure second.
@@ -193,13 +207,28 @@ Expr* BodyChecker::checkTry(Node node) {
     return subject.isOwned ? move(parts[0]) : borrow(field(subject.place, 0, location, variant));
   };
   Exprs failing;
-  Exprs reason;
-  if (Expr* cause = unwrap(1, failing))
-    reason.push_back(coerce(cause, types_[resultType_].arguments[1]));
-  Expr* leave = sequence(failing, returnValue(variant(resultType_, 1, reason, location), location));
+  Exprs cause;
+  if (Expr* part = unwrap(1, failing)) cause.push_back(part);
+  Expr* leave = sequence(
+      failing, returnLater([=, this] { return failureOf(operand, cause, location); }, location));
   prelude.push_back(branch(holdsVariant(subject.place, 1), leave, nothing(location)));
   Expr* value = unwrap(0, prelude);
   return sequence(prelude, value);
+}
+
+/// The `None` or `Err` that `operand?` returns.
+Expr* BodyChecker::failureOf(Expr* operand, ArrayRef<Expr*> cause, Location location) {
+  if (function_.isParallelBody || resultType_ == ir::ErrorType) return error(location);
+  NominalId kind = types_[types_.unborrowed(operand->type)].nominal();
+  if (!resultType_ || types_[resultType_].nominal() != kind) {
+    return failed(ErrorKind::TypeTry, location,
+                  format("`?` may return a failed `{0}`, but this function's result is {1}",
+                         types_.nominals[kind].name,
+                         resultType_ ? quoted(resultType_) : "not known"),
+                  "handle both cases with `match`, or use `expect(message)`");
+  }
+  if (cause.empty()) return variant(resultType_, 1, {}, location);
+  return variant(resultType_, 1, coerce(cause.front(), types_[resultType_].arguments[1]), location);
 }
 
 Expr* BodyChecker::checkLoopExit(Node node) {

@@ -69,11 +69,20 @@ Expr* BodyChecker::checkName(Node node, TypeId expected) {
                   format("`{0}` is a variant's constructor", name),
                   format("call it: `{0}()`", name));
   }
-  bool isFunction = !findCandidates({.name = name}, SIZE_MAX).empty() || ir::basicTypeNamed(name) ||
-                    name == word::Hash;
-  if (!isFunction) return checkUnknownName(node);
+  if (!namesFunction(node)) return checkUnknownName(node);
   TypeId type = types_.make(TypeKind::FunctionName, types_.size(file_.index), name.index);
   return constant({}, type, location);
+}
+
+/// The library has taken many good names for locals, such as `size` and `sum`. Where nothing could
+/// be called, one of those is far more likely a local that is missing.
+bool BodyChecker::namesFunction(Node node) {
+  SmallVector<Candidate, 4> candidates = findCandidates({.name = node.symbol()}, SIZE_MAX);
+  auto isUsers = [&](const Candidate& candidate) {
+    return static_cast<bool>(locationOf(candidate));
+  };
+  if (node != mayBeCallable_) return llvm::any_of(candidates, isUsers);
+  return !candidates.empty() || ir::basicTypeNamed(node.symbol());
 }
 
 Expr* BodyChecker::checkUnknownName(Node node) {

@@ -158,6 +158,7 @@ Expr* BodyChecker::checkNewFixedArray(Node node, TypeId expected) {
             .expected = expected,
             .isInLibrary = true};
   if (node[1]) call.typeArguments.push_back(resolver_.resolve(node[1]).id);
+  mayBeCallable_ = node[2];
   Expr* argument = check(node[2], node[1] ? call.typeArguments.back() : TypeId());
   // With room for one, `[#1](x)` may just as well list its element.
   if (size == types_.size(1) && !isCallable(argument)) {

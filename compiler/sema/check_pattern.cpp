@@ -54,6 +54,7 @@ Expr* BodyChecker::declareBinding(Node binding, Node value) {
   }
   ir::AnnotatedType written =
       binding[0] ? resolver_.resolveDeclared(binding[0]) : ir::AnnotatedType();
+  if (!written.id) mayBeCallable_ = value;
   Expr* initial = written.id ? checkAs(value, written.id, Passing::Argument) : checkValue(value);
   if (!binding.symbol()) return discard(initial);
 

@@ -3,6 +3,7 @@
 #include "runtime/heap/pages.h"
 #include "runtime/heap/shared_heap.h"
 
+#include <optional>
 #include <utility>
 
 namespace glen::runtime {
@@ -18,8 +19,14 @@ constexpr size_t ChunkSize = HugePageSize;
 constexpr size_t ChunksWithoutHugePages = 4;
 constexpr int BlocksPerSweep = 4;
 
-/// The blocks in use that have cells to give.
-constinit std::array<ClassList, LastBlockClass + 1> availableBlocks;
+/// Threads that draw on one block end up sharing cache lines. So each thread has an arena, which it
+/// shares only when there are more threads than this, and a block serves one arena at a time.
+constexpr size_t ArenaCount = 32;
+
+/// The blocks in use that have cells to give, by size class and then by arena.
+constinit std::array<std::array<ClassList, ArenaCount>, LastBlockClass + 1> availableBlocks;
+constinit size_t threadsSeen = 0;
+constinit thread_local std::optional<uint8_t> threadArena;
 constinit std::span<std::byte> restOfChunk;
 constinit size_t chunkCount = 0;
 
@@ -50,10 +57,27 @@ Extent* newBlock(SizeClass sizeClass) {
   return block;
 }
 
+uint8_t arenaOfThisThread() {
+  if (!threadArena) threadArena = threadsSeen++ % ArenaCount;
+  return *threadArena;
+}
+
+/// Leaves each arena its newest block, so that two busy threads do not pass one to and fro.
+Extent* takeSpareBlock(SizeClass sizeClass) {
+  for (ClassList& blocks : availableBlocks[sizeClass]) {
+    Extent* oldest = blocks.back();
+    if (oldest == blocks.front()) continue;
+    blocks.remove(*oldest);
+    return oldest;
+  }
+  return nullptr;
+}
+
 /// Removes a block that has cells to give from wherever it is kept.
-Extent* takeBlock(SizeClass sizeClass) {
-  if (Extent* block = availableBlocks[sizeClass].popFront()) return block;
+Extent* takeBlock(SizeClass sizeClass, uint8_t arena) {
+  if (Extent* block = availableBlocks[sizeClass][arena].popFront()) return block;
   if (Extent* block = extentPool.takeIdle(sizeClass)) return block;
+  if (Extent* block = takeSpareBlock(sizeClass)) return block;
   if (Extent* block = extentPool.takeReleased(sizeClass)) return block;
   return newBlock(sizeClass);
 }
@@ -120,7 +144,7 @@ Run takeRun(abi::FreeCell*& cells) {
 
 void returnRun(const Run& run) {
   Extent& block = *Extent::at(blockStart(run.first));
-  ClassList& available = availableBlocks[block.sizeClass];
+  ClassList& available = availableBlocks[block.sizeClass][block.arena];
   if (!hasCellsToGive(block)) available.pushFront(block);
   run.last->next = std::exchange(block.freeCells, run.first);
   block.freeCount += run.count;
@@ -143,11 +167,13 @@ CellBatch takeCells(SizeClass sizeClass) {
   Carving carving;
   {
     const std::lock_guard lock(heapMutex);
-    Extent* block = takeBlock(sizeClass);
+    const uint8_t arena = arenaOfThisThread();
+    Extent* block = takeBlock(sizeClass, arena);
     if (!block) return {};
+    block->arena = arena;
     const CellBatch recycled = takeFreeCells(*block);
     if (!recycled.cells) carving = claimCells(*block);
-    if (hasCellsToGive(*block)) availableBlocks[sizeClass].pushFront(*block);
+    if (hasCellsToGive(*block)) availableBlocks[sizeClass][arena].pushFront(*block);
     if (recycled.cells) return recycled;
   }
   return carve(carving);

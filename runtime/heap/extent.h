@@ -18,6 +18,8 @@ struct Extent {
   std::byte* start;
   size_t size;
   SizeClass sizeClass;
+  /// Whose threads take a block's free cells.
+  uint8_t arena = 0;
   /// What a new header starts from: no reference into these pages has ever held it, or any above.
   uint16_t firstGeneration = 1;
   /// How many cells, from the first, have had a header since the pages were last released.

@@ -10,34 +10,57 @@ using ir::Op;
 
 class CountRemover {
 public:
-  CountRemover(mono::Module& module, mono::Instance& function, Effects& effects)
-      : module_(module), types_(module.types), body_(*function.body), effects_(effects),
+  CountRemover(mono::Module& module, mono::Instance& function)
+      : module_(module), types_(module.types), body_(*function.body),
         parameterCount_(function.signature.parameters.size()),
         isExposed_(findExposedLocals(types_, body_)), isOnlyLent_(body_.locals.size(), true),
-        isUncounted_(body_.locals.size(), false) {}
-
-  void run() {
+        isUncounted_(body_.locals.size(), false), initCounts_(body_.locals.size(), 0) {
     for (const ir::Block& block : body_.blocks)
       for (const Instruction& instruction : block.instructions) noteUses(instruction);
     // The caller keeps a lent parameter alive.
     for (size_t index : llvm::seq(parameterCount_))
       isUncounted_[LocalId(index)] = isSteady(LocalId(index));
+  }
+
+  void findOutlastedCopies(Effects& effects) {
     for (const ir::Block& block : body_.blocks) {
-      for (auto [index, instruction] : llvm::enumerate(block.instructions))
-        if (instruction.op == Op::Read && isSteady(instruction.result) &&
-            types_.needsDrop(body_.locals[instruction.result].type))
-          isUncounted_[instruction.result] =
-              isOutlasted(instruction, ArrayRef(block.instructions).drop_front(index + 1));
-    }
-    for (ir::Block& block : body_.blocks) {
-      llvm::erase_if(block.instructions, [&](const Instruction& instruction) {
-        return (instruction.op == Op::Retain || instruction.op == Op::Drop) &&
-               isUncounted_[instruction.operands.front()];
-      });
+      // Backwards, since a later copy that is not counted frees nothing when it is dropped.
+      for (size_t index : llvm::reverse(llvm::seq(block.instructions.size()))) {
+        const Instruction& instruction = block.instructions[index];
+        if (instruction.op == Op::Read && types_.needsDrop(body_.locals[instruction.result].type))
+          considerCopy(instruction, ArrayRef(block.instructions).drop_front(index + 1), effects);
+      }
     }
   }
 
+  void eraseCounts() {
+    for (ir::Block& block : body_.blocks)
+      llvm::erase_if(block.instructions, [&](const Instruction& each) { return isNeedless(each); });
+  }
+
 private:
+  bool isNeedless(const Instruction& instruction) {
+    return (instruction.op == Op::Retain || instruction.op == Op::Drop) &&
+           isUncounted_[instruction.operands.front()];
+  }
+
+  void considerCopy(const Instruction& read, ArrayRef<Instruction> rest, Effects& effects) {
+    LocalId holder = holderOf(read.result, rest);
+    if (isSteady(holder) && isOutlasted(read, holder, rest, effects))
+      isUncounted_[read.result] = isUncounted_[holder] = true;
+  }
+
+  /// The variable that a new copy goes straight into as its only value, or else the copy itself.
+  LocalId holderOf(LocalId copy, ArrayRef<Instruction> rest) {
+    auto takesCopy = [&](size_t index, Op op) {
+      return index < rest.size() && rest[index].op == op && rest[index].operands.front() == copy;
+    };
+    if (!takesCopy(0, Op::Retain) || !takesCopy(1, Op::Init)) return copy;
+    const ir::Place& place = rest[1].place;
+    bool isOnlyValue = place.base.index >= parameterCount_ && initCounts_[place.base] == 1;
+    return place.isLocal() && isOnlyValue ? place.base : copy;
+  }
+
   /// Whether a local keeps one value, which it never gives away.
   bool isSteady(LocalId id) {
     return isOnlyLent_[id] && !isExposed_[id] && types_.isCopyable(body_.locals[id].type);
@@ -49,6 +72,7 @@ private:
         mono::storesItsValue(module_.functions[instruction.callee->function].builtin);
     if (storesArgument || (ir::consumesOperands(instruction.op) && instruction.op != Op::Drop))
       for (LocalId operand : instruction.operands) isOnlyLent_[operand] = false;
+    if (instruction.op == Op::Init) ++initCounts_[instruction.place.base];
     if (changesPlace(instruction) && !types_.isIndirect(instruction.place, body_))
       isOnlyLent_[instruction.place.base] = false;
   }
@@ -57,19 +81,20 @@ private:
     return llvm::is_contained({Op::Assign, Op::Exchange, Op::Move, Op::Take}, instruction.op);
   }
 
-  /// Whether the place that `read` copies keeps its value until the copy is dropped.
-  bool isOutlasted(const Instruction& read, ArrayRef<Instruction> rest) {
+  /// Whether the place that `read` copies keeps its value until `holder` is dropped.
+  bool isOutlasted(const Instruction& read, LocalId holder, ArrayRef<Instruction> rest,
+                   Effects& effects) {
     constexpr size_t LongestSearch = 100;
     LocalId source = read.place.base;
     bool isIndirect = types_.isIndirect(read.place, body_);
     if (!isIndirect && source.index < parameterCount_ && isUncounted_[source]) return true;
     if (isIndirect && body_.locals[source].frozenAtDepth == 0) return true;
     auto isItsDrop = [&](const Instruction& next) {
-      return next.op == Op::Drop && next.operands.front() == read.result;
+      return next.op == Op::Drop && next.operands.front() == holder;
     };
     auto endsOriginal = [&](const Instruction& next) {
       if (isIndirect || isExposed_[source])
-        return effects_.of(next, body_).test(Effects::SharedBit);
+        return !isNeedless(next) && effects.of(next, body_).test(Effects::SharedBit);
       return (changesPlace(next) && next.place.base == source) ||
              (next.op != Op::Retain && llvm::is_contained(next.operands, source));
     };
@@ -90,17 +115,24 @@ private:
   mono::Module& module_;
   ir::Types& types_;
   ir::Body& body_;
-  Effects& effects_;
+
   size_t parameterCount_;
   IdVector<LocalId, bool> isExposed_;
   IdVector<LocalId, bool> isOnlyLent_;
   IdVector<LocalId, bool> isUncounted_;
+  IdVector<LocalId, unsigned> initCounts_;
 };
 
 } // namespace
 
+void removeParameterCounts(mono::Module& module, mono::Instance& function) {
+  CountRemover(module, function).eraseCounts();
+}
+
 void removeCounts(mono::Module& module, mono::Instance& function, Effects& effects) {
-  CountRemover(module, function, effects).run();
+  CountRemover remover(module, function);
+  remover.findOutlastedCopies(effects);
+  remover.eraseCounts();
 }
 
 } // namespace glen::opt

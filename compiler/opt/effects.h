@@ -46,6 +46,8 @@ private:
 
 /// Removes the generation checks of values that are known to be live.
 void removeLiveChecks(mono::Module& module, mono::Instance& function, Effects& effects);
+/// Removes the counting of parameters that are only lent.
+void removeParameterCounts(mono::Module& module, mono::Instance& function);
 /// Removes the counting of copies whose original is sure to outlast them.
 void removeCounts(mono::Module& module, mono::Instance& function, Effects& effects);
 

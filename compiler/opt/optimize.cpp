@@ -6,6 +6,8 @@ namespace glen::opt {
 
 void optimize(mono::Module& module) {
   // Counts come first: a function that no longer drops its lent strings frees nothing.
+  for (mono::Instance& function : module.functions)
+    if (function.body) removeParameterCounts(module, function);
   for (auto pass : {removeCounts, removeLiveChecks}) {
     Effects effects(module);
     for (mono::Instance& function : module.functions)

@@ -42,6 +42,23 @@ void publish(Pending& pending) {
   pending.copies = 0;
 }
 
+/// The slot that holds this thread's copies of `cell`, or null.
+Pending* find(const abi::ArrayHeader* cell) {
+  if (!pendingCounts) return nullptr;
+  Pending& pending = pendingCounts->slots[slotOf(cell)];
+  return pending.cell == cell ? &pending : nullptr;
+}
+
+[[gnu::noinline]] void keepFirstCopy(abi::ArrayHeader* cell) {
+  if (!pendingCounts)
+    pendingCounts = static_cast<PendingCounts*>(glen_allocate_scratch(sizeof(PendingCounts)));
+  const size_t slot = slotOf(cell);
+  Pending& pending = pendingCounts->slots[slot];
+  if (!pending.cell) pendingCounts->inUse[pendingCounts->inUseCount++] = slot;
+  publish(pending);
+  pending = {.cell = cell, .copies = 1};
+}
+
 } // namespace
 } // namespace glen::runtime
 
@@ -49,21 +66,16 @@ using namespace glen;
 using namespace glen::runtime;
 
 void glen_retain_in_parallel(abi::ArrayHeader* cell) {
-  if (!pendingCounts) [[unlikely]]
-    pendingCounts = static_cast<PendingCounts*>(glen_allocate_scratch(sizeof(PendingCounts)));
-  const size_t slot = slotOf(cell);
-  Pending& pending = pendingCounts->slots[slot];
-  if (pending.cell != cell) {
-    if (!pending.cell) pendingCounts->inUse[pendingCounts->inUseCount++] = slot;
-    publish(pending);
-    pending.cell = cell;
-  }
-  ++pending.copies;
+  if (Pending* pending = find(cell)) [[likely]]
+    ++pending->copies;
+  else
+    keepFirstCopy(cell);
 }
 
 uint32_t glen_release_in_parallel(abi::ArrayHeader* cell) {
-  Pending* pending = pendingCounts ? &pendingCounts->slots[slotOf(cell)] : nullptr;
-  if (pending && pending->cell == cell && pending->copies > 0) return 1 + pending->copies--;
+  Pending* pending = find(cell);
+  if (pending && pending->copies > 0) [[likely]]
+    return 1 + pending->copies--;
   return std::atomic_ref(cell->elementSizeOrCount).fetch_sub(1, std::memory_order_acq_rel);
 }
 

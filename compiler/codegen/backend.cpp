@@ -63,9 +63,19 @@ struct Backend::State {
       llvm::report_fatal_error("the LLVM IR is invalid " + when);
   }
 
-  void runPipeline() {
+  static void tuneLlvm() {
+    auto set = [](StringRef option, StringRef value) {
+      llvm::cl::getRegisteredOptions()[option]->addOccurrence(0, "", value);
+    };
     // Every check is an exit, and LLVM would unroll no loop that has one left.
-    llvm::cl::getRegisteredOptions()["unroll-runtime-multi-exit"]->addOccurrence(0, "", "true");
+    set("unroll-runtime-multi-exit", "true");
+    // A choice of two constant strings should be a select, not a branch to two copies of a call.
+    set("callsite-splitting-duplication-threshold", "0");
+  }
+
+  void runPipeline() {
+    tuneLlvm();
+
     llvm::LoopAnalysisManager loops;
     llvm::FunctionAnalysisManager functions;
     llvm::CGSCCAnalysisManager callGraph;

@@ -1,6 +1,17 @@
 #include "support/source.h"
 
 namespace glen {
+namespace {
+
+/// A carriage return with no line feed after it ends a line too, as it does on screen.
+std::string withLineFeeds(StringRef text) {
+  std::string result = text.str();
+  for (size_t at = text.find('\r'); at != StringRef::npos; at = text.find('\r', at + 1))
+    if (!text.substr(at).starts_with("\r\n")) result[at] = '\n';
+  return result;
+}
+
+} // namespace
 
 FileId Sources::add(std::string path, StringRef text) {
   text.consume_front("\xEF\xBB\xBF");
@@ -8,7 +19,7 @@ FileId Sources::add(std::string path, StringRef text) {
   // The end of a file is a location too.
   nextStart_ += text.size() + 1;
   lineStarts_.add({});
-  return files_.add({.path = std::move(path), .text = text.str(), .start = start});
+  return files_.add({.path = std::move(path), .text = withLineFeeds(text), .start = start});
 }
 
 FileId Sources::fileOf(Location location) const {

@@ -20,6 +20,7 @@ def spellings(text: str) -> dict[str, str]:
     return {"plain": text,
             "byte-order mark": f"\ufeff{text}",
             "CRLF": text.replace("\n", "\r\n"),
+            "CR": text.replace("\n", "\r"),
             "tabs": text.replace("  ", "\t"),
             "no last newline": text.rstrip("\n")}
 

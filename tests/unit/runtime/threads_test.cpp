@@ -1,6 +1,7 @@
 // Built with ThreadSanitizer.
 #include "runtime/heap/heap.h"
 #include "runtime/library.h"
+#include "runtime/support/units.h"
 #include "runtime/threads/thread_count.h"
 #include "runtime/threads/thread_state.h"
 #include "tests/unit/runtime/generated_code.h"
@@ -108,6 +109,36 @@ TEST_F(Threads, CThreadsRunLoopsAndLeaveNothingBehind) {
     const std::jthread second(work);
   }
   EXPECT_EQ(countLiveCells(), liveBefore);
+}
+
+TEST_F(Threads, DoNotDrawOnOneBlock) {
+  // A size that no other test uses, so that there are no spare blocks to take over.
+  constexpr size_t Size = 176;
+  constexpr uintptr_t BlockSize = 256 * Kibibyte;
+  std::vector<uintptr_t> blocks(ThreadCount);
+  std::latch everyone(ThreadCount);
+  parallelFor(ThreadCount, [&](int32_t index) {
+    abi::Header* cell = allocateInline(Size);
+    blocks[index] = reinterpret_cast<uintptr_t>(cell) / BlockSize;
+    everyone.arrive_and_wait();
+    freeInline(cell, Size);
+  });
+  std::ranges::sort(blocks);
+  EXPECT_EQ(std::ranges::adjacent_find(blocks), blocks.end());
+}
+
+TEST_F(Threads, CopiesThatOutliveALoopAreCounted) {
+  constexpr int Count = 10'000;
+  abi::ArrayHeader* cell = glen_allocate_array(8, 1);
+  cell->elementSizeOrCount = 1;
+  parallelFor(Count, [&](int32_t /*index*/) {
+    glen_retain_in_parallel(cell);
+    glen_retain_in_parallel(cell);
+    EXPECT_GT(glen_release_in_parallel(cell), 1U);
+    glen_publish_counts();
+  });
+  EXPECT_EQ(cell->elementSizeOrCount, 1U + Count);
+  glen_free(&cell->header);
 }
 
 TEST_F(Threads, RoundsAppendToOneString) {

@@ -78,8 +78,10 @@ bool Types::isBadVector(TypeId id) const {
   if (!is(id, TypeKind::Simd)) return false;
   const Type& lane = (*this)[(*this)[id].element()];
   const Type& count = (*this)[(*this)[id].arguments[1]];
-  bool isLane = lane.isNumber() || lane.kind == TypeKind::Bool || promises((*this)[id].element()).isPlain;
-  return !isLane || !(count.hasParameter || (llvm::isPowerOf2_32(count.payload) && count.payload <= MostLanes));
+  bool isLane =
+      lane.isNumber() || lane.kind == TypeKind::Bool || promises((*this)[id].element()).isPlain;
+  return !isLane || !(count.hasParameter ||
+                      (llvm::isPowerOf2_32(count.payload) && count.payload <= MostLanes));
 }
 
 bool Types::isLinear(TypeId id) const {

@@ -73,7 +73,8 @@ public:
   bool isLinear(TypeId id) const;
   /// Whether `id` is a `Simd` that cannot exist, as far as is known of its arguments.
   bool isBadVector(TypeId id) const;
-  static constexpr const char* VectorRule = "a `Simd` holds numbers, in 1, 2, 4, 8, 16, 32 or 64 lanes";
+  static constexpr const char* VectorRule =
+      "a `Simd` holds numbers, in 1, 2, 4, 8, 16, 32 or 64 lanes";
 
   /// The types of the fields of one variant of a nominal type, or the parts of a tuple.
   SmallVector<TypeId, 8> fields(TypeId id, uint32_t variant = 0);

@@ -40,17 +40,23 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
 
 /// What only a concrete type can be seen to break.
 void Instantiator::checkType(ir::TypeId type, Location location) {
-  bool isBadVector = types_.mentions(type, [&](ir::TypeId inner) { return types_.isBadVector(inner); });
+  bool isBadVector =
+      types_.mentions(type, [&](ir::TypeId inner) { return types_.isBadVector(inner); });
   bool hasCell = types_.is(type, ir::NominalKind::Object);
-  if (!isBadVector && (hasCell ? module_.layouts.cellOf(type) : module_.layouts.of(type)).size <= limits::TypeBytes) return;
+  if (!isBadVector &&
+      (hasCell ? module_.layouts.cellOf(type) : module_.layouts.of(type)).size <= limits::TypeBytes)
+    return;
   if (std::exchange(hasFailed_, true)) return;
-  for (ir::FunctionId id = current_; id && module_.functions[id].usesCallerSite; id = requests_[id].caller)
+  for (ir::FunctionId id = current_; id && module_.functions[id].usesCallerSite;
+       id = requests_[id].caller)
     location = requests_[id].location;
   if (isBadVector) {
     diagnostics_.error(ErrorKind::TypeTypeArguments, location, ir::Types::VectorRule);
     return;
   }
-  diagnostics_.error(ErrorKind::LimitSize, location, format("`{0}` takes more than {1} bytes", types_.name(type), limits::TypeBytes))
+  diagnostics_
+      .error(ErrorKind::LimitSize, location,
+             format("`{0}` takes more than {1} bytes", types_.name(type), limits::TypeBytes))
       .help("keep large data in a `[]T` or a `List`");
 }
 

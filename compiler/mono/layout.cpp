@@ -41,8 +41,9 @@ Layout Layouts::compute(TypeId id) {
   if (type.kind == TypeKind::FixedArray || type.kind == TypeKind::Simd) {
     const Layout& element = of(type.element());
     uint64_t size = element.size * types_[type.arguments[1]].payload;
-    return {size, type.kind == TypeKind::Simd ? static_cast<uint32_t>(std::clamp<uint64_t>(size, 1, 16))
-                                              : element.alignment};
+    return {size, type.kind == TypeKind::Simd
+                      ? static_cast<uint32_t>(std::clamp<uint64_t>(size, 1, 16))
+                      : element.alignment};
   }
   if (types_.is(id, ir::NominalKind::Enum)) return computeEnum(id);
   Layout layout;

@@ -136,7 +136,9 @@ Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
     // With a writable span, a write through `ref` is refused for the real reason: it is frozen.
     Rank rank;
     Expr* writable = convert(source, types_.make(TypeKind::Span, element), Passing::Operand, rank);
-    source = writable ? writable : coerce(source, types_.make(TypeKind::ReadOnlySpan, element), Passing::Operand);
+    source = writable
+                 ? writable
+                 : coerce(source, types_.make(TypeKind::ReadOnlySpan, element), Passing::Operand);
   } else if (!isRange(type) && !isError(source)) {
     source =
         failed(ErrorKind::TypeNotIterable, source->location,

@@ -73,7 +73,8 @@ void Parser::rejectForeignOperand() {
   } else if (at(TokenKind::Plus) && atTouching(TokenKind::Plus, 1)) {
     rejectForeignContinuation();
   } else if (at(TokenKind::Region) && at_ > 0 && tokens_[at_ - 1].kind == TokenKind::Quote) {
-    fail(ErrorKind::SyntaxForeign, tokens_[at_ - 1].location, "single quotes hold one character", "write a string in double quotes");
+    fail(ErrorKind::SyntaxForeign, tokens_[at_ - 1].location, "single quotes hold one character",
+         "write a string in double quotes");
   } else if (at(TokenKind::Bar) || at(TokenKind::OrOr)) {
     fail(ErrorKind::SyntaxForeign, here(), "a lambda does not start with `|`",
          "write `x => x * 2`, or `{ _ * 2 }`");

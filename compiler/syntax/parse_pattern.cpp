@@ -33,11 +33,13 @@ Node Parser::parseNamedPattern() {
     return make(NodeKind::SetPattern, location, make(NodeKind::Name, expectName()));
   }
   // `x []T` and `x [#N]T` bind a name, where `S[]` and `S[p]` take a value apart.
-  bool isArrayType = at(TokenKind::Hash, 2) || (at(TokenKind::CloseBracket, 2) && (atType(3) || at(TokenKind::Less, 3)));
+  bool isArrayType = at(TokenKind::Hash, 2) ||
+                     (at(TokenKind::CloseBracket, 2) && (atType(3) || at(TokenKind::Less, 3)));
   if (at(TokenKind::Less, 1) || (at(TokenKind::OpenBracket, 1) && !isArrayType))
     return parseDestructure(location, parseNamedType());
   if (atTouching(TokenKind::OpenParen, 1)) {
-    fail(ErrorKind::SyntaxForeign, peek(1).location, "a pattern's parts go in square brackets", format("write `{0}[..]`", peek().symbol));
+    fail(ErrorKind::SyntaxForeign, peek(1).location, "a pattern's parts go in square brackets",
+         format("write `{0}[..]`", peek().symbol));
   }
   return parseBinding();
 }

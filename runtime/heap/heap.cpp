@@ -30,7 +30,8 @@ struct ThreadHeap {
 constinit thread_local ThreadHeap threadHeap;
 
 abi::FreeCell*& freeListOf(SizeClass sizeClass) {
-  if (sizeClass <= LastInlineClass) return glen_thread.freeLists[sizeClass];
+  if (sizeClass <= LastInlineClass) [[likely]]
+    return glen_thread.freeLists[sizeClass];
   return threadHeap.mediumFreeLists[sizeClass - LastInlineClass - 1];
 }
 

@@ -21,7 +21,8 @@ inline constexpr size_t SmallestStep = abi::LargestInlineCell / StepsPerDoubling
 
 /// The least class that holds `bytes`.
 constexpr SizeClass sizeClassFor(size_t bytes) {
-  if (bytes <= abi::LargestInlineCell)
+  if (bytes <= abi::LargestInlineCell) [[likely]]
+
     return alignUp(std::max(bytes, abi::SmallestCell), abi::Granule) / abi::Granule;
   const size_t lastByte = bytes - 1;
   const unsigned doublings = std::bit_width(lastByte / abi::LargestInlineCell) - 1;
@@ -30,7 +31,8 @@ constexpr SizeClass sizeClassFor(size_t bytes) {
 }
 
 constexpr size_t sizeOfClass(SizeClass sizeClass) {
-  if (sizeClass <= LastInlineClass) return sizeClass * abi::Granule;
+  if (sizeClass <= LastInlineClass) [[likely]]
+    return sizeClass * abi::Granule;
   const unsigned rank = sizeClass - LastInlineClass - 1;
   const size_t steps = StepsPerDoubling + (rank % StepsPerDoubling) + 1;
   return (steps * SmallestStep) << (rank / StepsPerDoubling);

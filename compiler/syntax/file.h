@@ -11,6 +11,15 @@ struct Name {
   Location location;
 };
 
+/// Where a declaration stands in the source, without its body or its closing `;`.
+struct Heading {
+  /// Its first token.
+  Location start;
+  /// Its first token that is not part of an attribute.
+  Location signature;
+  Location end;
+};
+
 /// `#!Name` or `#!Name(argument)`.
 struct Attribute {
   Name name;
@@ -23,6 +32,7 @@ struct Modifiers {
     return llvm::any_of(words, [&](Name name) { return name.symbol == wanted; });
   }
 
+  Location start;
   std::vector<Attribute> attributes;
   SmallVector<Name, 2> words;
 };
@@ -73,6 +83,7 @@ struct FunctionDeclaration {
   bool hasBody = false;
   /// The closing brace of the body.
   Location end;
+  Heading heading;
 };
 
 struct Field {
@@ -80,11 +91,14 @@ struct Field {
   Node type;
   bool isSettable = false;
   bool isPrivate = false;
+  Heading heading;
 };
 
 struct Variant {
   Name name;
   std::vector<Field> fields;
+  /// Includes the fields.
+  Heading heading;
 };
 
 struct TypeDeclaration {
@@ -97,6 +111,7 @@ struct TypeDeclaration {
   /// A struct has one variant, with the struct's name.
   std::vector<Variant> variants;
   std::vector<FunctionDeclaration> methods;
+  Heading heading;
 };
 
 struct ImplDeclaration {
@@ -111,6 +126,8 @@ struct ConstDeclaration {
   Modifiers modifiers;
   Node type;
   Node value;
+  /// Includes the value.
+  Heading heading;
 };
 
 struct Import {

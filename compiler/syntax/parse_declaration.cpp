@@ -69,7 +69,7 @@ void Parser::parseDeclaration() {
 }
 
 Modifiers Parser::parseModifiers() {
-  Modifiers modifiers;
+  Modifiers modifiers{.start = here()};
   while (true) {
     if (accept(TokenKind::Attribute)) {
       Attribute& attribute = modifiers.attributes.emplace_back(Attribute{expectName()});
@@ -82,6 +82,11 @@ Modifiers Parser::parseModifiers() {
       return modifiers;
     }
   }
+}
+
+/// The heading of the declaration whose keyword comes next. The caller sets its end.
+Heading Parser::beginHeading(const Modifiers& modifiers) const {
+  return {modifiers.start, modifiers.words.empty() ? here() : modifiers.words.front().location};
 }
 
 void Parser::checkModifiers(const Modifiers& modifiers, ArrayRef<Symbol> allowed, StringRef what) {
@@ -105,13 +110,16 @@ void Parser::parseImport() {
 
 void Parser::parseConstant(Modifiers modifiers) {
   checkModifiers(modifiers, {word::Priv}, "a constant");
+  ConstDeclaration constant{.heading = beginHeading(modifiers)};
   advance();
-  ConstDeclaration constant{.name = expectName(), .modifiers = std::move(modifiers)};
+  constant.name = expectName();
+  constant.modifiers = std::move(modifiers);
   declaredNames_.push_back(constant.name.symbol);
   rejectForeignAnnotation();
   if (!at(TokenKind::Assign)) constant.type = parseType();
   expect(TokenKind::Assign);
   constant.value = parseExpression();
+  constant.heading.end = previousEnd();
   expectSemicolon();
   if (!hasFailed_) file_.constants.push_back(std::move(constant));
 }
@@ -163,14 +171,17 @@ void Parser::parseBody(FunctionDeclaration& function) {
 }
 
 FunctionDeclaration Parser::parseSignature(Modifiers modifiers) {
+  FunctionDeclaration function{.heading = beginHeading(modifiers)};
   expect(word::Func);
-  FunctionDeclaration function{.name = parseFunctionName(), .modifiers = std::move(modifiers)};
+  function.name = parseFunctionName();
+  function.modifiers = std::move(modifiers);
   declaredNames_.push_back(function.name.symbol);
   parseGenericParameters(function.generics);
   expect(TokenKind::OpenParen);
   parseList(TokenKind::CloseParen, [&] { function.parameters.push_back(parseParameter()); });
   function.result = parseResultType();
   parseWhereClause(function.generics);
+  function.heading.end = previousEnd();
   return function;
 }
 
@@ -205,12 +216,15 @@ Node Parser::parseResultType() {
 }
 
 void Parser::parseTypeDeclaration(Modifiers modifiers) {
-  TypeDeclaration type{.keyword = advance().symbol, .name = expectName("the type's name")};
+  TypeDeclaration type{.heading = beginHeading(modifiers)};
+  type.keyword = advance().symbol;
+  type.name = expectName("the type's name");
   declaredNames_.push_back(type.name.symbol);
   parseGenericParameters(type.generics);
   while (at(word::Imm) || at(word::Mut) || at(word::Packed))
     modifiers.words.push_back(expectName());
   parseWhereClause(type.generics);
+  type.heading.end = previousEnd();
 
   SmallVector<Symbol> allowed{word::Priv, word::Exported, word::Weakable, word::Mut};
   if (type.keyword == word::Struct) {
@@ -235,12 +249,13 @@ std::vector<Field> Parser::parseFields() {
       fail(ErrorKind::SyntaxForeign, here(), "a struct holds only fields",
            "declare the function outside it; `a.m(b)` calls `m(a, b)`");
     }
-    Field& field = fields.emplace_back();
+    Field& field = fields.emplace_back(Field{.heading = {here(), here()}});
     field.isPrivate = at(word::Priv) && !at(TokenKind::Semicolon, 2) && accept(word::Priv);
     field.name = expectName("a field's name");
     field.isSettable = accept(TokenKind::Bang);
     rejectForeignAnnotation();
     field.type = parseType();
+    field.heading.end = previousEnd();
     expectSemicolon();
   }
   expect(TokenKind::CloseBrace);
@@ -254,8 +269,10 @@ void Parser::parseVariants(TypeDeclaration& type) {
     if (tokens_[index].kind == TokenKind::Word) declaredNames_.push_back(tokens_[index].symbol);
   while (!at(TokenKind::CloseBrace) && !at(TokenKind::End)) {
     Variant& variant = type.variants.emplace_back(Variant{expectName("a variant's name")});
-    if (at(TokenKind::OpenBrace)) {
-      variant.fields = parseFields();
+    bool hasFields = at(TokenKind::OpenBrace);
+    if (hasFields) variant.fields = parseFields();
+    variant.heading = {variant.name.location, variant.name.location, previousEnd()};
+    if (hasFields) {
       accept(TokenKind::Semicolon);
     } else {
       expectSemicolon();

@@ -48,7 +48,7 @@ void Parser::expect(Symbol word) {
 void Parser::expectSemicolon() {
   if (accept(TokenKind::Semicolon)) return;
   rejectForeignContinuation();
-  fail(ErrorKind::SyntaxExpected, tokens_[at_ - 1].end(), "expected `;`");
+  fail(ErrorKind::SyntaxExpected, previousEnd(), "expected `;`");
 }
 
 Name Parser::expectName(StringRef what) {
@@ -91,7 +91,7 @@ void Parser::failExpected(StringRef what) {
   }
   std::string found = at(TokenKind::Word) ? format("`{0}`", peek().symbol) : describe(peek().kind);
   // The end of the file may be an empty line, which would show nothing.
-  Location location = at(TokenKind::End) && at_ > 0 ? tokens_[at_ - 1].end() : here();
+  Location location = at(TokenKind::End) && at_ > 0 ? previousEnd() : here();
   fail(ErrorKind::SyntaxExpected, location, format("expected {0}, but found {1}", what, found));
 }
 

@@ -71,6 +71,7 @@ private:
     return true;
   }
   Location here() const { return peek().location; }
+  Location previousEnd() const { return tokens_[at_ - 1].end(); }
   const Token& advance();
   bool followsCloser(TokenKind kind, size_t ahead = 0) const;
   void expect(TokenKind kind);
@@ -89,6 +90,7 @@ private:
   void parseDeclaration();
   void recover(size_t declarationStart);
   Modifiers parseModifiers();
+  Heading beginHeading(const Modifiers& modifiers) const;
   void checkModifiers(const Modifiers& modifiers, ArrayRef<Symbol> allowed, StringRef what);
   void parseImport();
   void parseConstant(Modifiers modifiers);

@@ -20,5 +20,10 @@ foreach(module IN LISTS modules)
   add_python_test("${module}" unittest "${module}")
 endforeach()
 
+file(GLOB_RECURSE pages RELATIVE "${TESTS}/.." "${TESTS}/../docs/*.md")
+foreach(page IN LISTS pages ITEMS README.md)
+  add_python_test("manual/${page}" manual --glen "${GLEN}" "../${page}")
+endforeach()
+
 add_python_test(frozen/random_programs frozen --glen "${GLEN}")
 add_python_test(loops/random_programs loops --glen "${GLEN}")

@@ -45,7 +45,8 @@ foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
   endif()
 endforeach()
 
-glen_stage(driver glen_sema glen_ownership glen_regions glen_opt glen_codegen Boost::program_options)
+glen_stage(tools glen_sema glen_ownership glen_regions glen_opt glen_codegen)
+glen_stage(driver glen_tools Boost::program_options)
 set_source_files_properties(driver/options.cpp PROPERTIES
   COMPILE_DEFINITIONS GLEN_VERSION="${PROJECT_VERSION}")
 

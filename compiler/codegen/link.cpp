@@ -1,15 +1,15 @@
 #include "codegen/link.h"
 
+#include "support/memory_file.h"
+
 #include "lld/Common/Driver.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ArchiveWriter.h"
 #include "llvm/Object/ObjectFile.h"
-#include "llvm/Support/Errno.h"
 #include "llvm/Support/Path.h"
 
 #include <dlfcn.h>
 #include <gnu/libc-version.h>
-#include <sys/mman.h>
 
 LLD_HAS_DRIVER(elf)
 
@@ -124,12 +124,9 @@ std::optional<LinkFailure> link(const LinkJob& job) {
     llvm::Error error = writeStaticLibrary(job);
     return error ? std::optional(LinkFailure{llvm::toString(std::move(error)), {}}) : std::nullopt;
   }
-  int descriptor = memfd_create("program.o", MFD_CLOEXEC);
-  if (descriptor < 0) return LinkFailure{llvm::sys::StrError(), {}};
-  llvm::raw_fd_ostream object(descriptor, /*shouldClose=*/true, /*unbuffered=*/true);
-  object << job.object;
+  MemoryFile object(job.object);
 
-  std::vector<std::string> arguments = argumentsFor(job, format("/proc/self/fd/{0}", descriptor));
+  std::vector<std::string> arguments = argumentsFor(job, object.path());
   auto pointers =
       llvm::map_to_vector(arguments, [](const std::string& argument) { return argument.c_str(); });
   std::string log;

@@ -3,20 +3,21 @@
 #include "opt/optimize.h"
 #include "ownership/ownership.h"
 
-#include "llvm/Support/Process.h"
-
 namespace glen::driver {
 
-Compilation::Compilation(Options options, const std::string& libraryFolder)
-    : options_(std::move(options)), loader_(options_, libraryFolder, sources_, diagnostics_),
-      dumper_(options_.only, llvm::outs()), product_(options_, libraryFolder) {}
+Compilation::Compilation(Options options)
+    : options_(std::move(options)), loader_(options_.program, sources_, diagnostics_),
+      dumper_(options_.only, llvm::outs()), product_(options_) {
+  if (options_.explainsChecks && (!options_.codegen.optimizes || options_.goal == Goal::Check))
+    throw Refusal(
+        "`--explain-checks` is for `run` and `build` at -O2, as nothing else removes a check");
+}
 
 int Compilation::run() {
   if (analyze() && instantiate()) generate();
-  bool wantsColour = llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
-  llvm::errs().enable_colors(wantsColour && llvm::errs().has_colors());
+
   printDiagnostics(diagnostics_, sources_, llvm::errs());
-  return diagnostics_.empty() ? 0 : 1;
+  return diagnostics_.empty() && !hasFailed_ ? 0 : 1;
 }
 
 void Compilation::finishStage(StringRef name) {
@@ -27,7 +28,9 @@ void Compilation::finishStage(StringRef name) {
 
 /// The stages that work on generic code. Each reports what it can, whatever the others have found.
 bool Compilation::analyze() {
-  const sema::Input& input = loader_.load();
+  sema::Input& input = loader_.load();
+  input.checksWholeLibrary = options_.checksWholeLibrary;
+  input.runsTests = options_.goal == Goal::Test;
   finishStage("parse");
   if (emits(Stage::Ast)) dumper_.dumpSyntax(input);
   if (options_.emit == Stage::Ast) return false;
@@ -52,14 +55,14 @@ bool Compilation::analyze() {
 }
 
 bool Compilation::instantiate() {
-  bool needsMain =
-      options_.command != Command::Check && !options_.codegen.isLibrary && !options_.emit;
+  bool needsMain = options_.goal != Goal::Check && !options_.codegen.isLibrary && !options_.emit;
   if (needsMain && !program_->entry)
-    throw Refusal(format("`{0}` has no `main`; write `exported func main() {{ }`", options_.path));
+    throw Refusal(
+        format("`{0}` has no `main`; write `exported func main() {{ }`", options_.program.path));
   if (options_.codegen.isLibrary) program_->entry = {};
   module_ = mono::instantiate(*program_, diagnostics_);
   finishStage("instantiate");
-  if (!diagnostics_.empty() || (options_.command == Command::Check && !options_.emit)) return false;
+  if (!diagnostics_.empty() || (options_.goal == Goal::Check && !options_.emit)) return false;
 
   if (options_.explainsChecks) checks_.emplace(*module_);
   if (options_.codegen.optimizes) opt::optimize(*module_);
@@ -92,7 +95,7 @@ void Compilation::generate() {
   }
   llvm::SmallString<0> object = backend_->emitObject();
   finishStage("machine-code");
-  product_.deliver(object, *module_, diagnostics_);
+  hasFailed_ = !product_.deliver(object, *module_, diagnostics_);
   finishStage("link");
 }
 

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "driver/dump.h"
-#include "driver/loader.h"
 #include "driver/product.h"
 
 #include <chrono>
@@ -11,7 +10,7 @@ namespace glen::driver {
 /// One run of the stages, as far as the options ask.
 class Compilation {
 public:
-  Compilation(Options options, const std::string& libraryFolder);
+  explicit Compilation(Options options);
 
   /// Prints the errors and gives the exit status. Throws a `Refusal` for a mistake outside the
   /// source.
@@ -31,9 +30,10 @@ private:
   Options options_;
   Sources sources_;
   Diagnostics diagnostics_;
-  Loader loader_;
+  sema::Loader loader_;
   Dumper dumper_;
   Product product_;
+  bool hasFailed_ = false;
   std::unique_ptr<ir::Program> program_;
   std::unique_ptr<mono::Module> module_;
   std::optional<codegen::CheckReport> checks_;

@@ -1,8 +1,9 @@
-#include "driver/compilation.h"
+#include "driver/commands.h"
 #include "support/limits.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 #include "llvm/Support/thread.h"
 
 #include <malloc.h>
@@ -20,7 +21,7 @@ std::string findLibraryFolder(const char* ownName) {
   return folder.str().str();
 }
 
-/// Ends the process at once, since to free a whole compilation piece by piece would only take time.
+/// Ends the process at once, without the time that static destructors would take.
 [[noreturn]] void finish(int status) {
   llvm::outs().flush();
   std::_Exit(llvm::outs().has_error() ? 1 : status);
@@ -30,8 +31,8 @@ std::string findLibraryFolder(const char* ownName) {
   try {
     std::optional<driver::Options> options = driver::parseOptions(arguments.drop_front());
     if (!options) finish(0);
-    driver::Compilation compilation(std::move(*options), findLibraryFolder(arguments.front()));
-    finish(compilation.run());
+    options->program.libraryFolder = findLibraryFolder(arguments.front());
+    finish(options->command->run(*options));
   } catch (const std::runtime_error& refusal) {
     llvm::errs() << "glen: " << refusal.what() << '\n';
     finish(1);
@@ -44,6 +45,8 @@ int main(int count, const char** arguments) {
   llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
     llvm::errs() << "glen: internal error, please report it: " << reason << '\n';
   });
+  bool wantsColour = llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
+  llvm::errs().enable_colors(wantsColour && llvm::errs().has_colors());
   // A compilation allocates much and frees little, so the heap should grow in large steps.
   mallopt(M_ARENA_MAX, 1);
   mallopt(M_TOP_PAD, 16 << 20);

@@ -1,10 +1,10 @@
 #include "driver/options.h"
 
-#include "llvm/Support/Path.h"
+#include "driver/commands.h"
 
 #include <boost/program_options.hpp>
 
-#include <iostream>
+#include <sstream>
 
 namespace glen::driver {
 namespace {
@@ -12,20 +12,10 @@ namespace {
 namespace po = boost::program_options;
 using Strings = std::vector<std::string>;
 
-constexpr StringRef CommandNames[] = {"run", "build", "check"};
+constexpr unsigned HelpWidth = 100;
+constexpr unsigned AllOptions = ~0U;
 constexpr StringRef StageNames[] = {"ast",  "typed", "regions",  "erased",
                                     "mono", "llvm",  "llvm-opt", "asm"};
-
-constexpr const char* Usage = R"(usage: glen COMMAND PATH [FILE.c|.o|.a ...] [OPTIONS]
-
-PATH is a source file, or a folder of them.
-
-Commands:
-  run     build for this CPU and run       glen run hello.glen -- arguments
-  build   write an executable or library   glen build hello.glen -o hello
-  check   report errors only               glen check my_program/
-
-)";
 
 std::string suggestion(StringRef given, ArrayRef<StringRef> known, StringRef prefix = "") {
   Symbol nearest = nearestSpelling(intern(given), llvm::map_to_vector(known, intern));
@@ -40,38 +30,78 @@ size_t choose(StringRef given, ArrayRef<StringRef> known, StringRef what) {
                        hint.empty() ? "there are " + llvm::join(known, ", ") : hint));
 }
 
-po::options_description describeOptions(Options& options) {
-  po::options_description described("Options", 100);
-  auto add = described.add_options();
-  add("output,o", po::value(&options.output)->value_name("FILE"), "where `build` writes");
+const Command& findCommand(StringRef name) {
+  auto names = llvm::map_to_vector(allCommands(), std::mem_fn(&Command::name));
+  return allCommands()[choose(name, names, "command")];
+}
+
+void addOutputOptions(po::options_description_easy_init add, Options& options) {
+  add("output,o", po::value(&options.output)->value_name("FILE"), "where to write");
+  add("lib", po::bool_switch(&options.codegen.isLibrary),
+      "write a .a or .so library, and its C header");
+}
+
+void addCodeOptions(po::options_description_easy_init add, Options& options) {
   add(",O", po::value<std::string>()->value_name("0|2"),
       "-O0 builds quickly; -O2, the default, optimizes");
   add("cpu", po::value(&options.codegen.cpu)->value_name("NAME"),
       "`native`, or an LLVM name; `build` assumes x86-64-v2");
-  add("lib", po::bool_switch(&options.codegen.isLibrary),
-      "write a .a or .so library, and its C header");
   add(",l", po::value(&options.libraries)->value_name("NAME"), "link with a library");
   add(",L", po::value(&options.libraryFolders)->value_name("FOLDER"),
       "look for libraries here too");
-  add("module", po::value<Strings>()->value_name("NAME=FOLDER"),
-      "let `import NAME...` look in a folder");
-  add("emit", po::value<std::string>()->value_name("STAGE"),
-      "print ast, typed, regions, erased, mono, llvm, llvm-opt or asm");
-  add("only", po::value(&options.only)->value_name("GLOB"), "print only the functions that match");
   add("explain-checks", po::bool_switch(&options.explainsChecks),
       "list what became of each bounds and generation check");
   add("count-checks", po::bool_switch(&options.codegen.countsChecks),
       "the program reports the checks that it ran");
   add("check-leaks", po::bool_switch(&options.codegen.checksLeaks),
       "the program fails if it ends with memory unfreed");
+}
+
+void addAnalysisOptions(po::options_description_easy_init add, Options& options) {
+  add("module", po::value<Strings>()->value_name("NAME=FOLDER"),
+      "let `import NAME...` look in a folder");
+  add("emit", po::value<std::string>()->value_name("STAGE"),
+      "print ast, typed, regions, erased, mono, llvm, llvm-opt or asm");
+  add("only", po::value(&options.only)->value_name("GLOB"), "print only the functions that match");
   add("verify", po::bool_switch(&options.codegen.verifies),
       "check the compiler's own output after each stage");
   add("check-library", po::bool_switch(&options.checksWholeLibrary),
       "check library code that is not reached, too");
   add("time", po::bool_switch(&options.showsTimes), "print the time spent in each stage");
+}
+
+po::options_description describeOptions(unsigned groups, Options& options) {
+  po::options_description described("Options", HelpWidth);
+  auto add = described.add_options();
+  if (groups & OutputOptions) addOutputOptions(add, options);
+  if (groups & CodeOptions) addCodeOptions(add, options);
+  if (groups & AnalysisOptions) addAnalysisOptions(add, options);
+  if (groups & FormatOptions)
+    add("check", po::bool_switch(&options.onlyChecksFormat),
+        "change nothing, but name the files that would change");
   add("help,h", "print this");
   add("version", "print the version");
   return described;
+}
+
+void printOverview() {
+  llvm::outs() << "usage: glen COMMAND [PATH] [OPTIONS]\n\n"
+                  "PATH is a source file, or a folder of them.\n\nCommands:\n";
+  for (const Command& command : allCommands())
+    llvm::outs() << format("  {0,-8} {1,-48} {2}\n", command.name, command.summary,
+                           command.example);
+  llvm::outs() << "\n`glen COMMAND --help` lists a command's options, and `glen --version` prints "
+                  "the version.\n";
+}
+
+void printHelp(const Command& command) {
+  Options unused;
+  std::ostringstream options;
+  options << describeOptions(command.optionGroups, unused);
+  llvm::outs() << format("usage: glen {0} [OPTIONS]\n\n{1}{2}.\n\nExample:\n  {3}\n\n{4}",
+                         StringRef(format("{0} {1}", command.name, command.operands)).rtrim(),
+                         command.summary.take_front().upper(), command.summary.drop_front(),
+                         command.example, options.str());
 }
 
 po::variables_map readArguments(const Strings& arguments, const po::options_description& visible) {
@@ -98,20 +128,13 @@ po::variables_map readArguments(const Strings& arguments, const po::options_desc
   return values;
 }
 
-void takeWords(ArrayRef<std::string> words, Options& options) {
-  if (words.empty()) throw Refusal("give a command: run, build or check; see `glen --help`");
-  options.command = static_cast<Command>(choose(words.front(), CommandNames, "command"));
-  if (words.size() < 2)
-    throw Refusal(format("`glen {0}` needs a source file or a folder", words.front()));
-  options.path = words[1];
-  for (const std::string& input : words.drop_front(2)) {
-    if (!llvm::is_contained({".c", ".o", ".a", ".so"}, llvm::sys::path::extension(input))) {
-      throw Refusal(format("`{0}` is not a .c, .o or .a file; {1}", input,
-                           options.command == Command::Run
-                               ? "a program's arguments come after `--`"
-                               : "to build several sources, name their folder"));
-    }
-    options.linkInputs.push_back(input);
+void checkOptionsApply(const po::variables_map& values, const Command& command) {
+  Options unused;
+  po::options_description taken = describeOptions(command.optionGroups, unused);
+  for (const auto& [name, value] : values) {
+    if (value.defaulted() || name == "word" || taken.find_nothrow(name, /*approx=*/false)) continue;
+    throw Refusal(format("`glen {0}` does not take `{1}{2}`; see `glen {0} --help`", command.name,
+                         name.starts_with('-') ? "" : "--", name));
   }
 }
 
@@ -128,17 +151,10 @@ void takeValues(const po::variables_map& values, Options& options) {
     auto [name, folder] = StringRef(module).split('=');
     if (name.empty() || folder.empty())
       throw Refusal(format("write `--module NAME=FOLDER`, not `{0}`", module));
-    options.modules.emplace_back(name, folder);
+    options.program.modules.emplace_back(name, folder);
   }
-  if (options.codegen.cpu.empty())
-    options.codegen.cpu = options.command == Command::Run ? "native" : "x86-64-v2";
-  if (!codegen::isKnownCpu(options.codegen.cpu))
+  if (values.contains("cpu") && !codegen::isKnownCpu(options.codegen.cpu))
     throw Refusal(format("there is no x86-64 CPU named `{0}`", options.codegen.cpu));
-  if (options.explainsChecks && (!options.codegen.optimizes || options.command == Command::Check))
-    throw Refusal(
-        "`--explain-checks` is for `run` and `build` at -O2, as nothing else removes a check");
-  if (options.command == Command::Run && (options.codegen.isLibrary || !options.output.empty()))
-    throw Refusal("`-o` and `--lib` are for `glen build`");
 }
 
 } // namespace
@@ -147,18 +163,23 @@ std::optional<Options> parseOptions(ArrayRef<const char*> arguments) {
   Options options;
   const auto* separator = llvm::find(arguments, StringRef("--"));
   if (separator != arguments.end()) options.programArguments.assign(separator + 1, arguments.end());
-  po::options_description visible = describeOptions(options);
-  po::variables_map values = readArguments(Strings(arguments.begin(), separator), visible);
+  po::variables_map values =
+      readArguments(Strings(arguments.begin(), separator), describeOptions(AllOptions, options));
   Strings words = values.contains("word") ? values["word"].as<Strings>() : Strings();
-  if (values.contains("help") || words == Strings{"help"}) {
-    std::cout << Usage << visible << std::flush;
-    return std::nullopt;
-  }
   if (values.contains("version")) {
     llvm::outs() << "glen " GLEN_VERSION "\n";
     return std::nullopt;
   }
-  takeWords(words, options);
+  bool startsWithHelp = !words.empty() && words.front() == "help";
+  if (startsWithHelp) words.erase(words.begin());
+  if (startsWithHelp || values.contains("help")) {
+    words.empty() ? printOverview() : printHelp(findCommand(words.front()));
+    return std::nullopt;
+  }
+  if (words.empty()) throw Refusal("give a command, such as run or build; see `glen --help`");
+  options.command = &findCommand(words.front());
+  options.operands.assign(words.begin() + 1, words.end());
+  checkOptionsApply(values, *options.command);
   takeValues(values, options);
   return options;
 }

@@ -2,38 +2,40 @@
 #pragma once
 
 #include "codegen/codegen.h"
-
-#include <stdexcept>
+#include "sema/loader.h"
 
 namespace glen::driver {
 
-/// A mistake that is not in the program's source. It is shown as one line.
-struct Refusal : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
+struct Command;
 
-enum class Command : uint8_t { Run, Build, Check };
+/// What a compilation is for.
+enum class Goal : uint8_t { Check, Build, Run, Test };
 
 /// The points at which `--emit` can stop, in order.
 enum class Stage : uint8_t { Ast, Typed, Regions, Erased, Mono, Llvm, LlvmOpt, Asm };
 
 struct Options {
-  Command command = Command::Build;
-  /// A source file, or a folder of them.
-  std::string path;
+  const Command* command = nullptr;
+  /// The words after the command's name.
+  std::vector<std::string> operands;
+  /// The words after `--`.
+  std::vector<std::string> programArguments;
+
+  Goal goal = Goal::Build;
+  sema::ProgramPaths program;
   /// `.c`, `.o` and `.a` files.
   std::vector<std::string> linkInputs;
   std::vector<std::string> libraries;
   std::vector<std::string> libraryFolders;
-  /// Names of import roots, each with its folder.
-  std::vector<std::pair<std::string, std::string>> modules;
   std::string output;
-  std::vector<std::string> programArguments;
+  std::optional<std::string> testFilter;
   std::optional<Stage> emit;
   std::string only;
   bool explainsChecks = false;
   bool showsTimes = false;
   bool checksWholeLibrary = false;
+  /// `fmt --check`.
+  bool onlyChecksFormat = false;
   codegen::Options codegen;
 };
 

@@ -1,7 +1,7 @@
 #include "driver/product.h"
 
 #include "codegen/link.h"
-#include "driver/loader.h"
+#include "tools/test/runner.h"
 
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -75,9 +75,10 @@ void compileC(const std::string& source, const std::string& object, bool optimiz
 
 std::string defaultOutput(const Options& options) {
   std::filesystem::path source =
-      std::filesystem::weakly_canonical(std::filesystem::absolute(options.path));
-  std::string name =
-      fs::is_directory(options.path) ? source.filename().string() : path::stem(options.path).str();
+      std::filesystem::weakly_canonical(std::filesystem::absolute(options.program.path));
+  std::string name = fs::is_directory(options.program.path)
+                         ? source.filename().string()
+                         : path::stem(options.program.path).str();
   if (options.codegen.isLibrary) return "lib" + name + ".a";
   return fs::is_directory(name) ? name + ".out" : name;
 }
@@ -88,12 +89,12 @@ std::string headerOf(const std::string& library) {
 
 } // namespace
 
-Product::Product(const Options& options, const std::string& libraryFolder)
-    : options_(options), runtimeArchive_(libraryFolder + "/libglenrt.a") {
+Product::Product(const Options& options)
+    : options_(options), runtimeArchive_(options.program.libraryFolder + "/libglenrt.a") {
   for (const std::string& input : options.linkInputs)
     if (std::error_code error = fs::access(input, fs::AccessMode::Exist))
       throw Refusal(format("cannot read `{0}`: {1}", input, error.message()));
-  if (options.command != Command::Build || options.emit || !fs::exists(options.path)) return;
+  if (options.goal != Goal::Build || options.emit || !fs::exists(options.program.path)) return;
   output_ = options.output.empty() ? defaultOutput(options) : options.output;
   checkOutput(output_);
   if (options.codegen.isLibrary && !llvm::is_contained({".a", ".so"}, path::extension(output_)))
@@ -102,10 +103,10 @@ Product::Product(const Options& options, const std::string& libraryFolder)
 
 void Product::checkOutput(const std::string& file) const {
   llvm::SmallString<128> real;
-  bool linksToSource = !fs::real_path(file, real) && isSourceName(real);
+  bool linksToSource = !fs::real_path(file, real) && sema::isSourceName(real);
   auto isSame = [&](const std::string& input) { return fs::equivalent(input, file); };
-  if (isSourceName(file) || linksToSource || path::extension(file) == ".c" ||
-      isSame(options_.path) || llvm::any_of(options_.linkInputs, isSame)) {
+  if (sema::isSourceName(file) || linksToSource || path::extension(file) == ".c" ||
+      isSame(options_.program.path) || llvm::any_of(options_.linkInputs, isSame)) {
     if (!fs::is_directory(file))
       throw Refusal(
           format("`{0}` is a source file or an input, and will not be overwritten", file));
@@ -130,11 +131,18 @@ void Product::checkExports(const mono::Module& module, Diagnostics& diagnostics)
   }
 }
 
-void Product::deliver(StringRef object, mono::Module& module, Diagnostics& diagnostics) {
+bool Product::deliver(StringRef object, mono::Module& module, Diagnostics& diagnostics) {
   checkExports(module, diagnostics);
-  if (!diagnostics.empty()) return;
-  options_.command == Command::Run ? run(object, module, diagnostics)
-                                   : write(object, module, diagnostics);
+  if (!diagnostics.empty()) return false;
+  if (options_.goal == Goal::Build) {
+    write(object, module, diagnostics);
+    return diagnostics.empty();
+  }
+  int program = linkUnnamed(object, module, diagnostics);
+  if (!diagnostics.empty()) return false;
+  if (options_.goal == Goal::Run) become(program);
+  return tools::runTests(module.program, format("/proc/self/fd/{0}", program),
+                         options_.testFilter.value_or(""), llvm::outs());
 }
 
 bool Product::link(StringRef object, const std::string& output, mono::Module& module,
@@ -167,8 +175,8 @@ bool Product::link(StringRef object, const std::string& output, mono::Module& mo
         .help("name its .c, .o or .a file after the program, or its library with `-l`");
   }
   if (diagnostics.empty())
-    throw Refusal(format("cannot link `{0}`: {1}", output_.empty() ? options_.path : output_,
-                         failure->message));
+    throw Refusal(format("cannot link `{0}`: {1}",
+                         output_.empty() ? options_.program.path : output_, failure->message));
   return false;
 }
 
@@ -197,16 +205,16 @@ void Product::writeHeader(mono::Module& module) {
   header.moveToDestination();
 }
 
-/// The program runs from a file that is already unlinked, and gets this process's input and
-/// signals.
-void Product::run(StringRef object, mono::Module& module, Diagnostics& diagnostics) {
-  int program = -1;
-  {
-    ScratchFile linked;
-    if (!link(object, linked.name(), module, diagnostics)) return;
-    program = open(linked.name().c_str(), O_RDONLY | O_CLOEXEC);
-  }
-  std::vector<std::string> arguments{options_.path};
+/// Gives the descriptor of an executable that is already unlinked.
+int Product::linkUnnamed(StringRef object, mono::Module& module, Diagnostics& diagnostics) {
+  ScratchFile linked;
+  if (!link(object, linked.name(), module, diagnostics)) return -1;
+  return open(linked.name().c_str(), O_RDONLY | O_CLOEXEC);
+}
+
+/// The program gets this process's input and signals.
+void Product::become(int program) const {
+  std::vector<std::string> arguments{options_.program.path};
   llvm::append_range(arguments, options_.programArguments);
   auto pointers =
       llvm::map_to_vector(arguments, [](std::string& argument) { return argument.data(); });

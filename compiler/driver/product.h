@@ -8,11 +8,12 @@ namespace glen::driver {
 class Product {
 public:
   /// Refuses an output or an input that cannot serve, before any time goes into compiling.
-  Product(const Options& options, const std::string& libraryFolder);
+  explicit Product(const Options& options);
 
   /// Links and puts the output in place, all at once. For `run` this process becomes the program.
-  /// An undefined `extern` is reported to `diagnostics`, and nothing is written.
-  void deliver(StringRef object, mono::Module& module, Diagnostics& diagnostics);
+  /// An undefined `extern` is reported to `diagnostics`, and nothing is written. Says whether all
+  /// went well, which for `test` is that every test passed.
+  bool deliver(StringRef object, mono::Module& module, Diagnostics& diagnostics);
 
 private:
   void checkExports(const mono::Module& module, Diagnostics& diagnostics) const;
@@ -21,7 +22,8 @@ private:
             Diagnostics& diagnostics);
   void write(StringRef object, mono::Module& module, Diagnostics& diagnostics);
   void writeHeader(mono::Module& module);
-  void run(StringRef object, mono::Module& module, Diagnostics& diagnostics);
+  int linkUnnamed(StringRef object, mono::Module& module, Diagnostics& diagnostics);
+  [[noreturn]] void become(int program) const;
 
   const Options& options_;
   std::string runtimeArchive_;

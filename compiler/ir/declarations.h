@@ -34,6 +34,7 @@ struct Promises {
 
 struct TypeParameter {
   Symbol name;
+  Location location;
   /// Whether it is `N Int`.
   bool isSize = false;
   Promises promises;

@@ -44,6 +44,8 @@ struct Program {
   DenseMap<NominalId, std::vector<Impl>> impls;
   /// Calls `main` and gives the exit status. Absent if there is no `main`.
   FunctionId entry;
+  /// The `test` blocks, in source order.
+  std::vector<FunctionId> tests;
 };
 
 } // namespace glen::ir

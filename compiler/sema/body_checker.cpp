@@ -98,7 +98,9 @@ Expr* BodyChecker::report(Resolution resolution, Location location) {
 
 Variable* BodyChecker::makeVariable(Symbol name, Location location, TypeId type) {
   if (types_[type].hasError) unit_.isPoisoned = true;
-  return unit_.arena.make(Variable{name, location, type, id_});
+  Variable* variable = unit_.arena.make(Variable{name, location, type, id_});
+  context_.record(location, describeVariable(*variable));
+  return variable;
 }
 
 Variable* BodyChecker::declareVariable(Symbol name, Location location, TypeId type) {

@@ -31,6 +31,8 @@ struct Argument {
 struct Call {
   Symbol name;
   Location location;
+  /// Where the name is written, if it is.
+  Location nameLocation;
   SmallVector<Argument, 4> arguments;
   SmallVector<TypeId, 2> typeArguments;
   SmallVector<ir::RegionAnnotation, 0> typeArgumentRegions;
@@ -285,6 +287,7 @@ private:
   bool needsContext(Node node);
   bool isCallable(Expr* callee);
   bool takesCallable(const Call& call);
+  bool takesReceiver(const Call& call, Candidate candidate);
 
   // operators.cpp
   Expr* tryBuiltinOperator(Call& call);
@@ -315,6 +318,7 @@ private:
   SmallVector<Candidate, 4> rankCandidates(const Call& call);
   Resolution chooseBest(Call& call, ArrayRef<Candidate> ranked);
   Expr* commit(Call& call, const Candidate& candidate);
+  void recordCallee(Location name, const Candidate& candidate, TypeId result);
   TypeId argumentHint(const Call& call, size_t arity);
 
   // inference.cpp
@@ -347,7 +351,6 @@ private:
   Context::GeneratedKey keyOf(const ir::Function& function, FileId file) const;
   ir::Function makeNested(ir::FunctionKind kind, syntax::Name name, ir::Signature signature);
   void remember(Context::GeneratedKey key, FunctionId function);
-  Expr* callNested(FunctionId function, ArrayRef<Expr*> arguments, Location location);
 
   // derive.cpp
   TypeId derivableType(const Call& call);
@@ -371,6 +374,11 @@ private:
   Resolution callLambda(Call& call, Lambda& lambda);
   void checkLambdaBody(Lambda& lambda, ArrayRef<TypeId> argumentTypes, TypeId expected);
   void declareLambdaParameters(Lambda& lambda, ArrayRef<TypeId> argumentTypes, Exprs& statements);
+
+  // complete.cpp
+  static Entity describeVariable(const Variable& variable);
+  void completeName();
+  void completeMember(const Argument& receiver);
 
   FunctionId id_;
   ir::Function& function_;

@@ -1,13 +1,14 @@
 #include "sema/check.h"
 
-#include "sema/context.h"
+#include "sema/indexer.h"
 
 namespace glen::sema {
 
-std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics) {
+std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics, Index* index) {
   auto program = std::make_unique<ir::Program>();
   program->packages = input.packages;
   Context context(input, *program, diagnostics);
+  context.index = index;
   declareTypes(context);
   declareFunctions(context);
   declareImpls(context);
@@ -21,9 +22,10 @@ std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics)
     const FunctionSource& source = context.functionSources[id];
     if (source.syntax && isAlwaysChecked(source.file)) context.require(id);
   }
-  declareEntry(context);
+  input.runsTests ? declareTestEntry(context) : declareEntry(context);
   for (; !context.bodiesToCheck.empty(); context.bodiesToCheck.pop_front())
     checkBody(context, context.bodiesToCheck.front());
+  if (index) finishIndex(context);
   return program;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/program.h"
+#include "sema/index.h"
 #include "support/diagnostics.h"
 #include "syntax/file.h"
 
@@ -27,9 +28,12 @@ struct Input {
   std::function<std::optional<std::string>(Symbol)> findPackageOf;
   /// Library bodies are otherwise checked only when they are reached.
   bool checksWholeLibrary = false;
+  /// The entry runs one of the `test` blocks in place of `main`.
+  bool runsTests = false;
 };
 
-/// A function with errors is left without a body.
-std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics);
+/// A function with errors is left without a body. `index` is filled in if it is given.
+std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics,
+                                   Index* index = nullptr);
 
 } // namespace glen::sema

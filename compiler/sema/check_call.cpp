@@ -37,19 +37,25 @@ Expr* BodyChecker::checkCall(Node node, TypeId expected) {
 
 Expr* BodyChecker::checkNamedCall(Call& call, Node name, ArrayRef<Node> arguments) {
   call.name = name.symbol();
+  call.nameLocation = name.location();
+  if (context_.isAtCursor(name.location())) completeName();
   if (!addTypeArguments(call, name)) return error(call.location);
   if (arguments.size() == 1 && isLibraryPrint(call)) return checkPrint(call, arguments.front());
   return finishCall(call, arguments);
 }
 
 Expr* BodyChecker::checkMethodCall(Node node, TypeId expected) {
-  Call call{.name = node[0].symbol(), .location = node.location(), .expected = expected};
+  Call call{.name = node[0].symbol(),
+            .location = node.location(),
+            .nameLocation = node[0].location(),
+            .expected = expected};
   if (!addTypeArguments(call, node[0])) return error(call.location);
   SmallVector<Node> arguments(node.children(1));
   if (isOpening(node[1]))
     call.arguments.push_back({checkOpening(node[1], arguments)});
   else
     addArgument(call, node[1], Passing::Receiver, /*arity=*/0);
+  if (context_.isAtCursor(call.nameLocation)) completeMember(call.arguments.front());
   if (call.name == word::As && arguments.size() == 1 && call.typeArguments.size() == 1 &&
       call.arguments.front().expr)
     return checkDowncast(call);
@@ -179,12 +185,18 @@ bool BodyChecker::isCallable(Expr* callee) {
   if (types_.is(type, TypeKind::FunctionName) || types_.is(type, ir::NominalKind::Lambda))
     return true;
   Call call{.name = word::Call, .arguments = {{callee, Passing::Receiver}}};
-  return llvm::any_of(findCandidates(call, SIZE_MAX), [&](Candidate candidate) {
-    if (candidate.signature->parameters.empty()) return false;
-    deduceFromArguments(call, candidate, {});
-    return fitArgument(call.arguments.front(), candidate.signature->parameters.front(), candidate,
-                       nullptr);
-  });
+  return llvm::any_of(findCandidates(call, SIZE_MAX),
+                      [&](const Candidate& candidate) { return takesReceiver(call, candidate); });
+}
+
+/// Whether the first argument fits, whatever the others are.
+bool BodyChecker::takesReceiver(const Call& call, Candidate candidate) {
+  if (candidate.signature->parameters.empty()) return false;
+  deduceFromArguments(call, candidate, {});
+  deduceFromLiterals(call, candidate);
+  return fitArgument(call.arguments.front(), candidate.signature->parameters.front(), candidate,
+                     nullptr) &&
+         !checkBindings(call, candidate);
 }
 
 } // namespace glen::sema

@@ -1,5 +1,6 @@
 // The dispatch on kinds of expression, and names.
 #include "sema/body_checker.h"
+#include "sema/indexer.h"
 
 namespace glen::sema {
 
@@ -58,8 +59,12 @@ Expr* BodyChecker::checkAs(Node node, TypeId type, Passing passing) {
 Expr* BodyChecker::checkName(Node node, TypeId expected) {
   Symbol name = node.symbol();
   Location location = node.location();
-  if (Variable* variable = variables_.lookup(name)) return useVariable(variable, location);
-  TypeId parameter = resolver_.findParameter(name);
+  if (context_.isAtCursor(location)) completeName();
+  if (Variable* variable = variables_.lookup(name)) {
+    context_.record(location, describeVariable(*variable));
+    return useVariable(variable, location);
+  }
+  TypeId parameter = resolver_.useParameter(node);
   if (parameter && types_.parameter(parameter).isSize) return sizeValue(parameter, location);
   if (auto constant = context_.names.nearest(Namespace::Constant, {name, location}, file_))
     return useConst(ConstId(*constant), location);
@@ -70,6 +75,11 @@ Expr* BodyChecker::checkName(Node node, TypeId expected) {
                   format("call it: `{0}()`", name));
   }
   if (!namesFunction(node)) return checkUnknownName(node);
+  if (context_.index) {
+    // Which overload it means is decided only where it is called.
+    SmallVector<Candidate, 4> named = findCandidates({.name = name}, SIZE_MAX);
+    if (!named.empty()) recordCallee(location, named.back(), named.back().signature->result.id);
+  }
   TypeId type = types_.make(TypeKind::FunctionName, types_.size(file_.index), name.index);
   return constant({}, type, location);
 }
@@ -104,6 +114,7 @@ Expr* BodyChecker::useVariable(Variable* variable, Location location) {
 
 Expr* BodyChecker::useConst(ConstId id, Location location) {
   checkConst(context_, id, location);
+  context_.record(location, describeConst(context_, id));
   const Const& declared = context_.consts[id];
   if (declared.value) return constant(*declared.value, declared.type, location);
   if (!declared.global) return error(location);

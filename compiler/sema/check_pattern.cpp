@@ -1,5 +1,6 @@
 // Declarations, `match`, and the types of patterns.
 #include "sema/body_checker.h"
+#include "sema/indexer.h"
 #include "sema/type_rules.h"
 
 namespace glen::sema {
@@ -254,8 +255,11 @@ Pattern* BodyChecker::checkDestructure(Node node, TypeId type) {
     return instance ? instance : poisonedPattern(node);
   }
   if (written && types_.is(bare, ir::NominalKind::Enum)) {
-    if (std::optional<uint32_t> position = findVariant(bare, written.symbol()))
+    if (std::optional<uint32_t> position = findVariant(bare, written.symbol())) {
+      context_.record(written.location(),
+                      describeFunction(context_, nominal->variants[*position].constructor));
       return checkParts(node, type, *position);
+    }
     auto names =
         llvm::map_to_vector(nominal->variants, [](const auto& variant) { return variant.name; });
     Symbol nearest = nearestSpelling(written.symbol(), names);

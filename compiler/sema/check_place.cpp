@@ -1,6 +1,7 @@
 // Fields, elements, `ref` and `set`.
 #include "sema/body_checker.h"
 #include "sema/fold.h"
+#include "sema/indexer.h"
 #include "sema/type_rules.h"
 
 namespace glen::sema {
@@ -26,6 +27,7 @@ Expr* BodyChecker::checkMember(Node node) {
                   format("pass it to a function: `f({0}.{1})`", node[0].symbol(), node.symbol()));
   }
   Expr* owner = check(node[0]);
+  if (context_.isAtCursor(node.location())) completeMember({owner, Passing::Receiver});
   return isError(owner) ? owner : selectField(owner, node);
 }
 
@@ -44,6 +46,7 @@ Expr* BodyChecker::selectField(Expr* owner, Node member) {
     if (declared.name != member.symbol()) continue;
     if (!checkAccessible(*nominal, declared, location)) return error(location);
     Expr* selected = field(owner, index, location);
+    context_.record(location, describeField(declared, selected->type));
     return types_[selected->type].isRef() ? deref(borrow(selected), location) : selected;
   }
   return reportNoField(owner, member);

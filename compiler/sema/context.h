@@ -70,6 +70,12 @@ struct Context {
     if (source.syntax && !std::exchange(source.isQueued, true)) bodiesToCheck.push_back(id);
   }
 
+  /// Tells the index that the name at `location` means `entity`.
+  void record(Location location, const Entity& entity) const {
+    if (index && location && entity.name) index->occurrences.push_back({location, entity});
+  }
+  bool isAtCursor(Location location) const { return index && index->cursor == location; }
+
   const Input& input;
   ir::Program& program;
   ir::Types& types;
@@ -77,6 +83,8 @@ struct Context {
   Names names;
   const ir::Generics* noGenerics;
   LibraryTypes library;
+  /// Null unless an editor asked.
+  Index* index = nullptr;
 
   IdVector<NominalId, TypeSource> typeSources;
   IdVector<FunctionId, FunctionSource> functionSources;
@@ -106,5 +114,7 @@ void checkConst(Context& context, ConstId id, Location use);
 void checkBody(Context& context, FunctionId id);
 /// Makes the program's entry, if it has a `main`.
 void declareEntry(Context& context);
+/// Makes an entry that runs the test whose position is the name that the process was started by.
+void declareTestEntry(Context& context);
 
 } // namespace glen::sema

@@ -62,7 +62,8 @@ private:
     ir::Function function{{context_.declaration(syntax.name, file)}};
     function.kind = FunctionKind::Test;
     function.generics = context_.noGenerics;
-    context_.functionSources.grow(program_.functions.add(std::move(function))) = {&syntax, file};
+    program_.tests.push_back(program_.functions.add(std::move(function)));
+    context_.functionSources.grow(program_.tests.back()) = {&syntax, file};
   }
 
   /// `interface` is given for a function that stands inside its braces.

@@ -153,6 +153,7 @@ private:
     const ir::Function* found =
         callee && callee->function ? &program_.functions[callee->function] : nullptr;
     if (found && !resolution.expr->operand(method.virtualParameter)->is(ir::Op::Upcast)) {
+      if (context_.index) context_.index->overrides.emplace_back(method.location, found->location);
       if (!method.signature.isPure || found->signature.isPure) return;
       context_.diagnostics
           .error(ErrorKind::RegionImpureOverride, found->location,

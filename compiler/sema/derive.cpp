@@ -60,7 +60,7 @@ Resolution BodyChecker::resolveDerived(Call& call, TypeId type) {
   Exprs arguments;
   for (const Argument& argument : call.arguments)
     arguments.push_back(coerce(argument.expr, types_.borrow(type), argument.passing));
-  return {callNested(id, arguments, call.location)};
+  return {callPlain(id, arguments, call.location)};
 }
 
 Resolution BodyChecker::deriveBody(TypeId type) {

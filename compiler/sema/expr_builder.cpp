@@ -29,6 +29,13 @@ Expr* ExprBuilder::compute(ir::Operation operation, TypeId type, Location locati
   return expr;
 }
 
+Expr* ExprBuilder::callPlain(FunctionId function, ArrayRef<Expr*> arguments, Location location) {
+  TypeId result = context_.program.functions[function].signature.result.id;
+  Expr* expr = instruction(ir::Op::Call, result, location, arguments);
+  expr->callee = context_.program.arena.make(ir::Callee{.function = function});
+  return types_[result].isRef() ? deref(expr, location) : expr;
+}
+
 Expr* ExprBuilder::constant(const ir::Constant& value, TypeId type, Location location) {
   Expr* expr = instruction(Op::Constant, type, location);
   expr->constant = context_.program.arena.make(value);

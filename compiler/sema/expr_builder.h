@@ -15,6 +15,9 @@ public:
                     uint32_t index = 0);
   Expr* compute(ir::Operation operation, TypeId type, Location location, ArrayRef<Expr*> operands);
 
+  /// Calls a function that is nested in this one, or has no generics.
+  Expr* callPlain(FunctionId function, ArrayRef<Expr*> arguments, Location location);
+
   // Constants.
   Expr* constant(const ir::Constant& value, TypeId type, Location location);
   Expr* integer(uint64_t value, TypeId type, Location location);

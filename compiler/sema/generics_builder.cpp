@@ -91,7 +91,7 @@ void GenericsBuilder::declareRegion(const syntax::GenericParameter& syntax) {
 }
 
 void GenericsBuilder::declareType(const syntax::GenericParameter& syntax) {
-  ir::TypeParameter parameter{syntax.name.symbol};
+  ir::TypeParameter parameter{syntax.name.symbol, syntax.name.location};
   for (syntax::Name word : syntax.words) {
     if (word.symbol == word::IntKind) {
       parameter.isSize = true;

@@ -53,6 +53,11 @@ ArrayRef<Names::Entry> Names::all(Namespace space, Symbol name) const {
   return found == table.end() ? ArrayRef<Entry>() : found->second;
 }
 
+void Names::forEach(Namespace space, llvm::function_ref<void(const Entry&)> visit) const {
+  for (const auto& [name, entries] : tables_[static_cast<size_t>(space)])
+    llvm::for_each(entries, visit);
+}
+
 bool Names::isInLibrary(const Entry& entry) const {
   return input_.packages[packageOf(entry.file)].isLibrary;
 }

@@ -34,6 +34,8 @@ public:
   /// Every declaration of a name, whether visible or not.
   ArrayRef<Entry> all(Namespace space, Symbol name) const;
 
+  void forEach(Namespace space, llvm::function_ref<void(const Entry&)> visit) const;
+
   /// Nothing if `entry` is not visible.
   std::optional<Distance> distance(const Entry& entry, const Viewpoint& from) const;
   /// The index of the nearest declaration. Reports a tie.

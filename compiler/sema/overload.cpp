@@ -1,5 +1,6 @@
 // Chooses what a call means.
 #include "sema/body_checker.h"
+#include "sema/indexer.h"
 
 namespace glen::sema {
 
@@ -90,6 +91,12 @@ Resolution BodyChecker::resolveOverloads(Call& call) {
     if (other.expr || !other.failure || other.failure->kind != ErrorKind::TypeNoOverload)
       return other;
   }
+  if (context_.index) {
+    // A call that is still being written means the only function that it could.
+    SmallVector<Candidate, 4> named = findCandidates(call, SIZE_MAX);
+    if (named.size() == 1)
+      recordCallee(call.nameLocation, named.front(), named.front().signature->result.id);
+  }
   if (context_.names.mayBeLost(call.name)) return {};
   return {nullptr, explainNoMatch(call)};
 }
@@ -139,6 +146,7 @@ Expr* BodyChecker::commit(Call& call, const Candidate& candidate) {
   }
   Arena& arena = context_.program.arena;
   TypeId result = instantiate(candidate.signature->result.id, candidate);
+  recordCallee(call.nameLocation, candidate, result);
   Expr* expr = instruction(ir::Op::Call, result, call.location, operands);
   expr->callee = arena.make(ir::Callee{.function = candidate.function,
                                        .bound = candidate.bound,
@@ -155,6 +163,17 @@ Expr* BodyChecker::commit(Call& call, const Candidate& candidate) {
     }
   }
   return types_[result].isRef() ? deref(expr, call.location) : expr;
+}
+
+void BodyChecker::recordCallee(Location name, const Candidate& candidate, TypeId result) {
+  if (!context_.index) return;
+  if (candidate.bound) {
+    const ir::Bound& bound = function_.generics->bounds[candidate.bound];
+    return context_.record(name, {Entity::Kind::Bound, bound.name, bound.location, result});
+  }
+  Entity entity = describeFunction(context_, candidate.function);
+  entity.type = result;
+  context_.record(name, entity);
 }
 
 /// The type that every candidate which is still possible wants for the next argument, if any.

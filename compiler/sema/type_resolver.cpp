@@ -1,6 +1,7 @@
 #include "sema/type_resolver.h"
 
 #include "sema/fold.h"
+#include "sema/indexer.h"
 #include "sema/type_rules.h"
 #include "support/limits.h"
 
@@ -109,10 +110,18 @@ TypeId TypeResolver::findParameter(Symbol name) const {
   return {};
 }
 
+TypeId TypeResolver::useParameter(Node name) const {
+  TypeId type = findParameter(name.symbol());
+  if (type) context_.record(name.location(), describeParameter(context_, type));
+  return type;
+}
+
 NominalId TypeResolver::findNominal(Node node) const {
   if (!node.is(NodeKind::NamedType) || findParameter(node.symbol())) return {};
   auto found = context_.names.nearest(Namespace::Type, {node.symbol(), node.location()}, file_);
-  return found ? NominalId(*found) : NominalId();
+  if (!found) return {};
+  context_.record(node.location(), describeType(context_, NominalId(*found)));
+  return NominalId(*found);
 }
 
 Symbol TypeResolver::resolveRegion(Node node) {
@@ -128,7 +137,8 @@ Symbol TypeResolver::resolveRegion(Node node) {
 
 AnnotatedType TypeResolver::resolveNamed(Node node) {
   Symbol name = node.symbol();
-  TypeId simple = findParameter(name);
+  if (context_.isAtCursor(node.location())) completeTopLevel(context_, file_);
+  TypeId simple = useParameter(node);
   if (simple && types_.parameter(simple).isSize) {
     return fail(ErrorKind::TypeTypeArguments, node.location(),
                 format("`{0}` is an integer, not a type", name));
@@ -187,7 +197,7 @@ AnnotatedType TypeResolver::resolveNominal(Node node, NominalId id) {
 
 AnnotatedType TypeResolver::resolveArgument(Node node) {
   if (node.is(NodeKind::NamedType) && node.size() == 0) {
-    if (TypeId parameter = findParameter(node.symbol())) return {parameter, {}};
+    if (TypeId parameter = useParameter(node)) return {parameter, {}};
     bool isType = ir::basicTypeNamed(node.symbol()) || findNominal(node);
     if (!isType &&
         context_.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, file_))
@@ -198,7 +208,7 @@ AnnotatedType TypeResolver::resolveArgument(Node node) {
 
 TypeId TypeResolver::resolveSize(Node node) {
   bool isName = node.is(NodeKind::Name) || node.is(NodeKind::NamedType);
-  TypeId parameter = isName ? findParameter(node.symbol()) : TypeId();
+  TypeId parameter = isName ? useParameter(node) : TypeId();
   if (parameter && types_.parameter(parameter).isSize) return parameter;
   std::optional<int64_t> value = evaluateSize(node, file_, ir::I64Type);
   if (!value || *value < 0) {
@@ -223,7 +233,9 @@ std::optional<int64_t> TypeResolver::evaluateSize(Node node, FileId file, TypeId
     case NodeKind::Name:
     case NodeKind::NamedType: {
       auto id = context_.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, file);
-      return id ? evaluateSize(context_.consts[ConstId(*id)]) : std::nullopt;
+      if (!id) return std::nullopt;
+      context_.record(node.location(), describeConst(context_, ConstId(*id)));
+      return evaluateSize(context_.consts[ConstId(*id)]);
     }
     case NodeKind::Operator: {
       std::optional<ir::Operation> operation = operationNamed(node.symbol(), node.size());

@@ -26,6 +26,8 @@ public:
 
   /// The type parameter in scope with this name, if any.
   TypeId findParameter(Symbol name) const;
+  /// As `findParameter`, for a name that is written.
+  TypeId useParameter(Node name) const;
   /// The struct, enum or interface that a `NamedType` names, if any.
   NominalId findNominal(Node node) const;
   /// Reports a region that is not in scope.

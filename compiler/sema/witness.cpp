@@ -198,11 +198,4 @@ Resolution BodyChecker::finishForwarding(Call& call) {
   return {made};
 }
 
-Expr* BodyChecker::callNested(FunctionId function, ArrayRef<Expr*> arguments, Location location) {
-  TypeId result = context_.program.functions[function].signature.result.id;
-  Expr* expr = instruction(ir::Op::Call, result, location, arguments);
-  expr->callee = context_.program.arena.make(ir::Callee{.function = function});
-  return types_[result].isRef() ? deref(expr, location) : expr;
-}
-
 } // namespace glen::sema

@@ -2,9 +2,6 @@
 
 #include "ownership/ownership.h"
 
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
-
 namespace glen {
 
 Strings listErrors(const Diagnostics& diagnostics, const Sources& sources) {
@@ -22,19 +19,13 @@ size_t countOps(const ir::Function& function, ir::Op op) {
   return count;
 }
 
-Pipeline::Pipeline() : loader_(options_, GLEN_LIBRARY_DIR, sources_, diagnostics_) {}
+Pipeline::Pipeline() : loader_(paths_, sources_, diagnostics_) {}
 
 Pipeline::~Pipeline() = default;
 
 void Pipeline::checkTypes(StringRef source) {
-  int descriptor = -1;
-  llvm::SmallString<128> path;
-  if (std::error_code error = llvm::sys::fs::createTemporaryFile("unit", "glen", descriptor, path))
-    throw std::system_error(error);
-  llvm::FileRemover remover(path);
-  llvm::raw_fd_ostream(descriptor, /*shouldClose=*/true) << source;
-  options_.path = path.str();
-  program_ = sema::check(loader_.load(), diagnostics_);
+  paths_.unsaved[paths_.path] = source;
+  program_ = sema::check(loader_.load(), diagnostics_, &index_);
 }
 
 void Pipeline::checkOwnership(StringRef source) {

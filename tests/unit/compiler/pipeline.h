@@ -1,8 +1,9 @@
 // The fixture of the compiler's tests: it takes a small program through the stages, one at a time.
 #pragma once
 
-#include "driver/loader.h"
+#include "mono/module.h"
 #include "regions/regions.h"
+#include "sema/loader.h"
 
 #include <gtest/gtest.h>
 
@@ -37,8 +38,9 @@ protected:
 
   Sources sources_;
   Diagnostics diagnostics_;
-  driver::Options options_;
-  driver::Loader loader_;
+  sema::ProgramPaths paths_{.path = "unit.glen", .libraryFolder = GLEN_LIBRARY_DIR};
+  sema::Loader loader_;
+  sema::Index index_;
   std::unique_ptr<ir::Program> program_;
   regions::RegionTable regions_;
   std::unique_ptr<mono::Module> module_;

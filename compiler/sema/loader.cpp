@@ -1,15 +1,14 @@
-#include "driver/loader.h"
+#include "sema/loader.h"
 
 #include "support/limits.h"
 #include "syntax/parse.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
 #include <filesystem>
 
-namespace glen::driver {
+namespace glen::sema {
 namespace {
 
 namespace fs = llvm::sys::fs;
@@ -31,13 +30,6 @@ std::vector<std::string> entriesOf(const std::string& folder) {
   return paths;
 }
 
-std::vector<std::string> sourcesIn(const std::string& folder) {
-  std::vector<std::string> paths = entriesOf(folder);
-  llvm::erase_if(
-      paths, [](const std::string& path) { return !isSourceName(path) || fs::is_directory(path); });
-  return paths;
-}
-
 std::string realPath(const std::string& path) {
   llvm::SmallString<128> real;
   return fs::real_path(path, real) ? path : real.str().str();
@@ -49,25 +41,23 @@ bool isSourceName(StringRef path) {
   return path.ends_with_insensitive(".glen") || path.ends_with_insensitive(".vale");
 }
 
-Loader::Loader(const Options& options, std::string libraryFolder, Sources& sources,
-               Diagnostics& diagnostics)
-    : options_(options), libraryFolder_(std::move(libraryFolder)), sources_(sources),
-      diagnostics_(diagnostics) {}
+Loader::Loader(const ProgramPaths& paths, Sources& sources, Diagnostics& diagnostics)
+    : paths_(paths), sources_(sources), diagnostics_(diagnostics) {}
 
-sema::Input& Loader::load() {
+Input& Loader::load() {
   loadProgram();
   FileId prelude(input_.files.size());
-  loadFile(joinPath(libraryFolder_, "stdlib/prelude.glen"), input_.packages.add({"stdlib", true}));
+  loadFile(joinPath(paths_.libraryFolder, "stdlib/prelude.glen"),
+           input_.packages.add({"stdlib", true}));
   // Resolving imports adds files.
   for (size_t index = 0; index < input_.files.size(); ++index) resolveImports(FileId(index));
   input_.prelude = input_.files[prelude].imports;
-  input_.checksWholeLibrary = options_.checksWholeLibrary;
   input_.findPackageOf = [this](Symbol name) { return findPackageOf(name); };
   return input_;
 }
 
 void Loader::loadProgram() {
-  const std::string& path = options_.path;
+  const std::string& path = paths_.path;
   if (fs::is_directory(path)) {
     programFolder_ = path;
     if (!loadPackage("main", path))
@@ -80,19 +70,38 @@ void Loader::loadProgram() {
   loadFile(path, input_.packages.add({"main", false}));
 }
 
-void Loader::loadFile(const std::string& path, ir::PackageId package) {
-  uint64_t size = 0;
-  bool isTooLarge =
-      !fs::file_size(path, size) &&
-      (size > limits::FileBytes || sources_.totalBytes() + size > limits::ProgramBytes);
-  auto contents =
-      isTooLarge ? llvm::MemoryBuffer::getMemBuffer("") : llvm::MemoryBuffer::getFile(path);
+std::vector<std::string> Loader::sourcesIn(const std::string& folder) const {
+  std::vector<std::string> paths = entriesOf(folder);
+  for (StringRef path : paths_.unsaved.keys()) {
+    bool isNew = path == joinPath(folder, llvm::sys::path::filename(path)) && !fs::exists(path);
+    if (isNew) paths.insert(llvm::lower_bound(paths, path), path.str());
+  }
+  llvm::erase_if(
+      paths, [](const std::string& path) { return !isSourceName(path) || fs::is_directory(path); });
+  return paths;
+}
+
+/// Null if the file is past a limit.
+std::unique_ptr<llvm::MemoryBuffer> Loader::read(const std::string& path) const {
+  auto isTooLarge = [&](uint64_t size) {
+    return size > limits::FileBytes || sources_.totalBytes() + size > limits::ProgramBytes;
+  };
+  if (auto text = paths_.unsaved.find(path); text != paths_.unsaved.end())
+    return isTooLarge(text->second.size()) ? nullptr
+                                           : llvm::MemoryBuffer::getMemBuffer(text->second);
+  if (uint64_t size = 0; !fs::file_size(path, size) && isTooLarge(size)) return nullptr;
+  auto contents = llvm::MemoryBuffer::getFile(path);
   if (!contents)
     throw Refusal(format("cannot read `{0}`: {1}", path, contents.getError().message()));
+  return std::move(*contents);
+}
+
+void Loader::loadFile(const std::string& path, ir::PackageId package) {
+  std::unique_ptr<llvm::MemoryBuffer> contents = read(path);
   StringRef shown = path;
-  if (input_.packages[package].isLibrary) shown = shown.drop_front(libraryFolder_.size() + 1);
-  FileId id = sources_.add(shown.str(), (*contents)->getBuffer());
-  if (isTooLarge) {
+  if (input_.packages[package].isLibrary) shown = shown.drop_front(paths_.libraryFolder.size() + 1);
+  FileId id = sources_.add(shown.str(), contents ? contents->getBuffer() : "");
+  if (!contents) {
     diagnostics_.error(ErrorKind::LimitSize, sources_[id].start,
                        format("a file may have {0} MB, and a program {1} MB",
                               limits::FileBytes >> 20, limits::ProgramBytes >> 20));
@@ -119,8 +128,8 @@ void Loader::resolveImports(FileId file) {
 }
 
 std::string Loader::folderOf(ArrayRef<Symbol> path) const {
-  std::string folder = spelling(path.front()) == "stdlib" ? libraryFolder_ : programFolder_;
-  for (const auto& [name, root] : options_.modules) {
+  std::string folder = spelling(path.front()) == "stdlib" ? paths_.libraryFolder : programFolder_;
+  for (const auto& [name, root] : paths_.modules) {
     if (path.empty() || name != spelling(path.front()) || name == "stdlib") continue;
     folder = root;
     path = path.drop_front();
@@ -160,8 +169,8 @@ ir::PackageId Loader::resolve(const syntax::Import& import) {
 std::optional<std::string> Loader::findPackageOf(Symbol name) {
   if (!index_) {
     index_.emplace();
-    indexPackagesUnder(joinPath(libraryFolder_, "stdlib"), "stdlib", 0);
-    for (const auto& [module, root] : options_.modules) indexPackagesUnder(root, module, 0);
+    indexPackagesUnder(joinPath(paths_.libraryFolder, "stdlib"), "stdlib", 0);
+    for (const auto& [module, root] : paths_.modules) indexPackagesUnder(root, module, 0);
     indexPackagesUnder(programFolder_, "", 0);
   }
   auto found = index_->find(name);
@@ -205,4 +214,4 @@ void Loader::indexFile(const std::string& path, const std::string& package) {
       if (!type.modifiers.has(word::Priv)) index_->try_emplace(variant.name.symbol, package);
 }
 
-} // namespace glen::driver
+} // namespace glen::sema

@@ -1,26 +1,39 @@
 // Finds, reads and parses a program's files, and those of the packages that it imports.
 #pragma once
 
-#include "driver/options.h"
 #include "sema/check.h"
+#include "support/refusal.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/MemoryBuffer.h"
 
-namespace glen::driver {
+namespace glen::sema {
 
 bool isSourceName(StringRef path);
 
+/// Where a program's sources are.
+struct ProgramPaths {
+  /// A source file, or a folder of them.
+  std::string path;
+  /// Holds the standard library's `stdlib` folder, and the runtime.
+  std::string libraryFolder;
+  /// Names of import roots, each with its folder.
+  std::vector<std::pair<std::string, std::string>> modules;
+  /// Texts that stand in for files, which need not exist, by the paths that the loader forms.
+  llvm::StringMap<std::string> unsaved;
+};
+
 class Loader {
 public:
-  /// `libraryFolder` holds the standard library's `stdlib` folder.
-  Loader(const Options& options, std::string libraryFolder, Sources& sources,
-         Diagnostics& diagnostics);
+  Loader(const ProgramPaths& paths, Sources& sources, Diagnostics& diagnostics);
 
-  /// The result refers to this loader.
-  sema::Input& load();
+  /// The result refers to this loader. Throws a `Refusal` if a file cannot be read.
+  Input& load();
 
 private:
   void loadProgram();
+  std::vector<std::string> sourcesIn(const std::string& folder) const;
+  std::unique_ptr<llvm::MemoryBuffer> read(const std::string& path) const;
   void loadFile(const std::string& path, ir::PackageId package);
   ir::PackageId loadPackage(const std::string& name, const std::string& folder);
   void resolveImports(FileId file);
@@ -30,13 +43,12 @@ private:
   void indexPackagesUnder(const std::string& folder, const std::string& name, unsigned depth);
   void indexFile(const std::string& path, const std::string& package);
 
-  const Options& options_;
-  std::string libraryFolder_;
+  const ProgramPaths& paths_;
   Sources& sources_;
   Diagnostics& diagnostics_;
   /// Imports are relative to this.
   std::string programFolder_;
-  sema::Input input_;
+  Input input_;
   /// By the real path of their folders.
   llvm::StringMap<ir::PackageId> packages_;
   /// The public names of every package in reach, made when an error first needs them.
@@ -44,4 +56,4 @@ private:
   unsigned entriesSearched_ = 0;
 };
 
-} // namespace glen::driver
+} // namespace glen::sema

@@ -13,6 +13,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-designated-field-initializers
                     $<$<BOOL:${GLEN_WERROR}>:-Werror>)
 
 include(cmake/Dependencies.cmake)
+include(cmake/ErrorPages.cmake)
 
 # The compiler looks for its library and runtime in ../lib/glen, relative to itself.
 set(GLEN_LIBRARY_DIR ${PROJECT_BINARY_DIR}/lib/glen)
@@ -25,3 +26,4 @@ add_subdirectory(compiler)
 if(BUILD_TESTING)
   add_subdirectory(tests)
 endif()
+include(cmake/Install.cmake)

@@ -6,11 +6,11 @@ function(glen_require found package)
   endif()
 endfunction()
 
-find_package(ZLIB QUIET)
-glen_require("${ZLIB_FOUND}" zlib1g-dev)
+find_library(GLEN_ZLIB_ARCHIVE libz.a)
+glen_require("${GLEN_ZLIB_ARCHIVE}" zlib1g-dev)
 
-find_library(GLEN_ZSTD zstd)
-glen_require("${GLEN_ZSTD}" libzstd-dev)
+find_library(GLEN_ZSTD_ARCHIVE libzstd.a)
+glen_require("${GLEN_ZSTD_ARCHIVE}" libzstd-dev)
 
 find_package(LLVM 22.1 CONFIG QUIET HINTS /usr/lib/llvm-22)
 glen_require("${LLVM_FOUND}" llvm-22-dev)

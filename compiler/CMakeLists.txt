@@ -46,13 +46,19 @@ foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
 endforeach()
 
 glen_stage(tools glen_sema glen_ownership glen_regions glen_opt glen_codegen)
+glen_embed_error_pages(${CMAKE_CURRENT_BINARY_DIR}/generated/error_pages.inc)
+set_source_files_properties(tools/explain/catalog.cpp PROPERTIES
+  INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 glen_stage(driver glen_tools Boost::program_options)
 set_source_files_properties(driver/options.cpp PROPERTIES
   COMPILE_DEFINITIONS GLEN_VERSION="${PROJECT_VERSION}")
 
 # LLVM is linked statically and the executable is not position-independent, so it starts quickly.
 add_executable(glen driver/main.cpp)
-target_link_libraries(glen PRIVATE glen_driver)
-target_link_options(glen PRIVATE -fuse-ld=lld-22 -no-pie -static-libstdc++ LINKER:--gc-sections,--as-needed)
+# The two archives come before the shared copies that LLVM asks for, so only glibc is needed to run.
+target_link_libraries(glen PRIVATE ${GLEN_ZLIB_ARCHIVE} ${GLEN_ZSTD_ARCHIVE} glen_driver)
+target_link_options(glen PRIVATE -fuse-ld=lld-22 -no-pie -static-libstdc++ -static-libgcc
+                    LINKER:--gc-sections,--as-needed)
 set_target_properties(glen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(glen glen_runtime)

@@ -1,6 +1,7 @@
 #include "driver/commands.h"
 
 #include "driver/compilation.h"
+#include "tools/explain/explain.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Path.h"
@@ -39,6 +40,11 @@ int compile(Options& options) {
   return status;
 }
 
+int explainError(Options& options) {
+  explain::printExplanation(llvm::join(options.operands, " "), llvm::outs());
+  return 0;
+}
+
 constexpr Command Commands[] = {
     {"run", "PATH [FILE.c|.o|.a ...] [-- ARGUMENTS]", "build for this CPU and run",
      "glen run hello.glen -- one two", AnalysisOptions | CodeOptions, compile<Goal::Run>},
@@ -49,6 +55,8 @@ constexpr Command Commands[] = {
      compile<Goal::Check>},
     {"test", "PATH [FILTER] [FILE.c|.o|.a ...]", "run the `test` blocks whose names hold FILTER",
      "glen test my_program/ parse", AnalysisOptions | CodeOptions, compile<Goal::Test>},
+    {"explain", "[CLASS.name | CLASS]", "explain an error or a trap, or list them",
+     "glen explain type.mismatch", NoOptions, explainError},
 };
 
 } // namespace

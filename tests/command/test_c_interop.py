@@ -50,6 +50,7 @@ class CallingCTest(CommandTest):
         message = self.glen("build", "main.glen", "-o", "out").expect_status(ERROR_STATUS).stderr
         places = [(error.file, error.line) for error in compile_errors(message)]
         self.assertEqual(places, [("main.glen", 2)])
+        self.assertIn("error[name.undefined_symbol]", message)
         self.assertIn("definedNowhere", message.splitlines()[0])
 
     def test_a_name_that_glen_needs_from_c_cannot_be_exported(self) -> None:

@@ -45,6 +45,7 @@ class EncodingTest(CommandTest):
         (self.folder / "latin1.glen").write_bytes(PROGRAM.encode("latin-1"))
         message = self.glen("check", "latin1.glen").expect_status(ERROR_STATUS).stderr
         self.assertEqual(compile_errors(message)[:1], [CompileError("latin1.glen", 2, "syntax")])
+        self.assertIn("error[syntax.encoding]", message)
 
 
 class PathTest(CommandTest):

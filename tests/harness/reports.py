@@ -3,6 +3,7 @@ import re
 from dataclasses import dataclass
 
 from harness.failure import Failure
+from harness.layout import PROJECT
 
 _ERROR = re.compile(r"^(.+?):(\d+):\d+: error\[(\w+)", re.MULTILINE)
 _CHECK_COUNTS = re.compile(r"checks:((?: \w+=\d+)+)$", re.MULTILINE)
@@ -18,6 +19,12 @@ class CompileError:
 
 def compile_errors(stderr: str) -> list[CompileError]:
     return [CompileError(file, int(line), name) for file, line, name in _ERROR.findall(stderr)]
+
+
+def error_names() -> list[str]:
+    """Every `CLASS.name` that the compiler can report."""
+    table = (PROJECT / "compiler/support/errors.def").read_text()
+    return re.findall(r'^GLEN_ERROR\(\w+, "(.+)"\)', table, re.MULTILINE)
 
 
 def check_counts(stderr: str) -> dict[str, int]:

@@ -1,0 +1,87 @@
+#include "tools/explain/explain.h"
+
+#include "support/refusal.h"
+#include "support/symbol.h"
+#include "tools/explain/catalog.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/Regex.h"
+
+namespace glen::explain {
+namespace {
+
+/// `mismatch` for `type.mismatch`.
+StringRef shortName(const Topic& entry) { return entry.name.split('.').second; }
+
+/// The name in the brackets of a pasted message, or else all of the query.
+std::string nameIn(StringRef query) {
+  SmallVector<StringRef> groups;
+  bool isPasted = llvm::Regex(R"((error|trap)\[([^]]+)\])").match(query, &groups);
+  return (isPasted ? groups[2] : query).trim("[]: ").lower();
+}
+
+void printList(const ErrorClass& errorClass, llvm::raw_ostream& out) {
+  constexpr unsigned NameWidth = 23;
+  out << errorClass.name << ": " << errorClass.summary() << '\n';
+  for (const Topic& entry : errorClass.entries)
+    out << "  " << llvm::left_justify(entry.name, NameWidth) << ' ' << entry.summary() << '\n';
+}
+
+/// Markdown reads well as it is, but for fences: code is indented in their place.
+void printEntry(const Topic& entry, llvm::raw_ostream& out) {
+  out << entry.name << ": ";
+  bool isCode = false;
+  for (StringRef line : llvm::split(entry.markdown, '\n')) {
+    if (line.starts_with("```"))
+      isCode = !isCode;
+    else
+      out << (isCode && !line.empty() ? "    " : "") << line << '\n';
+  }
+}
+
+/// The full name of the class or entry that `name` is most likely a misspelling of, if any.
+StringRef suggestionFor(StringRef name) {
+  llvm::MapVector<Symbol, StringRef> meanings;
+  for (const ErrorClass& errorClass : catalog()) {
+    meanings[intern(errorClass.name)] = errorClass.name;
+    for (const Topic& entry : errorClass.entries) {
+      if (shortName(entry) == name.split('.').second) return entry.name; // Only the class is wrong.
+      meanings[intern(entry.name)] = entry.name;
+      meanings[intern(shortName(entry))] = entry.name;
+    }
+  }
+  return meanings.lookup(nearestSpelling(intern(name), llvm::to_vector(meanings.keys())));
+}
+
+Refusal unknownName(StringRef name) {
+  StringRef suggestion = suggestionFor(name);
+  std::string advice =
+      suggestion.empty() ? "`glen explain` lists them" : format("did you mean `{0}`?", suggestion);
+  return Refusal(format("no error or trap is named `{0}`; {1}", name, advice));
+}
+
+const Topic* findEntry(StringRef name) {
+  for (const ErrorClass& errorClass : catalog())
+    for (const Topic& entry : errorClass.entries)
+      if (name == entry.name || name == shortName(entry)) return &entry;
+  return nullptr;
+}
+
+} // namespace
+
+void printExplanation(StringRef query, llvm::raw_ostream& out) {
+  std::string name = nameIn(query);
+  if (const Topic* entry = findEntry(name)) {
+    printEntry(*entry, out);
+    return;
+  }
+  auto listed = llvm::make_filter_range(catalog(), [&](const ErrorClass& errorClass) {
+    return name.empty() || name == errorClass.name;
+  });
+  if (listed.empty()) throw unknownName(name);
+  llvm::interleave(
+      listed, out, [&](const ErrorClass& errorClass) { printList(errorClass, out); }, "\n");
+}
+
+} // namespace glen::explain

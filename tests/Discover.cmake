@@ -27,3 +27,4 @@ endforeach()
 
 add_python_test(frozen/random_programs frozen --glen "${GLEN}")
 add_python_test(loops/random_programs loops --glen "${GLEN}")
+add_python_test(fuzz/mutants fuzz.mutants --glen "${GLEN}")

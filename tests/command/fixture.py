@@ -12,6 +12,16 @@ HELLO = 'exported func main() { println("hello"); }\n'
 UNKNOWN_NAME = "exported func main() { println(missing); }\n"
 
 
+def spellings(text: str) -> dict[str, str]:
+    """The same text, as different editors save it."""
+    return {"plain": text,
+            "byte-order mark": f"\ufeff{text}",
+            "CRLF": text.replace("\n", "\r\n"),
+            "CR": text.replace("\n", "\r"),
+            "tabs": text.replace("  ", "\t"),
+            "no last newline": text.rstrip("\n")}
+
+
 class CommandTest(unittest.TestCase):
     """Each test gets an empty folder, in which `glen` runs."""
 

@@ -1,14 +1,20 @@
 """What the cases in tests/examples cannot say about the examples."""
 from pathlib import Path
 
-from command.fixture import CommandTest
+from command.fixture import CommandTest, spellings
 from harness.case import read_case
 from harness.layout import EXAMPLES, TESTS
-from harness.process import run
+from harness.process import output_of, run
 from harness.suites import find_cases
 
 WIDTH, HEIGHT = 120, 90
 HEADER = f"P6\n{WIDTH} {HEIGHT}\n255\n".encode()
+
+# For each example that reads a file: the arguments before the file, and a sample of it.
+READERS = {"expenses": ((), "spending.csv"),
+           "grep.glen": (("-n", "."), "unix.txt"),
+           "json_format.glen": ((), "ship.json"),
+           "word_count.glen": ((), "unix.txt")}
 
 
 def strongest_channel(picture: bytes, x: int, y: int) -> str:
@@ -21,6 +27,14 @@ class ExamplesTest(CommandTest):
         examples = {*EXAMPLES.glob("*.glen"), *(m.parent for m in EXAMPLES.glob("*/main.glen"))}
         tested = {read_case(case).program for case in find_cases(TESTS / "examples")}
         self.assertEqual(tested, examples)
+
+    def test_input_files_read_the_same_however_they_are_saved(self) -> None:
+        for example, (arguments, sample) in READERS.items():
+            program = self.build(EXAMPLES / example, "-O0")
+            text = (TESTS / "examples/data" / sample).read_text(encoding="utf-8-sig")
+            outputs = {name: output_of([program, *arguments, self.write("input", spelling)])
+                       for name, spelling in spellings(text).items()}
+            self.assertEqual(outputs, dict.fromkeys(outputs, outputs["plain"]), example)
 
     def render(self, ray_tracer: Path, threads: int) -> bytes:
         picture = self.folder / f"{threads}.ppm"

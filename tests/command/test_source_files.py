@@ -1,5 +1,7 @@
 """How a file is encoded and named changes nothing."""
-from command.fixture import HELLO, CommandTest
+import unicodedata
+
+from command.fixture import HELLO, CommandTest, spellings
 from harness.compiler import ERROR_STATUS, TRAP_STATUS
 from harness.reports import CompileError, compile_errors
 
@@ -13,16 +15,14 @@ two""");
 '''
 
 ODD_NAMES = ("with space.glen", "naïve 船.glen", "-dash.glen", "two.dots.glen", "old.vale",
-             "quote'\"$(false);*.glen", "a folder/a%s{b}.glen")
+             "UPPER.GLEN", "quote'\"$(false);*.glen", "a folder/a%s{b}.glen")
+EDITOR_FILES = ("main.glen~", "#main.glen#", ".main.glen.swp", "main.glen.bak", "main.glen.orig",
+                "._main.glen")
 
 
-def spellings(text: str) -> dict[str, str]:
-    return {"plain": text,
-            "byte-order mark": f"\ufeff{text}",
-            "CRLF": text.replace("\n", "\r\n"),
-            "CR": text.replace("\n", "\r"),
-            "tabs": text.replace("  ", "\t"),
-            "no last newline": text.rstrip("\n")}
+def width_on_a_terminal(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1
+               for character in text.expandtabs() if not unicodedata.combining(character))
 
 
 class EncodingTest(CommandTest):
@@ -46,6 +46,28 @@ class EncodingTest(CommandTest):
         message = self.glen("check", "latin1.glen").expect_status(ERROR_STATUS).stderr
         self.assertEqual(compile_errors(message)[:1], [CompileError("latin1.glen", 2, "syntax")])
         self.assertIn("error[syntax.encoding]", message)
+
+    def test_a_word_processors_characters_are_named_as_the_cause(self) -> None:
+        files = {"UTF-8": PROGRAM.encode("cp1252"),
+                 "UTF-16": PROGRAM.encode("utf-16"),
+                 "curly quote": HELLO.replace('"hello"', "“hello”").encode(),
+                 "no-break space": HELLO.replace(" ", "\u00a0").encode()}
+        for cause, contents in files.items():
+            with self.subTest(cause):
+                (self.folder / "saved.glen").write_bytes(contents)
+                message = self.glen("check", "saved.glen").expect_status(ERROR_STATUS).stderr
+                self.assertEqual([error.error_class for error in compile_errors(message)],
+                                 ["syntax"])
+                self.assertIn(cause, message)
+
+    def test_the_caret_lines_up_after_tabs_and_wide_characters(self) -> None:
+        for before in ("\t\t", "x =\t1;\t", 'println("船🚢");', 'println("e\u0301");', "größe = 1;"):
+            with self.subTest(before):
+                self.write("wrong.glen", f"func main() {{\n{before} missing;\n}}\n")
+                message = self.glen("check", "wrong.glen").expect_status(ERROR_STATUS).stderr
+                quoted, carets = message.splitlines()[1:3]
+                self.assertEqual(width_on_a_terminal(carets.partition("^")[0]),
+                                 width_on_a_terminal(quoted.partition("missing")[0]))
 
 
 class PathTest(CommandTest):
@@ -71,6 +93,36 @@ class PathTest(CommandTest):
         for path in ("my app", "my app/", "my app/../my app/."):
             with self.subTest(path):
                 self.assertEqual(self.glen("run", path).expect_status(0).stdout, "42\n")
+
+    def test_what_editors_leave_in_a_folder_is_ignored(self) -> None:
+        self.write("app/main.glen", "import util.*;\nexported func main() { println(one()); }\n")
+        self.write("app/util/main.glen", "func one() int { 1 }\n")
+        for package in ("app", "app/util"):
+            for name in EDITOR_FILES:
+                self.write(f"{package}/{name}", "not Glen at all")
+            (self.folder / package / ".#main.glen").symlink_to("an Emacs lock, which leads nowhere")
+        self.assertEqual(self.glen("run", "app").expect_status(0).stdout, "1\n")
+
+    def test_sources_and_packages_may_be_symbolic_links(self) -> None:
+        main = self.write("real/start.glen", """\
+            import util.*;
+            exported func main() { println(one()); }
+            """)
+        self.write("real/util/one.glen", "func one() int { 1 }\n")
+        (self.folder / "links").mkdir()
+        (self.folder / "links/main.glen").symlink_to(main)
+        (self.folder / "links/util").symlink_to("../real/util")
+        (self.folder / "shortcut").symlink_to("real")
+        for path in ("links", "links/main.glen", "shortcut", "shortcut/start.glen"):
+            with self.subTest(path):
+                self.assertEqual(self.glen("run", path).expect_status(0).stdout, "1\n")
+
+    def test_a_link_that_leads_nowhere_is_named(self) -> None:
+        (self.folder / "loop.glen").symlink_to("loop.glen")
+        (self.folder / "broken.glen").symlink_to("absent.glen")
+        for name in ("loop.glen", "broken.glen"):
+            with self.subTest(name):
+                self.assert_refused(self.glen("check", name), name)
 
     def test_one_file_is_built_without_its_neighbours(self) -> None:
         self.write("hello.glen", HELLO)

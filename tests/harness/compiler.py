@@ -13,6 +13,10 @@ ERROR_STATUS = 1
 TRAP_STATUS = 101
 LEAK_STATUS = 102
 
+# What any input must be answered within. Processor time does not grow on a busy machine.
+MOST_ADDRESS_SPACE = 4_000_000_000
+MOST_PROCESSOR_SECONDS = 20
+
 # The C compiler that Glen's calling convention and speed are held against.
 CLANG = "clang-22"
 
@@ -27,6 +31,11 @@ class Compiler:
 
     def invoke(self, *words: Word, folder: Path | None = None) -> Outcome:
         return run([self.binary, *words], folder=folder)
+
+    def invoke_confined(self, *words: Word, folder: Path) -> Outcome:
+        """A compiler that loops, or allocates without end, is killed."""
+        limits = [f"--cpu={MOST_PROCESSOR_SECONDS}", f"--as={MOST_ADDRESS_SPACE}", "--core=0"]
+        return run(["prlimit", *limits, self.binary, *words], folder=folder)
 
     def build(self, source: Path, output: Path, *options: Word) -> Path:
         """Gives `output`, or fails with the compiler's message."""

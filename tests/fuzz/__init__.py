@@ -1,0 +1,1 @@
+"""Fuzzers: whatever it is given, the compiler answers."""

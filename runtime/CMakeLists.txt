@@ -16,6 +16,7 @@ set(sources
   heap/heap.cpp
   heap/large_cells.cpp
   heap/pages.cpp
+  heap/poison.cpp
   heap/raw_memory.cpp
   heap/shared_heap.cpp
   io/descriptors.cpp

@@ -109,6 +109,9 @@ glen::abi::Header* glen_allocate(uint64_t bytes);
 glen::abi::ArrayHeader* glen_allocate_array(int32_t capacity, uint32_t elementSize);
 /// Frees any heap cell, which makes every reference to it stale.
 void glen_free(glen::abi::Header* cell);
+/// Takes the place of every free under `--poison`. It also overwrites the cell and puts off its
+/// reuse, and ends the program if a dead cell is freed again or written to.
+void glen_free_poisoned(glen::abi::Header* cell);
 
 /// Zeroed memory for a `stackalloc` that is too large for the stack.
 void* glen_allocate_scratch(uint64_t bytes);

@@ -15,6 +15,7 @@ struct Options {
   bool isLibrary = false;
   bool countsChecks = false;
   bool checksLeaks = false;
+  bool poisons = false;
   bool verifies = false;
   /// Values keep their names, for a reader of the IR.
   bool keepsNames = false;

@@ -135,7 +135,7 @@ private:
     if (types.is(type, NominalKind::SharedInterface))
       forInstance(cell, type,
                   [&](TypeId instance) { apply(peek(boxedIn(cell, instance)), instance); });
-    callRuntime(Runtime::Free, cell);
+    freeCell(cell, type);
   }
 
   // Objects.

@@ -111,8 +111,8 @@ llvm::Value* Emitter::allocateObject(ir::TypeId type) {
 void Emitter::freeCell(llvm::Value* cell, ir::TypeId type) {
   bool isInline = module.options.optimizes && types.is(type, ir::NominalKind::Object) &&
                   module.layouts.cellOf(type).size <= abi::LargestInlineCell;
-  if (!isInline) {
-    callRuntime(Runtime::Free, cell);
+  if (!isInline || module.options.poisons) {
+    callRuntime(module.options.poisons ? Runtime::FreePoisoned : Runtime::Free, cell);
     return;
   }
   uint64_t size = module.layouts.cellOf(type).size;

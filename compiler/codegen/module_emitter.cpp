@@ -20,6 +20,7 @@ constexpr RuntimeFunction RuntimeFunctions[] = {
     {"glen_allocate", "pl"},
     {"glen_allocate_array", "pii"},
     {"glen_free", "vp"},
+    {"glen_free_poisoned", "vp"},
     {"glen_allocate_scratch", "pl"},
     {"glen_free_scratch", "vp"},
     {"glen_on_new_stack", "vppi"},

@@ -16,6 +16,7 @@ enum class Runtime : uint8_t {
   Allocate,
   AllocateArray,
   Free,
+  FreePoisoned,
   AllocateScratch,
   FreeScratch,
   OnNewStack,

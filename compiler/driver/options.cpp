@@ -55,6 +55,8 @@ void addCodeOptions(po::options_description_easy_init add, Options& options) {
       "the program reports the checks that it ran");
   add("check-leaks", po::bool_switch(&options.codegen.checksLeaks),
       "the program fails if it ends with memory unfreed");
+  add("poison", po::bool_switch(&options.codegen.poisons),
+      "the program overwrites the memory that it frees");
 }
 
 void addAnalysisOptions(po::options_description_easy_init add, Options& options) {

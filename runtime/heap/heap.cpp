@@ -4,6 +4,7 @@
 
 #include "runtime/heap/blocks.h"
 #include "runtime/heap/large_cells.h"
+#include "runtime/heap/poison.h"
 #include "runtime/heap/shared_heap.h"
 #include "runtime/threads/thread_state.h"
 
@@ -80,6 +81,7 @@ void returnThreadCells() {
 }
 
 uint64_t countLiveCells() {
+  emptyQuarantine();
   returnThreadCells();
   return countCellsHandedOut();
 }

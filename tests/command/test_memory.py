@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 from command.fixture import PROGRAMS, CommandTest
-from harness.compiler import LEAK_STATUS
+from harness.compiler import LEAK_STATUS, OPTIMIZATION_LEVELS, POISON_STATUS
 from harness.process import output_of, run
 
 FEW_ROUNDS = 10_000
@@ -37,3 +37,20 @@ class MemoryTest(CommandTest):
             """)
         run([self.build(source, "-O0")]).expect_status(0)
         run([self.build(source, "-O0", "--check-leaks")]).expect_status(LEAK_STATUS)
+
+    def test_poison_shows_an_unchecked_read_and_write_of_a_dead_object(self) -> None:
+        source = self.write("dangling.glen", """\
+            struct Cell { value! u32; }
+            #!NoInline
+            func discard(cell Cell) { }
+            exported func main() {
+              cell = Cell(7);
+              pointer = unsafe { addressOf(ref cell.value) };
+              discard(cell);
+              println(hex(unsafe { set pointer[0] = 8 }));
+            }
+            """)
+        for level in OPTIMIZATION_LEVELS:
+            with self.subTest(level):
+                outcome = run([self.build(source, level, "--poison", "--check-leaks")])
+                self.assertEqual(outcome.expect_status(POISON_STATUS).stdout, "a5a5a5a5\n")

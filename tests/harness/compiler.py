@@ -12,6 +12,7 @@ SELF_CHECKS = ("--verify", "--check-leaks")
 ERROR_STATUS = 1
 TRAP_STATUS = 101
 LEAK_STATUS = 102
+POISON_STATUS = 103
 
 # What any input must be answered within. Processor time does not grow on a busy machine.
 MOST_ADDRESS_SPACE = 4_000_000_000

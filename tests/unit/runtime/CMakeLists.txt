@@ -19,6 +19,7 @@ add_executable(glen_runtime_tests
   heap_test.cpp
   io_test.cpp
   numbers_test.cpp
+  poison_test.cpp
   start_test.cpp
   strings_test.cpp
   traps_test.cpp

@@ -14,6 +14,7 @@ add_compile_options(-Wall -Wextra -Wno-missing-designated-field-initializers
 
 include(cmake/Dependencies.cmake)
 include(cmake/ErrorPages.cmake)
+include(cmake/Instrumentation.cmake)
 
 # The compiler looks for its library and runtime in ../lib/glen, relative to itself.
 set(GLEN_LIBRARY_DIR ${PROJECT_BINARY_DIR}/lib/glen)

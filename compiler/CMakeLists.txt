@@ -4,7 +4,8 @@ add_library(glen_options INTERFACE)
 target_include_directories(glen_options INTERFACE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
 target_include_directories(glen_options SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_compile_options(glen_options INTERFACE -Wno-missing-field-initializers
-                       "SHELL:-Xclang -fno-pch-timestamp")
+                       "SHELL:-Xclang -fno-pch-timestamp" ${GLEN_INSTRUMENT_FLAGS})
+target_link_options(glen_options INTERFACE ${GLEN_INSTRUMENT_FLAGS})
 
 # Makes glen_<stage> from the sources in the stage's folder.
 function(glen_stage stage)

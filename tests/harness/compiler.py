@@ -1,5 +1,6 @@
 """The compiler under test."""
 import argparse
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,8 @@ POISON_STATUS = 103
 # What any input must be answered within. Processor time does not grow on a busy machine.
 MOST_ADDRESS_SPACE = 4_000_000_000
 MOST_PROCESSOR_SECONDS = 20
+# AddressSanitizer reserves terabytes of addresses, and makes the compiler several times slower.
+IS_SANITIZED = "GLEN_SANITIZED" in os.environ
 
 # The C compiler that Glen's calling convention and speed are held against.
 CLANG = "clang-22"
@@ -35,8 +38,9 @@ class Compiler:
 
     def invoke_confined(self, *words: Word, folder: Path) -> Outcome:
         """A compiler that loops, or allocates without end, is killed."""
-        limits = [f"--cpu={MOST_PROCESSOR_SECONDS}", f"--as={MOST_ADDRESS_SPACE}", "--core=0"]
-        return run(["prlimit", *limits, self.binary, *words], folder=folder)
+        limits = [] if IS_SANITIZED else [f"--cpu={MOST_PROCESSOR_SECONDS}",
+                                          f"--as={MOST_ADDRESS_SPACE}"]
+        return run(["prlimit", "--core=0", *limits, self.binary, *words], folder=folder)
 
     def build(self, source: Path, output: Path, *options: Word) -> Path:
         """Gives `output`, or fails with the compiler's message."""

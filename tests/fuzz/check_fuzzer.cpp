@@ -1,0 +1,80 @@
+// Any bytes go through every stage before LLVM, and give errors or an IR that passes the verifier.
+#include "target.h"
+
+#include "driver/dump.h"
+#include "opt/optimize.h"
+#include "ownership/ownership.h"
+#include "sema/loader.h"
+#include "syntax/parse.h"
+
+#include <filesystem>
+
+namespace glen::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string importsOfWholeLibrary() {
+  std::string imports;
+  for (const fs::path& file : fs::recursive_directory_iterator(GLEN_LIBRARY_DIR "/stdlib")) {
+    if (!sema::isSourceName(file.string())) continue;
+    std::string package = file.parent_path().lexically_relative(GLEN_LIBRARY_DIR);
+    std::ranges::replace(package, '/', '.');
+    imports += format("import {0}.*;\n", package);
+  }
+  return imports;
+}
+
+/// To parse the library would take most of each run, so it is done once. The input's own imports
+/// are not followed: it sees every package of the library.
+class ParsedLibrary {
+public:
+  ParsedLibrary() {
+    paths_.unsaved[paths_.path] = importsOfWholeLibrary();
+    input_ = &loader_.load();
+    require(diagnostics_.empty(), "the library loads");
+    input_->findPackageOf = [](Symbol) { return std::nullopt; };
+    const sema::ParsedFile& importer = input_->files[FileId(0)];
+    input_->files.add({{}, importer.package, importer.imports});
+  }
+
+  /// The library with `text` as its last file. The result holds until the next call.
+  const sema::Input& with(StringRef text, Sources& sources, Diagnostics& diagnostics) {
+    sources = sources_;
+    FileId file = sources.add("input.glen", text);
+    input_->files[file].syntax = syntax::parse(sources, file, diagnostics);
+    return *input_;
+  }
+
+private:
+  sema::ProgramPaths paths_{.path = "imports.glen", .libraryFolder = GLEN_LIBRARY_DIR};
+  Sources sources_;
+  Diagnostics diagnostics_;
+  sema::Loader loader_{paths_, sources_, diagnostics_};
+  sema::Input* input_ = nullptr;
+};
+
+void compile(const sema::Input& input, Diagnostics& diagnostics) {
+  std::unique_ptr<ir::Program> program = sema::check(input, diagnostics);
+  ownership::check(*program, diagnostics);
+  if (diagnostics.empty()) driver::verify(*program);
+  regions::RegionTable regions = regions::check(*program, diagnostics, /*spellsOut=*/false);
+  if (!diagnostics.empty()) return;
+  regions::erase(*program, regions);
+  std::unique_ptr<mono::Module> module = mono::instantiate(*program, diagnostics);
+  if (!diagnostics.empty()) return;
+  opt::optimize(*module);
+  driver::verify(*module);
+}
+
+} // namespace
+
+void tryInput(StringRef input) {
+  static ParsedLibrary library;
+  Sources sources;
+  Diagnostics diagnostics;
+  compile(library.with(input, sources, diagnostics), diagnostics);
+  printDiagnostics(diagnostics, sources, llvm::nulls());
+}
+
+} // namespace glen::fuzz

@@ -2,6 +2,7 @@
 
 #include "driver/compilation.h"
 #include "tools/explain/explain.h"
+#include "tools/format/command.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Path.h"
@@ -45,6 +46,11 @@ int explainError(Options& options) {
   return 0;
 }
 
+int formatSources(Options& options) {
+  if (options.operands.empty()) throw Refusal("`glen fmt` needs a source file or a folder");
+  return tools::formatPaths(options.operands, options.onlyChecksFormat);
+}
+
 constexpr Command Commands[] = {
     {"run", "PATH [FILE.c|.o|.a ...] [-- ARGUMENTS]", "build for this CPU and run",
      "glen run hello.glen -- one two", AnalysisOptions | CodeOptions, compile<Goal::Run>},
@@ -57,6 +63,8 @@ constexpr Command Commands[] = {
      "glen test my_program/ parse", AnalysisOptions | CodeOptions, compile<Goal::Test>},
     {"explain", "[CLASS.name | CLASS]", "explain an error or a trap, or list them",
      "glen explain type.mismatch", NoOptions, explainError},
+    {"fmt", "PATH...", "format files, and all those under folders", "glen fmt my_program/",
+     FormatOptions, formatSources},
 };
 
 } // namespace

@@ -27,6 +27,7 @@ void Parser::parseFile() {
   while (!at(TokenKind::End)) {
     size_t start = at_;
     declaredNames_.clear();
+    noteItem();
     parseDeclaration();
     if (hasFailed_) recover(start);
   }
@@ -71,11 +72,14 @@ void Parser::parseDeclaration() {
 Modifiers Parser::parseModifiers() {
   Modifiers modifiers{.start = here()};
   while (true) {
+    size_t first = at_;
     if (accept(TokenKind::Attribute)) {
       Attribute& attribute = modifiers.attributes.emplace_back(Attribute{expectName()});
-      if (!accept(TokenKind::OpenParen)) continue;
-      attribute.argument = expectName().symbol;
-      expect(TokenKind::CloseParen);
+      if (acceptJoined(TokenKind::OpenParen)) {
+        attribute.argument = expectName().symbol;
+        expect(TokenKind::CloseParen);
+      }
+      note(Form::Attribute, first);
     } else if (atName() && llvm::is_contained(ModifierWords, peek().symbol)) {
       modifiers.words.push_back(expectName());
     } else {
@@ -118,13 +122,14 @@ void Parser::parseConstant(Modifiers modifiers) {
   rejectForeignAnnotation();
   if (!at(TokenKind::Assign)) constant.type = parseType();
   expect(TokenKind::Assign);
-  constant.value = parseExpression();
+  constant.value = parseValue();
   constant.heading.end = previousEnd();
   expectSemicolon();
   if (!hasFailed_) file_.constants.push_back(std::move(constant));
 }
 
 void Parser::parseImpl() {
+  size_t head = at_;
   ImplDeclaration impl{.location = advance().location};
   parseGenericParameters(impl.generics);
   impl.interface = parseType();
@@ -134,19 +139,20 @@ void Parser::parseImpl() {
   }
   expect(word::For);
   impl.type = parseType();
-  parseWhereClause(impl.generics);
+  parseWhereClause(impl.generics, head);
   expectSemicolon();
   if (!hasFailed_) file_.impls.push_back(std::move(impl));
 }
 
 void Parser::parseTest() {
+  size_t head = at_;
   advance();
   FunctionDeclaration test{.name = {peek(1).symbol, here()}};
   if (!at(TokenKind::StringOpen)) failExpected("the test's title");
   expect(TokenKind::StringOpen);
   expect(TokenKind::StringText);
   expect(TokenKind::StringClose);
-  parseBody(test);
+  parseBody(test, head);
   if (!hasFailed_) file_.tests.push_back(std::move(test));
 }
 
@@ -155,32 +161,35 @@ void Parser::parseFunctionDeclaration(Modifiers modifiers) {
       modifiers,
       {word::Abstract, word::Exported, word::Extern, word::Priv, word::Pure, word::Unsafe},
       "a function");
+  size_t head = at_;
   FunctionDeclaration function = parseSignature(std::move(modifiers));
   if (!at(TokenKind::OpenBrace) && !at(TokenKind::Semicolon)) failExpected("`{` or `;`");
   if (hasFailed_) return;
   // Callers can be checked against the signature even if the body is broken.
   declaredNames_.clear();
-  if (!accept(TokenKind::Semicolon)) parseBody(function);
+  if (!accept(TokenKind::Semicolon)) parseBody(function, head);
   file_.functions.push_back(std::move(function));
 }
 
-void Parser::parseBody(FunctionDeclaration& function) {
+void Parser::parseBody(FunctionDeclaration& function, size_t head) {
   function.hasBody = true;
-  function.body = parseBlock();
+  function.body = parseBlock(head);
   function.end = tokens_[at_ - 1].location;
 }
 
 FunctionDeclaration Parser::parseSignature(Modifiers modifiers) {
+  size_t head = at_;
   FunctionDeclaration function{.heading = beginHeading(modifiers)};
   expect(word::Func);
   function.name = parseFunctionName();
   function.modifiers = std::move(modifiers);
   declaredNames_.push_back(function.name.symbol);
   parseGenericParameters(function.generics);
-  expect(TokenKind::OpenParen);
-  parseList(TokenKind::CloseParen, [&] { function.parameters.push_back(parseParameter()); });
+  expectJoined(TokenKind::OpenParen);
+  parseList(Form::Arguments, TokenKind::CloseParen,
+            [&] { function.parameters.push_back(parseParameter()); });
   function.result = parseResultType();
-  parseWhereClause(function.generics);
+  parseWhereClause(function.generics, head);
   function.heading.end = previousEnd();
   return function;
 }
@@ -195,7 +204,7 @@ Name Parser::parseFunctionName() {
   }
   BinaryOperator binary = peekBinaryOperator();
   if (at(TokenKind::Word) || !binary.name) return expectName("the function's name");
-  at_ += binary.tokenCount;
+  advanceOperator(binary);
   return {binary.name, location};
 }
 
@@ -216,6 +225,7 @@ Node Parser::parseResultType() {
 }
 
 void Parser::parseTypeDeclaration(Modifiers modifiers) {
+  size_t head = at_;
   TypeDeclaration type{.heading = beginHeading(modifiers)};
   type.keyword = advance().symbol;
   type.name = expectName("the type's name");
@@ -223,32 +233,34 @@ void Parser::parseTypeDeclaration(Modifiers modifiers) {
   parseGenericParameters(type.generics);
   while (at(word::Imm) || at(word::Mut) || at(word::Packed))
     modifiers.words.push_back(expectName());
-  parseWhereClause(type.generics);
+  parseWhereClause(type.generics, head);
   type.heading.end = previousEnd();
 
   SmallVector<Symbol> allowed{word::Priv, word::Exported, word::Weakable, word::Mut};
   if (type.keyword == word::Struct) {
     allowed.append({word::Inl, word::Ref, word::Imm, word::Packed});
-    type.variants.push_back({type.name, parseFields()});
+    type.variants.push_back({type.name, parseFields(head)});
   } else if (type.keyword == word::Enum) {
-    parseVariants(type);
+    parseVariants(type, head);
   } else {
     allowed.append({word::Sealed, word::Imm});
-    parseMethods(type);
+    parseMethods(type, head);
   }
   checkModifiers(modifiers, allowed, format("this {0}", type.keyword));
   type.modifiers = std::move(modifiers);
   if (!hasFailed_) file_.types.push_back(std::move(type));
 }
 
-std::vector<Field> Parser::parseFields() {
+std::vector<Field> Parser::parseFields(size_t head) {
   std::vector<Field> fields;
+  size_t opener = at_;
   expect(TokenKind::OpenBrace);
   while (!at(TokenKind::CloseBrace) && !at(TokenKind::End)) {
     if (at(word::Func) && atName(1) && at(TokenKind::OpenParen, 2)) {
       fail(ErrorKind::SyntaxForeign, here(), "a struct holds only fields",
            "declare the function outside it; `a.m(b)` calls `m(a, b)`");
     }
+    noteItem();
     Field& field = fields.emplace_back(Field{.heading = {here(), here()}});
     field.isPrivate = at(word::Priv) && !at(TokenKind::Semicolon, 2) && accept(word::Priv);
     field.name = expectName("a field's name");
@@ -259,18 +271,21 @@ std::vector<Field> Parser::parseFields() {
     expectSemicolon();
   }
   expect(TokenKind::CloseBrace);
+  note(Form::Members, opener, head);
   return fields;
 }
 
-void Parser::parseVariants(TypeDeclaration& type) {
+void Parser::parseVariants(TypeDeclaration& type, size_t head) {
+  size_t opener = at_;
   expect(TokenKind::OpenBrace);
   // If one variant is broken, the uses of those after it should stay silent too.
   for (size_t index = at_; index < tokens_[at_ - 1].closer; ++index)
     if (tokens_[index].kind == TokenKind::Word) declaredNames_.push_back(tokens_[index].symbol);
   while (!at(TokenKind::CloseBrace) && !at(TokenKind::End)) {
+    noteItem();
     Variant& variant = type.variants.emplace_back(Variant{expectName("a variant's name")});
     bool hasFields = at(TokenKind::OpenBrace);
-    if (hasFields) variant.fields = parseFields();
+    if (hasFields) variant.fields = parseFields(at_ - 1);
     variant.heading = {variant.name.location, variant.name.location, previousEnd()};
     if (hasFields) {
       accept(TokenKind::Semicolon);
@@ -279,22 +294,26 @@ void Parser::parseVariants(TypeDeclaration& type) {
     }
   }
   expect(TokenKind::CloseBrace);
+  note(Form::Members, opener, head);
 }
 
-void Parser::parseMethods(TypeDeclaration& type) {
+void Parser::parseMethods(TypeDeclaration& type, size_t head) {
+  size_t opener = at_;
   expect(TokenKind::OpenBrace);
   while (!at(TokenKind::CloseBrace) && !at(TokenKind::End)) {
+    noteItem();
     Modifiers modifiers = parseModifiers();
     checkModifiers(modifiers, {word::Abstract, word::Priv, word::Pure, word::Unsafe}, "a method");
     type.methods.push_back(parseSignature(std::move(modifiers)));
     expectSemicolon();
   }
   expect(TokenKind::CloseBrace);
+  note(Form::Methods, opener, head);
 }
 
 void Parser::parseGenericParameters(Generics& generics) {
-  if (!accept(TokenKind::Less)) return;
-  parseList(TokenKind::Greater, [&] {
+  if (!acceptJoined(TokenKind::Less)) return;
+  parseList(Form::Details, TokenKind::Greater, [&] {
     GenericParameter parameter{.name = {peek().symbol, here()}};
     parameter.isRegion = accept(TokenKind::Region);
     if (!parameter.isRegion) expectName("a type parameter");
@@ -307,13 +326,15 @@ void Parser::parseGenericParameters(Generics& generics) {
   });
 }
 
-void Parser::parseWhereClause(Generics& generics) {
+void Parser::parseWhereClause(Generics& generics, size_t head) {
+  size_t first = at_;
   if (!accept(word::Where)) return;
   do {
+    noteItem();
     if (at(word::Func) || at(word::Pure)) {
       parseFunctionBound(generics);
     } else if (accept(word::Implements)) {
-      expect(TokenKind::OpenParen);
+      expectJoined(TokenKind::OpenParen);
       Node type = parseType();
       expect(TokenKind::Comma);
       generics.interfaces.push_back({type, parseType()});
@@ -324,6 +345,7 @@ void Parser::parseWhereClause(Generics& generics) {
       failExpected("a bound, which starts with `func` or `implements`");
     }
   } while (accept(TokenKind::Comma) && !at(TokenKind::OpenBrace) && !at(TokenKind::Semicolon));
+  note(Form::Bounds, first, head);
 }
 
 void Parser::parseFunctionBound(Generics& generics) {
@@ -331,8 +353,8 @@ void Parser::parseFunctionBound(Generics& generics) {
   Location location = here();
   expect(word::Func);
   bound.name = at(TokenKind::OpenParen) ? Name{word::Call, location} : parseFunctionName();
-  expect(TokenKind::OpenParen);
-  parseList(TokenKind::CloseParen, [&] {
+  expectJoined(TokenKind::OpenParen);
+  parseList(Form::Details, TokenKind::CloseParen, [&] {
     Parameter& parameter = bound.parameters.emplace_back(Parameter{.name = {{}, here()}});
     parameter.isScoped = atScoped() && accept(word::Scoped);
     parameter.type = parseType();

@@ -16,17 +16,28 @@ Node Parser::parseBracketed() {
   return parseExpression();
 }
 
+/// Parses the expression after an `=` or a `=>`.
+Node Parser::parseValue() {
+  note(Form::Introducer, at_ - 1);
+  return parseExpression();
+}
+
 Node Parser::parseSet() {
   Location location = advance().location;
   Node place = parsePostfix();
   BinaryOperator compound = peekBinaryOperator();
-  if (compound.precedence < Precedence::BitOr) compound = {.tokenCount = 0};
-  if (!hasFailed_) at_ += compound.tokenCount;
+  if (compound.precedence < Precedence::BitOr) {
+    compound = {};
+  } else {
+    advanceOperator(compound);
+    noteJoint();
+  }
   expect(TokenKind::Assign);
-  return make(NodeKind::Set, Name{compound.name, location}, {place, parseExpression()});
+  return make(NodeKind::Set, Name{compound.name, location}, {place, parseValue()});
 }
 
 Node Parser::parseLogical() {
+  size_t head = at_;
   Node left = parseBinary(Precedence::None);
   Symbol first = peek().symbol;
   while (at(word::And) || at(word::Or)) {
@@ -34,8 +45,11 @@ Node Parser::parseLogical() {
       fail(ErrorKind::SyntaxMixedLogic, here(), "mixing `and` with `or` needs parentheses",
            "write `(a and b) or c`, or `a and (b or c)`");
     }
+    size_t operatorAt = at_;
     Location location = advance().location;
+    noteItem();
     left = make(NodeKind::Logical, Name{first, location}, {left, parseBinary(Precedence::None)});
+    note(Form::Operation, operatorAt, head);
   }
   return left;
 }
@@ -69,8 +83,16 @@ Parser::BinaryOperator Parser::peekBinaryOperator() const {
   }
 }
 
+void Parser::advanceOperator(BinaryOperator binary) {
+  advance();
+  if (binary.tokenCount == 1) return;
+  noteJoint();
+  advance();
+}
+
 /// Parses operands, and the operators between them that bind tighter than `looser`.
 Node Parser::parseBinary(Precedence looser) {
+  size_t head = at_;
   Node left = parsePrefix();
   while (true) {
     BinaryOperator binary = peekBinaryOperator();
@@ -78,8 +100,11 @@ Node Parser::parseBinary(Precedence looser) {
     rejectForeignContinuation();
     if (hasFailed_) return {};
     Name name{binary.name, here()};
-    at_ += binary.tokenCount;
+    size_t operatorAt = at_;
+    advanceOperator(binary);
+    noteItem();
     Node right = parseBinary(binary.precedence);
+    note(Form::Operation, operatorAt, head);
     bool isCall = binary.precedence == Precedence::Named || binary.precedence == Precedence::Range;
     if (name.symbol == word::Mod) {
       left = make(NodeKind::Operator, Name{word::Remainder, name.location}, {left, right});
@@ -95,7 +120,7 @@ Node Parser::parsePrefix() {
   Location location = here();
   auto prefix = [&](NodeKind kind, Symbol name = {}) {
     Nested nested(*this);
-    advance();
+    if (advance().kind != TokenKind::Word) noteJoint();
     return make(kind, Name{name, location}, parsePrefix());
   };
   if (atOperatorCall()) return parsePostfix();
@@ -103,7 +128,7 @@ Node Parser::parsePrefix() {
     case TokenKind::Minus: {
       bool isLiteral = at(TokenKind::Integer, 1) || at(TokenKind::Float, 1);
       if (!isLiteral || at(TokenKind::Dot, 2)) return prefix(NodeKind::Operator, word::Minus);
-      advance();
+      advancePrefix();
       return parseNumber(location, NodeFlag::Negative);
     }
     case TokenKind::Tilde: return prefix(NodeKind::Operator, word::Complement);
@@ -120,48 +145,53 @@ Node Parser::parsePrefix() {
 
 Node Parser::parsePostfix() {
   Location start = here();
+  size_t first = at_;
   Node operand = parsePrimary();
   while (true) {
     Location location = here();
-    if (accept(TokenKind::OpenParen)) {
+    if (acceptJoined(TokenKind::OpenParen)) {
       Nodes children{operand};
-      parseArguments(children, TokenKind::CloseParen);
+      parseArguments(children, Form::Arguments, TokenKind::CloseParen);
       operand = make(NodeKind::Call, start, children);
-    } else if (accept(TokenKind::OpenBracket)) {
+    } else if (acceptJoined(TokenKind::OpenBracket)) {
       Nodes children{operand};
       if (at(TokenKind::CloseBracket)) failExpected("an index");
-      parseArguments(children, TokenKind::CloseBracket);
+      parseArguments(children, Form::Details, TokenKind::CloseBracket);
       operand = make(NodeKind::Index, location, children);
-    } else if (accept(TokenKind::Dot)) {
+    } else if (at(TokenKind::Dot)) {
       operand = parseMember(operand);
     } else if (accept(TokenKind::Question)) {
       operand = make(NodeKind::Try, location, operand);
     } else if (at(TokenKind::Ampersand) && !atExpression(1) && !at(TokenKind::Assign, 1)) {
-      advance();
+      expectJoined(TokenKind::Ampersand);
       operand = make(NodeKind::Borrow, location, operand);
     } else {
+      if (at_ > first + 1) note(Form::Chain, first);
       return operand;
     }
   }
 }
 
 Node Parser::parseMember(Node owner) {
+  size_t dot = at_;
+  advance();
   Name name{peek().symbol, here()};
   if (accept(TokenKind::Integer)) return make(NodeKind::Member, name, owner);
   if (!atName()) failExpected("a field or a method");
   size_t afterName = at_ + 1;
   Nodes children{parseName(), owner};
-  if (accept(TokenKind::OpenParen)) {
-    parseArguments(children, TokenKind::CloseParen);
+  if (acceptJoined(TokenKind::OpenParen)) {
+    parseArguments(children, Form::Arguments, TokenKind::CloseParen);
+    noteItem(dot);
     return make(NodeKind::MethodCall, name.location, children);
   }
   // A field takes no type arguments, so what looked like them is a comparison.
-  if (!hasFailed_) at_ = afterName;
+  if (!hasFailed_) rewind(afterName);
   return make(NodeKind::Member, name, owner);
 }
 
-void Parser::parseArguments(Nodes& arguments, TokenKind closer) {
-  parseList(closer, [&] { arguments.push_back(parseBracketed()); });
+void Parser::parseArguments(Nodes& arguments, Form form, TokenKind closer) {
+  parseList(form, closer, [&] { arguments.push_back(parseBracketed()); });
 }
 
 } // namespace glen::syntax

@@ -4,8 +4,14 @@ namespace glen::syntax {
 
 Node Parser::parsePattern() {
   Location location = here();
+  size_t head = at_;
   Nodes alternatives{parseSinglePattern()};
-  while (accept(TokenKind::Bar)) alternatives.push_back(parseSinglePattern());
+  while (accept(TokenKind::Bar)) {
+    size_t bar = at_ - 1;
+    noteItem();
+    alternatives.push_back(parseSinglePattern());
+    note(Form::Operation, bar, head);
+  }
   if (alternatives.size() == 1) return alternatives.front();
   return make(NodeKind::Alternatives, location, alternatives);
 }
@@ -15,7 +21,7 @@ Node Parser::parseSinglePattern() {
   Location location = here();
   switch (peek().kind) {
     case TokenKind::OpenBracket: return parseDestructure(location, {});
-    case TokenKind::Minus: advance(); return parseNumber(location, NodeFlag::Negative);
+    case TokenKind::Minus: advancePrefix(); return parseNumber(location, NodeFlag::Negative);
     case TokenKind::Integer:
     case TokenKind::Character: return parsePrimary();
     case TokenKind::StringOpen: break;
@@ -59,8 +65,9 @@ Node Parser::parseBinding() {
 
 Node Parser::parseDestructure(Location location, Node type) {
   Nodes children{type};
+  if (type) noteJoint();
   expect(TokenKind::OpenBracket);
-  parseList(TokenKind::CloseBracket, [&] { children.push_back(parsePattern()); });
+  parseList(Form::Details, TokenKind::CloseBracket, [&] { children.push_back(parsePattern()); });
   return make(NodeKind::Destructure, location, children);
 }
 

@@ -68,7 +68,7 @@ Node Parser::parseWordExpression() {
   if (at(word::Stackalloc) && atType(1)) {
     advance();
     Node element = parseType();
-    expect(TokenKind::OpenBracket);
+    expectJoined(TokenKind::OpenBracket);
     Node count = parseBracketed();
     expect(TokenKind::CloseBracket);
     return make(NodeKind::StackAlloc, name.location, {element, count});
@@ -123,6 +123,7 @@ Node Parser::parseNumber(Location location, NodeFlag sign) {
 
 Node Parser::parseString() {
   Location location = advance().location;
+  size_t inside = at_;
   Nodes parts;
   bool hasInsertions = false;
   while (!at(TokenKind::StringClose) && !at(TokenKind::End)) {
@@ -141,6 +142,7 @@ Node Parser::parseString() {
     hasInsertions = true;
   }
   expect(TokenKind::StringClose);
+  if (outline_) outline_->rewind(inside);
   if (hasInsertions) return make(NodeKind::Interpolation, location, parts);
   return parts.empty() ? make(NodeKind::String, Name{intern(""), location}) : parts.front();
 }
@@ -148,7 +150,7 @@ Node Parser::parseString() {
 Node Parser::parseParentheses() {
   Location location = advance().location;
   Nodes parts;
-  parseArguments(parts, TokenKind::CloseParen);
+  parseArguments(parts, Form::Tuple, TokenKind::CloseParen);
   bool isGrouping = parts.size() == 1 && tokens_[at_ - 2].kind != TokenKind::Comma;
   return make(isGrouping ? NodeKind::Parentheses : NodeKind::Tuple, location, parts);
 }
@@ -164,12 +166,12 @@ Node Parser::parseArrayExpression() {
   if (at(TokenKind::OpenBracket) && (!at(TokenKind::CloseBracket, 1) || isEmptyLiteral)) {
     advance();
     Nodes children{Node(), Node()};
-    parseArguments(children, TokenKind::CloseBracket);
+    parseArguments(children, Form::Elements, TokenKind::CloseBracket);
     return make(NodeKind::ArrayLiteral, location, children);
   }
   Nodes children{at(word::Array) ? parseNamedType() : parseArrayType(/*needsElement=*/false)};
-  expect(TokenKind::OpenParen);
-  parseArguments(children, TokenKind::CloseParen);
+  expectJoined(TokenKind::OpenParen);
+  parseArguments(children, Form::Arguments, TokenKind::CloseParen);
   return make(NodeKind::NewArray, location, children);
 }
 
@@ -178,9 +180,11 @@ Node Parser::parseFixedArrayExpression() {
   Node type = parseArrayType(/*needsElement=*/false);
   if (hasFailed_) return {};
   Nodes children{type[0], type[1]};
+  noteJoint();
   bool hasBrackets = accept(TokenKind::OpenBracket);
   if (!hasBrackets) expect(TokenKind::OpenParen);
-  parseArguments(children, hasBrackets ? TokenKind::CloseBracket : TokenKind::CloseParen);
+  parseArguments(children, hasBrackets || !type[0] ? Form::Elements : Form::Arguments,
+                 hasBrackets ? TokenKind::CloseBracket : TokenKind::CloseParen);
   bool isGenerated = !hasBrackets && type[0] && children.size() == 3;
   return make(isGenerated ? NodeKind::NewFixedArray : NodeKind::ArrayLiteral, location, children);
 }
@@ -189,7 +193,7 @@ Node Parser::parseArrowLambda() {
   Location location = here();
   Nodes children{Node()};
   if (accept(TokenKind::OpenParen))
-    parseList(TokenKind::CloseParen, [&] { children.push_back(parsePattern()); });
+    parseList(Form::Details, TokenKind::CloseParen, [&] { children.push_back(parsePattern()); });
   else
     children.push_back(parseBinding());
   expect(TokenKind::FatArrow);

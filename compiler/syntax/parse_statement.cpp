@@ -5,10 +5,12 @@
 
 namespace glen::syntax {
 
-Node Parser::parseBlock() {
+/// `head` is the keyword that the block belongs to.
+Node Parser::parseBlock(size_t head) {
   Nested nested(*this);
-  llvm::SaveAndRestore head(isInHead_, false);
+  llvm::SaveAndRestore inHead(isInHead_, false);
   Location location = here();
+  size_t opener = at_;
   bool isClosed = peek().closer != 0;
   expect(TokenKind::OpenBrace);
   Nodes statements;
@@ -24,6 +26,7 @@ Node Parser::parseBlock() {
              "move it outside, or write a lambda");
       fail(ErrorKind::SyntaxExpected, location, "this `{` is never closed");
     }
+    noteItem();
     bool isBlockForm = atBlockForm();
     Node statement = isBlockForm ? parseBlockForm() : parseStatement();
     statements.push_back(statement);
@@ -32,6 +35,7 @@ Node Parser::parseBlock() {
     if (!isBlockForm && !isValued) expectSemicolon();
   }
   expect(TokenKind::CloseBrace);
+  note(Form::Statements, opener, head);
   return make(NodeKind::Block, location, statements, isValued ? NodeFlag::Valued : NodeFlag::None);
 }
 
@@ -43,7 +47,7 @@ Node Parser::parseStatement() {
   }
   rejectForeignStatement();
   if (Node pattern = tryParsePatternAndAssign())
-    return make(NodeKind::Declaration, location, {pattern, parseExpression()});
+    return make(NodeKind::Declaration, location, {pattern, parseValue()});
   return parseExpression();
 }
 
@@ -104,16 +108,17 @@ Node Parser::parseIf() {
     Node then;
   };
   std::vector<Link> chain;
+  size_t head = at_;
   bool hasElse = false;
   do {
     Link link{.location = advance().location};
     link.condition = parseCondition(link.declarations);
-    link.then = parseBlock();
+    link.then = parseBlock(head);
     chain.push_back(std::move(link));
     hasElse = accept(word::Else);
   } while (hasElse && at(word::If));
 
-  Node rest = hasElse ? parseBlock() : Node();
+  Node rest = hasElse ? parseBlock(head) : Node();
   for (Link& link : llvm::reverse(chain)) {
     rest = make(NodeKind::If, link.location, {link.condition, link.then, rest});
     if (link.declarations.empty()) continue;
@@ -124,11 +129,12 @@ Node Parser::parseIf() {
 }
 
 Node Parser::parseWhile() {
+  size_t head = at_;
   Location location = advance().location;
   Nodes round;
   Node condition = parseCondition(round);
   while (condition.is(NodeKind::Parentheses)) condition = condition[0];
-  Node body = parseBlock();
+  Node body = parseBlock(head);
   if (round.empty()) return make(NodeKind::While, location, {condition, body});
 
   round.push_back(make(NodeKind::If, location, {condition, body, make(NodeKind::Break, location)}));
@@ -137,6 +143,7 @@ Node Parser::parseWhile() {
 }
 
 Node Parser::parseForeach() {
+  size_t head = at_;
   Location location = here();
   NodeFlag flag = accept(word::Parallel) ? NodeFlag::Parallel : NodeFlag::None;
   expect(word::Foreach);
@@ -147,15 +154,18 @@ Node Parser::parseForeach() {
   Node pattern = parsePattern();
   expect(word::In);
   Node source = parseHead();
-  return make(NodeKind::Foreach, location, {pattern, source, parseBlock()}, flag);
+  return make(NodeKind::Foreach, location, {pattern, source, parseBlock(head)}, flag);
 }
 
 Node Parser::parseMatch() {
+  size_t head = at_;
   Location location = advance().location;
   Nodes children{parseHead()};
-  llvm::SaveAndRestore head(isInHead_, false);
+  llvm::SaveAndRestore inHead(isInHead_, false);
+  size_t opener = at_;
   expect(TokenKind::OpenBrace);
   while (!at(TokenKind::CloseBrace) && !at(TokenKind::End)) {
+    noteItem();
     Location armLocation = here();
     Node pattern = parsePattern();
     expect(TokenKind::FatArrow);
@@ -165,11 +175,10 @@ Node Parser::parseMatch() {
       expect(TokenKind::Comma);
   }
   expect(TokenKind::CloseBrace);
+  note(Form::Arms, opener, head);
   return make(NodeKind::Match, location, children);
 }
 
-Node Parser::parseArrowBody() {
-  return at(TokenKind::OpenBrace) ? parseBlock() : parseExpression();
-}
+Node Parser::parseArrowBody() { return at(TokenKind::OpenBrace) ? parseBlock() : parseValue(); }
 
 } // namespace glen::syntax

@@ -25,17 +25,17 @@ Node Parser::parseType() {
   Nested nested(*this);
   Name first{peek().symbol, here()};
   auto wrap = [&](NodeKind kind, NodeFlag flag = NodeFlag::None) {
-    advance();
+    if (advance().kind != TokenKind::Word) noteJoint();
     return make(kind, first.location, parseType(), flag);
   };
   switch (peek().kind) {
-    case TokenKind::Region: advance(); return make(NodeKind::RegionType, first, parseType());
+    case TokenKind::Region: advancePrefix(); return make(NodeKind::RegionType, first, parseType());
     case TokenKind::Quote: return wrap(NodeKind::IsolateType);
     case TokenKind::Ampersand: return wrap(NodeKind::BorrowType);
     case TokenKind::AndAnd: return wrap(NodeKind::WeakType);
     case TokenKind::Star: return wrap(NodeKind::PointerType);
     case TokenKind::At:
-    case TokenKind::Caret: advance(); return parseType();
+    case TokenKind::Caret: advancePrefix(); return parseType();
     case TokenKind::Hash:
     case TokenKind::OpenBracket: return parseArrayType(/*needsElement=*/true);
     case TokenKind::OpenParen: return parseTupleType();
@@ -50,11 +50,12 @@ Node Parser::parseType() {
 Node Parser::parseNamedType() {
   Name name = expectName("a type");
   if (name.symbol == word::Array && at(TokenKind::Less) && (at(word::Mut, 1) || at(word::Imm, 1))) {
-    advance();
+    noteJoint();
+    advancePrefix();
     NodeFlag flag = parseMutability() ? NodeFlag::Shared : NodeFlag::None;
     expect(TokenKind::Comma);
     Node element = parseType();
-    expect(TokenKind::Greater);
+    expectJoined(TokenKind::Greater);
     return make(NodeKind::ArrayType, name.location, element, flag);
   }
   return make(NodeKind::NamedType, name, at(TokenKind::Less) ? parseTypeArguments() : Nodes());
@@ -63,7 +64,7 @@ Node Parser::parseNamedType() {
 Node Parser::parseTupleType() {
   Location location = advance().location;
   Nodes parts;
-  parseList(TokenKind::CloseParen, [&] { parts.push_back(parseType()); });
+  parseList(Form::TupleType, TokenKind::CloseParen, [&] { parts.push_back(parseType()); });
   bool isGrouping = parts.size() == 1 && tokens_[at_ - 2].kind != TokenKind::Comma;
   return isGrouping ? parts.front() : make(NodeKind::TupleType, location, parts);
 }
@@ -84,15 +85,17 @@ Node Parser::parseArrayType(bool needsElement) {
   bool isFixed = accept(TokenKind::Hash);
   Node size = isFixed && (needsElement || !at(TokenKind::CloseBracket)) ? parseBracketed() : Node();
   expect(TokenKind::CloseBracket);
-  if (accept(TokenKind::Less)) {
+  if (acceptJoined(TokenKind::Less)) {
+    noteJoint();
     isShared = parseMutability() || isShared;
-    expect(TokenKind::Greater);
+    expectJoined(TokenKind::Greater);
   }
   bool opensArguments = at(TokenKind::OpenParen) && !followsCloser(TokenKind::OpenParen);
   bool opensElements = isFixed && at(TokenKind::OpenBracket) && !at(TokenKind::CloseBracket, 1) &&
                        !at(TokenKind::Hash, 1);
   bool holdsLiterals = isFixed && at(TokenKind::OpenBracket) && !size;
   bool hasElement = needsElement || !(opensArguments || opensElements || holdsLiterals);
+  noteJoint();
   Node element = hasElement ? parseType() : Node();
   if (isFixed) return make(NodeKind::FixedArrayType, location, {size, element});
   return make(NodeKind::ArrayType, location, element, isShared ? NodeFlag::Shared : NodeFlag::None);
@@ -100,8 +103,8 @@ Node Parser::parseArrayType(bool needsElement) {
 
 Parser::Nodes Parser::parseTypeArguments() {
   Nodes arguments;
-  expect(TokenKind::Less);
-  parseList(TokenKind::Greater, [&] {
+  expectJoined(TokenKind::Less);
+  parseList(Form::Details, TokenKind::Greater, [&] {
     if (at(TokenKind::Region) && !atType(1)) {
       const Token& region = advance();
       arguments.push_back(make(NodeKind::RegionArgument, Name{region.symbol, region.location}));

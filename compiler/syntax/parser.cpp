@@ -6,10 +6,11 @@
 
 namespace glen::syntax {
 
-File parse(const Sources& sources, FileId source, Diagnostics& diagnostics) {
+File parse(const Sources& sources, FileId source, Diagnostics& diagnostics, Outline* outline) {
   Tokens lexed = lex(sources[source], diagnostics);
   File file{.source = source, .comments = std::move(lexed.comments)};
-  Parser(std::move(lexed.tokens), file, diagnostics).parseFile();
+  if (outline) outline->tokens = lexed.tokens;
+  Parser(std::move(lexed.tokens), file, diagnostics, outline).parseFile();
   return file;
 }
 
@@ -57,13 +58,23 @@ Name Parser::expectName(StringRef what) {
   return {token.symbol, token.location};
 }
 
-/// Parses items with commas between them, and perhaps after them, and then `closer`.
-void Parser::parseList(TokenKind closer, llvm::function_ref<void()> parseItem) {
+/// Parses what follows an opening bracket: items with commas between them, and perhaps after them,
+/// and then `closer`.
+void Parser::parseList(Form form, TokenKind closer, llvm::function_ref<void()> parseItem) {
+  size_t opener = at_ - 1;
+  noteJoint();
   while (!at(closer) && !at(TokenKind::End)) {
+    noteItem();
     parseItem();
     if (!accept(TokenKind::Comma)) break;
   }
-  expect(closer);
+  expectJoined(closer);
+  note(form, opener);
+}
+
+void Parser::rewind(size_t position) {
+  at_ = position;
+  if (outline_) outline_->rewind(position);
 }
 
 /// Runs `rule` silently, and goes back to where it began unless it succeeds.
@@ -72,7 +83,7 @@ bool Parser::attempt(llvm::function_ref<bool()> rule) {
   llvm::SaveAndRestore attempting(isAttempting_, true);
   size_t start = at_;
   if (rule() && !hasFailed_) return true;
-  at_ = start;
+  rewind(start);
   hasFailed_ = false;
   return false;
 }

@@ -10,8 +10,8 @@ namespace glen::syntax {
 /// nodes that nobody will read. `parseFile` and `attempt` recover from that state.
 class Parser {
 public:
-  Parser(std::vector<Token> tokens, File& file, Diagnostics& diagnostics)
-      : tokens_(std::move(tokens)), file_(file), diagnostics_(diagnostics) {}
+  Parser(std::vector<Token> tokens, File& file, Diagnostics& diagnostics, Outline* outline)
+      : tokens_(std::move(tokens)), file_(file), diagnostics_(diagnostics), outline_(outline) {}
 
   void parseFile();
 
@@ -78,13 +78,42 @@ private:
   void expect(Symbol word);
   void expectSemicolon();
   Name expectName(StringRef what = "a name");
-  void parseList(TokenKind closer, llvm::function_ref<void()> parseItem);
+  void parseList(Form form, TokenKind closer, llvm::function_ref<void()> parseItem);
+  void rewind(size_t position);
   bool attempt(llvm::function_ref<bool()> rule);
   void fail(ErrorKind kind, Location location, StringRef message, StringRef help = "");
   void failExpected(StringRef what);
   Node make(NodeKind kind, Location location, ArrayRef<Node> children = {},
             NodeFlag flag = NodeFlag::None);
   Node make(NodeKind kind, Name name, ArrayRef<Node> children = {}, NodeFlag flag = NodeFlag::None);
+
+  // Notes for the outline, if one is wanted.
+  /// The phrase from `first` ends here.
+  void note(Form form, size_t first) { note(form, first, first); }
+  void note(Form form, size_t first, size_t head) {
+    if (outline_) outline_->add(form, head, first, at_);
+  }
+  /// An item starts here.
+  void noteItem() { noteItem(at_); }
+  void noteItem(size_t start) {
+    if (outline_) outline_->openItems.push_back(start);
+  }
+  /// The next token makes one unit with the last.
+  void noteJoint() {
+    if (outline_) outline_->joints.push_back(at_);
+  }
+  void advancePrefix() {
+    advance();
+    noteJoint();
+  }
+  bool acceptJoined(TokenKind kind) {
+    if (at(kind)) noteJoint();
+    return accept(kind);
+  }
+  void expectJoined(TokenKind kind) {
+    noteJoint();
+    expect(kind);
+  }
 
   // parse_declaration.cpp
   void parseDeclaration();
@@ -98,16 +127,16 @@ private:
   void parseTest();
   void parseFunctionDeclaration(Modifiers modifiers);
   FunctionDeclaration parseSignature(Modifiers modifiers);
-  void parseBody(FunctionDeclaration& function);
+  void parseBody(FunctionDeclaration& function, size_t head);
   Name parseFunctionName();
   Parameter parseParameter();
   Node parseResultType();
   void parseTypeDeclaration(Modifiers modifiers);
-  std::vector<Field> parseFields();
-  void parseVariants(TypeDeclaration& type);
-  void parseMethods(TypeDeclaration& type);
+  std::vector<Field> parseFields(size_t head);
+  void parseVariants(TypeDeclaration& type, size_t head);
+  void parseMethods(TypeDeclaration& type, size_t head);
   void parseGenericParameters(Generics& generics);
-  void parseWhereClause(Generics& generics);
+  void parseWhereClause(Generics& generics, size_t head);
   void parseFunctionBound(Generics& generics);
 
   // parse_type.cpp
@@ -129,7 +158,8 @@ private:
   Node tryParsePatternAndAssign();
 
   // parse_statement.cpp
-  Node parseBlock();
+  Node parseBlock() { return parseBlock(at_); }
+  Node parseBlock(size_t head);
   Node parseStatement();
   bool atBlockForm() const;
   bool atMatch() const;
@@ -145,14 +175,16 @@ private:
   // parse_operator.cpp
   Node parseExpression();
   Node parseBracketed();
+  Node parseValue();
   Node parseSet();
   Node parseLogical();
   BinaryOperator peekBinaryOperator() const;
+  void advanceOperator(BinaryOperator binary);
   Node parseBinary(Precedence looser);
   Node parsePrefix();
   Node parsePostfix();
   Node parseMember(Node owner);
-  void parseArguments(Nodes& arguments, TokenKind closer);
+  void parseArguments(Nodes& arguments, Form form, TokenKind closer);
 
   // parse_primary.cpp
   bool atExpression(size_t ahead = 0) const;
@@ -179,6 +211,7 @@ private:
   std::vector<Token> tokens_;
   File& file_;
   Diagnostics& diagnostics_;
+  Outline* outline_;
   size_t at_ = 0;
   unsigned depth_ = 0;
   bool hasFailed_ = false;

@@ -10,6 +10,9 @@ FEW_ROUNDS = 10_000
 MANY_ROUNDS = 20_000_000
 # A fifth of a byte for each round, which would come to 20 MB in 100 million rounds.
 ALLOWED_GROWTH_KIB = 4096
+# The heap keeps some idle memory for what comes next.
+LEAST_HELD_KIB = 80 * 1024
+MOST_KEPT_KIB = 24 * 1024
 
 
 def peak_kib(churn: Path, kind: str, rounds: int) -> int:
@@ -25,6 +28,15 @@ class MemoryTest(CommandTest):
             with self.subTest(kind):
                 growth = peak_kib(churn, kind, MANY_ROUNDS) - peak_kib(churn, kind, FEW_ROUNDS)
                 self.assertLess(growth, ALLOWED_GROWTH_KIB)
+
+    def test_a_large_structure_goes_back_to_the_system(self) -> None:
+        program = self.build(PROGRAMS / "drop_large.glen")
+        for kind in ("tree", "array", "strings", "parallel"):
+            with self.subTest(kind):
+                status = run([program, kind], environment={"GLEN_THREADS": "2"}).expect_status(0)
+                held, kept = map(int, re.findall(r"VmRSS:\s*(\d+) kB", status.stdout))
+                self.assertGreater(held, LEAST_HELD_KIB)
+                self.assertLess(kept, MOST_KEPT_KIB)
 
     def test_the_leak_check_sees_an_object_that_owns_itself(self) -> None:
         source = self.write("cycle.glen", """\

@@ -27,4 +27,5 @@ endforeach()
 
 add_python_test(frozen/random_programs frozen --glen "${GLEN}")
 add_python_test(loops/random_programs loops --glen "${GLEN}")
+add_python_test(fuzz/programs fuzz.programs --glen "${GLEN}")
 add_python_test(fuzz/mutants fuzz.mutants --glen "${GLEN}")

@@ -1,0 +1,1 @@
+"""Random well-typed programs, which must behave alike however they are built."""

@@ -1,0 +1,49 @@
+"""The rules that programs are drawn from, in the notation of `rule.py`.
+
+Each module has rules that only read, and so may work on frozen data, and rules that may also make,
+change or free something.
+"""
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+from fuzz.programs.grammar import hazards, loops, statements, values
+from fuzz.programs.rule import Rules, merge
+
+_Table = dict[str, tuple[list[str], list[float]]]
+
+
+def _table_of(rules: Rules) -> _Table:
+    return {name: (list(each), list(accumulate(each.values()))) for name, each in rules.items()}
+
+
+@dataclass(frozen=True)
+class Grammar:
+    reading: Rules
+    changing: Rules
+
+    def plus(self, other: "Grammar") -> "Grammar":
+        return Grammar(merge(self.reading, other.reading), merge(self.changing, other.changing))
+
+    def draw(self, dice: random.Random, name: str, only_reads: bool, count: int) -> Iterator[str]:
+        """Up to `count` random rules called `name`."""
+        table = self._reading_table if only_reads else self._whole_table
+        if only_reads and name not in table:
+            return
+        rules, totals = table[name]
+        for _ in range(count):
+            yield dice.choices(rules, cum_weights=totals)[0]
+
+    @cached_property
+    def _reading_table(self) -> _Table:
+        return _table_of(self.reading)
+
+    @cached_property
+    def _whole_table(self) -> _Table:
+        return _table_of(merge(self.reading, self.changing))
+
+
+BASE = Grammar(merge(values.READING, statements.READING, loops.READING, hazards.READING),
+               merge(values.CHANGING, statements.CHANGING, loops.CHANGING, hazards.CHANGING))

@@ -1,0 +1,75 @@
+"""The kinds of value that programs handle. A kind is a type, or a use of one that has own rules."""
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Kind:
+    type: str = ""
+    # Makes a value out of nothing, for a rule that needs a local where there is none.
+    fresh: str = ""
+    is_immutable: bool = False
+    is_view: bool = False
+    can_be_set: bool = True
+    can_be_captured: bool = True
+
+
+OWNERS = {
+    "item": Kind("Item", "newChain($digit)"),
+    "loud": Kind("Loud", "newLoud($digit)"),
+    "items": Kind("List<Item>", "newItems($length)"),
+    "numbers": Kind("List<int>", "newNumbers($length)"),
+    "pairs": Kind("List<Pair>", "newPairs($length)"),
+    "words": Kind("List<str>", "newWords($length)"),
+    "rows": Kind("List<List<int>>", "newRows($length)"),
+    "table": Kind("HashMap<int, int>", "newTable($length)"),
+    "array": Kind("[]int", "newArray($length)"),
+    "shape": Kind("Shape", "newShape($digit)"),
+    "circle": Kind("Circle", "Circle($digit)"),
+    "parcel": Kind("Parcel", "Boxed(newItem($digit))"),
+    "maybe": Kind("Opt<Item>", "Some(newItem($digit))"),
+    "couple": Kind("(Loud, str)", "(newLoud($digit), newText($digit))"),
+}
+
+SHARED = {
+    "text": Kind("str", "newText($digit)", is_immutable=True),
+    "shared": Kind("#[]int", "newShared($length)", is_immutable=True),
+    "label": Kind("Label", "labelled(newText($digit))", is_immutable=True),
+}
+
+# References and views of the heap, which may be passed and returned freely.
+POINTERS = {
+    "ref": Kind("&Item"),
+    "weak": Kind("&&Item"),
+    "itemsRef": Kind("&List<Item>"),
+    "numbersRef": Kind("&List<int>"),
+    "shapeRef": Kind("&Shape"),
+    "span": Kind("Span<int>", is_view=True),
+    "view": Kind("ReadOnlySpan<int>", is_view=True),
+    "bytes": Kind("ReadOnlySpan<u8>", is_view=True),
+}
+
+# What a generic function has of its type parameter.
+GENERIC = {
+    "some": Kind("T", "$old:maker($digit)"),
+    "somes": Kind("List<T>", "(foreach _ in 0..3 { $old:maker($digit) })"),
+    "lent": Kind("&T"),
+    "maker": Kind("&F", can_be_set=False),
+}
+
+KINDS = OWNERS | SHARED | POINTERS | GENERIC | {
+    "int": Kind("int", "$digit", is_immutable=True),
+    "maybeInt": Kind("Opt<int>", is_immutable=True),
+    "refs": Kind("List<&Item>"),
+    "slot": Kind(is_view=True, can_be_captured=False),
+    "guard": Kind(is_view=True),
+    "named": Kind(is_immutable=True),
+    # Locals that only the rule which declares them names.
+    "counter": Kind(is_immutable=True),
+    "byte": Kind(is_immutable=True),
+    "stale": Kind(),
+    "cursor": Kind(is_view=True),
+    "fixed": Kind(fresh="[$digit, 5, 6, 7]"),
+    "stackSpan": Kind(is_view=True, can_be_set=False, can_be_captured=False),
+    "action": Kind(can_be_set=False),
+    "isolate": Kind(fresh="'newChain($digit)", can_be_captured=False),
+}

@@ -50,11 +50,11 @@ class Reader:
 
     def _replay(self, session: str) -> None:
         steps = steps_of(session)
-        replay(steps, self._compiler, self._folder)
         words = {word for step in steps if step.command.startswith("glen ")
                  for word in step.command.split()}
         self._untried = {
             name for name in self._untried if not {name, str(Path(name).parent)} & words}
+        replay(steps, self._compiler, self._folder)
 
     def _try_alone(self, block: Block) -> None:
         is_fragment = block.mark == "statements"

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from harness import golden, rejection, running
+from harness import golden, library, rejection, running
 from harness.case import main_file
 from harness.compiler import Compiler
 from harness.failure import Failure, expect_text
@@ -32,7 +32,7 @@ def _check_recording(record: Recorder, compiler: Compiler, path: Path) -> None:
 # By folder under tests/. A case's place decides whether it must fail, and no update changes that.
 SUITES = {
     "run": Suite(running.check),
-    "stdlib": Suite(running.check),
+    "stdlib": Suite(library.check),
     "examples": Suite(running.check, running.record),
     "fail": Suite(partial(_check_recording, rejection.record), rejection.record),
     "golden": Suite(partial(_check_recording, golden.record), golden.record),

@@ -3,7 +3,7 @@ import shlex
 import unittest
 from pathlib import Path
 
-from harness import golden, rejection, running
+from harness import golden, library, rejection, running
 from harness.compiler import Compiler
 from harness.failure import Failure
 from harness.process import scratch_folder
@@ -49,6 +49,13 @@ class HarnessTest(unittest.TestCase):
         for source, program, complaint in differences:
             with self.subTest(source), self.assertRaisesRegex(Failure, complaint):
                 running.check(*self.given(source, building(program)))
+
+    def test_a_library_test_needs_every_block_to_pass(self) -> None:
+        source = 'test "a" { }\ntest "b" { }\n'
+        library.check(*self.given(source, printing("2 passed, 0 failed\n")))
+        for report, status in (("1 passed, 1 failed\n", 1), ("1 passed, 0 failed\n", 0), ("", 0)):
+            with self.subTest(report), self.assertRaisesRegex(Failure, "did not pass all 2"):
+                library.check(*self.given(source, printing(report, status=status)))
 
     def test_recording_a_message_twice_changes_nothing(self) -> None:
         compiler_script = printing(stderr=MOVE_ERROR, status=1)

@@ -25,3 +25,6 @@ glen_require("${GLEN_LLD_ELF}" liblld-22-dev)
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost QUIET COMPONENTS program_options)
 glen_require("${Boost_FOUND}" libboost-program-options-dev)
+
+find_library(GLEN_JEMALLOC libjemalloc.a)
+glen_require("${GLEN_JEMALLOC}" libjemalloc-dev)

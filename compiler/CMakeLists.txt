@@ -59,7 +59,11 @@ set_source_files_properties(driver/options.cpp PROPERTIES
 add_executable(glen driver/main.cpp)
 # The two archives come before the shared copies that LLVM asks for, so only glibc is needed to run.
 target_link_libraries(glen PRIVATE ${GLEN_ZLIB_ARCHIVE} ${GLEN_ZSTD_ARCHIVE} glen_driver)
+# A sanitizer brings an allocator of its own.
+if(NOT GLEN_INSTRUMENT STREQUAL "sanitize")
+  target_link_libraries(glen PRIVATE ${GLEN_JEMALLOC})
+endif()
 target_link_options(glen PRIVATE -fuse-ld=lld-22 -no-pie -static-libstdc++ -static-libgcc
                     LINKER:--gc-sections,--as-needed)
 set_target_properties(glen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(glen glen_runtime)
+add_dependencies(glen glen_runtime glen_debug_runtime)

@@ -46,21 +46,39 @@ set(sources
 )
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 
-add_library(glen_runtime STATIC ${sources})
-set_target_properties(glen_runtime PROPERTIES
-  OUTPUT_NAME glenrt
-  ARCHIVE_OUTPUT_DIRECTORY ${GLEN_LIBRARY_DIR}
-  POSITION_INDEPENDENT_CODE ON
-  CXX_VISIBILITY_PRESET hidden
-)
-target_include_directories(glen_runtime PUBLIC ${PROJECT_SOURCE_DIR})
+# Makes lib/glen/lib<name>.a. Its options are the same in every kind of build, since programs are
+# linked with no sanitizer or profiler.
+function(glen_runtime_library target name)
+  add_library(${target} STATIC ${ARGN})
+  set_target_properties(${target} PROPERTIES
+    OUTPUT_NAME ${name}
+    ARCHIVE_OUTPUT_DIRECTORY ${GLEN_LIBRARY_DIR}
+    POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden
+  )
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_definitions(${target} PRIVATE NDEBUG)
+  target_compile_options(${target} PRIVATE
+    -O2 -g0 -ffunction-sections -fdata-sections -fno-exceptions -fno-rtti -fno-plt
+    -ftls-model=initial-exec -fno-stack-protector -fno-sanitize=all -fno-lto
+    -fno-profile-instr-generate -fno-coverage-mapping -U_GLIBCXX_ASSERTIONS
+  )
+endfunction()
+
+glen_runtime_library(glen_runtime glenrt ${sources})
 target_include_directories(glen_runtime SYSTEM PRIVATE ${GLEN_XXHASH_DIR})
 target_link_libraries(glen_runtime PRIVATE dragonbox::dragonbox FastFloat::fast_float)
 
-# The same in every kind of build, since programs are linked with no sanitizer or profiler.
-target_compile_definitions(glen_runtime PRIVATE NDEBUG)
-target_compile_options(glen_runtime PRIVATE
-  -O2 -g0 -ffunction-sections -fdata-sections -fno-exceptions -fno-rtti -fno-plt
-  -ftls-model=initial-exec -fno-stack-protector -fno-sanitize=all -fno-lto
-  -fno-profile-instr-generate -fno-coverage-mapping -U_GLIBCXX_ASSERTIONS
-)
+# Programs that are built with -g read their own call stacks, with GCC's libraries for that.
+find_library(GLEN_BACKTRACE libbacktrace.a HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})
+glen_require("${GLEN_BACKTRACE}" g++)
+cmake_path(GET GLEN_BACKTRACE PARENT_PATH gcc_folder)
+set(GLEN_UNWINDERS ${GLEN_BACKTRACE} ${gcc_folder}/libgcc_eh.a)
+set(GLEN_UNWINDERS ${GLEN_UNWINDERS} PARENT_SCOPE)
+file(COPY ${GLEN_UNWINDERS} DESTINATION ${GLEN_LIBRARY_DIR})
+
+set(printers ${CMAKE_CURRENT_SOURCE_DIR}/debug/gdb_printers.py)
+glen_runtime_library(glen_debug_runtime glendebug debug/call_stack.cpp)
+set_source_files_properties(debug/call_stack.cpp PROPERTIES OBJECT_DEPENDS ${printers})
+target_compile_definitions(glen_debug_runtime PRIVATE
+  GLEN_BACKTRACE_HEADER=<${gcc_folder}/include/backtrace.h> GLEN_GDB_PRINTERS="${printers}")

@@ -45,6 +45,14 @@ void CheckReport::addSurvivor(Location location, CheckKind kind, CheckFate fate)
   entry.fate = std::max(entry.fate, fate);
 }
 
+std::vector<CheckReport::Kept> CheckReport::keptInLoops() const {
+  std::vector<Kept> kept;
+  for (const auto& [key, entry] : entries_)
+    if (entry.fate >= CheckFate::InOuterLoop)
+      kept.push_back({key.first, key.second, describe(key.second, entry.fate, entry.wasInLoop)});
+  return kept;
+}
+
 void CheckReport::print(const Sources& sources, llvm::raw_ostream& out) const {
   for (const auto& [key, entry] : entries_) {
     auto [location, kind] = key;

@@ -29,6 +29,14 @@ public:
   void addSurvivor(Location location, CheckKind kind, CheckFate fate);
   void print(const Sources& sources, llvm::raw_ostream& out) const;
 
+  struct Kept {
+    Location location;
+    CheckKind kind;
+    StringRef reason;
+  };
+  /// The checks that still run in each round of a loop.
+  std::vector<Kept> keptInLoops() const;
+
 private:
   struct Entry {
     CheckFate fate = CheckFate::Proved;

@@ -5,6 +5,8 @@
 
 #include "llvm/ADT/SmallString.h"
 
+#include <chrono>
+
 namespace glen::codegen {
 
 struct Options {
@@ -13,6 +15,7 @@ struct Options {
   std::string cpu;
   /// A library has no `main`, and its code is position-independent.
   bool isLibrary = false;
+  bool hasDebugInfo = false;
   bool countsChecks = false;
   bool checksLeaks = false;
   bool poisons = false;
@@ -23,7 +26,24 @@ struct Options {
 
 bool isKnownCpu(StringRef name);
 
-/// One module on its way through LLVM. The steps are called in order, and each may be the last.
+using ObjectFile = llvm::SmallString<0>;
+
+struct MachineCode {
+  std::vector<ObjectFile> objects;
+  // Each of these is a sum over all threads.
+  std::chrono::nanoseconds irTime{};
+  std::chrono::nanoseconds passesTime{};
+  std::chrono::nanoseconds machineCodeTime{};
+};
+
+/// Takes the whole program through LLVM, a large one in parts and on all cores.
+MachineCode compile(mono::Module& module, const Sources& sources, const Options& options);
+
+struct Plan;
+struct Part;
+
+/// The whole program as one LLVM module, to be looked at on its way. The steps are called in order,
+/// and each may be the last.
 class Backend {
 public:
   Backend(mono::Module& module, const Sources& sources, Options options);
@@ -37,11 +57,11 @@ public:
   void printIr(llvm::function_ref<bool(StringRef)> isWanted, llvm::raw_ostream& out);
   void addSurvivingChecks(CheckReport& report);
   std::string emitAssembly(llvm::function_ref<bool(StringRef)> isWanted);
-  llvm::SmallString<0> emitObject();
+  ObjectFile emitObject();
 
 private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<Plan> plan_;
+  std::unique_ptr<Part> part_;
 };
 
 /// A C header for the module's exported functions.

@@ -14,18 +14,33 @@ Value ModuleEmitter::constant(const ir::Constant& value, ir::TypeId id) {
   if (value.kind == Kind::String)
     return {bufferOf(value.text), int32(0), int32(spelling(value.text).size())};
   if (value.kind != Kind::Aggregate) return {scalarConstant(value, id)};
-  if (type.isSpan()) {
-    llvm::Constant* data = addData(storedElements(value, type.element()),
-                                   layouts.of(type.element()).alignment, "elements");
-    return {data, eternalGuard(), int32(value.parts.size())};
-  }
-  if (representations.of(id).isInMemory)
-    return {addData(storedConstant(value, id), layouts.of(id).alignment, "value")};
+  if (type.isSpan()) return {tableOf(value, id), eternalGuard(), int32(value.parts.size())};
+  if (representations.of(id).isInMemory) return {tableOf(value, id)};
   Value leaves;
   for (auto [index, part] : llvm::enumerate(value.parts))
     leaves.append(
         constant(*part, type.kind == ir::TypeKind::Tuple ? type.arguments[index] : type.element()));
   return leaves;
+}
+
+/// The data of a span or of a large value. It is made once, however often it is named.
+llvm::Constant* ModuleEmitter::tableOf(const ir::Constant& value, ir::TypeId id) {
+  llvm::Constant*& table = tables_[{value.parts.data(), id}];
+  if (table) return table;
+  bool isSpan = types[id].isSpan();
+  ir::TypeId aligned = isSpan ? types[id].element() : id;
+  llvm::GlobalVariable* data =
+      addData(isSpan ? storedElements(value, aligned) : storedConstant(value, id),
+              layouts.of(aligned).alignment, isSpan ? "elements" : "value");
+  if (plan_.isDivided() && data->hasPrivateLinkage()) {
+    auto& numbers = plan_.tableNumbers;
+    data->setName(format(
+        "table.{0}", numbers.try_emplace({value.parts.data(), id}, numbers.size()).first->second));
+    data->setLinkage(llvm::GlobalValue::LinkOnceODRLinkage);
+    data->setVisibility(llvm::GlobalValue::HiddenVisibility);
+    data->setComdat(module.getOrInsertComdat(data->getName()));
+  }
+  return table = data;
 }
 
 /// A literal in generic code may turn out to be an integer or a float.

@@ -1,5 +1,7 @@
 #include "codegen/emitter.h"
 
+#include "codegen/debug/debug_info.h"
+
 namespace glen::codegen {
 
 using ir::TypeId;
@@ -16,6 +18,10 @@ Emitter::Emitter(ModuleEmitter& module, llvm::Function& function)
               instruction->setMetadata(llvm::LLVMContext::MD_noalias, openScopes);
           })) {
   builder.SetInsertPoint(addBlock("entry"));
+  if (module.debugInfo && !function.getSubprogram()) module.debugInfo->describeGenerated(function);
+  if (llvm::DISubprogram* scope = function.getSubprogram())
+    builder.SetCurrentDebugLocation(
+        llvm::DILocation::get(module.context, scope->getLine(), 0, scope));
 }
 
 void Emitter::when(llvm::Value* condition, llvm::function_ref<void()> emitThen, bool isRare) {

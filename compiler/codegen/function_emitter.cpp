@@ -1,6 +1,7 @@
 #include "codegen/function_emitter.h"
 
 #include "runtime/abi.h"
+#include "support/internal_error.h"
 
 namespace glen::codegen {
 
@@ -10,12 +11,15 @@ using ir::TypeId;
 
 void defineFunction(ModuleEmitter& module, const mono::Instance& instance,
                     llvm::Function& function) {
+  WorkingOn working(instance.location);
+  if (module.debugInfo) module.debugInfo->describe(instance, function);
   FunctionEmitter(module, instance, function).run();
 }
 
 void FunctionEmitter::run() {
   if (instance_.kind == ir::FunctionKind::Virtual) return emitDispatch();
   const ir::Body& body = *instance_.body;
+  if (function.getSubprogram()) debugScopes_.emplace(*module.debugInfo, instance_, builder);
   classifyLocals();
   takeParameters();
   blocks_.add(builder.GetInsertBlock());
@@ -71,6 +75,10 @@ void FunctionEmitter::classifyLocals() {
       if (instruction.op == Op::Init) local.needsAddress |= ++local.writes > 1;
     }
   }
+  // A debugger finds a variable through its slot.
+  if (debugScopes_)
+    for (LocalId id : body.locals.ids())
+      locals_[id].needsAddress |= !debugScopes_->nameOf(id).empty();
   hasFrozenLocals_ =
       module.options.optimizes && llvm::any_of(body.locals, [](const ir::Local& local) {
         return local.frozenAtDepth != ir::Local::NeverFrozen;
@@ -85,6 +93,7 @@ void FunctionEmitter::takeParameters() {
     Value value = takeParameter(next, parameter.type.id);
     for (llvm::Value* leaf : value) leaf->setName(spelling(parameter.name));
     define(LocalId(index), value);
+    if (debugScopes_) debugScopes_->declare(LocalId(index), locals_[LocalId(index)].slot);
   }
   if (instance_.usesCallerSite) next->setName("site");
 }
@@ -126,10 +135,15 @@ llvm::Value* FunctionEmitter::siteOf(const ir::Instruction& instruction) {
 }
 
 void FunctionEmitter::emit(const ir::Instruction& instruction) {
+  if (debugScopes_) debugScopes_->enter(instruction);
   if (hasFrozenLocals_) enterScopes(instruction.pureBlock);
   LocalId operand = instruction.operands.empty() ? LocalId() : instruction.operands.front();
   switch (instruction.op) {
-    case Op::Init: return emitInit(instruction.place.base, operand);
+    case Op::Init:
+      emitInit(instruction.place.base, operand);
+      if (debugScopes_)
+        debugScopes_->declare(instruction.place.base, locals_[instruction.place.base].slot);
+      return;
     case Op::Assign: emitStore(instruction); return;
     case Op::Release: return emitRelease(instruction);
     case Op::Drop: return drop(valueOf(operand), typeOf(operand), siteOf(instruction));

@@ -1,6 +1,7 @@
 // Translates one instance's body. Its parts are defined in the files named below.
 #pragma once
 
+#include "codegen/debug/debug_info.h"
 #include "codegen/emitter.h"
 
 namespace glen::codegen {
@@ -92,6 +93,7 @@ private:
   IdVector<ir::LocalId, LocalState> locals_;
   IdVector<ir::BlockId, llvm::BasicBlock*> blocks_;
   DenseMap<ir::LocalId, StackMemory> stackMemory_;
+  std::optional<DebugScopes> debugScopes_;
 
   /// Keyed by pure block; the absent one is the function's own scope.
   llvm::SmallDenseMap<uint32_t, llvm::MDNode*> scopes_;

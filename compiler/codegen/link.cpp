@@ -26,7 +26,7 @@ std::string systemLibraryFolder() {
   return llvm::sys::path::parent_path(library.dli_fname).str();
 }
 
-std::vector<std::string> argumentsFor(const LinkJob& job, const std::string& object) {
+std::vector<std::string> argumentsFor(const LinkJob& job, const std::deque<MemoryFile>& objects) {
   std::string system = systemLibraryFolder();
   std::vector<std::string> arguments{"ld.lld",
                                      "--threads=1",
@@ -38,14 +38,16 @@ std::vector<std::string> argumentsFor(const LinkJob& job, const std::string& obj
                                      "--no-demangle",
                                      "--color-diagnostics=never",
                                      "-o",
-                                     job.output,
-                                     object};
+                                     "-"};
+  for (const MemoryFile& object : objects) arguments.push_back(object.path());
   if (job.product == Product::SharedLibrary)
     arguments.insert(arguments.end(), {"-shared", "--no-undefined", "-Bsymbolic", "--entry=0"});
   else
     arguments.insert(arguments.end(),
                      {"--dynamic-linker=/lib64/ld-linux-x86-64.so.2", "--undefined=_start"});
   llvm::append_range(arguments, job.inputs);
+  if (!job.debugArchives.empty()) arguments.emplace_back("--undefined=glen_debug_support");
+  llvm::append_range(arguments, job.debugArchives);
   arguments.push_back(job.runtimeArchive);
   for (const std::string& folder : job.libraryFolders)
     arguments.insert(arguments.end(), {"-L", folder, "-rpath", folder});
@@ -68,10 +70,11 @@ LinkFailure explain(StringRef log) {
   return failure;
 }
 
-/// A static library holds the program's object, the user's, and the members of every archive.
-llvm::Error writeStaticLibrary(const LinkJob& job) {
+/// A static library holds the program's objects, the user's, and the members of every archive.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> makeStaticLibrary(const LinkJob& job) {
   std::vector<llvm::NewArchiveMember> members;
-  members.emplace_back(llvm::MemoryBufferRef(job.object, "program.o"));
+  for (const ObjectFile& object : job.objects)
+    members.emplace_back(llvm::MemoryBufferRef(object, "program.o"));
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> files;
   for (const std::string& path :
        llvm::concat<const std::string>(job.inputs, ArrayRef(job.runtimeArchive))) {
@@ -94,9 +97,9 @@ llvm::Error writeStaticLibrary(const LinkJob& job) {
     }
     if (error) return error;
   }
-  return llvm::writeArchive(job.output, members, llvm::SymtabWritingMode::NormalSymtab,
-                            llvm::object::Archive::K_GNU,
-                            /*Deterministic=*/true, /*Thin=*/false);
+  return llvm::writeArchiveToBuffer(members, llvm::SymtabWritingMode::NormalSymtab,
+                                    llvm::object::Archive::K_GNU,
+                                    /*Deterministic=*/true, /*Thin=*/false);
 }
 
 } // namespace
@@ -119,21 +122,23 @@ llvm::StringSet<> findNeededCNames(const std::string& runtimeArchive) {
   return names;
 }
 
-std::optional<LinkFailure> link(const LinkJob& job) {
+std::variant<std::string, LinkFailure> link(const LinkJob& job) {
   if (job.product == Product::StaticLibrary) {
-    llvm::Error error = writeStaticLibrary(job);
-    return error ? std::optional(LinkFailure{llvm::toString(std::move(error)), {}}) : std::nullopt;
+    auto archive = makeStaticLibrary(job);
+    if (!archive) return LinkFailure{llvm::toString(archive.takeError()), {}};
+    return (*archive)->getBuffer().str();
   }
-  MemoryFile object(job.object);
-
-  std::vector<std::string> arguments = argumentsFor(job, object.path());
+  std::deque<MemoryFile> objects(job.objects.begin(), job.objects.end());
+  std::vector<std::string> arguments = argumentsFor(job, objects);
   auto pointers =
       llvm::map_to_vector(arguments, [](const std::string& argument) { return argument.c_str(); });
+  std::string contents;
   std::string log;
-  llvm::raw_string_ostream out(log);
-  if (lld::lldMain(pointers, out, out, {{lld::Gnu, &lld::elf::link}}).retCode == 0)
-    return std::nullopt;
-  return explain(log);
+  llvm::raw_string_ostream out(contents);
+  llvm::raw_string_ostream errors(log);
+  if (lld::lldMain(pointers, out, errors, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
+    return explain(log);
+  return contents;
 }
 
 } // namespace glen::codegen

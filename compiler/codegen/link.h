@@ -1,9 +1,11 @@
 // Links with lld, in this process, so that a Glen program needs no C toolchain.
 #pragma once
 
-#include "support/common.h"
+#include "codegen/codegen.h"
 
 #include "llvm/ADT/StringSet.h"
+
+#include <variant>
 
 namespace glen::codegen {
 
@@ -11,14 +13,14 @@ enum class Product : uint8_t { Executable, SharedLibrary, StaticLibrary };
 
 struct LinkJob {
   Product product = Product::Executable;
-  /// The contents of the program's own object file.
-  StringRef object;
+  ArrayRef<ObjectFile> objects;
   std::string runtimeArchive;
+  /// What an executable with debug information needs too, if it is one.
+  std::vector<std::string> debugArchives;
   /// The paths of more objects and archives.
   std::vector<std::string> inputs;
   std::vector<std::string> libraries;
   std::vector<std::string> libraryFolders;
-  std::string output;
 };
 
 struct LinkFailure {
@@ -26,7 +28,8 @@ struct LinkFailure {
   std::vector<std::string> undefinedSymbols;
 };
 
-std::optional<LinkFailure> link(const LinkJob& job);
+/// Gives the contents of the product.
+std::variant<std::string, LinkFailure> link(const LinkJob& job);
 
 /// The C functions that the runtime calls, or that LLVM may call in place of an operation.
 llvm::StringSet<> findNeededCNames(const std::string& runtimeArchive);

@@ -1,5 +1,6 @@
 #include "codegen/module_emitter.h"
 
+#include "codegen/debug/debug_info.h"
 #include "codegen/emitter.h"
 #include "runtime/abi.h"
 
@@ -42,17 +43,24 @@ constexpr RuntimeFunction RuntimeFunctions[] = {
 
 } // namespace
 
-ModuleEmitter::ModuleEmitter(mono::Module& source, const Sources& sources, const Options& options,
-                             llvm::Module& module)
-    : source(source), types(source.types), layouts(source.layouts), options(options),
+ModuleEmitter::ModuleEmitter(Plan& plan, PartId part, llvm::Module& module)
+    : source(plan.source), types(source.types), layouts(source.layouts), options(plan.options),
       module(module), context(module.getContext()), representations(context, types, layouts),
-      tags(context, types), pointer(llvm::PointerType::get(context, 0)), sources_(sources),
-      functions_(source.functions.size(), nullptr) {}
+      tags(context, types), pointer(llvm::PointerType::get(context, 0)),
+      debugInfo(options.hasDebugInfo ? std::make_unique<DebugInfo>(plan, module) : nullptr),
+      plan_(plan), part_(part), functions_(source.functions.size(), nullptr) {}
 
+ModuleEmitter::~ModuleEmitter() = default;
+
+/// The last part holds what there is one of, as only then are all sites known.
 void ModuleEmitter::run() {
-  for (ir::FunctionId id : source.functions.ids())
-    if (source.functions[id].isExported) defineExport(*this, id);
-  defineEntry();
+  bool isLast = part_.index + 1 == plan_.partition.partCount();
+  for (ir::FunctionId id : plan_.partition.membersOf(part_)) functionOf(id);
+  if (isLast) {
+    for (ir::FunctionId id : source.functions.ids())
+      if (source.functions[id].isExported) defineExport(*this, id);
+    defineEntry();
+  }
   while (!pendingFunctions_.empty() || !pendingGlue_.empty()) {
     for (; !pendingFunctions_.empty(); pendingFunctions_.pop_front())
       defineFunction(*this, source.functions[pendingFunctions_.front()],
@@ -62,13 +70,21 @@ void ModuleEmitter::run() {
       defineGlue(*this, glue, type, *glueOf(glue, type));
     }
   }
-  defineProgram();
+  if (isLast) defineProgram();
+  if (debugInfo) debugInfo->finish();
+}
+
+/// Lets the other parts refer to `value`.
+void ModuleEmitter::share(llvm::GlobalValue& value) {
+  value.setLinkage(llvm::GlobalValue::ExternalLinkage);
+  value.setVisibility(llvm::GlobalValue::HiddenVisibility);
 }
 
 llvm::Function* ModuleEmitter::addFunction(llvm::FunctionType* type, const llvm::Twine& name) {
   llvm::Function* function =
       llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
   function->setDoesNotThrow();
+  if (debugInfo) function->setUWTableKind(llvm::UWTableKind::Async);
   // Without probes, a large frame could step over the guard page.
   function->addFnAttr("probe-stack", "inline-asm");
   return function;
@@ -97,13 +113,16 @@ llvm::Function* ModuleEmitter::functionOf(ir::FunctionId id) {
 
   llvm::Function* function =
       addFunction(llvm::FunctionType::get(returned, parameters, false), instance.symbol);
-  if (instance.inlining == ir::Inlining::Never) function->addFnAttr(llvm::Attribute::NoInline);
+  if (instance.inlining == ir::Inlining::Never || plan_.partition.staysOutOfCaller(id))
+    function->addFnAttr(llvm::Attribute::NoInline);
   if (instance.inlining == ir::Inlining::Always) function->addFnAttr(llvm::Attribute::AlwaysInline);
   if (instance.isNested() && instance.inlining == ir::Inlining::Default)
     function->addFnAttr(llvm::Attribute::InlineHint);
   if (result == ir::NeverType) function->setDoesNotReturn();
   if (options.optimizes) describeParameters(instance, *function);
-  pendingFunctions_.push_back(id);
+  PartId home = plan_.partition.homeOf(id);
+  if (home) share(*function);
+  if (!home || home == part_) pendingFunctions_.push_back(id);
   return functions_[id] = function;
 }
 
@@ -175,9 +194,8 @@ llvm::Function* ModuleEmitter::runtime(Runtime which) {
 }
 
 llvm::ConstantInt* ModuleEmitter::siteOf(Location location) {
-  auto [number, isNew] = siteNumbers_.try_emplace(location, sites_.size());
-  if (isNew) sites_.push_back(location);
-  return llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), number->second);
+  uint32_t number = plan_.sites.try_emplace(location, plan_.sites.size()).first->second;
+  return llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), number);
 }
 
 llvm::GlobalVariable* ModuleEmitter::globalOf(ir::GlobalId id) {
@@ -187,14 +205,20 @@ llvm::GlobalVariable* ModuleEmitter::globalOf(ir::GlobalId id) {
   const mono::Layout& layout = layouts.of(global.type);
   variable = new llvm::GlobalVariable(
       module, bytes(layout.size), false, llvm::GlobalValue::InternalLinkage,
-      llvm::Constant::getNullValue(bytes(layout.size)), format("const.{0}", global.name));
+      llvm::Constant::getNullValue(bytes(layout.size)),
+      format("const.{0}.{1}", source.program.packages[global.package].name, global.name));
+  if (plan_.isDivided()) {
+    share(*variable);
+    if (part_.index + 1 < plan_.partition.partCount()) variable->setInitializer(nullptr);
+  }
   variable->setAlignment(llvm::Align(layout.alignment));
   return variable;
 }
 
-llvm::GlobalVariable* ModuleEmitter::threadState() {
-  llvm::GlobalVariable* state =
-      module.getOrInsertGlobal("glen_thread", bytes(sizeof(abi::ThreadState)));
+llvm::GlobalVariable* declareThreadState(llvm::Module& module, const Options& options) {
+  llvm::GlobalVariable* state = module.getOrInsertGlobal(
+      "glen_thread",
+      llvm::ArrayType::get(llvm::Type::getInt8Ty(module.getContext()), sizeof(abi::ThreadState)));
   state->setThreadLocalMode(options.isLibrary ? llvm::GlobalValue::InitialExecTLSModel
                                               : llvm::GlobalValue::LocalExecTLSModel);
   state->setAlignment(llvm::Align(alignof(abi::ThreadState)));
@@ -255,10 +279,10 @@ void ModuleEmitter::defineProgram() {
   std::string names;
   DenseMap<FileId, uint32_t> nameOffsets;
   std::vector<uint32_t> table;
-  for (Location location : sites_) {
-    Position position = sources_.positionOf(location);
+  for (Location location : llvm::make_first_range(plan_.sites)) {
+    Position position = plan_.sources.positionOf(location);
     auto [offset, isNew] = nameOffsets.try_emplace(position.file, names.size());
-    if (isNew) names.append(sources_[position.file].path).push_back('\0');
+    if (isNew) names.append(plan_.sources[position.file].path).push_back('\0');
     table.insert(table.end(), {offset->second, position.line, position.column});
   }
   uint32_t flags = (options.countsChecks ? abi::CountChecksFlag : 0) |

@@ -1,7 +1,7 @@
 // What the functions of one LLVM module share: declarations, constants and trap sites.
 #pragma once
 
-#include "codegen/codegen.h"
+#include "codegen/plan.h"
 #include "codegen/representation.h"
 
 namespace glen::codegen {
@@ -39,10 +39,16 @@ enum class Runtime : uint8_t {
 /// Work on a value that has a function of its own for each type.
 enum class Glue : uint8_t { Retain, Drop, CheckLive };
 
+class DebugInfo;
+
+llvm::GlobalVariable* declareThreadState(llvm::Module& module, const Options& options);
+
 class ModuleEmitter {
 public:
-  ModuleEmitter(mono::Module& source, const Sources& sources, const Options& options,
-                llvm::Module& module);
+  ModuleEmitter(Plan& plan, PartId part, llvm::Module& module);
+  ModuleEmitter(const ModuleEmitter&) = delete;
+  ModuleEmitter& operator=(const ModuleEmitter&) = delete;
+  ~ModuleEmitter();
 
   void run();
 
@@ -55,9 +61,9 @@ public:
 
   /// The index of a location in the table of sites.
   llvm::ConstantInt* siteOf(Location location);
-  Location locationOf(uint32_t site) const { return sites_[site]; }
+
   llvm::GlobalVariable* globalOf(ir::GlobalId id);
-  llvm::GlobalVariable* threadState();
+  llvm::GlobalVariable* threadState() { return declareThreadState(module, options); }
   llvm::Constant* parallelFlag();
   /// The guard of views that are never stale.
   llvm::Constant* eternalGuard() const { return llvm::ConstantPointerNull::get(pointer); }
@@ -82,9 +88,12 @@ public:
   Representations representations;
   AliasTags tags;
   llvm::PointerType* pointer;
+  /// Null without `-g`.
+  std::unique_ptr<DebugInfo> debugInfo;
 
 private:
   void describeParameters(const mono::Instance& instance, llvm::Function& function);
+  static void share(llvm::GlobalValue& value);
   void defineEntry();
   void defineProgram();
   llvm::GlobalVariable* addData(llvm::Constant* contents, uint32_t alignment,
@@ -94,17 +103,19 @@ private:
   llvm::Constant* scalarConstant(const ir::Constant& value, ir::TypeId id);
   llvm::Constant* storedConstant(const ir::Constant& value, ir::TypeId id);
   llvm::Constant* storedElements(const ir::Constant& value, ir::TypeId element);
+  llvm::Constant* tableOf(const ir::Constant& value, ir::TypeId id);
   llvm::Constant* bufferOf(Symbol symbol);
 
-  const Sources& sources_;
+  Plan& plan_;
+  PartId part_;
   IdVector<ir::FunctionId, llvm::Function*> functions_;
   std::deque<ir::FunctionId> pendingFunctions_;
   DenseMap<std::pair<ir::TypeId, unsigned>, llvm::Function*> glue_;
   std::deque<std::pair<Glue, ir::TypeId>> pendingGlue_;
-  std::vector<Location> sites_;
-  DenseMap<Location, uint32_t> siteNumbers_;
+
   DenseMap<ir::GlobalId, llvm::GlobalVariable*> globals_;
   DenseMap<Symbol, llvm::Constant*> buffers_;
+  DenseMap<std::pair<const void*, ir::TypeId>, llvm::Constant*> tables_;
   DenseMap<llvm::Constant*, llvm::GlobalVariable*> data_;
 };
 

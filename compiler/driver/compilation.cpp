@@ -2,6 +2,7 @@
 
 #include "opt/optimize.h"
 #include "ownership/ownership.h"
+#include "support/internal_error.h"
 
 namespace glen::driver {
 
@@ -14,6 +15,7 @@ Compilation::Compilation(Options options)
 }
 
 int Compilation::run() {
+  WorkingOn::setSources(&sources_);
   if (analyze() && instantiate()) generate();
 
   printDiagnostics(diagnostics_, sources_, llvm::errs());
@@ -22,8 +24,12 @@ int Compilation::run() {
 
 void Compilation::finishStage(StringRef name) {
   auto now = std::chrono::steady_clock::now();
-  std::chrono::duration<double, std::milli> elapsed = now - std::exchange(stageStart_, now);
-  if (options_.showsTimes) llvm::errs() << format("{0,-12} {1,9:f1} ms\n", name, elapsed.count());
+  showTime(name, now - std::exchange(stageStart_, now));
+}
+
+void Compilation::showTime(StringRef name, std::chrono::nanoseconds time) const {
+  std::chrono::duration<double, std::milli> elapsed = time;
+  if (options_.showsTimes) llvm::errs() << format("{0,-14} {1,9:f1} ms\n", name, elapsed.count());
 }
 
 /// The stages that work on generic code. Each reports what it can, whatever the others have found.
@@ -61,6 +67,7 @@ bool Compilation::instantiate() {
         format("`{0}` has no `main`; write `exported func main() {{ }`", options_.program.path));
   if (options_.codegen.isLibrary) program_->entry = {};
   module_ = mono::instantiate(*program_, diagnostics_);
+  product_.checkExports(*module_, diagnostics_);
   finishStage("instantiate");
   if (!diagnostics_.empty() || (options_.goal == Goal::Check && !options_.emit)) return false;
 
@@ -73,30 +80,45 @@ bool Compilation::instantiate() {
 }
 
 void Compilation::generate() {
+  std::vector<codegen::ObjectFile> objects =
+      options_.emit || checks_ ? compileAndShow() : compile();
+  if (objects.empty()) return;
+  hasFailed_ = !product_.deliver(objects, *module_, diagnostics_);
+  finishStage("link");
+}
+
+std::vector<codegen::ObjectFile> Compilation::compile() {
+  codegen::MachineCode code = codegen::compile(*module_, sources_, options_.codegen);
+  finishStage("generate");
+  showTime("  llvm-ir", code.irTime);
+  showTime("  llvm-passes", code.passesTime);
+  showTime("  machine-code", code.machineCodeTime);
+  return std::move(code.objects);
+}
+
+std::vector<codegen::ObjectFile> Compilation::compileAndShow() {
   auto matches = [&](StringRef symbol) { return dumper_.matches(symbol); };
   llvm::function_ref<bool(StringRef)> filter;
   if (dumper_.hasFilter()) filter = matches;
   backend_ = std::make_unique<codegen::Backend>(*module_, sources_, options_.codegen);
   backend_->emitIr();
-  finishStage("llvm-ir");
-  if (emits(Stage::Llvm)) return backend_->printIr(filter, llvm::outs());
-
-  backend_->optimize();
-  finishStage("llvm-passes");
-  if (checks_) {
-    backend_->addSurvivingChecks(*checks_);
-    checks_->print(sources_, llvm::outs());
-    llvm::outs().flush();
+  if (!emits(Stage::Llvm)) {
+    backend_->optimize();
+    if (checks_) {
+      backend_->addSurvivingChecks(*checks_);
+      checks_->print(sources_, llvm::outs());
+    }
   }
-  if (emits(Stage::LlvmOpt)) return backend_->printIr(filter, llvm::outs());
-  if (emits(Stage::Asm)) {
+  std::vector<codegen::ObjectFile> objects;
+  if (emits(Stage::Asm))
     llvm::outs() << backend_->emitAssembly(filter);
-    return;
-  }
-  llvm::SmallString<0> object = backend_->emitObject();
-  finishStage("machine-code");
-  hasFailed_ = !product_.deliver(object, *module_, diagnostics_);
-  finishStage("link");
+  else if (options_.emit)
+    backend_->printIr(filter, llvm::outs());
+  else
+    objects.push_back(backend_->emitObject());
+  llvm::outs().flush();
+  finishStage("generate");
+  return objects;
 }
 
 } // namespace glen::driver

@@ -21,11 +21,15 @@ private:
   bool analyze();
   bool instantiate();
   void generate();
+  std::vector<codegen::ObjectFile> compile();
+  /// Gives nothing if `--emit` has stopped it.
+  std::vector<codegen::ObjectFile> compileAndShow();
 
   /// Whether `--emit` asked for this stage, and it can be shown.
   bool emits(Stage stage) const { return options_.emit == stage && diagnostics_.empty(); }
   /// Reports the time since the last stage, under `--time`.
   void finishStage(StringRef name);
+  void showTime(StringRef name, std::chrono::nanoseconds time) const;
 
   Options options_;
   Sources sources_;

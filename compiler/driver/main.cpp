@@ -1,4 +1,5 @@
 #include "driver/commands.h"
+#include "support/internal_error.h"
 #include "support/limits.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -6,7 +7,14 @@
 #include "llvm/Support/Process.h"
 #include "llvm/Support/thread.h"
 
-#include <malloc.h>
+#include <csignal>
+
+/// Read by jemalloc. A compilation allocates much and soon ends, so huge pages spare it most of its
+/// page faults.
+extern "C" {
+const char* malloc_conf =
+    "thp:always,metadata_thp:always,narenas:1"; // NOLINT(readability-identifier-naming)
+}
 
 namespace {
 
@@ -42,14 +50,11 @@ std::string findLibraryFolder(const char* ownName) {
 } // namespace
 
 int main(int count, const char** arguments) {
-  llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
-    llvm::errs() << "glen: internal error, please report it: " << reason << '\n';
-  });
+  reportInternalErrors();
+  // A write past the limit on file sizes then fails like any other. Programs get the default back.
+  std::signal(SIGXFSZ, [](int) {});
   bool wantsColour = llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty();
   llvm::errs().enable_colors(wantsColour && llvm::errs().has_colors());
-  // A compilation allocates much and frees little, so the heap should grow in large steps.
-  mallopt(M_ARENA_MAX, 1);
-  mallopt(M_TOP_PAD, 16 << 20);
   // The stages recurse over nested source, which takes more stack than a main thread has.
   llvm::thread(std::optional(limits::StackBytes), [&] {
     runCommand(ArrayRef(arguments, count));

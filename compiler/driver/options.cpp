@@ -44,6 +44,8 @@ void addOutputOptions(po::options_description_easy_init add, Options& options) {
 void addCodeOptions(po::options_description_easy_init add, Options& options) {
   add(",O", po::value<std::string>()->value_name("0|2"),
       "-O0 builds quickly; -O2, the default, optimizes");
+  add(",g", po::bool_switch(&options.codegen.hasDebugInfo),
+      "add debug information, and a call stack to traps");
   add("cpu", po::value(&options.codegen.cpu)->value_name("NAME"),
       "`native`, or an LLVM name; `build` assumes x86-64-v2");
   add(",l", po::value(&options.libraries)->value_name("NAME"), "link with a library");

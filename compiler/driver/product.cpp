@@ -1,6 +1,8 @@
 #include "driver/product.h"
 
 #include "codegen/link.h"
+#include "support/memory_file.h"
+#include "support/write_file.h"
 #include "tools/test/runner.h"
 
 #include "llvm/Support/Errno.h"
@@ -10,7 +12,6 @@
 #include "llvm/Support/Program.h"
 #include "llvm/Support/Signals.h"
 
-#include <fcntl.h>
 #include <filesystem>
 #include <unistd.h>
 
@@ -20,20 +21,16 @@ namespace {
 namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
-[[noreturn]] void refuseWriting(StringRef file, std::error_code error) {
-  throw Refusal(format("cannot write `{0}`: {1}", file, error.message()));
-}
+constexpr StringRef RuntimeArchive = "libglenrt.a";
+constexpr StringRef DebugArchives[] = {"libglendebug.a", "libbacktrace.a", "libgcc_eh.a"};
 
-/// A file that is removed when it goes out of scope, or when a signal ends the process.
+/// An object file for the C compiler to write. It is removed when it goes out of scope, or when a
+/// signal ends the process.
 class ScratchFile {
 public:
-  /// It is made in the folder of `destination`, or in the system's if that is empty.
-  explicit ScratchFile(std::string destination = "") : destination_(std::move(destination)) {
-    llvm::SmallString<128> model(path::parent_path(destination_));
-    if (destination_.empty()) path::system_temp_directory(/*ErasedOnReboot=*/true, model);
-    path::append(model, ".glen-%%%%%%%%");
-    if (std::error_code error = fs::createUniqueFile(model, name_))
-      refuseWriting(destination_.empty() ? StringRef(model) : destination_, error);
+  ScratchFile() {
+    if (std::error_code error = fs::createTemporaryFile("glen", "o", name_))
+      refuseWriting("a temporary file", error);
     llvm::sys::RemoveFileOnSignal(name_);
   }
   ScratchFile(const ScratchFile&) = delete;
@@ -42,34 +39,19 @@ public:
 
   std::string name() const { return name_.str().str(); }
 
-  void moveToDestination() {
-    if (std::error_code error = fs::rename(name_, destination_)) refuseWriting(destination_, error);
-  }
-
 private:
-  std::string destination_;
   llvm::SmallString<128> name_;
 };
 
-void writeFile(const std::string& file, StringRef contents, StringRef shownAs) {
-  std::error_code error;
-  llvm::raw_fd_ostream out(file, error);
-  if (!error) {
-    out << contents;
-    out.close();
-    error = out.error();
-    out.clear_error();
-  }
-  if (error) refuseWriting(shownAs, error);
-}
-
 /// The C compiler gets a list of arguments, so no shell ever reads a user's path.
-void compileC(const std::string& source, const std::string& object, bool optimizes) {
+void compileC(const std::string& source, const std::string& object,
+              const codegen::Options& options) {
   llvm::ErrorOr<std::string> compiler = llvm::sys::findProgramByName("cc");
   if (!compiler) throw Refusal(format("`{0}` needs a C compiler, and there is no `cc`", source));
   std::string input = StringRef(source).starts_with("/") ? source : "./" + source;
-  if (llvm::sys::ExecuteAndWait(*compiler, {*compiler, "-c", "-fPIC", optimizes ? "-O2" : "-O0",
-                                            input, "-o", object}) != 0)
+  if (llvm::sys::ExecuteAndWait(*compiler,
+                                {*compiler, "-c", "-fPIC", options.optimizes ? "-O2" : "-O0",
+                                 options.hasDebugInfo ? "-g" : "-g0", input, "-o", object}) != 0)
     throw Refusal(format("the C compiler failed on `{0}`", source));
 }
 
@@ -89,8 +71,7 @@ std::string headerOf(const std::string& library) {
 
 } // namespace
 
-Product::Product(const Options& options)
-    : options_(options), runtimeArchive_(options.program.libraryFolder + "/libglenrt.a") {
+Product::Product(const Options& options) : options_(options) {
   for (const std::string& input : options.linkInputs)
     if (std::error_code error = fs::access(input, fs::AccessMode::Exist))
       throw Refusal(format("cannot read `{0}`: {1}", input, error.message()));
@@ -99,6 +80,10 @@ Product::Product(const Options& options)
   checkOutput(output_);
   if (options.codegen.isLibrary && !llvm::is_contained({".a", ".so"}, path::extension(output_)))
     throw Refusal(format("a library's name ends in .a or .so, and `{0}` does not", output_));
+}
+
+std::string Product::inLibraryFolder(StringRef name) const {
+  return format("{0}/{1}", options_.program.libraryFolder, name);
 }
 
 void Product::checkOutput(const std::string& file) const {
@@ -118,7 +103,7 @@ void Product::checkOutput(const std::string& file) const {
 /// too.
 void Product::checkExports(const mono::Module& module, Diagnostics& diagnostics) const {
   if (llvm::none_of(module.functions, std::mem_fn(&mono::Instance::isExported))) return;
-  llvm::StringSet<> needed = codegen::findNeededCNames(runtimeArchive_);
+  llvm::StringSet<> needed = codegen::findNeededCNames(inLibraryFolder(RuntimeArchive));
   for (const mono::Instance& function : module.functions)
     if (function.kind == ir::FunctionKind::Extern && module.program.isLibrary(function))
       needed.insert(spelling(function.linkName));
@@ -131,26 +116,28 @@ void Product::checkExports(const mono::Module& module, Diagnostics& diagnostics)
   }
 }
 
-bool Product::deliver(StringRef object, mono::Module& module, Diagnostics& diagnostics) {
-  checkExports(module, diagnostics);
-  if (!diagnostics.empty()) return false;
+bool Product::deliver(ArrayRef<codegen::ObjectFile> objects, mono::Module& module,
+                      Diagnostics& diagnostics) const {
+  std::optional<std::string> linked = link(objects, module, diagnostics);
+  if (!linked) return false;
   if (options_.goal == Goal::Build) {
-    write(object, module, diagnostics);
-    return diagnostics.empty();
+    write(*linked, module);
+    return true;
   }
-  int program = linkUnnamed(object, module, diagnostics);
-  if (!diagnostics.empty()) return false;
-  if (options_.goal == Goal::Run) become(program);
-  return tools::runTests(module.program, format("/proc/self/fd/{0}", program),
-                         options_.testFilter.value_or(""), llvm::outs());
+  MemoryFile program(*linked);
+  if (options_.goal == Goal::Run) become(program.path());
+  return tools::runTests(module.program, program.path(), options_.testFilter.value_or(""),
+                         llvm::outs());
 }
 
-bool Product::link(StringRef object, const std::string& output, mono::Module& module,
-                   Diagnostics& diagnostics) {
-  codegen::LinkJob job{.object = object,
-                       .runtimeArchive = runtimeArchive_,
-                       .libraries = options_.libraries,
-                       .output = output};
+std::optional<std::string> Product::link(ArrayRef<codegen::ObjectFile> objects,
+                                         const mono::Module& module,
+                                         Diagnostics& diagnostics) const {
+  codegen::LinkJob job{.objects = objects,
+                       .runtimeArchive = inLibraryFolder(RuntimeArchive),
+                       .libraries = options_.libraries};
+  if (options_.codegen.hasDebugInfo && !options_.codegen.isLibrary)
+    for (StringRef name : DebugArchives) job.debugArchives.push_back(inLibraryFolder(name));
   if (options_.codegen.isLibrary)
     job.product = path::extension(output_) == ".a" ? codegen::Product::StaticLibrary
                                                    : codegen::Product::SharedLibrary;
@@ -161,10 +148,11 @@ bool Product::link(StringRef object, const std::string& output, mono::Module& mo
     bool isC = path::extension(input) == ".c";
     job.inputs.push_back(isC ? compiled.emplace_back().name()
                              : std::filesystem::absolute(input).string());
-    if (isC) compileC(input, job.inputs.back(), options_.codegen.optimizes);
+    if (isC) compileC(input, job.inputs.back(), options_.codegen);
   }
-  std::optional<codegen::LinkFailure> failure = codegen::link(job);
-  if (!failure) return true;
+  std::variant<std::string, codegen::LinkFailure> outcome = codegen::link(job);
+  const auto* failure = std::get_if<codegen::LinkFailure>(&outcome);
+  if (!failure) return std::get<std::string>(std::move(outcome));
   for (const mono::Instance& function : module.functions) {
     if (function.kind != ir::FunctionKind::Extern ||
         !llvm::is_contained(failure->undefinedSymbols, spelling(function.linkName)))
@@ -177,49 +165,32 @@ bool Product::link(StringRef object, const std::string& output, mono::Module& mo
   if (diagnostics.empty())
     throw Refusal(format("cannot link `{0}`: {1}",
                          output_.empty() ? options_.program.path : output_, failure->message));
-  return false;
+  return std::nullopt;
 }
 
-void Product::write(StringRef object, mono::Module& module, Diagnostics& diagnostics) {
-  // A device such as /dev/null is written to, and never replaced.
-  bool isDevice = fs::exists(output_) && !fs::is_regular_file(output_);
-  ScratchFile linked(isDevice ? "" : output_);
-  if (!link(object, linked.name(), module, diagnostics)) return;
-  if (isDevice) {
-    auto contents = llvm::MemoryBuffer::getFile(linked.name());
-    if (!contents) refuseWriting(output_, contents.getError());
-    return writeFile(output_, (*contents)->getBuffer(), output_);
+void Product::write(StringRef linked, mono::Module& module) const {
+  bool isArchive = options_.codegen.isLibrary && path::extension(output_) == ".a";
+  fs::perms data = afterUmask(fs::all_read | fs::all_write);
+  std::string header;
+  if (options_.codegen.isLibrary) {
+    header = codegen::writeHeader(module);
+    auto old = llvm::MemoryBuffer::getFile(headerOf(output_));
+    if (old && !(*old)->getBuffer().starts_with(StringRef(header).split('\n').first))
+      throw Refusal(
+          format("`{0}` was not written by glen, and will not be overwritten", headerOf(output_)));
   }
-  if (options_.codegen.isLibrary) writeHeader(module);
-  linked.moveToDestination();
-}
-
-void Product::writeHeader(mono::Module& module) {
-  std::string file = headerOf(output_);
-  std::string text = codegen::writeHeader(module);
-  auto old = llvm::MemoryBuffer::getFile(file);
-  if (old && !(*old)->getBuffer().starts_with(StringRef(text).split('\n').first))
-    throw Refusal(format("`{0}` was not written by glen, and will not be overwritten", file));
-  ScratchFile header(file);
-  writeFile(header.name(), text, file);
-  header.moveToDestination();
-}
-
-/// Gives the descriptor of an executable that is already unlinked.
-int Product::linkUnnamed(StringRef object, mono::Module& module, Diagnostics& diagnostics) {
-  ScratchFile linked;
-  if (!link(object, linked.name(), module, diagnostics)) return -1;
-  return open(linked.name().c_str(), O_RDONLY | O_CLOEXEC);
+  replaceFile(output_, linked, isArchive ? data : afterUmask(fs::all_all));
+  if (options_.codegen.isLibrary) replaceFile(headerOf(output_), header, data);
 }
 
 /// The program gets this process's input and signals.
-void Product::become(int program) const {
+void Product::become(const std::string& program) const {
   std::vector<std::string> arguments{options_.program.path};
   llvm::append_range(arguments, options_.programArguments);
   auto pointers =
       llvm::map_to_vector(arguments, [](std::string& argument) { return argument.data(); });
   pointers.push_back(nullptr);
-  fexecve(program, pointers.data(), environ);
+  execv(program.c_str(), pointers.data());
   throw Refusal(format("cannot run the program: {0}", llvm::sys::StrError()));
 }
 

@@ -1,4 +1,4 @@
-// Turns an object file into what the user asked for: a file, or a running program.
+// Turns object files into what the user asked for: a file, a running program or a test report.
 #pragma once
 
 #include "driver/options.h"
@@ -10,23 +10,24 @@ public:
   /// Refuses an output or an input that cannot serve, before any time goes into compiling.
   explicit Product(const Options& options);
 
+  /// Reports the exported functions whose names are taken.
+  void checkExports(const mono::Module& module, Diagnostics& diagnostics) const;
+
   /// Links and puts the output in place, all at once. For `run` this process becomes the program.
   /// An undefined `extern` is reported to `diagnostics`, and nothing is written. Says whether all
   /// went well, which for `test` is that every test passed.
-  bool deliver(StringRef object, mono::Module& module, Diagnostics& diagnostics);
+  bool deliver(ArrayRef<codegen::ObjectFile> objects, mono::Module& module,
+               Diagnostics& diagnostics) const;
 
 private:
-  void checkExports(const mono::Module& module, Diagnostics& diagnostics) const;
+  std::string inLibraryFolder(StringRef name) const;
   void checkOutput(const std::string& file) const;
-  bool link(StringRef object, const std::string& output, mono::Module& module,
-            Diagnostics& diagnostics);
-  void write(StringRef object, mono::Module& module, Diagnostics& diagnostics);
-  void writeHeader(mono::Module& module);
-  int linkUnnamed(StringRef object, mono::Module& module, Diagnostics& diagnostics);
-  [[noreturn]] void become(int program) const;
+  std::optional<std::string> link(ArrayRef<codegen::ObjectFile> objects, const mono::Module& module,
+                                  Diagnostics& diagnostics) const;
+  void write(StringRef linked, mono::Module& module) const;
+  [[noreturn]] void become(const std::string& program) const;
 
   const Options& options_;
-  std::string runtimeArchive_;
   std::string output_;
 };
 

@@ -3,25 +3,16 @@
 #include "support/limits.h"
 
 namespace glen::ir {
-namespace {
-
-constexpr const char* BasicNames[] = {"<error>", "never", "void", "bool",  "i8",
-                                      "i16",     "int",   "i64",  "u8",    "u16",
-                                      "u32",     "u64",   "f32",  "float", "str"};
-
-} // namespace
 
 TypeId basicTypeNamed(Symbol name) {
-  static const DenseMap<Symbol, TypeId> byName = [] {
-    DenseMap<Symbol, TypeId> map{{intern("i32"), IntType}, {intern("f64"), FloatType}};
-    for (auto [index, text] : llvm::enumerate(BasicNames)) map[intern(text)] = TypeId(index);
-    return map;
-  }();
-  return byName.lookup(name);
+  static_assert(word::Str.index - word::ErrorType.index == StrType.index);
+  if (name < word::ErrorType || name > word::F64) return {};
+  if (name <= word::Str) return TypeId(name.index - word::ErrorType.index);
+  return name == word::I32 ? IntType : FloatType;
 }
 
 Types::Types() {
-  for (size_t kind = 0; kind < std::size(BasicNames); ++kind) make(static_cast<TypeKind>(kind), {});
+  for (size_t kind = 0; kind <= StrType.index; ++kind) make(static_cast<TypeKind>(kind), {});
 }
 
 TypeId Types::make(TypeKind kind, ArrayRef<TypeId> arguments, uint32_t payload) {
@@ -188,7 +179,7 @@ std::string Types::name(TypeId id, Spelling style) const {
   const Type& type = (*this)[id];
   if (style == Spelling::Sized && (id == IntType || id == FloatType))
     return id == IntType ? "i32" : "f64";
-  if (type.kind <= TypeKind::Str) return BasicNames[id.index];
+  if (type.kind <= TypeKind::Str) return spelling(Symbol(word::ErrorType.index + id.index)).str();
   if (type.parts > limits::TypeParts) return "...";
   std::string arguments =
       commaList(type.arguments, [&](TypeId inner) { return name(inner, style); });

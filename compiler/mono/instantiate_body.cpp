@@ -1,6 +1,7 @@
 // Copies a generic body with its types filled in. What a concrete type does not need is left out,
 // and the counting of shared values becomes explicit.
 #include "mono/instantiator.h"
+#include "support/internal_error.h"
 #include "support/limits.h"
 
 namespace glen::mono {
@@ -17,6 +18,7 @@ bool storesItsValue(Builtin builtin) {
 
 void Instantiator::instantiateBody(ir::FunctionId id) {
   Target target = requests_[id].target;
+  WorkingOn working(module_.functions[id].location);
   const ir::Body& generic = *program_.functions[target.function].body;
   ir::Body body{.locals = generic.locals, .pureBlocks = generic.pureBlocks};
   for (ir::Local& local : body.locals) {

@@ -1,10 +1,13 @@
 #include "ownership/ownership.h"
 
+#include "support/internal_error.h"
+
 namespace glen::ownership {
 
 void check(ir::Program& program, Diagnostics& diagnostics) {
   for (ir::FunctionId id : program.functions.ids()) {
     if (!program.functions[id].body) continue;
+    WorkingOn working(program.functions[id].location);
     checkEscapes(program, program.functions[id], diagnostics);
     insertDrops(program, id, diagnostics);
   }

@@ -175,7 +175,7 @@ void FunctionChecker::checkTypeArguments(CallState& call) {
     for (Region region : dropped) solver_.demandWrite(region, {Write::Kind::Drop, location});
     call.written.append(dropped);
     if (types_[argument].hasParameter && !types_.isCopyable(argument))
-      call.reached.push_back(named(typeParametersRegionName()));
+      call.reached.push_back(named(word::TypeParametersRegion));
   }
 }
 

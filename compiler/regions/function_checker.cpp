@@ -1,23 +1,12 @@
 // A function's own regions, and the walk over its pure blocks.
 #include "regions/function_checker.h"
 
+#include "support/internal_error.h"
+
 namespace glen::regions {
 
 using ir::Permission;
 using Role = NamedRegion::Role;
-
-Symbol defaultRegionName() {
-  static const Symbol name = intern("<default>");
-  return name;
-}
-Symbol argumentsRegionName() {
-  static const Symbol name = intern("<arguments>");
-  return name;
-}
-Symbol typeParametersRegionName() {
-  static const Symbol name = intern("<types>");
-  return name;
-}
 
 namespace {
 
@@ -44,6 +33,7 @@ RegionTable check(ir::Program& program, Diagnostics& diagnostics, bool spellsOut
   ProgramChecker checker(program, diagnostics, spellsOut);
   for (ir::FunctionId id : program.functions.ids()) {
     const ir::Function& function = program.functions[id];
+    WorkingOn working(function.location);
     if (function.isNested())
       checker.summaryOf(id);
     else if (function.body)
@@ -115,15 +105,15 @@ void FunctionChecker::declareRegions() {
   }
   default_ = lastWritable
                  ? regions_[lastWritable->name]
-                 : declare(defaultRegionName(), Permission::Writable, defaultRole,
+                 : declare(word::DefaultRegion, Permission::Writable, defaultRole,
                            "what `{0}` makes, or leaves unannotated, is in its default region",
                            root_.location);
   ambient_ =
-      isPure ? declare(argumentsRegionName(), Permission::Immutable, Role::Declared,
+      isPure ? declare(word::ArgumentsRegion, Permission::Immutable, Role::Declared,
                        "`{0}` is pure, so what its arguments point to is frozen", root_.location)
              : default_;
   if (!root_.generics->empty())
-    declare(typeParametersRegionName(), Permission::Writable, Role::Declared,
+    declare(word::TypeParametersRegion, Permission::Writable, Role::Declared,
             "the bounds of `{0}` may write anywhere", root_.location);
   if (!function_.isNested()) solver_.setDefault(default_);
 }
@@ -268,8 +258,8 @@ void FunctionChecker::spellOut() {
       return format("q{0}'",
                     numbers.try_emplace(solver_.find(region), numbers.size() + 1).first->second);
     if (!name) name = solver_.nameOf(default_);
-    if (name->name == defaultRegionName()) return name->role == Role::Fresh ? "x'" : "m'";
-    if (name->name != argumentsRegionName()) return format("{0}'", name->name);
+    if (name->name == word::DefaultRegion) return name->role == Role::Fresh ? "x'" : "m'";
+    if (name->name != word::ArgumentsRegion) return format("{0}'", name->name);
     return regions_.contains(intern("r")) ? "arguments'" : "r'";
   };
   SmallVector<std::string> parameters;

@@ -180,9 +180,4 @@ private:
   bool callsParallelBody_ = false;
 };
 
-/// The names of the regions that a function has without declaring them.
-Symbol defaultRegionName();
-Symbol argumentsRegionName();
-Symbol typeParametersRegionName();
-
 } // namespace glen::regions

@@ -83,7 +83,7 @@ Shape FunctionChecker::applySummary(ir::FunctionId id, ArrayRef<Shape> arguments
     callImpureBound(summary->reportsInside ? summary->impureBoundCall : location,
                     callee.kind == ir::FunctionKind::Lambda ? summary->impureBoundCall
                                                             : Location());
-    written.push_back(named(typeParametersRegionName()));
+    written.push_back(named(word::TypeParametersRegion));
   }
   return translate(summary->result);
 }

@@ -2,12 +2,14 @@
 #include "sema/body_checker.h"
 
 #include "sema/type_rules.h"
+#include "support/internal_error.h"
 
 namespace glen::sema {
 
 void checkBody(Context& context, FunctionId id) {
   FunctionSource source = context.functionSources[id];
   if (!source.syntax->body) return;
+  WorkingOn working(source.syntax->name.location);
   Unit unit(context, id);
   BodyChecker checker(unit, id, source.file);
   checker.declareParameters();

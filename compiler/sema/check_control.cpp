@@ -1,5 +1,6 @@
 // Blocks, branches and exits.
 #include "sema/body_checker.h"
+#include "support/internal_error.h"
 
 namespace glen::sema {
 
@@ -16,6 +17,7 @@ Expr* BodyChecker::checkBlock(Node node, TypeId expected) {
 }
 
 Expr* BodyChecker::checkStatement(Node node) {
+  WorkingOn working(node.location());
   if (!node.is(NodeKind::Lambda)) return discard(check(node, ir::VoidType));
   return discard(failed(ErrorKind::SyntaxForeign, node.location(),
                         "this makes a lambda, and never calls it",

@@ -61,7 +61,7 @@ void IrBuilder::branch(LocalId condition, Label then, Label otherwise, Location 
 }
 
 void IrBuilder::pushScope(bool isPure, Location location) {
-  scopes_.push_back({entries_.size(), nextLifetime_++, pureBlock_, {}});
+  scopes_.push_back({entries_.size(), nextLifetime_++, pureBlock_});
   if (!isPure) return;
   auto depth = static_cast<uint16_t>(body_.depthOf(pureBlock_) + 1);
   pureBlock_ = body_.pureBlocks.add({location, pureBlock_, depth});
@@ -71,6 +71,7 @@ void IrBuilder::popScope(Location location) {
   Scope scope = scopes_.pop_back_val();
   emitScopeExit(scope, entries_.size(), location);
   for (LocalId id : llvm::drop_begin(entries_, scope.firstEntry)) leave(id);
+  for (LocalId id : scope.variables) leave(id);
   entries_.resize(scope.firstEntry);
 }
 
@@ -99,6 +100,7 @@ void IrBuilder::emitEnd(LocalId id, Location location) {
 
 void IrBuilder::addVariable(LocalId id) {
   states_[id] = State::Variable;
+  scopes_.back().variables.push_back(id);
   ir::Traits traits = program_.types.traits(local(id).type);
   if (traits.isPlain)
     local(id).lifetime = scopes_.back().lifetime;

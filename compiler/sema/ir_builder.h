@@ -61,6 +61,7 @@ private:
     ir::Lifetime lifetime = 0;
     ir::PureBlockId outerPureBlock;
     SmallVector<ir::LocalId, 1> stackMemory;
+    SmallVector<ir::LocalId, 4> variables;
   };
 
   struct LabelState {

@@ -19,8 +19,14 @@ inline constexpr uint64_t TypeBytes = uint64_t{1} << 30;
 inline constexpr unsigned ResolutionDepth = 2000;
 /// How often one chain of instantiations may come back to the same generic function.
 inline constexpr unsigned InstantiationRepeats = 64;
+/// The instances of generic functions in one program, and the types that one value holds in place.
+inline constexpr size_t Instances = 200'000;
+inline constexpr size_t InlineTypes = 100'000;
 inline constexpr size_t ErrorsShown = 100;
 /// The stack that the compiler runs on, which the limits above keep it within.
 inline constexpr unsigned StackBytes = 512U << 20;
+/// The threads that generate code, which recurse over types but not over source.
+inline constexpr unsigned CompilerThreads = 16;
+inline constexpr unsigned HelperStackBytes = 64U << 20;
 
 } // namespace glen::limits

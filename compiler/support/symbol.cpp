@@ -41,6 +41,8 @@ unsigned spellingDistance(StringRef a, StringRef b, unsigned limit) {
 
 Symbol intern(StringRef text) { return interner().intern(text); }
 
+void forgetSymbols() { interner() = Interner(); }
+
 StringRef spelling(Symbol symbol) { return symbol ? interner().spelling(symbol) : StringRef(); }
 
 llvm::raw_ostream& operator<<(llvm::raw_ostream& out, Symbol symbol) {

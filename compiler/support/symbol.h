@@ -6,13 +6,16 @@
 
 namespace glen {
 
-/// A string that compares by identity. Symbols last as long as the process.
+/// A string that compares by identity. Symbols last until `forgetSymbols`.
 using Symbol = Id<struct SymbolTag>;
 
 Symbol intern(StringRef text);
 /// The text of `symbol`, or nothing for the default symbol.
 StringRef spelling(Symbol symbol);
 llvm::raw_ostream& operator<<(llvm::raw_ostream& out, Symbol symbol);
+
+/// Frees every symbol but those in `word`, for a process that checks one program after another.
+void forgetSymbols();
 
 /// Symbols that the compiler knows, which are interned before any other.
 namespace word {

@@ -6,10 +6,15 @@
 namespace glen::runtime {
 namespace {
 
+[[noreturn]] void finish(ErrorMessage& message) {
+  if (appendCallStack) appendCallStack(message);
+  message.exitWith(abi::TrapStatus);
+}
+
 template <typename... Parts>
 [[noreturn]] void trap(const Parts&... parts) {
   ErrorMessage message;
-  (message << ... << parts).exitWith(abi::TrapStatus);
+  finish((message << ... << parts));
 }
 
 void writeHeading(ErrorMessage& message, uint32_t siteIndex, std::string_view kind) {
@@ -22,7 +27,7 @@ template <typename... Parts>
 [[noreturn]] void trapAt(uint32_t site, std::string_view kind, const Parts&... parts) {
   ErrorMessage message;
   writeHeading(message, site, kind);
-  (message << ... << parts).exitWith(abi::TrapStatus);
+  finish((message << ... << parts));
 }
 
 } // namespace

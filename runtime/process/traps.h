@@ -6,4 +6,8 @@ namespace glen::runtime {
 [[noreturn]] void trapOutOfMemory();
 [[noreturn]] void trapStackOverflow();
 
+class ErrorMessage;
+/// Null unless the program was built with `-g`, which links runtime/debug.
+[[gnu::weak]] void appendCallStack(ErrorMessage& message);
+
 } // namespace glen::runtime

@@ -99,6 +99,13 @@ class DisturbedBuildTest(CommandTest):
     def test_a_read_only_disk(self) -> None:
         self.assert_no_product_is_written("ro", "Read-only")
 
+    def test_a_full_disk(self) -> None:
+        self.assert_no_product_is_written("rw", "No space left")
+
+    def test_a_full_temporary_folder(self) -> None:
+        outcome = self.glen_on_a_small_disk("other", "rw", "run", "hello.glen")
+        self.assertRegex(outcome.stdout + outcome.stderr, r"\A(hello|.*No space left.*)\n\Z")
+
     def test_a_limit_on_the_size_of_files(self) -> None:
         output = self.write("out/hello", "previous\n")
         for most_bytes in (100, 4096):

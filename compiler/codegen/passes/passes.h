@@ -3,12 +3,15 @@
 
 #include "codegen/llvm.h"
 
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
 namespace glen::codegen {
 
-/// Keeps functions from growing without limit by taking in those that only they call.
-struct LimitInlining : llvm::PassInfoMixin<LimitInlining> {
-  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
-};
+/// Sets the options of LLVM's that have no other way in. It must come before any thread uses LLVM.
+void tuneLlvm();
+void runPipeline(llvm::Module& module, llvm::TargetMachine& machine);
 
 /// Splits off the rounds of a loop in which a `min` or `max` of its counter has any effect.
 /// It acts once on each function, before LLVM's loop passes have reshaped the clamps.

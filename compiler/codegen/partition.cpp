@@ -1,0 +1,140 @@
+#include "codegen/partition.h"
+
+namespace glen::codegen {
+namespace {
+
+using ir::FunctionId;
+
+// Sizes are in instructions of our IR.
+
+/// What is this small is inlined for its own sake.
+constexpr size_t SmallCallee = 100;
+/// A function takes in those that only it calls until it is this large.
+constexpr size_t LargestCaller = 2500;
+/// With all that it calls, a function this large would not be inlined into several callers.
+constexpr size_t LargestCopied = 600;
+/// A part should repay the work that each one repeats.
+constexpr size_t OptimizedPartSize = 6000;
+constexpr size_t UnoptimizedPartSize = 15000;
+constexpr size_t MostParts = 64;
+
+/// Decides which functions are compiled once, as units, and how much work each brings with it.
+class UnitFinder {
+public:
+  struct Node {
+    SmallVector<FunctionId, 4> callees;
+    size_t callCount = 0;
+    /// With the callees that only it calls, and that it takes in.
+    size_t size = 0;
+    /// With every callee that is not a unit.
+    size_t work = 0;
+    bool isVisited = false;
+    bool isUnit = false;
+    bool staysOut = false;
+  };
+
+  UnitFinder(mono::Module& module, bool optimizes)
+      : nodes(module.functions.size()), module_(module), optimizes_(optimizes) {
+    for (FunctionId id : module.functions.ids()) measure(id);
+    for (FunctionId id : module.functions.ids()) visitFrom(id);
+  }
+
+  IdVector<FunctionId, Node> nodes;
+  /// Each comes after what it calls, so neighbours tend to need the same copies.
+  std::vector<FunctionId> order;
+
+private:
+  void measure(FunctionId id) {
+    const mono::Instance& function = module_.functions[id];
+    Node& node = nodes[id];
+    node.size = function.targets.size();
+    if (function.body)
+      for (const ir::Block& block : function.body->blocks) node.size += block.instructions.size();
+    node.work = node.size;
+    if (!optimizes_) return;
+    mono::forEachStarted(module_, {id, {}}, [&](mono::Activity started) {
+      if (!started.function) return;
+      node.callees.push_back(started.function);
+      ++nodes[started.function].callCount;
+    });
+  }
+
+  /// A chain of calls may be longer than the stack is deep.
+  void visitFrom(FunctionId start) {
+    if (std::exchange(nodes[start].isVisited, true)) return;
+    SmallVector<std::pair<FunctionId, size_t>> path{{start, 0}};
+    while (!path.empty()) {
+      auto& [id, next] = path.back();
+      if (next == nodes[id].callees.size()) {
+        finish(path.pop_back_val().first);
+      } else if (FunctionId callee = nodes[id].callees[next++];
+                 !std::exchange(nodes[callee].isVisited, true)) {
+        path.emplace_back(callee, 0);
+      }
+    }
+  }
+
+  bool wantsInlining(FunctionId id) const {
+    const mono::Instance& function = module_.functions[id];
+    return function.inlining == ir::Inlining::Always ||
+           (function.isNested() && function.inlining == ir::Inlining::Default);
+  }
+
+  void finish(FunctionId id) {
+    Node& node = nodes[id];
+    DenseSet<FunctionId> counted;
+    for (FunctionId calleeId : node.callees) {
+      Node& callee = nodes[calleeId];
+      if (calleeId == id || callee.isUnit || !counted.insert(calleeId).second) continue;
+      if (callee.callCount == 1) {
+        callee.isUnit = callee.staysOut = callee.size > SmallCallee && !wantsInlining(calleeId) &&
+                                          node.size + callee.size > LargestCaller;
+        if (callee.staysOut) continue;
+        node.size += callee.size;
+      }
+      node.work = llvm::SaturatingAdd(node.work, callee.work);
+    }
+    const mono::Instance& function = module_.functions[id];
+    bool isNeverInlined = function.inlining == ir::Inlining::Never ||
+                          (node.callCount > 1 && node.work > LargestCopied && !wantsInlining(id));
+    bool hasCode = function.body || function.kind == ir::FunctionKind::Virtual;
+    node.isUnit = hasCode && (node.callCount == 0 || isNeverInlined);
+    order.push_back(id);
+  }
+
+  mono::Module& module_;
+  bool optimizes_;
+};
+
+} // namespace
+
+Partition::Partition(mono::Module& module, bool optimizes, bool mayDivide)
+    : homes_(module.functions.size()), staysOut_(module.functions.size(), false) {
+  UnitFinder units(module, optimizes);
+  llvm::erase_if(units.order, [&](FunctionId id) { return !units.nodes[id].isUnit; });
+  // The estimate counts a copied function once for each way to reach it, so it needs a ceiling.
+  auto workOf = [&](FunctionId id) {
+    return std::min(units.nodes[id].work, 4 * units.nodes[id].size + LargestCopied);
+  };
+  size_t total = 0;
+  for (FunctionId id : units.order) {
+    staysOut_[id] = units.nodes[id].staysOut;
+    total += workOf(id);
+  }
+  // An even number keeps two cores equally busy.
+  size_t partSize = optimizes ? OptimizedPartSize : UnoptimizedPartSize;
+  size_t count = std::min(total / (2 * partSize) * 2, MostParts);
+  if (!mayDivide || count == 0) {
+    members_.add({});
+    return;
+  }
+  size_t done = 0;
+  for (FunctionId id : units.order) {
+    if (members_.size() * total <= done * count && members_.size() < count) members_.add({});
+    homes_[id] = PartId(members_.size() - 1);
+    members_[homes_[id]].push_back(id);
+    done += workOf(id);
+  }
+}
+
+} // namespace glen::codegen

@@ -1,0 +1,35 @@
+#include "support/internal_error.h"
+
+#include "llvm/Support/ErrorHandling.h"
+
+namespace glen {
+namespace {
+
+const Sources* currentSources = nullptr;
+
+[[noreturn]] void exitForLackOfMemory() {
+  llvm::errs() << "glen: out of memory\n";
+  std::_Exit(1);
+}
+
+} // namespace
+
+void reportInternalErrors() {
+  llvm::setBugReportMsg("glen: internal error. Please report it, with the program and this:\n");
+  llvm::EnablePrettyStackTrace();
+  llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
+    llvm::errs() << "glen: " << reason << '\n';
+    std::abort();
+  });
+  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { exitForLackOfMemory(); });
+  std::set_new_handler(exitForLackOfMemory);
+}
+
+void WorkingOn::setSources(const Sources* sources) { currentSources = sources; }
+
+void WorkingOn::print(llvm::raw_ostream& out) const {
+  if (currentSources && location_)
+    out << "while compiling " << currentSources->describe(location_) << '\n';
+}
+
+} // namespace glen

@@ -1,0 +1,27 @@
+// What the user sees if the compiler itself fails.
+#pragma once
+
+#include "support/source.h"
+
+#include "llvm/Support/PrettyStackTrace.h"
+
+namespace glen {
+
+/// Makes a crash, a failed assertion or a fatal error of LLVM's end in a request for a report.
+void reportInternalErrors();
+
+/// While this exists, such a request names `location` as the place that was being worked on.
+class WorkingOn final : llvm::PrettyStackTraceEntry {
+public:
+  explicit WorkingOn(Location location) : location_(location) {}
+
+  /// Says what locations refer to. `sources` must last as long as any of these.
+  static void setSources(const Sources* sources);
+
+private:
+  void print(llvm::raw_ostream& out) const override;
+
+  Location location_;
+};
+
+} // namespace glen

@@ -1,15 +1,21 @@
 #include "codegen/link.h"
 
 #include "support/memory_file.h"
+#include "support/refusal.h"
 
 #include "lld/Common/Driver.h"
 #include "llvm/Object/Archive.h"
 #include "llvm/Object/ArchiveWriter.h"
 #include "llvm/Object/ObjectFile.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <gnu/libc-version.h>
+#include <thread>
+#include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
 
@@ -19,6 +25,35 @@ extern "C" void glen_skip_target() {}
 namespace glen::codegen {
 namespace {
 
+/// Receives the product. lld would map a regular file, and then crash if the disk filled up.
+class OutputPipe {
+public:
+  OutputPipe() {
+    if (pipe2(ends_.data(), O_CLOEXEC) != 0) throw Refusal(llvm::sys::StrError());
+    reader_ = std::thread(
+        [this] { llvm::cantFail(llvm::sys::fs::readNativeFileToEOF(ends_[0], contents_)); });
+  }
+  OutputPipe(const OutputPipe&) = delete;
+  OutputPipe& operator=(const OutputPipe&) = delete;
+  ~OutputPipe() {
+    if (reader_.joinable()) finish();
+    close(ends_[0]);
+  }
+
+  std::string path() const { return format("/proc/self/fd/{0}", ends_[1]); }
+
+  std::string finish() {
+    close(ends_[1]);
+    reader_.join();
+    return contents_.str().str();
+  }
+
+private:
+  std::array<int, 2> ends_{};
+  llvm::SmallString<0> contents_;
+  std::thread reader_;
+};
+
 /// The folder of the C library that this process runs on, which programs will run on too.
 std::string systemLibraryFolder() {
   Dl_info library{};
@@ -26,7 +61,8 @@ std::string systemLibraryFolder() {
   return llvm::sys::path::parent_path(library.dli_fname).str();
 }
 
-std::vector<std::string> argumentsFor(const LinkJob& job, const std::deque<MemoryFile>& objects) {
+std::vector<std::string> argumentsFor(const LinkJob& job, const std::deque<MemoryFile>& objects,
+                                      const std::string& output) {
   std::string system = systemLibraryFolder();
   std::vector<std::string> arguments{"ld.lld",
                                      "--threads=1",
@@ -38,7 +74,7 @@ std::vector<std::string> argumentsFor(const LinkJob& job, const std::deque<Memor
                                      "--no-demangle",
                                      "--color-diagnostics=never",
                                      "-o",
-                                     "-"};
+                                     output};
   for (const MemoryFile& object : objects) arguments.push_back(object.path());
   if (job.product == Product::SharedLibrary)
     arguments.insert(arguments.end(), {"-shared", "--no-undefined", "-Bsymbolic", "--entry=0"});
@@ -128,17 +164,16 @@ std::variant<std::string, LinkFailure> link(const LinkJob& job) {
     if (!archive) return LinkFailure{llvm::toString(archive.takeError()), {}};
     return (*archive)->getBuffer().str();
   }
+  OutputPipe output;
   std::deque<MemoryFile> objects(job.objects.begin(), job.objects.end());
-  std::vector<std::string> arguments = argumentsFor(job, objects);
+  std::vector<std::string> arguments = argumentsFor(job, objects, output.path());
   auto pointers =
       llvm::map_to_vector(arguments, [](const std::string& argument) { return argument.c_str(); });
-  std::string contents;
   std::string log;
-  llvm::raw_string_ostream out(contents);
-  llvm::raw_string_ostream errors(log);
-  if (lld::lldMain(pointers, out, errors, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
+  llvm::raw_string_ostream out(log);
+  if (lld::lldMain(pointers, out, out, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
     return explain(log);
-  return contents;
+  return output.finish();
 }
 
 } // namespace glen::codegen

@@ -1,6 +1,7 @@
 #include "driver/commands.h"
 
 #include "driver/compilation.h"
+#include "tools/doc/command.h"
 #include "tools/explain/explain.h"
 #include "tools/format/command.h"
 
@@ -51,6 +52,11 @@ int formatSources(Options& options) {
   return tools::formatPaths(options.operands, options.onlyChecksFormat);
 }
 
+int documentSources(Options& options) {
+  if (options.operands.size() != 1) throw Refusal("`glen doc` needs one source file or folder");
+  return tools::printReference(options.operands.front(), options.program.libraryFolder);
+}
+
 constexpr Command Commands[] = {
     {"run", "PATH [FILE.c|.o|.a ...] [-- ARGUMENTS]", "build for this CPU and run",
      "glen run hello.glen -- one two", AnalysisOptions | CodeOptions, compile<Goal::Run>},
@@ -65,6 +71,8 @@ constexpr Command Commands[] = {
      "glen explain type.mismatch", NoOptions, explainError},
     {"fmt", "PATH...", "format files, and all those under folders", "glen fmt my_program/",
      FormatOptions, formatSources},
+    {"doc", "PATH | stdlib", "print Markdown from `///` comments", "glen doc my_program/",
+     NoOptions, documentSources},
 };
 
 } // namespace

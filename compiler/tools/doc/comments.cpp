@@ -44,6 +44,18 @@ bool standsAbove(const SourceFile& source, const Comment& comment, Location next
          textBetween(source, endOf(comment), next).trim(Blanks) == "\n";
 }
 
+std::string documentationIn(ArrayRef<Comment> comments) {
+  SmallVector<StringRef> lines;
+  for (const Comment& comment : comments) {
+    StringRef line = comment.text;
+    // Four slashes or more are a rule, not documentation.
+    if (!line.consume_front("///") || line.starts_with("/")) continue;
+    line.consume_front(" ");
+    lines.push_back(line.rtrim());
+  }
+  return llvm::join(lines, "\n");
+}
+
 /// Joins the lines of `text` with spaces, but for those just inside brackets.
 std::string onOneLine(StringRef text) {
   std::string joined;
@@ -76,15 +88,16 @@ std::string docComment(const Sources& sources, const syntax::File& file, const H
     if (!standsAbove(source, comment, top)) break;
     top = comment.location;
   }
-  SmallVector<StringRef> lines;
-  for (const Comment& comment : commentsBetween(file, top, heading.signature)) {
-    StringRef line = comment.text;
-    // Four slashes or more are a rule, not documentation.
-    if (!line.consume_front("///") || line.starts_with("/")) continue;
-    line.consume_front(" ");
-    lines.push_back(line.rtrim());
-  }
-  return llvm::join(lines, "\n");
+  return documentationIn(commentsBetween(file, top, heading.signature));
+}
+
+std::string fileComment(const Sources& sources, const syntax::File& file) {
+  const SourceFile& source = sources[file.source];
+  StringRef rest = StringRef(source.text).ltrim();
+  while (rest.starts_with("//")) rest = rest.split('\n').second.ltrim(Blanks);
+  if (!rest.empty() && !rest.starts_with("\n")) return "";
+  Location end = source.locationAt(source.text.size() - rest.size());
+  return documentationIn(commentsBetween(file, source.start, end));
 }
 
 std::string signatureText(const Sources& sources, const syntax::File& file,

@@ -14,6 +14,9 @@ const syntax::Heading* findHeading(const syntax::File& file, Location name);
 std::string docComment(const Sources& sources, const syntax::File& file,
                        const syntax::Heading& heading);
 
+/// The same for the `///` lines that open a file, if a blank line parts them from what follows.
+std::string fileComment(const Sources& sources, const syntax::File& file);
+
 /// A declaration as it is written, but on one line and without attributes, comments or body.
 std::string signatureText(const Sources& sources, const syntax::File& file,
                           const syntax::Heading& heading);

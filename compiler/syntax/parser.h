@@ -131,13 +131,15 @@ private:
   Name parseFunctionName();
   Parameter parseParameter();
   Node parseResultType();
+  void parseGenericParameters(Generics& generics);
+  void parseWhereClause(Generics& generics, size_t head);
+  void parseFunctionBound(Generics& generics);
+
+  // parse_type_declaration.cpp
   void parseTypeDeclaration(Modifiers modifiers);
   std::vector<Field> parseFields(size_t head);
   void parseVariants(TypeDeclaration& type, size_t head);
   void parseMethods(TypeDeclaration& type, size_t head);
-  void parseGenericParameters(Generics& generics);
-  void parseWhereClause(Generics& generics, size_t head);
-  void parseFunctionBound(Generics& generics);
 
   // parse_type.cpp
   bool atType(size_t ahead = 0) const;

@@ -79,7 +79,8 @@ private:
   }
 
   void planAttribute(const Phrase& attribute) {
-    offer(attribute.end, {}, {attribute.first, 0}).mustBreak |= startedLine(attribute.end);
+    uint32_t next = attribute.end;
+    offerAlone(next, next + 1, {attribute.first, 0}).mustBreak |= startedLine(next);
   }
 
   void planCloser(const Phrase& brackets, unsigned contentIndent) {

@@ -67,9 +67,11 @@ def respace(text: str, chance: random.Random, moves_lines: bool) -> str:
     for previous, space, part in gaps(text):
         is_free = part in FREE_BEFORE or previous in FREE_AFTER
         choices = ["", " ", "\t  "] if is_free else [" ", "\t", "   "] if space else [""]
-        if previous.startswith("//") or ("\n" in space and not moves_lines):
+        # On the line of a `}`, a name could be an infix one.
+        needs_line = not moves_lines or (previous == "}" and part[0].isidentifier())
+        if previous.startswith("//") or ("\n" in space and needs_line):
             choices = [space.replace("\n", " \r\n") + indent for indent in ("", "\t", "     ")]
-        elif moves_lines and (is_free or (space and not part[0].isalpha())):
+        elif moves_lines and (is_free or (space and not part[0].isidentifier())):
             choices = choices * 8 + ["\n", "\n", "\n\n\n", " // note\n", "\n\n// note\n\n"]
         result += [chance.choice(choices), part]
     return "".join(result)

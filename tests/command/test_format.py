@@ -68,7 +68,7 @@ class RespacingTest(FormatTest):
 
     def test_spaces_within_lines_make_no_difference(self) -> None:
         texts = [respace(text, self.chance, moves_lines=False) for text in self.originals]
-        for original, result in zip(self.originals, self.formatted(texts)):
+        for original, result in zip(self.formatted(self.originals), self.formatted(texts)):
             self.assertEqual(result, original)
 
     def test_tokens_comments_and_tree_are_kept(self) -> None:

@@ -1,5 +1,7 @@
 """Makes a program: a few functions with random signatures, each free to call those before it."""
 import random
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from fuzz.programs.expander import Expander, Unfillable
@@ -8,18 +10,20 @@ from fuzz.programs.grammar.statements import ownership_rules
 from fuzz.programs.grammar.values import owner_values
 from fuzz.programs.kinds import KINDS, OWNERS, POINTERS, SHARED
 from fuzz.programs.rule import Rules, merge
-from fuzz.programs.scope import Context, roles_for
+from fuzz.programs.scope import Context, Role, roles_for
 
 # In statements, nested ones included. Most are small, since LLVM takes most of a test's time.
-MAIN_SIZES = (2, 3, 3, 3, 4, 4, 5, 9)
-HELPER_COUNTS = (0, 0, 0, 0, 0, 1, 1, 2)
+MAIN_SIZES = (1, 2, 2, 3, 3, 3, 4, 8)
+HELPER_COUNTS = (0, 0, 0, 0, 0, 0, 0, 1, 1, 2)
 HELPER_SIZES = (1, 2, 2, 3, 5)
+
+NO_INLINE = "#!NoInline\n"
 
 LENT_KINDS = [*POINTERS, "ref", "itemsRef", "numbersRef", "text", "text", "shared", "label"]
 RESULT_KINDS = ["int", "maybeInt", "maybeInt", "text", "item", "loud", "ref", "span"]
 PURE_RESULT_KINDS = ["int", "maybeInt", "text", "item", "ref"]
 
-# For each type argument, the kinds of an owner and of a borrow of it.
+# For each type argument, by its kind, an expression that borrows one.
 TYPE_ARGUMENTS = {"item": "$ref", "items": "$itemsRef", "shape": "$shapeRef", "text": "$text",
                   "loud": "&$old:loud", "parcel": "&$old:parcel"}
 
@@ -49,14 +53,20 @@ class Signature:
                     " where func weigh(&T) int, func(&F, int) T")
         return f"{'pure ' * self.is_pure}func {self.name}(dial int{parameters}) {result}"
 
+    def role_for(self, dice: random.Random, kind: str) -> Role:
+        """A view parameter of a pure function cannot be set to a view of shared data."""
+        if self.is_pure and KINDS[kind].is_view:
+            return Role.NEVER_SET
+        return dice.choice(roles_for(kind))
+
     def calls(self) -> Grammar:
         """The rules by which later functions call this one."""
         statement = "say($call);" if self.result == "int" else f"$new:{self.result} = $call;"
         if self.result == "maybeInt":
             statement = "say($call.getOr(0));"
-        name = "callee" + "abcdefgh"[int(self.name[-1])]
-        rules: Rules = {"statement": {statement.replace("$call", f"${name}"): 50},
-                        name: dict.fromkeys(self._call_expressions(), 1)}
+        expressions = self._call_expressions()
+        calls = {statement.replace("$call", each): 1 / len(expressions) for each in expressions}
+        rules: Rules = {"statement": {"$call": 15}, "call": calls}
         only_reads = self.is_pure and self.result not in OWNERS
         return Grammar(rules, {}) if only_reads else Grammar({}, rules)
 
@@ -84,37 +94,40 @@ def random_signature(dice: random.Random, name: str) -> Signature:
     return Signature(name, lent + owned, dice.choice(RESULT_KINDS))
 
 
-def write_function(dice: random.Random, grammar: Grammar, signature: Signature, size: int) -> str:
+def _write_function(dice: random.Random, grammar: Grammar, signature: Signature, size: int,
+                    ending: Sequence[str]) -> str:
+    """`ending` names the rules of its last statements."""
     while True:
-        try:
-            return _try_function(dice, grammar, signature, size)
-        except Unfillable:
-            continue
+        expander = Expander(dice, grammar, size)
+        parameters = [expander.new_local(kind, signature.role_for(dice, kind), depth=1, region=0)
+                      for kind in signature.parameters]
+        expander.declare(*parameters)
+        context = Context(signature.result)
+        if signature.is_pure:
+            context = context.pure()
+        body = expander.statements(size, context)
+        with suppress(Unfillable):
+            context = context._replace(result=signature.result)
+            body += "".join(expander.statement(context, name) for name in ending)
+            return f"{signature.head([each.name for each in parameters])} {{{body}}}"
 
 
-def _try_function(dice: random.Random, grammar: Grammar, signature: Signature, size: int) -> str:
-    expander = Expander(dice, grammar.plus(IN_GENERIC) if signature.is_generic else grammar, size)
-    parameters = [expander.new_local(kind, dice.choice(roles_for(kind)), depth=1, region=0)
-                  for kind in signature.parameters]
-    expander.declare(*parameters)
-    context = Context(signature.result)
-    if signature.is_pure:
-        context = context.pure()
-    body = expander.statements(size, context)
+def _write_helper(dice: random.Random, grammar: Grammar, signature: Signature) -> str:
+    if signature.is_generic:
+        grammar = grammar.plus(IN_GENERIC)
     ending = "frozenReturn" if signature.is_pure and signature.result in POINTERS else "return"
-    body += expander.statement(context._replace(result=signature.result), ending)
-    return f"{signature.head([each.name for each in parameters])} {{{body}}}"
+    return dice.choice(("", NO_INLINE)) + _write_function(
+        dice, grammar, signature, dice.choice(HELPER_SIZES), [ending])
 
 
 def random_functions(dice: random.Random, entry: str) -> list[str]:
     """The last is `entry`, which takes only the dial."""
     grammar = BASE
-    functions = []
+    helpers = []
     for number in range(dice.choice(HELPER_COUNTS)):
         signature = random_signature(dice, f"{entry}_{number}")
-        attribute = dice.choice(("", "#!NoInline\n"))
-        size = dice.choice(HELPER_SIZES)
-        functions.append(attribute + write_function(dice, grammar, signature, size))
+        helpers.append(_write_helper(dice, grammar, signature))
         grammar = grammar.plus(signature.calls())
-    main = write_function(dice, grammar, Signature(entry, [], "maybeInt"), dice.choice(MAIN_SIZES))
-    return [*functions, "#!NoInline\n" + main]
+    main = _write_function(dice, grammar, Signature(entry, [], "maybeInt"), dice.choice(MAIN_SIZES),
+                           ["call", "return"] if helpers else ["return"])
+    return [*helpers, NO_INLINE + main]

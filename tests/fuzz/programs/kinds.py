@@ -27,6 +27,7 @@ OWNERS = {
     "circle": Kind("Circle", "Circle($digit)"),
     "parcel": Kind("Parcel", "Boxed(newItem($digit))"),
     "maybe": Kind("Opt<Item>", "Some(newItem($digit))"),
+    "holder": Kind("Holder<Loud>", "Holder(newLoud($digit))"),
     "couple": Kind("(Loud, str)", "(newLoud($digit), newText($digit))"),
 }
 
@@ -69,7 +70,8 @@ KINDS = OWNERS | SHARED | POINTERS | GENERIC | {
     "stale": Kind(),
     "cursor": Kind(is_view=True),
     "fixed": Kind(fresh="[$digit, 5, 6, 7]"),
-    "stackSpan": Kind(is_view=True, can_be_set=False, can_be_captured=False),
+    "stackSpan": Kind(fresh="stackalloc int[$length]", is_view=True, can_be_set=False,
+                      can_be_captured=False),
     "action": Kind(can_be_set=False),
     "isolate": Kind(fresh="'newChain($digit)", can_be_captured=False),
 }

@@ -22,6 +22,7 @@ READING: Rules = {
     "course": {
         "foreach $bind:int3 in 0..$2.len() + $slip { $step }": 3,
         "foreach $bind:int3 in 0 - $slip..$2.len() { $step }": 2,
+        "foreach $bind:int3 in 1 - dial % 3..3 + dial % 2 { $step }": 1,
         "foreach $bind:int3 in 0..dial { $step }": 1,
         "foreach $bind:int3 in (0 - $slip..$2.len() + $slip).rev() { $step }": 2,
         "$new:counter3 = $2.len() - 1 + $slip; $new:counter4 = 0 - $slip;"
@@ -43,7 +44,13 @@ READING: Rules = {
 }
 
 CHANGING: Rules = {
-    "walk": {"foreach ref $bind:slot in $span { $looped $body }": 1},
+    "walk": {
+        "foreach ref $bind:slot in $span { $looped $body }": 1,
+        "$new:refs1 = $refs; $few foreach $bind:ref in $1 { $looped $body }": 1,
+        "foreach $bind:int1 in 0..3 { $looped $own if $1 == dial % 3 $exit $body }": 4,
+    },
+    "exit": {"{ $breaking $own break; }": 2, "{ continue; }": 1,
+             "{ $returning $own return $result; }": 1},
     "sweep": {"$new:counter1 = 0; $new:numbersRef2 = $numbersRef; $new:counter4 = $2.len();"
               " foreach $bind:int3 in 0..$4 { set $1 += $2[$3]; if $danger { $2.pop(); } }"
               " say($1);": 1},

@@ -17,7 +17,7 @@ READING: Rules = {
                "match $int % 3 { 0 => { $body } 1 => { $few } _ => { $few } }": 1},
     "leave": {"if $rare { $returning $few return $result; }": 2,
               "if $flag { $breaking $few break; }": 6,
-              "if $flag { $pinned $breaking continue; }": 3},
+              "if $flag { $breaking continue; }": 3},
     "return": {"return $result;": 1},
     "frozenReturn": {"$peek return $result;": 1},
     "rare": {"$danger": 3, "$flag": 1},

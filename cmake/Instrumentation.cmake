@@ -4,8 +4,9 @@ set(GLEN_INSTRUMENT "" CACHE STRING "sanitize (for the fuzzers too), coverage, o
 
 if(GLEN_INSTRUMENT STREQUAL "sanitize")
   set(GLEN_INSTRUMENT_FLAGS -fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all
-      # Debian's LLVM is not instrumented, and is called through types with no checks of their own.
-      -fno-sanitize=vptr,function -fno-omit-frame-pointer -gline-tables-only -D_GLIBCXX_ASSERTIONS)
+      -fno-omit-frame-pointer -gline-tables-only -D_GLIBCXX_ASSERTIONS
+      # To trace comparisons takes two fifths of the time, and the dictionary has the keywords.
+      -fno-sanitize-coverage=trace-cmp,stack-depth)
 elseif(GLEN_INSTRUMENT STREQUAL "coverage")
   # Counters live in a mapped file, since the compiler leaves by `_Exit` or `exec`.
   set(GLEN_INSTRUMENT_FLAGS -fprofile-instr-generate -fcoverage-mapping -fprofile-continuous)

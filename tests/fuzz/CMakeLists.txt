@@ -5,7 +5,7 @@ target_link_libraries(glen_fuzz_target PRIVATE glen_syntax)
 target_precompile_headers(glen_fuzz_target REUSE_FROM glen_support)
 
 add_custom_target(glen_fuzzers)
-foreach(name parser check)
+foreach(name parser check formatter)
   set(target glen_fuzz_${name})
   add_executable(${target} ${name}_fuzzer.cpp)
   target_link_libraries(${target} PRIVATE glen_driver glen_fuzz_target)

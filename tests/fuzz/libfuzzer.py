@@ -49,10 +49,11 @@ def fuzz(target: Path, folder: Path, *options: str) -> int:
     (folder / "corpus").mkdir(parents=True, exist_ok=True)
     (folder / "dictionary").write_text(dictionary())
     write_seeds(folder / "seeds")
+    # Leaks are found at exit. libFuzzer's own search would follow each run that interns a name.
     return subprocess.call(
         ["prlimit", f"--stack={STACK_BYTES}", target, "corpus", "seeds", "-dict=dictionary",
          f"-max_len={LONGEST_BYTES}", f"-timeout={HANG_SECONDS}", "-print_final_stats=1",
-         "-print_funcs=0", *options], cwd=folder)
+         "-print_funcs=0", "-detect_leaks=0", *options], cwd=folder)
 
 
 def main() -> int:

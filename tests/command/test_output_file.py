@@ -21,6 +21,14 @@ ON_A_SMALL_DISK = """
     cp -a disk/. after && exit $status
 """
 
+# The C compiler runs in the middle of a build, so this one can pick the moment for a signal.
+SIGNALLING_CC = """\
+    #!/bin/sh
+    exec >&- 2>&-
+    kill -{signal} $PPID
+    while kill -0 $PPID; do sleep 0.01; done
+    """
+
 
 class OutputFileTest(CommandTest):
     def test_a_build_replaces_the_previous_output(self) -> None:
@@ -121,8 +129,7 @@ class DisturbedBuildTest(CommandTest):
         environment = {"PATH": f"{self.folder}:{os.environ['PATH']}", "TMPDIR": "out"}
         for sent in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             with self.subTest(sent.name):
-                # The C compiler runs in the middle of linking, so this one picks the moment.
-                self.write("cc", f"#!/bin/sh\nkill -{sent.value} $PPID $$\n").chmod(0o755)
+                self.write("cc", SIGNALLING_CC.format(signal=sent.value)).chmod(0o755)
                 run(["env", "--default-signal", self.compiler.binary, "build", "hello.glen",
                      "helper.c", "-o", output],
                     folder=self.folder, environment=environment).expect_status(-sent)

@@ -7,8 +7,9 @@ import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
-from bench import compile_time, library_time, purity, run_suite, run_time, scaling
+from bench import compile_time, library_time, parallel_time, purity, run_suite, run_time, scaling
 from bench.workload import workloads_of
 from harness.compiler import Compiler, add_compiler_option
 from harness.failure import Failure
@@ -18,15 +19,18 @@ from harness.failure import Failure
 class Suite:
     names: Collection[str]
     measure: Callable[[Compiler, list[str]], None]
+    # Puts the generated program of one name under a folder.
+    write: Callable[[Path, str], None] | None = None
 
 
 SUITES = {
     "run": Suite(run_suite.WORKLOADS, run_suite.measure),
     "more": Suite(workloads_of("more"), partial(run_time.measure, "more")),
     "compile": Suite(compile_time.JOBS, compile_time.measure),
+    "scaling": Suite(scaling.SHAPES, scaling.measure, scaling.write),
     "library": Suite(library_time.small_checksums(), library_time.measure),
     "regions": Suite(workloads_of("regions"), purity.measure),
-    "parallel": Suite(scaling.NAMES, scaling.measure),
+    "parallel": Suite(parallel_time.NAMES, parallel_time.measure),
     "systems": Suite(workloads_of("systems"), run_time.measure_systems),
 }
 
@@ -37,7 +41,12 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("suite", nargs="?", choices=SUITES, help="default: every suite")
     parser.add_argument("names", nargs="*", default=[], metavar="NAME",
                         help="default: all of the suite")
+    parser.add_argument("--write", type=Path, metavar="FOLDER",
+                        help="only write the suite's generated programs there")
     arguments = parser.parse_args()
+    if arguments.write and not (arguments.suite and SUITES[arguments.suite].write):
+        writers = [title for title, suite in SUITES.items() if suite.write]
+        parser.error(f"--write needs a suite that generates programs: {', '.join(writers)}")
     for name in arguments.names:
         if name not in (known := SUITES[arguments.suite].names):
             parser.error(f"{arguments.suite} has no '{name}'; choose from {', '.join(known)}")
@@ -48,8 +57,14 @@ def main() -> None:
     arguments = parse_arguments()
     try:
         for title in [arguments.suite] if arguments.suite else SUITES:
-            print(f"\n== {title}")
-            SUITES[title].measure(arguments.glen, arguments.names or list(SUITES[title].names))
+            suite = SUITES[title]
+            names = arguments.names or list(suite.names)
+            if arguments.write and suite.write:
+                for name in names:
+                    suite.write(arguments.write, name)
+            else:
+                print(f"\n== {title}")
+                suite.measure(arguments.glen, names)
     except Failure as failure:
         sys.exit(str(failure))
 

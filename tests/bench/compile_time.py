@@ -2,7 +2,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.generated_program import write_program
+from bench.generated_program import large_program
+from bench.sources import write_sources
 from bench.table import Comparison
 from bench.timing import race
 from bench.toolchains import find_rustc
@@ -37,7 +38,7 @@ def measure(compiler: Compiler, names: list[str]) -> None:
 
 
 def _time_job(compiler: Compiler, job: Job, folder: Path) -> dict[str, float]:
-    write_program(folder, job.lines)
+    write_sources(folder, large_program(job.lines))
     if job.level is None:
         return race(_check_commands(compiler, folder), job.rounds)
     seconds = race(build_commands(compiler, folder, job.level), job.rounds)

@@ -1,6 +1,6 @@
 """The `run` suite: the time and peak memory of whole programs, and the chart of their ratios."""
 from bench import chart
-from bench.peak_memory import MemoryMeter
+from bench.meter import Meter
 from bench.run_time import checked_race
 from bench.table import Comparison, mebibytes
 from bench.toolchains import build_all
@@ -17,7 +17,7 @@ METERED = ("Glen", "C")
 def measure(compiler: Compiler, names: list[str]) -> None:
     table = Comparison(("C", "Rust", "C#"), [f"{language} memory" for language in METERED])
     with scratch_folder() as scratch:
-        meter = MemoryMeter(scratch)
+        meter = Meter(scratch)
         for name in names:
             size = WORKLOADS[name].full
             programs = build_all(compiler, WORKLOADS[name].folder, scratch)

@@ -1,9 +1,10 @@
 """Every Glen program among the benchmarks prints the right output. Nothing is timed."""
 from bench.compile_time import build_commands
-from bench.generated_program import write_program
+from bench.generated_program import large_program
 from bench.library_time import LIBRARY, SMALL_REPEATS, SMALL_SIZE, sample, small_checksums
 from bench.purity import write_variants
 from bench.run_time import parser_loop_allocations
+from bench.sources import write_sources
 from bench.toolchains import build_glen
 from bench.workload import all_workloads, workloads_of
 from command.fixture import CommandTest
@@ -36,7 +37,7 @@ class BenchmarkTest(CommandTest):
                 self.assertEqual(actual, checksum)
 
     def test_the_generated_program_agrees_with_its_c_twin(self) -> None:
-        write_program(self.folder, glen_lines=1000)
+        write_sources(self.folder, large_program(glen_lines=1000))
         commands = build_commands(self.compiler, self.folder, level=2)
         for name in ("Glen", "clang"):
             output_of(commands[name])

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from bench import compile_time, library_time, parallel_time, purity, run_suite, run_time, scaling
+from bench import (
+    compile_time, library_time, parallel_time, purity, run_suite, run_time, scaling, startup)
 from bench.workload import workloads_of
 from harness.compiler import Compiler, add_compiler_option
 from harness.failure import Failure
@@ -26,8 +27,9 @@ class Suite:
 SUITES = {
     "run": Suite(run_suite.WORKLOADS, run_suite.measure),
     "more": Suite(workloads_of("more"), partial(run_time.measure, "more")),
-    "compile": Suite(compile_time.JOBS, compile_time.measure),
+    "compile": Suite(compile_time.NAMES, compile_time.measure, compile_time.write),
     "scaling": Suite(scaling.SHAPES, scaling.measure, scaling.write),
+    "startup": Suite(startup.NAMES, startup.measure),
     "library": Suite(library_time.small_checksums(), library_time.measure),
     "regions": Suite(workloads_of("regions"), purity.measure),
     "parallel": Suite(parallel_time.NAMES, parallel_time.measure),
@@ -43,7 +45,7 @@ def parse_arguments() -> argparse.Namespace:
                         help="default: all of the suite")
     parser.add_argument("--write", type=Path, metavar="FOLDER",
                         help="only write the suite's generated programs there")
-    arguments = parser.parse_args()
+    arguments = parser.parse_intermixed_args()
     if arguments.write and not (arguments.suite and SUITES[arguments.suite].write):
         writers = [title for title, suite in SUITES.items() if suite.write]
         parser.error(f"--write needs a suite that generates programs: {', '.join(writers)}")

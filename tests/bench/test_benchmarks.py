@@ -1,5 +1,6 @@
 """Every Glen program among the benchmarks prints the right output. Nothing is timed."""
 from bench.compile_time import build_commands
+from bench.generated_application import TEMPLATES, application
 from bench.generated_program import large_program
 from bench.library_time import LIBRARY, SMALL_REPEATS, SMALL_SIZE, sample, small_checksums
 from bench.purity import write_variants
@@ -42,3 +43,11 @@ class BenchmarkTest(CommandTest):
         for name in ("Glen", "clang"):
             output_of(commands[name])
         self.assertEqual(output_of([self.folder / "Glen"]), output_of([self.folder / "clang"]))
+
+    def test_the_generated_application_prints_what_its_rust_twin_did(self) -> None:
+        write_sources(self.folder, application(glen_lines=250))
+        expected = (TEMPLATES / "expected-small.txt").read_text()
+        for level in OPTIMIZATION_LEVELS:
+            with self.subTest(level):
+                program = self.build(self.folder / "main.glen", level, "--check-leaks")
+                self.assertEqual(output_of([program]), expected)

@@ -11,7 +11,8 @@ from harness.process import Command, output_of
 
 # Glen's arithmetic wraps and is never fused, so C's must do the same to print the same.
 C_OPTIONS = ("-O3", "-march=native", "-fwrapv", "-ffp-contract=off")
-RUST_OPTIONS = ("--edition=2024", "-Copt-level=3", "-Ctarget-cpu=native", "-Cpanic=abort",
+RUST_EDITION = "--edition=2024"
+RUST_OPTIONS = (RUST_EDITION, "-Copt-level=3", "-Ctarget-cpu=native", "-Cpanic=abort",
                 "-Ccodegen-units=1")
 
 

@@ -26,5 +26,6 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost QUIET COMPONENTS program_options)
 glen_require("${Boost_FOUND}" libboost-program-options-dev)
 
+# LLVM allocates a great deal, on several threads at once.
 find_library(GLEN_JEMALLOC libjemalloc.a)
 glen_require("${GLEN_JEMALLOC}" libjemalloc-dev)

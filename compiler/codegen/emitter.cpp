@@ -217,11 +217,15 @@ Value Emitter::call(ir::FunctionId id, ArrayRef<Value> arguments, llvm::Value* s
   if (callee.kind == ir::FunctionKind::Extern) return callExtern(callee, arguments);
   const Representation& result = module.representations.of(callee.signature.result.id);
   SmallVector<llvm::Value*, 8> flat;
-  if (result.isInMemory) flat.push_back(addStackSlot(callee.signature.result.id).pointer);
+  std::optional<Address> resultSlot;
+  if (module.returnsInMemory(callee.signature.result.id)) {
+    resultSlot = addStackSlot(callee.signature.result.id);
+    flat.push_back(resultSlot->pointer);
+  }
   for (const Value& argument : arguments) flat.append(argument);
   if (callee.usesCallerSite) flat.push_back(site);
   llvm::Value* returned = builder.CreateCall(module.functionOf(id), flat);
-  if (result.isInMemory) return {flat.front()};
+  if (resultSlot) return peek(*resultSlot);
   if (result.leaves.size() == 1) return {returned};
   return llvm::map_to_vector<3>(llvm::seq<unsigned>(result.leaves.size()), [&](unsigned index) {
     return builder.CreateExtractValue(returned, index);
@@ -229,7 +233,7 @@ Value Emitter::call(ir::FunctionId id, ArrayRef<Value> arguments, llvm::Value* s
 }
 
 void Emitter::returnValue(const Value& value, TypeId type) {
-  bool isInMemory = module.representations.of(type).isInMemory;
+  bool isInMemory = module.returnsInMemory(type);
   if (isInMemory) store(value, {function.getArg(0), type});
   if (isInMemory || value.empty())
     builder.CreateRetVoid();

@@ -1,5 +1,6 @@
 #include "codegen/function_emitter.h"
 
+#include "codegen/block_layout.h"
 #include "runtime/abi.h"
 #include "support/internal_error.h"
 
@@ -22,12 +23,19 @@ void FunctionEmitter::run() {
   if (function.getSubprogram()) debugScopes_.emplace(*module.debugInfo, instance_, builder);
   classifyLocals();
   takeParameters();
-  blocks_.add(builder.GetInsertBlock());
-  while (blocks_.size() < body.blocks.size())
-    blocks_.add(llvm::BasicBlock::Create(module.context, "b" + llvm::Twine(blocks_.size())));
+  BlockLayout layout(body);
+  blocks_ = IdVector<ir::BlockId, llvm::BasicBlock*>(body.blocks.size(), nullptr);
+  for (ir::BlockId id : body.blocks.ids())
+    if (layout.startsBlock(id))
+      blocks_[id] = llvm::BasicBlock::Create(module.context, "b" + llvm::Twine(id.index));
+  for (ir::BlockId id : body.blocks.ids())
+    if (layout.isSkipped(id)) blocks_[id] = blocks_[layout.destinationOf(id)];
   for (ir::BlockId id : body.blocks.ids()) {
-    if (id.index > 0) blocks_[id]->insertInto(&function);
-    builder.SetInsertPoint(blocks_[id]);
+    if (layout.isSkipped(id)) continue;
+    if (layout.startsBlock(id)) {
+      blocks_[id]->insertInto(&function);
+      builder.SetInsertPoint(blocks_[id]);
+    }
     for (const ir::Instruction& instruction : body.blocks[id].instructions) emit(instruction);
   }
 }
@@ -36,8 +44,7 @@ void FunctionEmitter::run() {
 void FunctionEmitter::emitDispatch() {
   SmallVector<llvm::Value*> arguments(llvm::make_pointer_range(function.args()));
   llvm::Argument* next =
-      function.arg_begin() +
-      (module.representations.of(instance_.signature.result.id).isInMemory ? 1 : 0);
+      function.arg_begin() + (module.returnsInMemory(instance_.signature.result.id) ? 1 : 0);
   for (const ir::Parameter& parameter :
        ArrayRef(instance_.signature.parameters).take_front(instance_.virtualParameter))
     takeParameter(next, parameter.type.id);
@@ -87,8 +94,7 @@ void FunctionEmitter::classifyLocals() {
 
 void FunctionEmitter::takeParameters() {
   llvm::Argument* next =
-      function.arg_begin() +
-      (module.representations.of(instance_.signature.result.id).isInMemory ? 1 : 0);
+      function.arg_begin() + (module.returnsInMemory(instance_.signature.result.id) ? 1 : 0);
   for (auto [index, parameter] : llvm::enumerate(instance_.signature.parameters)) {
     Value value = takeParameter(next, parameter.type.id);
     for (llvm::Value* leaf : value) leaf->setName(spelling(parameter.name));
@@ -152,7 +158,9 @@ void FunctionEmitter::emit(const ir::Instruction& instruction) {
     case Op::CheckIndex:
       return checkIndex(operand, scalarOf(instruction.operands[1]), siteOf(instruction));
     case Op::StackFree: return emitStackFree(operand);
-    case Op::Jump: builder.CreateBr(blocks_[instruction.targets[0]]); return;
+    case Op::Jump:
+      if (llvm::BasicBlock* target = blocks_[instruction.targets[0]]) builder.CreateBr(target);
+      return;
     case Op::Branch:
       builder.CreateCondBr(scalarOf(operand), blocks_[instruction.targets[0]],
                            blocks_[instruction.targets[1]]);

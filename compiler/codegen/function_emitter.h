@@ -91,6 +91,7 @@ private:
 
   const mono::Instance& instance_;
   IdVector<ir::LocalId, LocalState> locals_;
+  /// Null for a block that goes on where the one before it left off.
   IdVector<ir::BlockId, llvm::BasicBlock*> blocks_;
   DenseMap<ir::LocalId, StackMemory> stackMemory_;
   std::optional<DebugScopes> debugScopes_;

@@ -84,7 +84,10 @@ llvm::Function* ModuleEmitter::addFunction(llvm::FunctionType* type, const llvm:
   llvm::Function* function =
       llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module);
   function->setDoesNotThrow();
-  if (debugInfo) function->setUWTableKind(llvm::UWTableKind::Async);
+  if (debugInfo) {
+    function->setUWTableKind(llvm::UWTableKind::Async);
+    function->addFnAttr("frame-pointer", "all");
+  }
   // Without probes, a large frame could step over the guard page.
   function->addFnAttr("probe-stack", "inline-asm");
   return function;
@@ -103,7 +106,10 @@ llvm::Function* ModuleEmitter::functionOf(ir::FunctionId id) {
   SmallVector<llvm::Type*> results;
   SmallVector<llvm::Type*> parameters;
   ir::TypeId result = instance.signature.result.id;
-  addParameterTypes(result, representations.of(result).isInMemory ? parameters : results);
+  if (returnsInMemory(result))
+    parameters.push_back(pointer);
+  else
+    addParameterTypes(result, results);
   for (const ir::Parameter& parameter : instance.signature.parameters)
     addParameterTypes(parameter.type.id, parameters);
   if (instance.usesCallerSite) parameters.push_back(llvm::Type::getInt32Ty(context));

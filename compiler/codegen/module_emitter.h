@@ -73,6 +73,12 @@ public:
   // constants.cpp
   Value constant(const ir::Constant& value, ir::TypeId id);
 
+  /// Whether a result goes to an address that the caller gives. LLVM's unoptimized code generator
+  /// leaves its quick path for a function that returns several registers.
+  bool returnsInMemory(ir::TypeId result) {
+    const Representation& representation = representations.of(result);
+    return representation.isInMemory || (!options.optimizes && representation.leaves.size() > 1);
+  }
   /// The LLVM parameters that carry a value.
   void addParameterTypes(ir::TypeId type, SmallVector<llvm::Type*>& parameters);
   llvm::Type* bytes(uint64_t count) const {

@@ -9,13 +9,6 @@
 
 #include <csignal>
 
-/// Read by jemalloc. A compilation allocates much and soon ends, so huge pages spare it most of its
-/// page faults.
-extern "C" {
-const char* malloc_conf =
-    "thp:always,metadata_thp:always,narenas:1"; // NOLINT(readability-identifier-naming)
-}
-
 namespace {
 
 using namespace glen;

@@ -51,6 +51,10 @@ TypeId Types::substitute(TypeId id, const Substitution& substitution) {
       if (parameter == id && argument) return argument;
     return id;
   }
+  if (types_.size() > limits::Types) {
+    if (!std::exchange(isFull_, true)) onFull();
+    return ErrorType;
+  }
   SmallVector<TypeId, 4> arguments;
   for (TypeId argument : type.arguments) arguments.push_back(substitute(argument, substitution));
   if (type.kind == TypeKind::Borrow) return borrow(arguments.front());

@@ -90,7 +90,12 @@ public:
   /// As the user would write it.
   std::string name(TypeId id, Spelling style = Spelling::Usual) const;
 
+  /// Whether there are as many types as a program may have. Substitution then gives the error type.
+  bool isFull() const { return isFull_; }
+
   StableVector<NominalId, Nominal> nominals;
+  /// Called when the table first turns out to be full.
+  std::function<void()> onFull = [] {};
 
 private:
   using Key = std::pair<uint64_t, ArrayRef<TypeId>>;
@@ -98,6 +103,7 @@ private:
   Traits computeTraits(TypeId id);
   Traits traitsOfParts(TypeId id);
 
+  bool isFull_ = false;
   Arena arena_;
   IdVector<TypeId, const Type*> types_;
   DenseMap<Key, TypeId> interned_;

@@ -15,6 +15,12 @@ std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnosti
   return module;
 }
 
+StringRef roleOf(FunctionKind kind) {
+  if (kind == FunctionKind::Adapter) return "#adapter";
+  if (kind == FunctionKind::Bridge) return "#bridge";
+  return kind == FunctionKind::Virtual ? "#virtual" : "";
+}
+
 void Instantiator::run() {
   empty_ = intern({.generics = program_.addGenerics({})});
   for (ir::GlobalId id : program_.globals.ids())
@@ -27,6 +33,7 @@ void Instantiator::run() {
       current_ = pending_.back();
       pending_.pop_back();
       instantiateBody(current_);
+      hasFailed_ = hasFailed_ || types_.isFull();
     }
   } while (!hasFailed_ && addOverrides());
 }
@@ -133,7 +140,7 @@ FunctionId Instantiator::require(Target target, Location location) {
 
   FunctionId id = instances_[{target.function, target.environment}] =
       module_.functions.add(std::move(instance));
-  requests_.add({target, current_, location});
+  requests_.add({target, current_, location, current_ ? requests_[current_].depth + 1 : 0});
   hasFailed_ = hasFailed_ || !checkGrowth(requests_[id]);
   if (function.body) pending_.push_back(id);
   if (function.kind == FunctionKind::Builtin)
@@ -150,7 +157,15 @@ FunctionId Instantiator::require(Target target, Location location) {
 
 bool Instantiator::checkGrowth(const Request& request) {
   if (request.target.environment == empty_) return true;
-  auto isHuge = [&](TypeId type) { return types_[type].parts > limits::TypeParts; };
+  // A chain can come back to a function only as often as that has instances.
+  unsigned& instanceCount = instanceCounts_[request.target.function];
+  bool mayRepeatTooOften = ++instanceCount > limits::InstantiationRepeats &&
+                           request.depth >= limits::InstantiationRepeats;
+  bool isTooMany = ++genericInstanceCount_ > limits::Instances;
+  bool isHuge = llvm::any_of(request.target.environment->types,
+                             [&](TypeId type) { return types_[type].parts > limits::TypeParts; });
+  if (!mayRepeatTooOften && !isTooMany && !isHuge) return true;
+
   SmallVector<const Request*> repeats;
   const Request* blamed = nullptr;
   for (const Request* step = &request; step;
@@ -159,14 +174,15 @@ bool Instantiator::checkGrowth(const Request& request) {
     bool isUsers = step->caller && !module_.functions[step->caller].usesCallerSite;
     if (!blamed && isUsers && step->location) blamed = step;
   }
-  if (repeats.size() <= limits::InstantiationRepeats &&
-      llvm::none_of(request.target.environment->types, isHuge))
-    return true;
+  if (repeats.size() <= limits::InstantiationRepeats && !isTooMany && !isHuge) return true;
 
   const ir::Function& function = program_.functions[(blamed ? blamed : &request)->target.function];
   Diagnostic& error = diagnostics_.error(
       ErrorKind::LimitInstantiation, blamed ? blamed->location : function.location,
-      format("this call needs ever larger instances of `{0}`", function.name));
+      isTooMany
+          ? format("with this call, the program needs more than {0} instances of generic functions",
+                   limits::Instances)
+          : format("this call needs ever larger instances of `{0}`", function.name));
   for (const Request* step : llvm::reverse(ArrayRef(repeats).take_back(3))) {
     error.note({}, format("`{0}<{1}>` is needed", program_.functions[step->target.function].name,
                           commaList(step->target.environment->types,
@@ -177,14 +193,8 @@ bool Instantiator::checkGrowth(const Request& request) {
 }
 
 std::string Instantiator::symbolOf(const ir::Function& function, const Instance& instance) {
-  std::string symbol = format("{0}.{1}", program_.packages[function.package].name, function.name);
-  if (function.kind == FunctionKind::Adapter || function.kind == FunctionKind::Bridge ||
-      function.kind == FunctionKind::Virtual) {
-    StringRef role = function.kind == FunctionKind::Adapter  ? "adapter"
-                     : function.kind == FunctionKind::Bridge ? "bridge"
-                                                             : "virtual";
-    symbol += format("#{0}", role);
-  }
+  std::string symbol = format("{0}.{1}{2}", program_.packages[function.package].name, function.name,
+                              roleOf(function.kind));
   if (!instance.typeArguments.empty())
     symbol += "<" +
               commaList(instance.typeArguments,

@@ -19,12 +19,14 @@ bool storesItsValue(Builtin builtin) {
 void Instantiator::instantiateBody(ir::FunctionId id) {
   Target target = requests_[id].target;
   WorkingOn working(module_.functions[id].location);
-  const ir::Body& generic = *program_.functions[target.function].body;
+  ir::Function& function = program_.functions[target.function];
+  ir::Body& generic = *function.body;
   ir::Body body{.locals = generic.locals, .pureBlocks = generic.pureBlocks};
   for (ir::Local& local : body.locals) {
     local.type = types_.substitute(local.type, target.environment->substitution());
     if (!std::exchange(isChecked_.grow(local.type), 1)) checkType(local.type, local.location);
   }
+  body.blocks.reserve(generic.blocks.size());
   for (const ir::Block& block : generic.blocks) {
     std::vector<Instruction> instructions;
     instructions.reserve(block.instructions.size());
@@ -38,6 +40,8 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
     body.blocks.add({std::move(instructions), block.isInLoop});
   }
   module_.functions[id].body = std::move(body);
+  // No other instance will need these, and the next one can have their memory.
+  if (function.generics->empty() && function.kind != ir::FunctionKind::Adapter) generic.blocks = {};
 }
 
 /// What only a concrete type can be seen to break.
@@ -48,7 +52,7 @@ void Instantiator::checkType(ir::TypeId type, Location location) {
   if (!isBadVector &&
       (hasCell ? module_.layouts.cellOf(type) : module_.layouts.of(type)).size <= limits::TypeBytes)
     return;
-  if (std::exchange(hasFailed_, true)) return;
+  if (std::exchange(hasFailed_, true) || types_.isFull()) return;
   for (ir::FunctionId id = current_; id && module_.functions[id].usesCallerSite;
        id = requests_[id].caller)
     location = requests_[id].location;

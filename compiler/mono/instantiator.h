@@ -46,6 +46,8 @@ private:
     Target target;
     ir::FunctionId caller;
     Location location;
+    /// The number of callers above it.
+    unsigned depth = 0;
   };
 
   using Key = SmallVector<uint32_t, 8>;
@@ -92,6 +94,8 @@ private:
   std::vector<ir::FunctionId> pending_;
   ir::FunctionId current_;
   bool hasFailed_ = false;
+  DenseMap<ir::FunctionId, unsigned> instanceCounts_;
+  size_t genericInstanceCount_ = 0;
 
   std::vector<ir::FunctionId> virtuals_;
   /// What meets the bounds of each struct that is made.

@@ -22,6 +22,9 @@ struct Instance : ir::Function {
   SmallVector<std::pair<ir::TypeId, ir::FunctionId>, 0> targets;
 };
 
+/// What follows the name of a function that only passes a call on, such as `#adapter`.
+StringRef roleOf(ir::FunctionKind kind);
+
 /// Whether a builtin takes over the value that it is given.
 bool storesItsValue(ir::Builtin builtin);
 
@@ -50,7 +53,7 @@ struct Module {
 };
 
 /// Instantiates what `main`, the exported functions and the constants reach.
-/// The program must have no errors, and no regions.
+/// The program must have no errors, and no regions. Its functions may lose their instructions.
 std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnostics);
 
 /// Something that runs code: a function, or the dropping of a type.

@@ -22,10 +22,13 @@ public:
         diagnostics_(diagnostics), onEntry_(body_.blocks.size()), onExit_(body_.blocks.size()) {}
 
   void run() {
+    Instructions rewritten;
     for (BlockId id : body_.blocks.ids()) {
       Moved moved = onEntry_[id];
-      for (const Instruction& instruction : std::exchange(body_.blocks[id].instructions, {}))
-        rewrite(instruction, moved, body_.blocks[id].instructions);
+      rewritten.clear();
+      for (const Instruction& instruction : body_.blocks[id].instructions)
+        rewrite(instruction, moved, rewritten);
+      body_.blocks[id].instructions = rewritten;
       for (BlockId next : body_.blocks[id].successors()) {
         if (next > id)
           llvm::for_each(moved, [&](auto entry) { onEntry_[next].insert(entry); });

@@ -33,6 +33,7 @@ RegionTable check(ir::Program& program, Diagnostics& diagnostics, bool spellsOut
   ProgramChecker checker(program, diagnostics, spellsOut);
   for (ir::FunctionId id : program.functions.ids()) {
     const ir::Function& function = program.functions[id];
+    if (program.types.isFull()) break;
     WorkingOn working(function.location);
     if (function.isNested())
       checker.summaryOf(id);

@@ -102,10 +102,27 @@ Region Solver::anchorOf(Region region, DenseMap<uint16_t, Region>& defaults) {
   return node.named >= 0 || node.isInterface || node.level < level() ? region : Region();
 }
 
+/// What flows into a region that is already decided has to be that region, and not `any'`.
+void Solver::unifyWithDecided(ArrayRef<Flow> flows, DenseMap<uint16_t, Region>& defaults) {
+  DenseMap<Region, SmallVector<const Flow*>> waiting;
+  SmallVector<const Flow*> decided;
+  for (const Flow& flow : flows) {
+    Region to = find(flow.to);
+    if (to != any()) (anchorOf(to, defaults) ? decided : waiting[to]).push_back(&flow);
+  }
+  for (size_t next = 0; next < decided.size(); ++next) {
+    const Flow& flow = *decided[next];
+    if (anchorOf(find(flow.from), defaults)) continue;
+    llvm::append_range(decided, std::exchange(waiting[find(flow.from)], {}));
+    unify(flow.from, flow.to, flow.location);
+  }
+}
+
 void Solver::solveFlows() {
   std::vector<Flow> flows = std::move(blocks_.back().flows);
   if (flows.empty()) return;
   DenseMap<uint16_t, Region> defaults;
+  unifyWithDecided(flows, defaults);
   DenseMap<Region, SmallVector<Region, 2>> successors;
   DenseMap<Region, Region> received;
   SmallVector<Region> changed;

@@ -107,6 +107,7 @@ private:
   void reportWrite(const Write& write, Region frozen);
   void reportMix(Region a, Region b, Location location);
   Region anchorOf(Region region, DenseMap<uint16_t, Region>& defaults);
+  void unifyWithDecided(ArrayRef<Flow> flows, DenseMap<uint16_t, Region>& defaults);
   Region resolved(Region region);
 
   Diagnostics& diagnostics_;

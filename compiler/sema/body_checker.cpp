@@ -20,6 +20,7 @@ void checkBody(Context& context, FunctionId id) {
 void Unit::finish() {
   BodyChecker::checkUncalledLambdas(*this);
   auto isSound = [&] { return !isPoisoned && context.diagnostics.count() == errorsBefore; };
+  assert((!isPoisoned || !context.diagnostics.empty()) && "poison comes only from an error");
   if (isSound()) settleCaptures(*this);
   if (!isSound()) return;
   for (const TypedBody& body : bodies)

@@ -236,6 +236,7 @@ private:
   // check_loop.cpp
   Expr* checkWhile(Node node);
   Expr* checkForeach(Node node, TypeId expected);
+  bool isLibraryCall(const Expr* expr, Symbol name) const;
   Expr* loopOver(Expr* source, Node pattern, llvm::function_ref<Expr*(Expr* item)> round);
   Expr* loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr* item)> round);
   Expr* checkRound(Node loop, Expr* item, TypeId expected);
@@ -314,6 +315,9 @@ private:
 
   // overload.cpp
   SmallVector<Candidate, 4> findCandidates(const Call& call, size_t arity);
+  SmallVector<Candidate, 4> candidatesAmong(ArrayRef<Names::Entry> entries, const Call& call,
+                                            size_t arity);
+  ArrayRef<Names::Entry> plausibleOverloads(const Call& call, SmallVector<Names::Entry>& storage);
   Resolution resolveOverloads(Call& call);
   SmallVector<Candidate, 4> rankCandidates(const Call& call);
   Resolution chooseBest(Call& call, ArrayRef<Candidate> ranked);

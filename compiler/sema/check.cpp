@@ -1,12 +1,18 @@
 #include "sema/check.h"
 
 #include "sema/indexer.h"
+#include "support/internal_error.h"
+#include "support/limits.h"
 
 namespace glen::sema {
 
 std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics, Index* index) {
   auto program = std::make_unique<ir::Program>();
   program->packages = input.packages;
+  program->types.onFull = [&diagnostics] {
+    diagnostics.error(ErrorKind::LimitSize, WorkingOn::innermost(),
+                      format("with this, the program has more than {0} types", limits::Types));
+  };
   Context context(input, *program, diagnostics);
   context.index = index;
   declareTypes(context);

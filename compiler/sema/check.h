@@ -32,6 +32,7 @@ struct Input {
   bool runsTests = false;
 };
 
+/// `diagnostics` must last as long as the program is worked on.
 /// A function with errors is left without a body. `index` is filled in if it is given.
 std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics,
                                    Index* index = nullptr);

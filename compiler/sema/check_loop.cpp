@@ -62,11 +62,24 @@ Expr* BodyChecker::checkRound(Node loop, Expr* item, TypeId expected) {
   return block(sequence(steps, nothing(loop.location())), checkResult(loop[2], expected));
 }
 
+bool BodyChecker::isLibraryCall(const Expr* expr, Symbol name) const {
+  if (!expr->is(ir::Op::Call) || !expr->callee->function) return false;
+  const ir::Function& callee = context_.program.functions[expr->callee->function];
+  return callee.name == name && context_.program.isLibrary(callee);
+}
+
 /// `round` gets a collection's element as a place, and anything else as a value.
 Expr* BodyChecker::loopOver(Expr* source, Node pattern, llvm::function_ref<Expr*(Expr*)> round) {
   Location location = pattern.location();
   TypeId type = types_.unborrowed(source->type);
   Exprs prelude;
+  auto isEnd = [&](Expr* operand) { return operand->type == types_[type].element(); };
+  if (isRange(type) && isLibraryCall(source, word::Range) &&
+      llvm::all_of(source->operands, isEnd)) {
+    Expr* start = hold(source->operand(0), prelude);
+    Expr* end = hold(source->operand(1), prelude);
+    return sequence(prelude, countedLoop(start, end, round));
+  }
   if (isRange(type)) {
     Expr* range = hold(borrow(source), prelude);
     Expr* end = hold(borrow(field(range, 1, location)), prelude);

@@ -130,6 +130,8 @@ Expr* BodyChecker::checkMatch(Node node, TypeId expected) {
 }
 
 Pattern* BodyChecker::checkPattern(Node node, TypeId type) {
+  if (type == ir::NeverType)
+    fail(ErrorKind::TypePattern, node.location(), "no value ever reaches this pattern");
   if (types_[type].hasError || type == ir::NeverType) return poisonedPattern(node);
   switch (node.kind()) {
     case NodeKind::Binding: return checkBindingPattern(node, type);

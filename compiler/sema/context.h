@@ -1,7 +1,7 @@
 // What the parts of sema share while they check one program.
 #pragma once
 
-#include "sema/names.h"
+#include "sema/overload_index.h"
 
 #include <map>
 
@@ -58,7 +58,7 @@ struct LibraryTypes {
 struct Context {
   Context(const Input& input, ir::Program& program, Diagnostics& diagnostics)
       : input(input), program(program), types(program.types), diagnostics(diagnostics),
-        names(input, diagnostics), noGenerics(program.addGenerics({})) {}
+        names(input, diagnostics), overloads(names, program), noGenerics(program.addGenerics({})) {}
 
   ir::Declaration declaration(syntax::Name name, FileId file, bool isPrivate = false) const {
     return {name.symbol, name.location, input.files[file].package, isPrivate};
@@ -81,6 +81,7 @@ struct Context {
   ir::Types& types;
   Diagnostics& diagnostics;
   Names names;
+  OverloadIndex overloads;
   const ir::Generics* noGenerics;
   LibraryTypes library;
   /// Null unless an editor asked.

@@ -1,4 +1,5 @@
 #include "sema/generics_builder.h"
+#include "support/internal_error.h"
 
 #include "llvm/ADT/StringSwitch.h"
 
@@ -68,6 +69,7 @@ private:
 
   /// `interface` is given for a function that stands inside its braces.
   void declare(const syntax::FunctionDeclaration& syntax, FileId file, NominalId interface = {}) {
+    WorkingOn working(syntax.name.location);
     FunctionId id = drops_.lookup(&syntax);
     if (!id) id = program_.functions.add({});
     ir::Function& function = program_.functions[id];

@@ -1,5 +1,6 @@
 // Types may mention one another in any order, so they are completed in several rounds.
 #include "sema/generics_builder.h"
+#include "support/internal_error.h"
 #include "support/limits.h"
 
 namespace glen::sema {
@@ -239,6 +240,7 @@ private:
   }
 
   void finish(NominalId id) {
+    WorkingOn working(types_.nominals[id].location);
     const TypeSource& source = context_.typeSources[id];
     ir::Nominal& nominal = types_.nominals[id];
     GenericsBuilder(context_, source.file, *source.generics)

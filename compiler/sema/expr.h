@@ -158,6 +158,7 @@ struct Unit {
 
 /// Finds out how each variable is used, and from that the fields of each lambda.
 void settleCaptures(Unit& unit);
-ir::Body lower(Context& context, const TypedBody& body);
+/// Gives nothing, and reports it, if the body is past a limit.
+std::optional<ir::Body> lower(Context& context, const TypedBody& body);
 
 } // namespace glen::sema

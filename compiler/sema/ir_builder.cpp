@@ -7,13 +7,19 @@ namespace glen::sema {
 using ir::LocalId;
 using ir::Op;
 
-IrBuilder::IrBuilder(ir::Program& program) : program_(program), current_(body_.blocks.add({})) {}
+IrBuilder::IrBuilder(ir::Program& program) : program_(program), current_(body_.blocks.add({})) {
+  constexpr size_t UsualLocals = 64;
+  body_.locals.reserve(UsualLocals);
+  states_.reserve(UsualLocals);
+}
 
 /// Until now, a terminator's targets have been labels.
 ir::Body IrBuilder::finish() {
   for (ir::Block& block : body_.blocks)
     for (ir::BlockId& target : block.instructions.back().targets)
       if (target) target = labels_[Label(target.index)].block;
+  body_.locals.shrinkToFit();
+  body_.blocks.shrinkToFit();
   return std::move(body_);
 }
 
@@ -29,8 +35,10 @@ void IrBuilder::emit(ir::Instruction instruction, ArrayRef<LocalId> operands) {
   if (!current_) return;
   instruction.operands = program_.arena.copy(operands);
   instruction.pureBlock = pureBlock_;
-  body_.blocks[current_].instructions.push_back(instruction);
-  if (instruction.op >= Op::Jump) current_ = {};
+  pending_.push_back(instruction);
+  if (instruction.op < Op::Jump) return;
+  body_.blocks[std::exchange(current_, {})].instructions.assign(pending_.begin(), pending_.end());
+  pending_.clear();
 }
 
 LocalId IrBuilder::emitValue(ir::TypeId type, ir::Instruction instruction,
@@ -86,6 +94,8 @@ void IrBuilder::unwind(size_t count, Location location, llvm::function_ref<void(
 }
 
 void IrBuilder::emitScopeExit(const Scope& scope, size_t endEntry, Location location) {
+  exitDropCount_ += endEntry - scope.firstEntry;
+  if (hasTooManyDrops()) return;
   for (size_t entry : llvm::reverse(llvm::seq(scope.firstEntry, endEntry)))
     emitEnd(entries_[entry], location);
   for (LocalId span : llvm::reverse(scope.stackMemory))

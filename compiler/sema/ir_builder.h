@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ir/program.h"
+#include "support/limits.h"
 
 namespace glen::sema {
 
@@ -49,6 +50,9 @@ public:
   /// The span's memory lasts until the innermost scope has dropped everything else.
   void addStackMemory(ir::LocalId span);
 
+  /// Once this is true, the body is not whole.
+  bool hasTooManyDrops() const { return exitDropCount_ > limits::DropsInFunction; }
+
   size_t beginStatement() const { return entries_.size(); }
   /// Ends the statement's temporaries, unless it declared a reference or a view.
   void endStatement(size_t start, Location location);
@@ -79,7 +83,10 @@ private:
   IdVector<Label, LabelState> labels_;
   /// Absent where code cannot be reached.
   ir::BlockId current_;
+  /// The current block so far. Blocks are copied from here, so that none has room to spare.
+  SmallVector<ir::Instruction, 32> pending_;
   unsigned loopDepth_ = 0;
+  size_t exitDropCount_ = 0;
   ir::PureBlockId pureBlock_;
   ir::Lifetime nextLifetime_ = ir::CallerLifetime + 1;
   SmallVector<Scope> scopes_;

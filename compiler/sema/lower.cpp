@@ -1,6 +1,7 @@
 // From checked expressions to the IR: fixes the order of evaluation, and puts a check at every use.
 #include "sema/expr.h"
 #include "sema/ir_builder.h"
+#include "support/limits.h"
 
 namespace glen::sema {
 namespace {
@@ -35,7 +36,7 @@ public:
       : context_(context), program_(context.program), types_(context.types), typed_(body),
         function_(program_.functions[body.function]), builder_(program_) {}
 
-  ir::Body run() {
+  std::optional<ir::Body> run() {
     builder_.pushScope(/*isPure=*/false, function_.location);
     for (Variable* parameter : typed_.parameters)
       parameter->local = addLocal(*parameter, parameter->type);
@@ -48,7 +49,13 @@ public:
     }
     lowerValue(typed_.root);
     builder_.popScope(function_.location);
-    return builder_.finish();
+    if (!builder_.hasTooManyDrops()) return builder_.finish();
+    context_.diagnostics
+        .error(ErrorKind::LimitSize, function_.location,
+               format("the exits of this function drop more than {0} values in all",
+                      limits::DropsInFunction))
+        .help("split it, or put groups of its locals in a `block { }`");
+    return std::nullopt;
   }
 
 private:
@@ -261,6 +268,13 @@ private:
 
   /// Gives a value that may be consumed.
   LocalId lowerValue(Expr* expr) {
+    LocalId value = lowerByKind(expr);
+    if (expr->type == ir::NeverType)
+      builder_.emit({.op = Op::Unreachable, .location = expr->location});
+    return value;
+  }
+
+  LocalId lowerByKind(Expr* expr) {
     switch (expr->kind) {
       case ExprKind::Temporary: return lowerTemporary(expr);
       case ExprKind::Instruction: return lowerInstruction(expr);
@@ -332,8 +346,6 @@ private:
         expr->op == Op::View && expr->operand()->is(Op::Read) && !steadyLocal(expr->operand());
     if (viewsCopy) builder_.endNow(operands.front(), expr->location);
     if (expr->op == Op::StackAlloc) builder_.addStackMemory(result);
-    if (expr->type == ir::NeverType)
-      builder_.emit({.op = Op::Unreachable, .location = expr->location});
     return result;
   }
 
@@ -449,6 +461,8 @@ private:
 
 } // namespace
 
-ir::Body lower(Context& context, const TypedBody& body) { return Lowerer(context, body).run(); }
+std::optional<ir::Body> lower(Context& context, const TypedBody& body) {
+  return Lowerer(context, body).run();
+}
 
 } // namespace glen::sema

@@ -28,6 +28,20 @@ Expr* BodyChecker::callLibrary(StringRef name, ArrayRef<Expr*> arguments, Locati
 
 /// The visible functions and bounds with the call's name. `SIZE_MAX` is any arity.
 SmallVector<Candidate, 4> BodyChecker::findCandidates(const Call& call, size_t arity) {
+  return candidatesAmong(context_.names.all(Namespace::Function, call.name), call, arity);
+}
+
+/// Leaves out most of those that the arguments so far cannot fit.
+ArrayRef<Names::Entry> BodyChecker::plausibleOverloads(const Call& call,
+                                                       SmallVector<Names::Entry>& storage) {
+  auto types = llvm::map_to_vector<4>(call.arguments, [](const Argument& argument) {
+    return argument.expr ? argument.expr->type : TypeId();
+  });
+  return context_.overloads.narrow(call.name, types, storage);
+}
+
+SmallVector<Candidate, 4> BodyChecker::candidatesAmong(ArrayRef<Names::Entry> entries,
+                                                       const Call& call, size_t arity) {
   SmallVector<ir::PackageId> homes;
   for (const Argument& argument :
        looksInHomePackages_ ? ArrayRef(call.arguments) : ArrayRef<Argument>()) {
@@ -39,7 +53,7 @@ SmallVector<Candidate, 4> BodyChecker::findCandidates(const Call& call, size_t a
   }
   SmallVector<Candidate, 4> candidates;
   Distance nearestConstructor = Distance::Prelude;
-  for (const Names::Entry& entry : context_.names.all(Namespace::Function, call.name)) {
+  for (const Names::Entry& entry : entries) {
     std::optional<Distance> distance = context_.names.distance(entry, {file_, homes});
     if (call.isInLibrary)
       distance =
@@ -73,7 +87,7 @@ Resolution BodyChecker::resolveOverloads(Call& call) {
   bool lookedAtHome = std::exchange(looksInHomePackages_, looksInHomePackages_ || derivable);
   SmallVector<Candidate, 4> ranked = rankCandidates(call);
   looksInHomePackages_ = lookedAtHome;
-  if (ranked.empty() && call.name == intern("Ok") && call.arguments.empty()) {
+  if (ranked.empty() && call.arguments.empty() && spelling(call.name) == "Ok") {
     call.arguments.push_back({nothing(call.location)});
     ranked = rankCandidates(call);
   }
@@ -105,7 +119,9 @@ Resolution BodyChecker::resolveOverloads(Call& call) {
 SmallVector<Candidate, 4> BodyChecker::rankCandidates(const Call& call) {
   SmallVector<Candidate, 4> ranked;
   TypeId expected = call.expected == ir::VoidType ? TypeId() : call.expected;
-  for (Candidate& candidate : findCandidates(call, call.arguments.size())) {
+  SmallVector<Names::Entry> storage;
+  for (Candidate& candidate :
+       candidatesAmong(plausibleOverloads(call, storage), call, call.arguments.size())) {
     Rank unranked = candidate.rank;
     bool fits = fit(call, candidate, expected);
     if (!fits && expected && candidate.rank.isGeneric) {
@@ -179,8 +195,13 @@ void BodyChecker::recordCallee(Location name, const Candidate& candidate, TypeId
 /// The type that every candidate which is still possible wants for the next argument, if any.
 TypeId BodyChecker::argumentHint(const Call& call, size_t arity) {
   size_t position = call.arguments.size();
+  // So many would hardly agree, and to ask them all at every call would take quadratic time.
+  constexpr size_t MostAsked = 200;
+  SmallVector<Names::Entry> storage;
+  ArrayRef<Names::Entry> overloads = plausibleOverloads(call, storage);
+  if (overloads.size() > MostAsked) return {};
   TypeId hint;
-  for (Candidate& candidate : findCandidates(call, arity)) {
+  for (Candidate& candidate : candidatesAmong(overloads, call, arity)) {
     if (call.typeArguments.size() > candidate.generics->parameters.size()) continue;
     deduceFromArguments(call, candidate, call.expected == ir::VoidType ? TypeId() : call.expected);
     ArrayRef<ir::Parameter> parameters = candidate.signature->parameters;

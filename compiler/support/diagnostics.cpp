@@ -28,6 +28,13 @@ std::string displayed(StringRef text) {
   return shown;
 }
 
+/// A message may quote a name or a literal of any length.
+std::string shortened(StringRef message) {
+  if (message.size() <= limits::MessageBytes) return message.str();
+  return displayed(message.take_front(limits::MessageBytes / 2)) + " ... " +
+         displayed(message.take_back(limits::MessageBytes / 2));
+}
+
 class Printer {
 public:
   Printer(const Sources& sources, llvm::raw_ostream& out) : sources_(sources), out_(out) {}
@@ -44,7 +51,7 @@ private:
   void printMessage(Location location, StringRef label, Colour colour, StringRef message) {
     out_ << (location ? sources_.describe(location) + ": " : "  ");
     out_.changeColor(colour, /*Bold=*/true) << label << ':';
-    out_.resetColor() << ' ' << message << '\n';
+    out_.resetColor() << ' ' << shortened(message) << '\n';
     if (location) printExcerpt(sources_.positionOf(location), colour);
   }
 

@@ -65,6 +65,9 @@ public:
     return llvm::map_range(llvm::seq(size()), [](size_t index) { return IdType(index); });
   }
 
+  void reserve(size_t count) { values_.reserve(count); }
+  void shrinkToFit() { values_.shrink_to_fit(); }
+
   size_t size() const { return values_.size(); }
   bool empty() const { return values_.empty(); }
   auto begin() { return values_.begin(); }

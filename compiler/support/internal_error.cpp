@@ -6,6 +6,7 @@ namespace glen {
 namespace {
 
 const Sources* currentSources = nullptr;
+thread_local Location innermostLocation(0);
 
 [[noreturn]] void exitForLackOfMemory() {
   llvm::errs() << "glen: out of memory\n";
@@ -24,6 +25,14 @@ void reportInternalErrors() {
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { exitForLackOfMemory(); });
   std::set_new_handler(exitForLackOfMemory);
 }
+
+WorkingOn::WorkingOn(Location location) : location_(location), outer_(innermostLocation) {
+  if (location) innermostLocation = location;
+}
+
+WorkingOn::~WorkingOn() { innermostLocation = outer_; }
+
+Location WorkingOn::innermost() { return innermostLocation; }
 
 void WorkingOn::setSources(const Sources* sources) { currentSources = sources; }
 

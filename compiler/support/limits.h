@@ -19,10 +19,14 @@ inline constexpr uint64_t TypeBytes = uint64_t{1} << 30;
 inline constexpr unsigned ResolutionDepth = 2000;
 /// How often one chain of instantiations may come back to the same generic function.
 inline constexpr unsigned InstantiationRepeats = 64;
-/// The instances of generic functions in one program, and the types that one value holds in place.
+/// The instances of generic functions in one program.
 inline constexpr size_t Instances = 200'000;
-inline constexpr size_t InlineTypes = 100'000;
+/// The different types in one program.
+inline constexpr size_t Types = 1'000'000;
+/// The drops in one function, where each early exit has its own for every owner in scope.
+inline constexpr size_t DropsInFunction = 1'000'000;
 inline constexpr size_t ErrorsShown = 100;
+inline constexpr size_t MessageBytes = 1000;
 /// The stack that the compiler runs on, which the limits above keep it within.
 inline constexpr unsigned StackBytes = 512U << 20;
 /// The threads that generate code, which recurse over types but not over source.

@@ -118,12 +118,13 @@ private:
     start_ = at_;
     char first = peek();
     if (first == ' ' || first == '\t' || first == '\r') {
-      ++at_;
+      do ++at_;
+      while (peek() == ' ');
     } else if (first == '\n') {
       lexNewline();
     } else if (llvm::isDigit(first)) {
       lexNumber();
-    } else if (nameCharacterBytes() > 0) {
+    } else if (llvm::isAlpha(first) || nameCharacterBytes() > 0) {
       lexWord();
     } else if (first == '/' && peek(1) == '/') {
       lexComment();
@@ -156,6 +157,7 @@ private:
   }
 
   void skipName() {
+    while (llvm::isAlnum(peek())) ++at_;
     while (size_t bytes = nameCharacterBytes()) at_ += bytes;
   }
 

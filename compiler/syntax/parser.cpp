@@ -9,6 +9,7 @@ namespace glen::syntax {
 File parse(const Sources& sources, FileId source, Diagnostics& diagnostics, Outline* outline) {
   Tokens lexed = lex(sources[source], diagnostics);
   File file{.source = source, .comments = std::move(lexed.comments)};
+  file.tree->reserveFor(lexed.tokens.size());
   if (outline) outline->tokens = lexed.tokens;
   Parser(std::move(lexed.tokens), file, diagnostics, outline).parseFile();
   return file;
@@ -79,10 +80,11 @@ void Parser::rewind(size_t position) {
 
 /// Runs `rule` silently, and goes back to where it began unless it succeeds.
 bool Parser::attempt(llvm::function_ref<bool()> rule) {
-  if (hasFailed_) return false;
+  if (hasFailed_ || failedAttempts_.contains(at_)) return false;
   llvm::SaveAndRestore attempting(isAttempting_, true);
   size_t start = at_;
   if (rule() && !hasFailed_) return true;
+  failedAttempts_.insert(start);
   rewind(start);
   hasFailed_ = false;
   return false;

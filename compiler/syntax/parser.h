@@ -218,6 +218,8 @@ private:
   unsigned depth_ = 0;
   bool hasFailed_ = false;
   bool isAttempting_ = false;
+  /// The tokens at which an attempt has failed. Without this, nested ones take exponential time.
+  DenseSet<size_t> failedAttempts_;
   /// In the head of an `if`, `while`, `foreach` or `match`, where `{` opens the body.
   bool isInHead_ = false;
   /// The parameters that `_` has made for the nearest brace lambda, if there is one.

@@ -34,6 +34,12 @@ public:
   Node add(NodeKind kind, Location location, Symbol symbol, ArrayRef<Node> children,
            NodeFlag flag = NodeFlag::None);
 
+  /// Makes room for about as many nodes as `tokenCount` tokens give.
+  void reserveFor(size_t tokenCount) {
+    entries_.reserve(tokenCount);
+    children_.reserve(tokenCount);
+  }
+
 private:
   friend class Node;
 

@@ -93,6 +93,10 @@ class NestingTest(LimitTest):
             with self.subTest(head):
                 self.assert_past_limit(main_with(nest((f"{head} {{ ", " }"), "", FAR_TOO_MANY)))
 
+    def test_comparisons_that_look_like_type_arguments(self) -> None:
+        self.write("less.glen", main_with(f"a = 1; println({'a<[#' * 60}a);"))
+        self.assertTrue(compile_errors(self.message_for("less.glen")))
+
     def test_patterns(self) -> None:
         self.assert_past_limit(main_with(f"{nest(('[', ']'), 'x', FAR_TOO_MANY)} = [1];"))
 
@@ -139,6 +143,22 @@ class SizeTest(LimitTest):
     def test_type_arguments_that_double_at_each_line(self) -> None:
         functions = chain_of("func f@<T copy>(x T) { f$((x, x)); }", 100)
         self.assert_past_limit("func f0<T>(x T) { }\n" + functions + main_with("f100(1);"))
+
+    def test_generic_structs_that_double_at_each_line(self) -> None:
+        structs = "inl struct S0<T> { x T; }\n" + chain_of("inl struct S@<T> { a S$<S$<T>>; }", 40)
+        self.assert_past_limit(structs + main_with("println(sizeof<S40<int>>());"))
+
+    def test_instances_that_double_at_each_line(self) -> None:
+        functions = chain_of("func f@<T>() { f$<A<T>>(); f$<B<T>>(); }", 40)
+        self.assert_past_limit("struct A<T> { } struct B<T> { } func f0<T>() { }\n" + functions
+                               + main_with("f40<int>();"))
+
+    def test_many_owners_before_many_exits(self) -> None:
+        self.assert_past_limit(main_with(chain_of("x@ = args(); if x@.isEmpty() { return; }", 3000)))
+
+    def test_a_long_name_is_not_quoted_whole(self) -> None:
+        self.write("long.glen", main_with("x" * FAR_TOO_MANY + ";"))
+        self.assertLess(len(self.message_for("long.glen")), 2000)
 
     def test_a_fixed_array_of_two_billion_elements(self) -> None:
         array = "[#2000000000]"

@@ -7,10 +7,10 @@ namespace dwarf = llvm::dwarf;
 DebugInfo::DebugInfo(Plan& plan, llvm::Module& module)
     : plan_(plan), builder_(module), types_(builder_, plan.source) {
   module.addModuleFlag(llvm::Module::Warning, "Debug Info Version", llvm::DEBUG_METADATA_VERSION);
-  module.addModuleFlag(llvm::Module::Max, "Dwarf Version", 5);
-  // Of the languages that debuggers know, C++ has the expressions that are most like Glen's.
-  builder_.createCompileUnit(llvm::DISourceLanguageName(dwarf::DW_LANG_C_plus_plus),
-                             fileOf(FileId(0)), "glen", plan.options.optimizes, "", 0, "",
+  module.addModuleFlag(llvm::Module::Max, "Dwarf Version", 4);
+  // Of the languages that debuggers know, C asks the least of a program.
+  builder_.createCompileUnit(llvm::DISourceLanguageName(dwarf::DW_LANG_C11), fileOf(FileId(0)),
+                             "glen", plan.options.optimizes, "", 0, "",
                              llvm::DICompileUnit::FullDebug, 0, true, false,
                              llvm::DICompileUnit::DebugNameTableKind::None);
 }
@@ -38,10 +38,8 @@ void DebugInfo::describe(const mono::Instance& instance, llvm::Function& functio
   if (isLibrary && !plan_.options.optimizes) return;
   if (&instance == (plan_.source.entry ? &plan_.source.functions[plan_.source.entry] : nullptr))
     return describeGenerated(function);
-  // The name in the source, with the type arguments, but without the package or an overload number.
-  StringRef name = StringRef(instance.symbol)
-                       .drop_front(plan_.source.program.packages[instance.package].name.size() + 1);
-  if (name.ends_with(")") && instance.kind != ir::FunctionKind::Test) name = name.rsplit('(').first;
+  // Every instance has the name in the source, so that one breakpoint serves them all.
+  std::string name = format("{0}{1}", instance.name, mono::roleOf(instance.kind));
   // Only a scalar comes back as it would from C, where a debugger looks for it.
   ir::TypeId result = instance.signature.result.id;
   bool isScalar = plan_.source.types[result].isNumber() || result == ir::BoolType;
@@ -82,6 +80,14 @@ StringRef DebugScopes::nameOf(ir::LocalId id) const {
 void DebugScopes::enter(const ir::Instruction& instruction) {
   while (instruction.result && scopes_.back().end <= instruction.result) scopes_.pop_back();
   builder_.SetCurrentDebugLocation(locate(instruction.location));
+  if (instruction.op != ir::Op::Jump) return;
+  // The end of a branch is no step of its own.
+  llvm::BasicBlock* block = builder_.GetInsertBlock();
+  bool hasLine = !block->empty() && block->back().getDebugLoc();
+  builder_.SetCurrentDebugLocation(
+      hasLine ? block->back().getDebugLoc()
+              : llvm::DebugLoc(llvm::DILocation::get(builder_.getContext(), 0, 0,
+                                                     scopes_.back().description)));
 }
 
 void DebugScopes::declare(ir::LocalId id, llvm::Value* slot) {

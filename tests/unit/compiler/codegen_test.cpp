@@ -1,3 +1,4 @@
+#include "codegen/codegen.h"
 #include "opt/optimize.h"
 #include "pipeline.h"
 

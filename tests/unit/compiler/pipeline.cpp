@@ -19,7 +19,9 @@ size_t countOps(const ir::Function& function, ir::Op op) {
   return count;
 }
 
-Pipeline::Pipeline() : loader_(paths_, sources_, diagnostics_) {}
+Pipeline::Pipeline()
+    : paths_{.path = "unit.glen", .libraryFolder = GLEN_LIBRARY_DIR},
+      loader_(paths_, sources_, diagnostics_) {}
 
 Pipeline::~Pipeline() = default;
 

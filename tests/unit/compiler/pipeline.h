@@ -38,7 +38,7 @@ protected:
 
   Sources sources_;
   Diagnostics diagnostics_;
-  sema::ProgramPaths paths_{.path = "unit.glen", .libraryFolder = GLEN_LIBRARY_DIR};
+  sema::ProgramPaths paths_;
   sema::Loader loader_;
   sema::Index index_;
   std::unique_ptr<ir::Program> program_;

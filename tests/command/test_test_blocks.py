@@ -1,0 +1,61 @@
+"""`glen test` runs each `test` block on its own."""
+from command.fixture import CommandTest
+
+SUITE = """\
+    func area(w int, h int) int { w * h }
+    test "area of a square" { assertEq(area(2, 2), 4); }
+    test "wrong area" { println("before"); assertEq(area(2, 3), 7); }
+    test "past the end" { a = [1]; println(a[args().len() + 1]); }
+    test "area of nothing" { assertEq(area(0, 5), 0); }
+    """
+
+
+class TestBlocksTest(CommandTest):
+    def test_a_trap_fails_one_test_and_the_rest_run(self) -> None:
+        self.write("shapes.glen", SUITE)
+        for level in ("-O0", "-O2"):
+            with self.subTest(level):
+                report = self.glen("test", "shapes.glen", level).expect_status(1).stdout
+                self.assertEqual(report.splitlines(), [
+                    "test area of a square ... ok",
+                    "test wrong area ... FAILED",
+                    "before",
+                    "shapes.glen:3:40: trap[panic]: assertion failed: 6 != 7",
+                    "test past the end ... FAILED",
+                    "shapes.glen:4:41: trap[bounds]: index 1 is out of bounds for length 1",
+                    "test area of nothing ... ok",
+                    "2 passed, 2 failed"])
+        self.assertEqual(self.file_names(), ["shapes.glen"])
+
+    def test_a_filter_picks_tests_by_part_of_their_names(self) -> None:
+        self.write("shapes.glen", SUITE)
+        report = self.glen("test", "shapes.glen", "area of").expect_status(0).stdout
+        self.assertEqual(report.splitlines()[-1], "2 passed, 0 failed")
+        report = self.glen("test", "shapes.glen", "volume").expect_status(0).stdout
+        self.assertEqual(report, "no test's name holds `volume`\n0 passed, 0 failed\n")
+
+    def test_imported_packages_are_tested_and_main_does_not_run(self) -> None:
+        self.write("app/main.glen", '''\
+            import util.*;
+            exported func main() { panic("main ran"); }
+            test "own" { assertEq(one(), 1); }
+            ''')
+        self.write("app/util/one.glen", 'func one() int { 1 }\ntest "imported" { }\n')
+        self.assertEqual(self.glen("test", "app").expect_status(0).stdout,
+                         "test own ... ok\ntest imported ... ok\n2 passed, 0 failed\n")
+
+    def test_other_ways_to_fail_are_named(self) -> None:
+        self.write("ends.glen", '''\
+            extern func abort();
+            test "exits" { exit(3); }
+            test "aborts" { abort(); }
+            ''')
+        report = self.glen("test", "ends.glen").expect_status(1).stdout
+        self.assertIn("the test exited with status 3", report)
+        self.assertIn("the test was stopped: Aborted", report)
+
+    def test_a_compile_error_runs_nothing(self) -> None:
+        self.write("broken.glen", 'test "fine" { }\ntest "broken" { missing(); }\n')
+        outcome = self.glen("test", "broken.glen").expect_status(1)
+        self.assertEqual(outcome.stdout, "")
+        self.assertIn("error[name.unknown]", outcome.stderr)

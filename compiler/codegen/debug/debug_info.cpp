@@ -78,7 +78,8 @@ StringRef DebugScopes::nameOf(ir::LocalId id) const {
 }
 
 void DebugScopes::enter(const ir::Instruction& instruction) {
-  while (instruction.result && scopes_.back().end <= instruction.result) scopes_.pop_back();
+  ir::LocalId newest = instruction.op == ir::Op::Init ? instruction.place.base : instruction.result;
+  while (newest && scopes_.back().end <= newest) scopes_.pop_back();
   builder_.SetCurrentDebugLocation(locate(instruction.location));
   if (instruction.op != ir::Op::Jump) return;
   // The end of a branch is no step of its own.

@@ -100,8 +100,8 @@ def main() -> int:
                for start in range(0, len(numbers), PROGRAMS_PER_EXECUTABLE)]
     counts: Counter[str] = sum(map_on_all_cores(campaign.check_numbers, batches), Counter())
     passed, failed = counts.pop("passed", 0), counts.pop("failed", 0)
-    print(f"seed {arguments.seed}: {passed} programs passed and {failed} failed; their runs:",
-          ", ".join(f"{n} {name}" for name, n in counts.most_common()))
+    runs = ", ".join(f"{n} {name}" for name, n in counts.most_common()) or "none"
+    print(f"seed {arguments.seed}: {passed} programs passed and {failed} failed; runs: {runs}")
     return 0 if passed and not failed else 1
 
 

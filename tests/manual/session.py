@@ -11,8 +11,10 @@ from harness.process import run
 
 ELLIPSIS = "..."
 
-# A line that is typed at gdb's prompt. gdb prints the prompt, but does not echo a pipe.
-_TYPED = re.compile(r"(?<=^\(gdb\) ).*\n", re.MULTILINE)
+# What is typed after this goes to the command's input. Only the answers are compared.
+PROMPT = "(gdb) "
+
+_TYPED = re.compile(rf"^{re.escape(PROMPT)}(.*\n)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -39,8 +41,9 @@ def replay(steps: list[Step], compiler: Compiler, folder: Path) -> None:
         outcome = run(["bash", "-c", f"(exit {status}); {step.command}"], folder=folder,
                       stdin=step.stdin, environment=environment, stderr=subprocess.STDOUT)
         status = outcome.status
-        if not _matches(step.output, outcome.stdout):
-            expect_text(f"the output of `{step.command}`", step.output, outcome.stdout)
+        printed = outcome.stdout.replace(PROMPT, "")
+        if not _matches(step.output, printed):
+            expect_text(f"the output of `{step.command}`", step.output, printed)
         if not step.output:
             outcome.expect_status(0)
 

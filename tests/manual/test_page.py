@@ -25,6 +25,7 @@ TRUE_PAGES = {
     "a trap": block("glen trap[panic]", TRAPS),
     "output": session("$ glen run hello.glen\nhello\n"),
     "elided output": session("$ seq 101 104\n1...1\n...\n104\n"),
+    "typed input": session("$ cat\n(gdb) one\none\n"),
     "a status": session("$ echo no; exit 3\nno\n$ echo $?\n3\n"),
     "a continued file":
         HELLO_FILE + block("glen", "// hello.glen, continued\nfunc again() { main(); }\n"),

@@ -1,4 +1,4 @@
-# The targets for libFuzzer. In a plain build nothing guides it, but it still mutates the seeds.
+# The targets for libFuzzer. A plain build has them too, for CTest to replay fixed inputs.
 
 add_library(glen_fuzz_target OBJECT target.cpp)
 target_link_libraries(glen_fuzz_target PRIVATE glen_syntax)

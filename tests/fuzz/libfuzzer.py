@@ -1,22 +1,26 @@
 """Runs one target for libFuzzer, with the project's own programs as its seeds.
 
-With no time given, it makes a short run that is the same each time, and keeps nothing. Otherwise
-the corpus and any input that fails stay in the folder TARGET.work, and the next run goes on from
+The corpus and any input that fails stay in the folder TARGET.work, and the next run goes on from
 there. To repeat a failure, give its file to the target.
+
+With no time given, the target only tries the seeds and a few fixed mutants of each, which needs no
+instrumented build.
 """
 import argparse
+import random
 import re
 import subprocess
 import sys
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from fuzz.seeds import ALL_FOLDERS, LONGEST_BYTES, find_seeds
+from fuzz.mutations import Mutator
+from fuzz.seeds import ALL_FOLDERS, LONGEST_BYTES, read_seeds
 from fuzz.tokens import Program
 from fuzz.vocabulary import NUMBERS, OPERANDS, STATEMENTS, TYPES
 from harness.layout import PROJECT
-from harness.process import scratch_folder
+from harness.process import Word, scratch_folder
 
-QUICK_RUNS = 2000
 HANG_SECONDS = 60
 # As `limits::StackBytes`, since a target runs on the main thread.
 STACK_BYTES = 512 << 20
@@ -25,35 +29,65 @@ WORD_LISTS = ("compiler/support/words.def", "compiler/syntax/punctuation.def")
 ODD_CHARACTERS = "\r\t\0\ufeff\u00a0“é船🚢"
 
 
-def dictionary() -> str:
+def dictionary() -> list[bytes]:
     words = [word for name in WORD_LISTS
              for word in re.findall(r'"(.+)"\)', (PROJECT / name).read_text())]
     templates = (*OPERANDS, *STATEMENTS, *TYPES)
     words += [part for template in templates for part in template.split("@") if part]
     words += [*NUMBERS, *ODD_CHARACTERS, '"""', "//", "///", "\\u"]
-    escaped = ("".join(f"\\x{byte:02x}" for byte in word.encode()) for word in sorted(set(words)))
-    return "".join(f'"{word}"\n' for word in escaped)
+    return sorted({word.encode() for word in words})
 
 
-def write_seeds(folder: Path) -> None:
+def seed_inputs() -> Iterator[bytes]:
     """Comments are most of a test's bytes, so most seeds go without them."""
-    folder.mkdir(exist_ok=True)
-    for number, file in enumerate(find_seeds(ALL_FOLDERS)):
-        seed = file.read_bytes()
-        if number % 8 != 0:
-            seed = str(Program(seed.decode(errors="replace"))).encode()
-        (folder / f"{number}.glen").write_bytes(seed)
+    for number, text in enumerate(read_seeds(ALL_FOLDERS).values()):
+        yield (text if number % 8 == 0 else str(Program(text))).encode()
 
 
-def fuzz(target: Path, folder: Path, *options: str) -> int:
-    (folder / "corpus").mkdir(parents=True, exist_ok=True)
-    (folder / "dictionary").write_text(dictionary())
-    write_seeds(folder / "seeds")
+def fixed_mutants() -> Iterator[bytes]:
+    """Each depends on its own seed alone, so a new test changes none of the others."""
+    words = dictionary()
+    for name, text in read_seeds(ALL_FOLDERS).items():
+        dice = random.Random(name)
+        program = Program(text)
+        if program.statements:
+            yield str(Mutator(dice, [program]).mutate(program)).encode()
+        code = str(program).encode()
+        cut = dice.randint(0, len(code))
+        yield code[:cut]
+        yield code[:cut] + dice.choice(words) + code[cut:]
+
+
+def write_inputs(folder: Path, inputs: Iterable[bytes]) -> Path:
+    folder.mkdir(parents=True, exist_ok=True)
+    for number, contents in enumerate(inputs):
+        (folder / str(number)).write_bytes(contents)
+    return folder
+
+
+def run_target(target: Path, *words: Word) -> int:
+    work = target.with_suffix(".work")
+    work.mkdir(exist_ok=True)
     # Leaks are found at exit. libFuzzer's own search would follow each run that interns a name.
     return subprocess.call(
-        ["prlimit", f"--stack={STACK_BYTES}", target, "corpus", "seeds", "-dict=dictionary",
-         f"-max_len={LONGEST_BYTES}", f"-timeout={HANG_SECONDS}", "-print_final_stats=1",
-         "-print_funcs=0", "-detect_leaks=0", *options], cwd=folder)
+        ["prlimit", f"--stack={STACK_BYTES}", target, *words, f"-artifact_prefix={work}/",
+         f"-timeout={HANG_SECONDS}", "-detect_leaks=0", "-print_funcs=0", "-print_final_stats=1"])
+
+
+def fuzz(target: Path, seconds: int) -> int:
+    work = target.with_suffix(".work")
+    corpus = write_inputs(work / "corpus", [])
+    seeds = write_inputs(work / "seeds", seed_inputs())
+    escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in dictionary())
+    (work / "dictionary").write_text("".join(f'"{word}"\n' for word in escaped))
+    return run_target(target, corpus, seeds, f"-dict={work}/dictionary",
+                      f"-max_len={LONGEST_BYTES}", f"-max_total_time={seconds}")
+
+
+def replay(target: Path) -> int:
+    with scratch_folder() as folder:
+        inputs = write_inputs(folder, [*seed_inputs(), *fixed_mutants()])
+        return run_target(target, inputs, "-runs=0", "-keep_seed=1")
 
 
 def main() -> int:
@@ -62,12 +96,7 @@ def main() -> int:
     parser.add_argument("seconds", type=int, nargs="?", help="how long to run")
     arguments = parser.parse_args()
     target = arguments.target.resolve()
-    if arguments.seconds:
-        return fuzz(target, target.with_suffix(".work"), f"-max_total_time={arguments.seconds}")
-    with scratch_folder() as folder:
-        # A plain build reports no coverage, so libFuzzer would find no seed worth keeping.
-        return fuzz(target, folder, "-seed=1", f"-runs={QUICK_RUNS}", "-keep_seed=1", "-reload=0",
-                    f"-artifact_prefix={target}-")
+    return fuzz(target, arguments.seconds) if arguments.seconds else replay(target)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from fuzz.mutations import Mutator
-from fuzz.seeds import VALID_FOLDERS, find_seeds
+from fuzz.seeds import VALID_FOLDERS, read_seeds
 from fuzz.shrink import shrink
 from fuzz.tokens import Program
 from fuzz.verdict import Verdict, judge
@@ -25,14 +25,15 @@ SHARE_OPTIMIZED = 0.1
 class Search:
     def __init__(self, compiler: Compiler) -> None:
         self.compiler = compiler
-        self.seeds = [Program(file.read_text()) for file in find_seeds(VALID_FOLDERS)]
+        self.seeds = {path: Program(text) for path, text in read_seeds(VALID_FOLDERS).items()}
         self.counts = Counter(built=0, rejected=0, faults=0)
         self.symptoms: set[object] = set()
 
     def walk(self, name: str) -> None:
         dice = random.Random(name)
-        mutator = Mutator(dice, self.seeds)
-        program = dice.choice(self.seeds)
+        mutator = Mutator(dice, list(self.seeds.values()))
+        # Each seed draws a lot of its own, so a new test seldom changes where a walk starts.
+        program = self.seeds[min(self.seeds, key=lambda path: random.Random(name + path).random())]
         for _ in range(STEPS_PER_WALK):
             mutant = mutator.mutate(program)
             level = "-O2" if dice.random() < SHARE_OPTIMIZED else "-O0"

@@ -323,6 +323,7 @@ private:
   Resolution chooseBest(Call& call, ArrayRef<Candidate> ranked);
   Expr* commit(Call& call, const Candidate& candidate);
   void recordCallee(Location name, const Candidate& candidate, TypeId result);
+  void recordFailedCall(const Call& call);
   TypeId argumentHint(const Call& call, size_t arity);
 
   // inference.cpp

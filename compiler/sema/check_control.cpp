@@ -155,6 +155,7 @@ Expr* BodyChecker::checkReturn(Node node) {
   if (!resultType_ && value.is(NodeKind::Call) && needsContext(value) &&
       !function_.isParallelBody && body_.lambda) {
     Call call{.name = value[0].symbol(), .location = value.location()};
+    call.nameLocation = value[0].location();
     for (Node argument : value.children(1)) call.arguments.push_back({checkValue(argument)});
     return returnLater(
         [this, call]() mutable {

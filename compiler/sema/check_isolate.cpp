@@ -42,6 +42,7 @@ Expr* BodyChecker::checkOpening(Node node, ArrayRef<Node> allArguments) {
     return failed(ErrorKind::RegionOpened, node.location(),
                   format("a call that opens `{0}` can name it only once", name));
   }
+  context_.record(node[0].location(), describeVariable(*variables_.lookup(name)));
   Expr* closed = place(variables_.lookup(name), node.location());
   Expr* opened = access(ir::Op::Open, types_.borrow(types_[closed->type].element()), closed);
   opened->index = static_cast<uint32_t>(node.symbol() == word::Rw ? ir::Permission::Writable

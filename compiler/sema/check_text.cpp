@@ -76,6 +76,11 @@ Expr* BodyChecker::checkPrint(Call& call, Node argument) {
     }
     parts.push_back(borrow(value));
   }
+  if (context_.index) {
+    // No call is made, but the function that takes a `str` would do the same.
+    for (const Candidate& candidate : findCandidates(call, 1))
+      if (!candidate.rank.isGeneric) recordCallee(call.nameLocation, candidate, ir::VoidType);
+  }
   if (call.name == word::Println) parts.push_back(string("\n", call.location));
   return writeText(parts, /*isPrinted=*/true, call.location);
 }

@@ -127,6 +127,8 @@ void GenericsBuilder::inheritPromises(Node type) {
 void GenericsBuilder::declareBounds(const syntax::Generics& syntax, bool arePure) {
   for (const syntax::ImplementsBound& bound : syntax.interfaces) declareInterfaceBound(bound);
   for (const syntax::FunctionBound& bound : syntax.functions) {
+    context_.record(bound.name.location,
+                    {Entity::Kind::Bound, bound.name.symbol, bound.name.location});
     generics_.bounds.add(
         {.name = bound.name.symbol,
          .location = bound.name.location,

@@ -9,8 +9,11 @@ Resolution BodyChecker::resolve(Call& call) {
     return argument.expr && isError(argument.expr);
   };
   auto isPoisonedType = [&](TypeId type) { return types_[type].hasError; };
-  if (llvm::any_of(call.arguments, isPoisoned) || llvm::any_of(call.typeArguments, isPoisonedType))
+  if (llvm::any_of(call.arguments, isPoisoned) ||
+      llvm::any_of(call.typeArguments, isPoisonedType)) {
+    recordFailedCall(call);
     return {error(call.location)};
+  }
   if (Expr* builtin = tryBuiltinOperator(call)) return {builtin};
   if (Expr* converted = tryConversion(call)) return {converted};
   if (call.name == word::Identical) return resolveIdentity(call);
@@ -105,12 +108,7 @@ Resolution BodyChecker::resolveOverloads(Call& call) {
     if (other.expr || !other.failure || other.failure->kind != ErrorKind::TypeNoOverload)
       return other;
   }
-  if (context_.index) {
-    // A call that is still being written means the only function that it could.
-    SmallVector<Candidate, 4> named = findCandidates(call, SIZE_MAX);
-    if (named.size() == 1)
-      recordCallee(call.nameLocation, named.front(), named.front().signature->result.id);
-  }
+  recordFailedCall(call);
   if (context_.names.mayBeLost(call.name)) return {};
   return {nullptr, explainNoMatch(call)};
 }
@@ -190,6 +188,14 @@ void BodyChecker::recordCallee(Location name, const Candidate& candidate, TypeId
   Entity entity = describeFunction(context_, candidate.function);
   entity.type = result;
   context_.record(name, entity);
+}
+
+/// A call that is still being written means the only function that it could.
+void BodyChecker::recordFailedCall(const Call& call) {
+  if (!context_.index) return;
+  SmallVector<Candidate, 4> named = findCandidates(call, SIZE_MAX);
+  if (named.size() == 1)
+    recordCallee(call.nameLocation, named.front(), named.front().signature->result.id);
 }
 
 /// The type that every candidate which is still possible wants for the next argument, if any.

@@ -146,12 +146,13 @@ void Parser::parseImpl() {
 
 void Parser::parseTest() {
   size_t head = at_;
-  advance();
+  Location start = advance().location;
   FunctionDeclaration test{.name = {peek(1).symbol, here()}};
   if (!at(TokenKind::StringOpen)) failExpected("the test's title");
   expect(TokenKind::StringOpen);
   expect(TokenKind::StringText);
   expect(TokenKind::StringClose);
+  test.heading = {start, start, previousEnd()};
   parseBody(test, head);
   if (!hasFailed_) file_.tests.push_back(std::move(test));
 }

@@ -46,7 +46,7 @@ foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
   endif()
 endforeach()
 
-glen_stage(tools glen_sema glen_ownership glen_regions glen_opt glen_codegen)
+glen_stage(tools glen_sema glen_ownership glen_regions glen_opt glen_codegen LLVMSupportLSP)
 glen_embed_error_pages(${CMAKE_CURRENT_BINARY_DIR}/generated/error_pages.inc)
 set_source_files_properties(tools/explain/catalog.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -4,6 +4,7 @@
 #include "tools/doc/command.h"
 #include "tools/explain/explain.h"
 #include "tools/format/command.h"
+#include "tools/lsp/server.h"
 
 #include "llvm/Support/BuryPointer.h"
 #include "llvm/Support/Path.h"
@@ -57,6 +58,12 @@ int documentSources(Options& options) {
   return tools::printReference(options.operands.front(), options.program.libraryFolder);
 }
 
+int serveEditor(Options& options) {
+  if (!options.operands.empty())
+    throw Refusal(format("`glen lsp` takes no path, but got `{0}`", options.operands.front()));
+  return tools::lsp::serve(options.program);
+}
+
 constexpr Command Commands[] = {
     {"run", "PATH [FILE.c|.o|.a ...] [-- ARGUMENTS]", "build for this CPU and run",
      "glen run hello.glen -- one two", AnalysisOptions | CodeOptions, compile<Goal::Run>},
@@ -67,6 +74,8 @@ constexpr Command Commands[] = {
      compile<Goal::Check>},
     {"test", "PATH [FILTER] [FILE.c|.o|.a ...]", "run the `test` blocks whose names hold FILTER",
      "glen test my_program/ parse", AnalysisOptions | CodeOptions, compile<Goal::Test>},
+    {"lsp", "", "serve an editor, on standard input and output", "glen lsp", ServerOptions,
+     serveEditor},
     {"explain", "[CLASS.name | CLASS]", "explain an error or a trap, or list them",
      "glen explain type.mismatch", NoOptions, explainError},
     {"fmt", "PATH...", "format files, and all those under folders", "glen fmt my_program/",

@@ -14,6 +14,7 @@ enum OptionGroup : uint8_t {
   CodeOptions = 2,
   OutputOptions = 4,
   FormatOptions = 8,
+  ServerOptions = 16,
 };
 
 struct Command {

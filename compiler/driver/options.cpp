@@ -62,8 +62,6 @@ void addCodeOptions(po::options_description_easy_init add, Options& options) {
 }
 
 void addAnalysisOptions(po::options_description_easy_init add, Options& options) {
-  add("module", po::value<Strings>()->value_name("NAME=FOLDER"),
-      "let `import NAME...` look in a folder");
   add("emit", po::value<std::string>()->value_name("STAGE"),
       "print ast, typed, regions, erased, mono, llvm, llvm-opt or asm");
   add("only", po::value(&options.only)->value_name("GLOB"), "print only the functions that match");
@@ -79,7 +77,11 @@ po::options_description describeOptions(unsigned groups, Options& options) {
   auto add = described.add_options();
   if (groups & OutputOptions) addOutputOptions(add, options);
   if (groups & CodeOptions) addCodeOptions(add, options);
+  if (groups & (AnalysisOptions | ServerOptions))
+    add("module", po::value<Strings>()->value_name("NAME=FOLDER"),
+        "let `import NAME...` look in a folder");
   if (groups & AnalysisOptions) addAnalysisOptions(add, options);
+  if (groups & ServerOptions) add("stdio", "has no effect, but some editors always pass it");
   if (groups & FormatOptions)
     add("check", po::bool_switch(&options.onlyChecksFormat),
         "change nothing, but name the files that would change");

@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from bench import (
-    compile_time, library_time, parallel_time, purity, run_suite, run_time, scaling, startup)
+    compile_time, editor_time, library_time, parallel_time, purity, run_suite, run_time, scaling,
+    startup)
 from bench.workload import workloads_of
 from harness.compiler import Compiler, add_compiler_option
 from harness.failure import Failure
@@ -30,6 +31,7 @@ SUITES = {
     "compile": Suite(compile_time.NAMES, compile_time.measure, compile_time.write),
     "scaling": Suite(scaling.SHAPES, scaling.measure, scaling.write),
     "startup": Suite(startup.NAMES, startup.measure),
+    "editor": Suite(editor_time.ACTIONS, editor_time.measure),
     "library": Suite(library_time.small_checksums(), library_time.measure),
     "regions": Suite(workloads_of("regions"), purity.measure),
     "parallel": Suite(parallel_time.NAMES, parallel_time.measure),

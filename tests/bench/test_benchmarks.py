@@ -1,4 +1,5 @@
 """Every Glen program among the benchmarks prints the right output. Nothing is timed."""
+from bench import editor_time
 from bench.compile_time import build_commands
 from bench.generated_application import TEMPLATES, application
 from bench.generated_program import large_program
@@ -29,6 +30,11 @@ class BenchmarkTest(CommandTest):
 
     def test_the_zero_copy_parser_allocates_nothing_in_its_loop(self) -> None:
         self.assertEqual(parser_loop_allocations(self.compiler), 0)
+
+    def test_the_server_answers_what_the_editor_suite_asks(self) -> None:
+        for name, action in editor_time.ACTIONS.items():
+            with self.subTest(name):
+                editor_time.sample(self.compiler, action, lines=400, rounds=1)
 
     def test_library_cases(self) -> None:
         program = [self.build(LIBRARY / "main.glen", "--check-leaks")]

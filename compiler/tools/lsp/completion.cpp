@@ -1,0 +1,120 @@
+// The names that could stand at the cursor. The client narrows them down to what has been typed.
+#include "tools/lsp/requests.h"
+#include "tools/lsp/tokens.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace glen::tools::lsp {
+namespace {
+
+using ItemKind = protocol::CompletionItemKind;
+using Kind = sema::Entity::Kind;
+using syntax::TokenKind;
+
+/// Clients list the items in this order.
+enum class Rank : char { Nearby = '1', InProgram, InLibrary, BuiltIn };
+
+protocol::CompletionItem makeItem(StringRef label, ItemKind kind, Rank rank) {
+  return {label, kind, format("{0}{1}", static_cast<char>(rank), label)};
+}
+
+ItemKind kindOf(const sema::Entity& entity, const Analysis& analysis) {
+  const ir::Program& program = analysis.program();
+  switch (entity.kind) {
+    case Kind::Local: return ItemKind::Variable;
+    case Kind::Field: return ItemKind::Field;
+    case Kind::Constant: return ItemKind::Constant;
+    case Kind::TypeParameter: return ItemKind::TypeParameter;
+    case Kind::Type:
+      if (program.types.is(entity.type, ir::NominalKind::Enum)) return ItemKind::Enum;
+      return program.types.nominalOf(entity.type)->isInterface() ? ItemKind::Interface
+                                                                 : ItemKind::Struct;
+    case Kind::Function:
+      if (program.functions[entity.function].kind == ir::FunctionKind::Constructor)
+        return ItemKind::Constructor;
+      break;
+    case Kind::Bound: break;
+  }
+  return analysis.index().completions.receiver ? ItemKind::Method : ItemKind::Function;
+}
+
+Rank rankOf(const sema::Entity& entity, const Analysis& analysis) {
+  if (entity.kind == Kind::Local || entity.kind == Kind::Field) return Rank::Nearby;
+  return analysis.isInLibrary(entity.declaration) ? Rank::InLibrary : Rank::InProgram;
+}
+
+protocol::CompletionItem describe(const sema::Entity& entity, const Analysis& analysis) {
+  Rank rank = rankOf(entity, analysis);
+  protocol::CompletionItem item = makeItem(spelling(entity.name), kindOf(entity, analysis), rank);
+  std::optional<Documentation> documentation = analysis.documentationOf(entity);
+  item.detail = documentation && rank != Rank::Nearby ? documentation->signature
+                                                      : analysis.program().types.name(entity.type);
+  if (documentation && !documentation->comment.empty())
+    item.documentation = {protocol::MarkupKind::Markdown, documentation->comment};
+  return item;
+}
+
+/// One item for each name, which describes the nearest of its meanings.
+void addEntities(const Analysis& analysis, protocol::CompletionList& list) {
+  llvm::MapVector<Symbol, const sema::Entity*> nearest;
+  for (const sema::Entity& entity : analysis.index().completions.entities) {
+    const sema::Entity*& known = nearest[entity.name];
+    if (!known || rankOf(entity, analysis) < rankOf(*known, analysis)) known = &entity;
+  }
+  for (auto [name, entity] : nearest) {
+    bool isOperator = !isWord(spelling(name)) || spelling(name).starts_with("__");
+    if (!isOperator && !word::isReserved(name)) list.items.push_back(describe(*entity, analysis));
+  }
+}
+
+void addBuiltIns(const ir::Types& types, protocol::CompletionList& list) {
+  llvm::StringSet<> listed;
+  for (const protocol::CompletionItem& item : list.items) listed.insert(item.label);
+  auto add = [&](StringRef label, ItemKind kind) {
+    if (!listed.contains(label)) list.items.push_back(makeItem(label, kind, Rank::BuiltIn));
+  };
+  for (size_t index = 0; index <= word::Where.index; ++index)
+    add(spelling(Symbol(index)), ItemKind::Keyword);
+  for (size_t index = ir::VoidType.index; index <= ir::StrType.index; ++index)
+    add(types.name(ir::TypeId(index)), ItemKind::Struct);
+  for (StringRef generic : {"Span", "ReadOnlySpan"}) add(generic, ItemKind::Struct);
+}
+
+/// `.rw` and `.imm` open an isolate.
+void addOpenings(const Analysis& analysis, protocol::CompletionList& list) {
+  ir::TypeId receiver = analysis.index().completions.receiver;
+  if (!receiver || !analysis.program().types.is(receiver, ir::TypeKind::Isolate)) return;
+  for (Symbol opening : {word::Imm, word::Rw})
+    list.items.push_back(makeItem(spelling(opening), ItemKind::Keyword, Rank::Nearby));
+}
+
+} // namespace
+
+json::Value completion(Workspace& workspace, const json::Value& params) {
+  const Document& document = workspace.documents().namedBy(params);
+  std::string text = document.source();
+  size_t offset = offsetIn(text, params);
+  // With one more letter, a name stands at the cursor even if none has been started.
+  Draft draft = mend(text.insert(offset, "x"), offset, offset + 1);
+  protocol::CompletionList list;
+  std::optional<size_t> at = draft.tokenAtCursor();
+  if (!at || draft.tokens[*at].kind != TokenKind::Word) return list;
+
+  auto follows = [&](TokenKind kind, size_t distance) {
+    return *at >= distance && draft.tokens[*at - distance].kind == kind;
+  };
+  bool isMember = follows(TokenKind::Dot, 1);
+  // A client asks after every dot, also while `1.5` or `a..b` is being typed.
+  bool isUnasked = optionalMember<std::string>(params, {"context", "triggerCharacter"}) == ".";
+  if (isUnasked && (!isMember || (follows(TokenKind::Integer, 2) && !follows(TokenKind::Dot, 3))))
+    return list;
+
+  Cursor cursor = workspace.probe(document, draft, draft.tokens[*at].location.index);
+  addEntities(*cursor.analysis, list);
+  addOpenings(*cursor.analysis, list);
+  if (!isMember) addBuiltIns(cursor.analysis->program().types, list);
+  return list;
+}
+
+} // namespace glen::tools::lsp

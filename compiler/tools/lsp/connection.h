@@ -1,0 +1,50 @@
+// JSON-RPC over standard input and output.
+#pragma once
+
+#include "tools/lsp/protocol.h"
+
+#include "llvm/Support/LSP/Transport.h"
+
+#include <chrono>
+#include <deque>
+
+namespace glen::tools::lsp {
+
+struct Message {
+  std::string method;
+  json::Value params = nullptr;
+  /// A request has one, and a notification has none.
+  std::optional<json::Value> id;
+};
+
+/// LLVM's transport writes the messages. It cannot read them, since it would block, and the server
+/// must know when nothing is waiting. What is not a valid message is answered here.
+class Connection {
+public:
+  Connection();
+
+  /// The next message, if a whole one has arrived. A request that is cancelled in time is skipped.
+  std::optional<Message> receive();
+  /// Whether the client has closed its end.
+  bool isClosed() const { return isClosed_; }
+  /// Waits until there is input or `otherFile` can be read. Gives false if the time is up first.
+  bool wait(std::optional<int> otherFile, std::optional<std::chrono::milliseconds> limit) const;
+
+  void reply(json::Value id, json::Value result);
+  void refuse(json::Value id, const RequestFailure& failure);
+  void notify(StringRef method, json::Value params);
+
+private:
+  void readAvailable();
+  std::optional<std::string> takeBody();
+  void accept(StringRef body);
+  bool cancel(const json::Value& id);
+
+  protocol::JSONTransport output_;
+  /// What has been read, and is not yet a whole message.
+  std::string input_;
+  std::deque<Message> queue_;
+  bool isClosed_ = false;
+};
+
+} // namespace glen::tools::lsp

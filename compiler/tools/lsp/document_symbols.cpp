@@ -1,0 +1,91 @@
+// The outline of a file.
+#include "tools/doc/comments.h"
+#include "tools/lsp/requests.h"
+#include "tools/lsp/tokens.h"
+
+namespace glen::tools::lsp {
+namespace {
+
+using protocol::DocumentSymbol;
+using protocol::SymbolKind;
+using syntax::TokenKind;
+
+class Outliner {
+public:
+  Outliner(const Analysis& analysis, FileId file)
+      : analysis_(analysis), file_(analysis.syntaxOf(file)),
+        tokens_(tokensOf(analysis.sources()[file].text, analysis.sources()[file].start)) {}
+
+  json::Array run() const {
+    std::vector<DocumentSymbol> symbols;
+    addAll(file_.constants, SymbolKind::Constant, symbols);
+    addAll(file_.functions, SymbolKind::Function, symbols);
+    for (const syntax::TypeDeclaration& type : file_.types) symbols.push_back(outlineType(type));
+    for (const syntax::FunctionDeclaration& test : file_.tests)
+      symbols.push_back(outlineTest(test));
+    // LLVM's symbols can be moved into place but not assigned, so their addresses are sorted.
+    std::vector<const DocumentSymbol*> ordered;
+    llvm::append_range(ordered, llvm::make_pointer_range(symbols));
+    std::ranges::sort(ordered, [](auto* a, auto* b) { return a->range < b->range; });
+    return json::Array(llvm::make_pointee_range(ordered));
+  }
+
+private:
+  /// From the start of a heading to the `}` or `;` that ends its declaration.
+  protocol::Range extentOf(const syntax::Heading& heading) const {
+    const syntax::Token& next =
+        *std::ranges::lower_bound(tokens_, heading.end, {}, &syntax::Token::location);
+    Location end = next.kind == TokenKind::Semicolon ? next.end() : heading.end;
+    if (next.kind == TokenKind::OpenBrace && next.closer != 0) end = tokens_[next.closer].end();
+    return {analysis_.positionOf(heading.start), analysis_.positionOf(end)};
+  }
+
+  template <typename Declaration>
+  DocumentSymbol outline(const Declaration& declaration, SymbolKind kind) const {
+    StringRef name = spelling(declaration.name.symbol);
+    DocumentSymbol symbol(name, kind, extentOf(declaration.heading),
+                          analysis_.rangeOf(declaration.name.location, name.size()));
+    symbol.detail = signatureText(analysis_.sources(), file_, declaration.heading);
+    return symbol;
+  }
+
+  template <typename Declaration>
+  void addAll(const std::vector<Declaration>& declarations, SymbolKind kind,
+              std::vector<DocumentSymbol>& symbols) const {
+    for (const Declaration& declaration : declarations)
+      symbols.push_back(outline(declaration, kind));
+  }
+
+  DocumentSymbol outlineType(const syntax::TypeDeclaration& type) const {
+    DocumentSymbol symbol = outline(type, SymbolKind::Struct);
+    if (type.keyword == word::Struct) {
+      addAll(type.variants.front().fields, SymbolKind::Field, symbol.children);
+    } else if (type.keyword == word::Enum) {
+      symbol.kind = SymbolKind::Enum;
+      addAll(type.variants, SymbolKind::EnumMember, symbol.children);
+    } else {
+      symbol.kind = SymbolKind::Interface;
+      addAll(type.methods, SymbolKind::Method, symbol.children);
+    }
+    return symbol;
+  }
+
+  DocumentSymbol outlineTest(const syntax::FunctionDeclaration& test) const {
+    return {signatureText(analysis_.sources(), file_, test.heading), SymbolKind::Function,
+            extentOf(test.heading), analysis_.rangeOfToken(test.name.location)};
+  }
+
+  const Analysis& analysis_;
+  const syntax::File& file_;
+  std::vector<syntax::Token> tokens_;
+};
+
+} // namespace
+
+json::Value documentSymbols(Workspace& workspace, const json::Value& params) {
+  const Document& document = workspace.documents().namedBy(params);
+  const Analysis& analysis = *workspace.analysisOf(workspace.programOf(document));
+  return Outliner(analysis, fileOf(document, analysis)).run();
+}
+
+} // namespace glen::tools::lsp

@@ -1,0 +1,138 @@
+// What the name under the cursor is, and where it is declared.
+#include "ir/print.h"
+#include "tools/lsp/requests.h"
+
+namespace glen::tools::lsp {
+namespace {
+
+using Kind = sema::Entity::Kind;
+
+/// As `Workspace::cursorAt`, but it also sees into a function that does not parse.
+Cursor findName(Workspace& workspace, const json::Value& params) {
+  Cursor cursor = workspace.cursorAt(params);
+  if (cursor.analysis->occurrenceAt(cursor.location) || cursor.analysis->diagnostics().empty())
+    return cursor;
+  const Document& document = workspace.documents().namedBy(params);
+  std::string text = document.source();
+  size_t offset = offsetIn(text, params);
+  Draft draft = mend(text, offset, std::min(text.find_first_of("\r\n", offset), text.size()));
+  return draft.text == text ? cursor : workspace.probe(document, draft, draft.cursor);
+}
+
+std::string codeBlock(StringRef code) { return format("```glen\n{0}\n```", code); }
+
+bool mentionsRegion(StringRef type) { return type.contains('\''); }
+
+/// Writes the paragraphs of a hover.
+class Describer {
+public:
+  Describer(const Analysis& analysis, const sema::Entity& entity)
+      : analysis_(analysis), program_(analysis.program()), entity_(entity),
+        regions_(analysis.regionsOf(entity.function)) {}
+
+  std::string run() {
+    std::optional<Documentation> documentation = analysis_.documentationOf(entity_);
+    if (documentation) {
+      paragraphs_.push_back(codeBlock(documentation->signature));
+      if (!documentation->comment.empty()) paragraphs_.push_back(documentation->comment);
+      addTypeHere(documentation->signature);
+      addRegionsOfFunction();
+    } else if (entity_.kind == Kind::Local) {
+      addLocal();
+    } else if (entity_.kind == Kind::Bound) {
+      addBound();
+    } else {
+      paragraphs_ = {codeBlock(spelling(entity_.name)), "A type parameter."};
+    }
+    return llvm::join(paragraphs_, "\n\n");
+  }
+
+private:
+  std::string typeName() const { return program_.types.name(entity_.type); }
+  const ir::Function& function() const { return program_.functions[entity_.function]; }
+
+  /// A declaration may leave a type out, or give it in terms of type parameters.
+  void addTypeHere(StringRef signature) {
+    bool hasType = entity_.kind != Kind::Type && entity_.type && entity_.type != ir::VoidType &&
+                   !program_.types[entity_.type].hasError;
+    if (!hasType || signature.contains(" " + typeName())) return;
+    paragraphs_.push_back(
+        format("{0} `{1}`.", entity_.function ? "Here it gives" : "Its type is", typeName()));
+  }
+
+  void addRegionsOfFunction() {
+    if (!regions_) return;
+    ArrayRef<ir::Parameter> declared = function().signature.parameters;
+    std::string parameters = commaList(llvm::seq(declared.size()), [&](size_t index) {
+      Symbol name = declared[index].name ? declared[index].name : word::Underscore;
+      return format("{0} {1}", name, regions_->localTypes[ir::LocalId(index)]);
+    });
+    if (!mentionsRegion(parameters + regions_->resultType)) return;
+    std::string result = function().signature.result.id == ir::VoidType ? "" : regions_->resultType;
+    std::string text =
+        format("func {0}{1}({2}) {3}", entity_.name, regions_->parameters, parameters, result);
+    paragraphs_.push_back("With its regions:\n" + codeBlock(StringRef(text).rtrim()));
+  }
+
+  void addLocal() {
+    std::optional<std::string> inferred = typeWithRegions();
+    paragraphs_.push_back(
+        codeBlock(format("{0} {1}", entity_.name, inferred.value_or(typeName()))));
+    if (inferred && mentionsRegion(*inferred) && !function().isNested())
+      paragraphs_.push_back(format("In `{0}{1}`.", function().name, regions_->parameters));
+  }
+
+  /// A local that a lambda shares is held in a type of the compiler's, which is not shown.
+  std::optional<std::string> typeWithRegions() const {
+    if (!regions_) return std::nullopt;
+    for (ir::LocalId id : regions_->localTypes.ids()) {
+      const ir::Local& local = function().body->locals[id];
+      if (local.location == entity_.declaration && local.name == entity_.name &&
+          local.type == entity_.type)
+        return regions_->localTypes[id];
+    }
+    return std::nullopt;
+  }
+
+  void addBound() {
+    for (const ir::Generics& generics : program_.generics) {
+      auto bound = llvm::find_if(generics.bounds, [&](const ir::Bound& bound) {
+        return bound.location == entity_.declaration;
+      });
+      if (bound == generics.bounds.end()) continue;
+      paragraphs_.push_back(codeBlock(
+          "where func " + ir::describeSignature(program_.types, bound->name, bound->signature)));
+      return;
+    }
+  }
+
+  const Analysis& analysis_;
+  const ir::Program& program_;
+  const sema::Entity& entity_;
+  /// Those of the function that the entity is, or is a local of.
+  const regions::FunctionRegions* regions_;
+  std::vector<std::string> paragraphs_;
+};
+
+} // namespace
+
+json::Value hover(Workspace& workspace, const json::Value& params) {
+  auto [analysis, location] = findName(workspace, params);
+  const sema::Occurrence* name = analysis->occurrenceAt(location);
+  if (!name) return nullptr;
+  protocol::Hover result(analysis->rangeOf(name->location, spelling(name->entity.name).size()));
+  result.contents.value = Describer(*analysis, name->entity).run();
+  return result;
+}
+
+json::Value definition(Workspace& workspace, const json::Value& params) {
+  auto [analysis, location] = findName(workspace, params);
+  const sema::Occurrence* name = analysis->occurrenceAt(location);
+  if (!name || !name->entity.declaration) return nullptr;
+  Location declaration = name->entity.declaration;
+  return workspace.documents().place(
+      analysis->pathOf(analysis->sources().fileOf(declaration)),
+      analysis->rangeOf(declaration, spelling(name->entity.name).size()));
+}
+
+} // namespace glen::tools::lsp

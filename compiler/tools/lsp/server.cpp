@@ -1,0 +1,183 @@
+// Messages are handled in order, on one thread. A change only marks what is out of date, and the
+// work is done when a request needs it or no message is waiting, so a burst of changes costs one
+// analysis.
+#include "tools/lsp/server.h"
+
+#include "tools/lsp/guard.h"
+#include "tools/lsp/hints.h"
+#include "tools/lsp/reporter.h"
+#include "tools/lsp/requests.h"
+
+#include <csignal>
+
+namespace glen::tools::lsp {
+namespace {
+
+using namespace std::chrono_literals;
+using protocol::ErrorCode;
+
+/// A client sends a request for completions right behind the change that it is about. This pause
+/// lets the request come before the search for errors.
+constexpr auto PauseBeforeErrors = 2ms;
+/// Longer than the gap between keystrokes, each of which would throw the work away.
+constexpr auto PauseBeforeHints = 200ms;
+
+struct Handler {
+  StringRef method;
+  json::Value (*answer)(Workspace& workspace, const json::Value& params);
+};
+
+constexpr Handler Handlers[] = {
+    {"textDocument/completion", completion},
+    {"textDocument/definition", definition},
+    {"textDocument/documentSymbol", documentSymbols},
+    {"textDocument/formatting", formatting},
+    {"textDocument/hover", hover},
+    {"textDocument/prepareRename", prepareRename},
+    {"textDocument/references", references},
+    {"textDocument/rename", rename},
+    {"textDocument/signatureHelp", signatureHelp},
+};
+
+json::Object capabilities() {
+  using json::Array;
+  using json::Object;
+  auto incremental = static_cast<int>(protocol::TextDocumentSyncKind::Incremental);
+  return Object{
+      {"textDocumentSync", Object{{"openClose", true}, {"change", incremental}, {"save", true}}},
+      {"completionProvider", Object{{"triggerCharacters", Array{"."}}}},
+      {"definitionProvider", true},
+      {"documentFormattingProvider", true},
+      {"documentSymbolProvider", true},
+      {"hoverProvider", true},
+      {"inlayHintProvider", true},
+      {"referencesProvider", true},
+      {"renameProvider", Object{{"prepareProvider", true}}},
+      {"signatureHelpProvider", Object{{"triggerCharacters", Array{"(", ","}}}},
+  };
+}
+
+class Server {
+public:
+  explicit Server(sema::ProgramPaths settings)
+      : workspace_(std::move(settings)), reporter_(workspace_, connection_),
+        hints_(workspace_, connection_) {}
+
+  int run() {
+    while (true) {
+      hints_.collect();
+      std::optional<Message> message = connection_.receive();
+      if (message ? message->method == "exit" : connection_.isClosed())
+        return phase_ == Phase::ShutDown ? 0 : 1;
+      message ? handle(*message) : idle();
+    }
+  }
+
+private:
+  enum class Phase : uint8_t { Starting, Serving, ShutDown };
+
+  void idle() {
+    std::optional<int> hintFile = hints_.resultFile();
+    if (phase_ == Phase::Serving && reporter_.hasWork()) {
+      if (connection_.wait(hintFile, PauseBeforeErrors)) return;
+      if (std::optional failure = runGuarded([&] { reporter_.step(); })) log(failure->what());
+    } else if (hints_.hasWork()) {
+      if (!connection_.wait(hintFile, PauseBeforeHints)) hints_.startWork();
+    } else {
+      connection_.wait(hintFile, std::nullopt);
+    }
+  }
+
+  void handle(const Message& message) {
+    std::optional<RequestFailure> failure =
+        runGuarded([&] { message.id ? handleRequest(message) : handleNotification(message); });
+    if (!failure) return;
+    if (message.id) return connection_.refuse(*message.id, *failure);
+    log(format("{0}: {1}", message.method, failure->what()));
+  }
+
+  void log(StringRef problem) {
+    connection_.notify("window/logMessage",
+                       json::Object{{"type", static_cast<int>(protocol::MessageType::Error)},
+                                    {"message", asUtf8(problem)}});
+  }
+
+  void handleRequest(const Message& request) {
+    const auto& [method, params, id] = request;
+    if (phase_ == Phase::ShutDown)
+      throw RequestFailure("the server has been shut down", ErrorCode::InvalidRequest);
+    if (method == "initialize") return connection_.reply(*id, initialize());
+    if (phase_ == Phase::Starting)
+      throw RequestFailure("`initialize` must come first", ErrorCode::ServerNotInitialized);
+    if (method == "shutdown") return connection_.reply(*id, shutDown());
+    if (method == "textDocument/inlayHint") return hints_.request(*id, params);
+    const Handler* handler = std::ranges::find(Handlers, StringRef(method), &Handler::method);
+    if (handler == std::end(Handlers))
+      throw RequestFailure(format("there is no method `{0}`", method), ErrorCode::MethodNotFound);
+    connection_.reply(*id, handler->answer(workspace_, params));
+  }
+
+  json::Value initialize() {
+    if (std::exchange(phase_, Phase::Serving) != Phase::Starting)
+      throw RequestFailure("the server has been initialized already", ErrorCode::InvalidRequest);
+    return json::Object{{"capabilities", capabilities()},
+                        {"serverInfo", json::Object{{"name", "glen"}}}};
+  }
+
+  json::Value shutDown() {
+    phase_ = Phase::ShutDown;
+    hints_.cancelAll();
+    return nullptr;
+  }
+
+  /// The protocol has a server ignore the notifications that it does not know or expect.
+  void handleNotification(const Message& notification) {
+    const auto& [method, params, id] = notification;
+    if (phase_ != Phase::Serving) return;
+    if (method == "textDocument/didOpen") {
+      workspace_.open(params);
+      reporter_.noteChangeEverywhere();
+      noteChange(workspace_.documents().namedBy(params).path);
+    } else if (method == "textDocument/didChange") {
+      workspace_.change(params);
+      noteChange(workspace_.documents().namedBy(params).path);
+    } else if (method == "textDocument/didClose") {
+      close(params);
+    } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
+      workspace_.forgetFiles();
+      reporter_.noteChangeEverywhere();
+      hints_.noteChange();
+    } else if (const json::Value* cancelled = findMember(params, {"id"});
+               cancelled && method == "$/cancelRequest") {
+      hints_.cancel(*cancelled);
+    }
+  }
+
+  void close(const json::Value& params) {
+    std::string path = workspace_.documents().namedBy(params).path;
+    reporter_.noteClosing(path);
+    workspace_.close(params);
+    hints_.noteChange(path);
+  }
+
+  void noteChange(const std::string& path) {
+    reporter_.noteChange(path);
+    hints_.noteChange(path);
+  }
+
+  Connection connection_;
+  Workspace workspace_;
+  Reporter reporter_;
+  Hints hints_;
+  Phase phase_ = Phase::Starting;
+};
+
+} // namespace
+
+int serve(sema::ProgramPaths settings) {
+  // A client that has gone is noticed at the end of its input.
+  std::signal(SIGPIPE, SIG_IGN);
+  return Server(std::move(settings)).run();
+}
+
+} // namespace glen::tools::lsp

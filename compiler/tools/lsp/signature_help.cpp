@@ -1,0 +1,114 @@
+// The overloads of the call that the cursor is in, and the parameter that it is at.
+#include "tools/lsp/requests.h"
+
+namespace glen::tools::lsp {
+namespace {
+
+using syntax::Token;
+using syntax::TokenKind;
+
+struct OpenCall {
+  Token name;
+  /// Counts a method's receiver.
+  size_t argument = 0;
+};
+
+/// The index of the name that `tokens[last]` is, or that it ends the type arguments of.
+std::optional<size_t> nameEndingAt(ArrayRef<Token> tokens, size_t last) {
+  int depth = 0;
+  for (size_t at : llvm::reverse(llvm::seq(last + 1))) {
+    if (tokens[at].kind == TokenKind::Semicolon) break;
+    if (tokens[at].kind == TokenKind::Greater) {
+      ++depth;
+    } else if (tokens[at].kind == TokenKind::Less && tokens[at].touchesPrevious) {
+      --depth;
+    } else if (depth <= 0) {
+      bool isName = tokens[at].kind == TokenKind::Word && !word::isReserved(tokens[at].symbol);
+      return depth == 0 && isName ? std::optional(at) : std::nullopt;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<size_t> calleeOf(ArrayRef<Token> tokens, size_t bracket) {
+  if (bracket == 0 || tokens[bracket].kind != TokenKind::OpenParen) return std::nullopt;
+  return nameEndingAt(tokens, bracket - 1);
+}
+
+/// How many commas part the arguments between the bracket at `open` and the token at `cursor`.
+size_t countCommas(ArrayRef<Token> tokens, size_t open, size_t cursor) {
+  SmallVector<size_t> commas;
+  for (size_t at = open + 1; at < cursor; at = std::max<size_t>(at, tokens[at].closer) + 1) {
+    if (tokens[at].kind == TokenKind::Comma) commas.push_back(at);
+    // Those among the type arguments of an inner call do not count.
+    if (std::optional<size_t> inner = calleeOf(tokens, at))
+      llvm::erase_if(commas, [&](size_t comma) { return comma > *inner; });
+  }
+  return commas.size();
+}
+
+/// The innermost call whose brackets are around the place after the draft's cursor.
+std::optional<OpenCall> findCall(const Draft& draft) {
+  ArrayRef<Token> tokens = draft.tokens;
+  size_t cursor = llvm::count_if(
+      tokens, [&](const Token& token) { return token.location.index <= draft.cursor; });
+  for (size_t open : llvm::reverse(llvm::seq(cursor))) {
+    std::optional<size_t> name =
+        tokens[open].closer >= cursor ? calleeOf(tokens, open) : std::nullopt;
+    if (!name) continue;
+    bool hasReceiver = *name > 0 && tokens[*name - 1].kind == TokenKind::Dot;
+    return OpenCall{tokens[*name], countCommas(tokens, open, cursor) + hasReceiver};
+  }
+  return std::nullopt;
+}
+
+protocol::SignatureInformation describe(const sema::Entity& entity, const Analysis& analysis) {
+  const ir::Types& types = analysis.program().types;
+  const ir::Signature& signature = analysis.program().functions[entity.function].signature;
+  protocol::SignatureInformation described{.label = format("{0}(", entity.name)};
+  std::string& label = described.label;
+  auto column = [&] { return LineMap(label).positionOf(label.size()).character; };
+  llvm::ListSeparator comma;
+  for (const ir::Parameter& parameter : signature.parameters) {
+    label += comma;
+    int start = column();
+    if (parameter.name) label += format("{0} ", parameter.name);
+    label += types.name(parameter.type.id);
+    described.parameters.push_back({.labelOffsets = std::pair(start, column())});
+  }
+  label += ")";
+  if (signature.result.id != ir::VoidType) label += " " + types.name(signature.result.id);
+  if (std::optional<Documentation> documentation = analysis.documentationOf(entity))
+    described.documentation = documentation->comment;
+  return described;
+}
+
+} // namespace
+
+json::Value signatureHelp(Workspace& workspace, const json::Value& params) {
+  const Document& document = workspace.documents().namedBy(params);
+  std::string text = document.source();
+  size_t offset = offsetIn(text, params);
+  StringRef typed = StringRef(text).take_front(offset).rtrim();
+  if (typed.empty()) return nullptr;
+  Draft draft = mend(text, typed.size() - 1, offset);
+  std::optional<OpenCall> call = findCall(draft);
+  if (!call) return nullptr;
+  auto [analysis, location] = workspace.probe(document, draft, call->name.location.index);
+  const sema::Occurrence* chosen = analysis->occurrenceAt(location);
+
+  protocol::SignatureHelp help{.activeParameter = static_cast<int>(call->argument)};
+  int bestFit = 0;
+  for (const sema::Entity& entity : analysis->index().completions.entities) {
+    if (entity.kind != sema::Entity::Kind::Function || entity.name != call->name.symbol) continue;
+    help.signatures.push_back(describe(entity, *analysis));
+    bool hasRoom = call->argument < help.signatures.back().parameters.size();
+    int fit = 2 * hasRoom + (chosen && chosen->entity.function == entity.function);
+    if (fit > bestFit) help.activeSignature = static_cast<int>(help.signatures.size() - 1);
+    bestFit = std::max(bestFit, fit);
+  }
+  if (help.signatures.empty()) return nullptr;
+  return help;
+}
+
+} // namespace glen::tools::lsp

@@ -1,0 +1,110 @@
+#include "tools/lsp/workspace.h"
+
+#include <filesystem>
+
+namespace glen::tools::lsp {
+
+Workspace::Workspace(sema::ProgramPaths settings) : settings_(std::move(settings)) {
+  namespace fs = std::filesystem;
+  for (auto& [name, folder] : settings_.modules) folder = fs::absolute(folder).lexically_normal();
+  // In a build folder the library is a link, and people want to be shown the real files.
+  std::error_code error;
+  fs::path library = fs::canonical(fs::path(settings_.libraryFolder) / "stdlib", error);
+  if (library.filename() == "stdlib") settings_.libraryFolder = library.parent_path();
+}
+
+void Workspace::open(const json::Value& params) {
+  documents_.open(params);
+  forgetFiles();
+}
+
+void Workspace::change(const json::Value& params) {
+  documents_.change(params);
+  analysis_.reset();
+}
+
+void Workspace::close(const json::Value& params) {
+  roles_.erase(documents_.namedBy(params).path);
+  documents_.close(params);
+  forgetFiles();
+}
+
+void Workspace::forgetFiles() {
+  programs_.clear();
+  analysis_.reset();
+}
+
+sema::ProgramPaths Workspace::surroundings() const {
+  sema::ProgramPaths paths = settings_;
+  for (const Document& document : documents_.all())
+    paths.unsaved[document.path] = document.source();
+  return paths;
+}
+
+std::vector<Program> Workspace::programsOf(const std::string& path) {
+  std::vector<Program>& programs = programs_[path];
+  if (programs.empty()) programs = programsWith(path, surroundings());
+  return programs;
+}
+
+std::set<Program> Workspace::openPrograms() {
+  std::set<Program> programs;
+  for (const Document& document : documents_.all()) programs.insert(programOf(document));
+  return programs;
+}
+
+const std::shared_ptr<Analysis>& Workspace::analysisOf(const Program& program) {
+  if (analysis_ && analysed_ == program) return analysis_;
+  analysis_.reset();
+  forgetSymbols();
+  std::shared_ptr<Analysis> analysis = load(program);
+  analysis->checkAll();
+  analysed_ = program;
+  analysis_ = std::move(analysis);
+  noticeRoles();
+  return analysis_;
+}
+
+/// To find a file's program takes too long for each keystroke, so it is done again only when a
+/// `main` or an import has come or gone.
+void Workspace::noticeRoles() {
+  for (const Document& document : documents_.all()) {
+    FileId file = analysis_->findFile(document.path);
+    if (!file) continue;
+    FileRole role(analysis_->syntaxOf(file));
+    if (std::exchange(roles_[document.path], role) != role) programs_.clear();
+  }
+}
+
+std::shared_ptr<Analysis> Workspace::load(const Program& program,
+                                          const llvm::StringMap<std::string>& texts) const {
+  sema::ProgramPaths paths = program.locate(surroundings());
+  for (const auto& [path, text] : texts) paths.unsaved[path] = text;
+  return std::make_shared<Analysis>(std::move(paths), program.isStandardLibrary);
+}
+
+Cursor Workspace::cursorAt(const json::Value& params) {
+  const Document& document = documents_.namedBy(params);
+  auto position = member<protocol::Position>(params, {"position"});
+  std::shared_ptr<Analysis> analysis = analysisOf(programOf(document));
+  return {analysis, analysis->locationOf(fileOf(document, *analysis), position)};
+}
+
+Cursor Workspace::probe(const Document& document, const Draft& draft, size_t offset) {
+  std::shared_ptr<Analysis> analysis = load(programOf(document), {{document.path, draft.text}});
+  Location location = analysis->sources()[fileOf(document, *analysis)].locationAt(offset);
+  analysis->checkAround(location);
+  return {analysis, location};
+}
+
+FileId fileOf(const Document& document, const Analysis& analysis) {
+  if (FileId file = analysis.findFile(document.path)) return file;
+  throw RequestFailure(format("`{0}` is no longer a part of its program", document.path),
+                       protocol::ErrorCode::ContentModified);
+}
+
+size_t offsetIn(StringRef text, const json::Value& params) {
+  return LineMap(text).offsetOf(member<protocol::Position>(params, {"position"}));
+}
+
+} // namespace glen::tools::lsp

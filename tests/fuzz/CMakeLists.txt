@@ -5,7 +5,7 @@ target_link_libraries(glen_fuzz_target PRIVATE glen_syntax)
 target_precompile_headers(glen_fuzz_target REUSE_FROM glen_support)
 
 add_custom_target(glen_fuzzers)
-foreach(name parser check formatter)
+foreach(name parser check formatter lsp)
   set(target glen_fuzz_${name})
   add_executable(${target} ${name}_fuzzer.cpp)
   target_link_libraries(${target} PRIVATE glen_driver glen_fuzz_target)
@@ -19,5 +19,5 @@ foreach(name parser check formatter)
            COMMAND ${Python3_EXECUTABLE} -m fuzz.libfuzzer $<TARGET_FILE:${target}>)
 endforeach()
 
-set_source_files_properties(check_fuzzer.cpp PROPERTIES
+set_source_files_properties(check_fuzzer.cpp lsp_fuzzer.cpp PROPERTIES
   COMPILE_DEFINITIONS GLEN_LIBRARY_DIR="${GLEN_LIBRARY_DIR}")

@@ -11,17 +11,20 @@ import random
 import re
 import subprocess
 import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from fuzz.mutations import Mutator
 from fuzz.seeds import ALL_FOLDERS, LONGEST_BYTES, read_seeds
+from fuzz.sessions import random_session
 from fuzz.tokens import Program
 from fuzz.vocabulary import NUMBERS, OPERANDS, STATEMENTS, TYPES
 from harness.layout import PROJECT
 from harness.process import Word, scratch_folder
 
 HANG_SECONDS = 60
+TEXTS_PER_SESSION = 8
 # As `limits::StackBytes`, since a target runs on the main thread.
 STACK_BYTES = 512 << 20
 
@@ -58,6 +61,13 @@ def fixed_mutants() -> Iterator[bytes]:
         yield code[:cut] + dice.choice(words) + code[cut:]
 
 
+def inputs_for(target: Path, texts: Iterable[bytes]) -> Iterable[bytes]:
+    """A session checks its text several times, so the server gets only a share of the texts."""
+    if target.name != "lsp":
+        return texts
+    return (random_session(text) for text in texts if zlib.crc32(text) % TEXTS_PER_SESSION == 0)
+
+
 def write_inputs(folder: Path, inputs: Iterable[bytes]) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     for number, contents in enumerate(inputs):
@@ -77,7 +87,7 @@ def run_target(target: Path, *words: Word) -> int:
 def fuzz(target: Path, seconds: int) -> int:
     work = target.with_suffix(".work")
     corpus = write_inputs(work / "corpus", [])
-    seeds = write_inputs(work / "seeds", seed_inputs())
+    seeds = write_inputs(work / "seeds", inputs_for(target, seed_inputs()))
     escaped = ("".join(f"\\x{byte:02x}" for byte in word) for word in dictionary())
     (work / "dictionary").write_text("".join(f'"{word}"\n' for word in escaped))
     return run_target(target, corpus, seeds, f"-dict={work}/dictionary",
@@ -86,7 +96,7 @@ def fuzz(target: Path, seconds: int) -> int:
 
 def replay(target: Path) -> int:
     with scratch_folder() as folder:
-        inputs = write_inputs(folder, [*seed_inputs(), *fixed_mutants()])
+        inputs = write_inputs(folder, inputs_for(target, [*seed_inputs(), *fixed_mutants()]))
         return run_target(target, inputs, "-runs=0", "-keep_seed=1")
 
 

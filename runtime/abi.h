@@ -48,6 +48,16 @@ inline constexpr size_t Granule = 8;
 inline constexpr size_t SmallestCell = sizeof(FreeCell);
 inline constexpr size_t LargestInlineCell = 256;
 
+/// Copies of a shared value that a thread has made in a parallel loop, and that its count does not
+/// include yet. A cell's slot is at the byte offset `address & PendingSlotMask` in the table.
+struct PendingCopies {
+  /// Null while the slot is not in use.
+  ArrayHeader* cell;
+  uint64_t copies;
+};
+inline constexpr size_t PendingSlotCount = size_t{1} << 16;
+inline constexpr uintptr_t PendingSlotMask = (PendingSlotCount - 1) * sizeof(PendingCopies);
+
 /// The part of a thread's state that generated code touches. All zeros is a valid first state.
 struct ThreadState {
   FreeCell* freeLists[(LargestInlineCell / Granule) + 1];
@@ -55,6 +65,8 @@ struct ThreadState {
   int64_t freeBudget;
   /// A recursive drop whose frame lies below this address goes on through `glen_on_new_stack`.
   uintptr_t stackLimit;
+  /// This thread's table while it runs rounds beside other threads, and otherwise null.
+  PendingCopies* pendingCopies;
   /// Generated code adds to these only under `--count-checks`.
   uint64_t boundsChecks;
   uint64_t generationChecks;
@@ -95,8 +107,6 @@ int32_t glen_main();
 // Defined by the runtime. Every cell address here is without a generation.
 
 extern constinit thread_local glen::abi::ThreadState glen_thread;
-/// True while a parallel loop runs, when the counts of shared values change atomically.
-extern bool glen_is_parallel;
 
 /// Gives a non-empty list of free cells of `listIndex * Granule` bytes, for an empty free list.
 glen::abi::FreeCell* glen_refill(uint32_t listIndex);
@@ -124,11 +134,10 @@ void glen_on_new_stack(void (*drop)(void*, uint32_t), void* object, uint32_t sit
 void glen_parallel_for(int32_t count, void (*rounds)(void*, int32_t, int32_t, uint32_t),
                        void* context, uint32_t site);
 
-/// Count a copy and a drop of a shared value while `glen_is_parallel`. The second gives 1 for the
-/// drop of the last copy. `rounds` ends with `glen_publish_counts`, before others see its results.
+/// Count a copy and a drop of a shared value while the thread has `pendingCopies`. The second says
+/// whether that was the last copy. Generated code itself updates a slot that has what it needs.
 void glen_retain_in_parallel(glen::abi::ArrayHeader* cell);
 uint32_t glen_release_in_parallel(glen::abi::ArrayHeader* cell);
-void glen_publish_counts();
 
 [[noreturn]] void glen_trap_bounds(int64_t index, int32_t length, uint32_t site);
 /// As `glen_trap_bounds`, for a `u64` index.

@@ -252,7 +252,7 @@ void FunctionEmitter::emitParallelFor(const ir::Instruction& call, const mono::I
   worker.call(callee.targets.front().second,
               {worker.peek({rounds->getArg(0), body}), {rounds->getArg(1)}, {rounds->getArg(2)}},
               rounds->getArg(3));
-  worker.callRuntime(Runtime::PublishCounts, {});
+
   worker.builder.CreateRetVoid();
   callRuntime(Runtime::ParallelFor, {scalarOf(call.operands[0]), rounds,
                                      spill(valueOf(call.operands[1]), body).pointer, siteOf(call)});

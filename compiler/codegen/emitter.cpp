@@ -212,6 +212,13 @@ Value Emitter::takeParameter(llvm::Argument*& next, TypeId type) {
   return value;
 }
 
+llvm::CallInst* Emitter::callOwn(llvm::Function* callee, ArrayRef<llvm::Value*> arguments) {
+  llvm::CallInst* made = builder.CreateCall(callee, arguments);
+  if (isOffHotPath)
+    made->addFnAttr(llvm::Attribute::get(module.context, "function-inline-threshold", "10"));
+  return made;
+}
+
 Value Emitter::call(ir::FunctionId id, ArrayRef<Value> arguments, llvm::Value* site) {
   const mono::Instance& callee = module.source.functions[id];
   if (callee.kind == ir::FunctionKind::Extern) return callExtern(callee, arguments);
@@ -224,7 +231,10 @@ Value Emitter::call(ir::FunctionId id, ArrayRef<Value> arguments, llvm::Value* s
   }
   for (const Value& argument : arguments) flat.append(argument);
   if (callee.usesCallerSite) flat.push_back(site);
-  llvm::Value* returned = builder.CreateCall(module.functionOf(id), flat);
+  // What makes an object is inlined for the sake of the loops that use it, which learn its length.
+  llvm::Value* returned = types.isObject(callee.signature.result.id)
+                              ? builder.CreateCall(module.functionOf(id), flat)
+                              : callOwn(module.functionOf(id), flat);
   if (resultSlot) return peek(*resultSlot);
   if (result.leaves.size() == 1) return {returned};
   return llvm::map_to_vector<3>(llvm::seq<unsigned>(result.leaves.size()), [&](unsigned index) {
@@ -244,14 +254,14 @@ void Emitter::returnValue(const Value& value, TypeId type) {
 }
 
 void Emitter::retain(const Value& value, TypeId type) {
-  if (types.traits(type).holdsShared) builder.CreateCall(module.glueOf(Glue::Retain, type), value);
+  if (types.traits(type).holdsShared) callOwn(module.glueOf(Glue::Retain, type), value);
 }
 
 void Emitter::drop(const Value& value, TypeId type, llvm::Value* site) {
   if (!types.needsDrop(type)) return;
   Value arguments = value;
   arguments.push_back(site);
-  builder.CreateCall(module.glueOf(Glue::Drop, type), arguments);
+  callOwn(module.glueOf(Glue::Drop, type), arguments);
 }
 
 } // namespace glen::codegen

@@ -91,11 +91,14 @@ public:
   ModuleEmitter& module;
   ir::Types& types;
   llvm::Function& function;
+  /// Calls that are emitted now should be inlined only if that makes the code smaller.
+  bool isOffHotPath = false;
   /// The frozen scopes that are open, with which no store or call can meet.
   llvm::MDNode* openScopes = nullptr;
   llvm::IRBuilder<llvm::ConstantFolder, llvm::IRBuilderCallbackInserter> builder;
 
 private:
+  llvm::CallInst* callOwn(llvm::Function* callee, ArrayRef<llvm::Value*> arguments);
   void describeAccess(llvm::Instruction* access, const Address& address, Leaf leaf);
   llvm::Align alignmentOf(const Address& address, llvm::Type* leaf);
   llvm::Value* hasGeneration(llvm::Value* reference, llvm::Value* cell, llvm::MDNode* frozenIn);

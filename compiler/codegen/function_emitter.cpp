@@ -14,15 +14,19 @@ void defineFunction(ModuleEmitter& module, const mono::Instance& instance,
                     llvm::Function& function) {
   WorkingOn working(instance.location);
   if (module.debugInfo) module.debugInfo->describe(instance, function);
+  if (instance.kind == ir::FunctionKind::Virtual) return defineDispatch(module, instance, function);
   FunctionEmitter(module, instance, function).run();
 }
 
 void FunctionEmitter::run() {
-  if (instance_.kind == ir::FunctionKind::Virtual) return emitDispatch();
+
   const ir::Body& body = *instance_.body;
   if (function.getSubprogram()) debugScopes_.emplace(*module.debugInfo, instance_, builder);
   classifyLocals();
   takeParameters();
+  // Beside all else that a long function does, a call that it makes once costs next to nothing.
+  constexpr size_t LongFunction = 100;
+  bool isLong = module.options.optimizes && sizeOf(instance_) > LongFunction;
   BlockLayout layout(body);
   blocks_ = IdVector<ir::BlockId, llvm::BasicBlock*>(body.blocks.size(), nullptr);
   for (ir::BlockId id : body.blocks.ids())
@@ -36,29 +40,9 @@ void FunctionEmitter::run() {
       blocks_[id]->insertInto(&function);
       builder.SetInsertPoint(blocks_[id]);
     }
+    isOffHotPath = isLong && !body.blocks[id].isInLoop;
     for (const ir::Instruction& instruction : body.blocks[id].instructions) emit(instruction);
   }
-}
-
-/// The whole program is known, so a virtual call is a switch, whose cases can be inlined.
-void FunctionEmitter::emitDispatch() {
-  SmallVector<llvm::Value*> arguments(llvm::make_pointer_range(function.args()));
-  llvm::Argument* next =
-      function.arg_begin() + (module.returnsInMemory(instance_.signature.result.id) ? 1 : 0);
-  for (const ir::Parameter& parameter :
-       ArrayRef(instance_.signature.parameters).take_front(instance_.virtualParameter))
-    takeParameter(next, parameter.type.id);
-  llvm::BasicBlock* never = addBlock("never");
-  llvm::SwitchInst* choice = builder.CreateSwitch(loadHidden(cellOf(next), Hidden::TypeId), never);
-  for (auto [type, override] : instance_.targets) {
-    if (!module.source.constructed.contains(type)) continue;
-    builder.SetInsertPoint(addBlock("override"));
-    choice->addCase(typeIdOf(type), builder.GetInsertBlock());
-    llvm::Value* result = builder.CreateCall(module.functionOf(override), arguments);
-    builder.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
-  }
-  builder.SetInsertPoint(never);
-  builder.CreateUnreachable();
 }
 
 /// A local that is written once, and never needs an address, is just its LLVM values.

@@ -33,7 +33,7 @@ private:
   };
 
   // function_emitter.cpp
-  void emitDispatch();
+
   void classifyLocals();
   void takeParameters();
   void emit(const ir::Instruction& instruction);

@@ -96,34 +96,64 @@ private:
   // Shared values.
 
   void changeCount(llvm::Value* cell, TypeId type) {
-    auto* count = llvm::cast<llvm::LoadInst>(loadHidden(cell, Hidden::Count));
-    if (module.source.usesThreads) count->setAtomic(llvm::AtomicOrdering::Monotonic);
-    when(builder.CreateIsNotNull(count), [&] {
-      llvm::Value* before =
-          addToCount(cell, count, builder.getInt32(glue_ == Glue::Retain ? 1 : UINT32_MAX));
-      if (glue_ == Glue::Drop)
-        when(builder.CreateICmpEQ(before, builder.getInt32(1)), [&] { freeShared(cell, type); });
-    });
+    llvm::BasicBlock* last = addBlock("last");
+    llvm::BasicBlock* done = addBlock("done");
+    if (module.source.usesThreads) {
+      llvm::Value* table =
+          loadCounting(module.pointer, threadField(offsetof(abi::ThreadState, pendingCopies)));
+      when(builder.CreateIsNotNull(table), [&] { changePending(cell, table, *last, *done); });
+    }
+    llvm::Value* count = loadHidden(cell, Hidden::Count);
+    when(builder.CreateIsNull(count), [&] { builder.CreateBr(done); });
+    storeHidden(cell, Hidden::Count,
+                builder.CreateAdd(count, llvm::ConstantInt::getSigned(count->getType(), change())));
+    builder.CreateCondBr(glue_ == Glue::Drop ? builder.CreateICmpEQ(count, builder.getInt32(1))
+                                             : builder.getFalse(),
+                         last, done);
+    builder.SetInsertPoint(last);
+    if (glue_ == Glue::Drop) freeShared(cell, type);
+    builder.CreateBr(done);
+    builder.SetInsertPoint(done);
   }
 
-  /// Gives the count as it was.
-  llvm::Value* addToCount(llvm::Value* cell, llvm::LoadInst* count, llvm::Value* change) {
-    if (!module.source.usesThreads) {
-      storeHidden(cell, Hidden::Count, builder.CreateAdd(count, change));
-      return count;
-    }
-    Address before = spill({count}, ir::IntType);
-    llvm::Value* isParallel =
-        builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), module.parallelFlag()));
-    when(isParallel, [&] {
-      if (glue_ == Glue::Retain)
-        callRuntime(Runtime::RetainInParallel, cell);
-      else
-        store({callRuntime(Runtime::ReleaseInParallel, cell)}, before);
-    });
-    when(builder.CreateNot(isParallel),
-         [&] { storeHidden(cell, Hidden::Count, builder.CreateAdd(count, change)); });
-    return load(before).front();
+  int change() const { return glue_ == Glue::Retain ? 1 : -1; }
+
+  /// Changes the thread's own count of the cell, or else asks the runtime.
+  void changePending(llvm::Value* cell, llvm::Value* table, llvm::BasicBlock& last,
+                     llvm::BasicBlock& done) {
+    llvm::Value* address = builder.CreatePtrToInt(cell, builder.getInt64Ty());
+    llvm::Value* slot =
+        builder.CreateInBoundsPtrAdd(table, builder.CreateAnd(address, abi::PendingSlotMask));
+    llvm::Value* counter = offsetBy(slot, offsetof(abi::PendingCopies, copies));
+    llvm::Value* copies = loadCounting(builder.getInt64Ty(), counter);
+    llvm::Value* misses = builder.CreateICmpNE(loadCounting(builder.getInt64Ty(), slot), address);
+    if (glue_ == Glue::Drop) misses = builder.CreateOr(misses, builder.CreateIsNull(copies));
+    when(
+        misses,
+        [&] {
+          if (glue_ == Glue::Drop) {
+            builder.CreateCondBr(
+                builder.CreateIsNotNull(callRuntime(Runtime::ReleaseInParallel, cell)), &last,
+                &done);
+          } else {
+            callRuntime(Runtime::RetainInParallel, cell);
+            builder.CreateBr(&done);
+          }
+        },
+        /*isRare=*/true);
+    builder
+        .CreateStore(
+            builder.CreateAdd(copies, llvm::ConstantInt::getSigned(copies->getType(), change())),
+            counter)
+        ->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(Hidden::Count));
+    builder.CreateBr(&done);
+  }
+
+  llvm::Value* loadCounting(llvm::Type* type, llvm::Value* address) {
+    llvm::LoadInst* loaded = builder.CreateLoad(type, address);
+    loaded->setMetadata(llvm::LLVMContext::MD_tbaa,
+                        module.tags.of(type->isPointerTy() ? Hidden::Heap : Hidden::Count));
+    return loaded;
   }
 
   void freeShared(llvm::Value* cell, TypeId type) {

@@ -9,6 +9,10 @@
 namespace glen::codegen {
 namespace {
 
+/// In instructions of our IR. LLVM's optimizer takes more than linear time on one function, and
+/// would take minutes on a larger one.
+constexpr size_t LargestOptimized = 30'000;
+
 struct RuntimeFunction {
   const char* name;
   /// The result and then the parameters: `v`oid, `p`ointer, `i`32 or `l` for i64.
@@ -28,7 +32,7 @@ constexpr RuntimeFunction RuntimeFunctions[] = {
     {"glen_parallel_for", "vippi"},
     {"glen_retain_in_parallel", "vp"},
     {"glen_release_in_parallel", "ip"},
-    {"glen_publish_counts", "v"},
+
     {"glen_trap_bounds", "vlii"},
     {"glen_trap_bounds_unsigned", "vlii"},
     {"glen_trap_slice", "vllii"},
@@ -121,9 +125,15 @@ llvm::Function* ModuleEmitter::functionOf(ir::FunctionId id) {
       addFunction(llvm::FunctionType::get(returned, parameters, false), instance.symbol);
   if (instance.inlining == ir::Inlining::Never || plan_.partition.staysOutOfCaller(id))
     function->addFnAttr(llvm::Attribute::NoInline);
-  if (instance.inlining == ir::Inlining::Always) function->addFnAttr(llvm::Attribute::AlwaysInline);
+  else if (instance.inlining == ir::Inlining::Always)
+    function->addFnAttr(llvm::Attribute::AlwaysInline);
   if (instance.isNested() && instance.inlining == ir::Inlining::Default)
     function->addFnAttr(llvm::Attribute::InlineHint);
+  if (sizeOf(instance) > LargestOptimized) {
+    function->removeFnAttr(llvm::Attribute::AlwaysInline);
+    function->addFnAttr(llvm::Attribute::NoInline);
+    function->addFnAttr(llvm::Attribute::OptimizeNone);
+  }
   if (result == ir::NeverType) function->setDoesNotReturn();
   if (options.optimizes) describeParameters(instance, *function);
   PartId home = plan_.partition.homeOf(id);
@@ -188,8 +198,6 @@ llvm::Function* ModuleEmitter::runtime(Runtime which) {
   if (which == Runtime::Refill || which == Runtime::Collect || which == Runtime::OnNewStack ||
       which >= Runtime::TrapBounds)
     function->addFnAttr(llvm::Attribute::Cold);
-  if (which == Runtime::RetainInParallel || which == Runtime::ReleaseInParallel)
-    function->setMemoryEffects(llvm::MemoryEffects::inaccessibleOrArgMemOnly());
   if (which >= Runtime::TrapBounds) {
     function->setDoesNotReturn();
     function->addFnAttr(llvm::Attribute::NoMerge);
@@ -231,17 +239,9 @@ llvm::GlobalVariable* declareThreadState(llvm::Module& module, const Options& op
   return state;
 }
 
-llvm::Constant* ModuleEmitter::parallelFlag() {
-  llvm::GlobalVariable* flag =
-      module.getOrInsertGlobal("glen_is_parallel", llvm::Type::getInt8Ty(context));
-  flag->setVisibility(llvm::GlobalValue::HiddenVisibility);
-  return flag;
-}
-
-/// A header of zeros matches the generation of an address that carries none.
-llvm::Constant* ModuleEmitter::eternalHeader() {
-  return addData(llvm::Constant::getNullValue(bytes(sizeof(abi::ArrayHeader))), abi::Granule,
-                 "eternal");
+llvm::Constant* ModuleEmitter::zeroCell(uint64_t size) {
+  return addData(llvm::Constant::getNullValue(bytes(std::max(size, sizeof(abi::ArrayHeader)))),
+                 abi::Granule, "eternal");
 }
 
 llvm::GlobalVariable* ModuleEmitter::addData(llvm::Constant* contents, uint32_t alignment,

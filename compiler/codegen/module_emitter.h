@@ -23,7 +23,7 @@ enum class Runtime : uint8_t {
   ParallelFor,
   RetainInParallel,
   ReleaseInParallel,
-  PublishCounts,
+
   TrapBounds,
   TrapBoundsUnsigned,
   TrapSlice,
@@ -64,11 +64,13 @@ public:
 
   llvm::GlobalVariable* globalOf(ir::GlobalId id);
   llvm::GlobalVariable* threadState() { return declareThreadState(module, options); }
-  llvm::Constant* parallelFlag();
+
   /// The guard of views that are never stale.
   llvm::Constant* eternalGuard() const { return llvm::ConstantPointerNull::get(pointer); }
-  /// The header that stands in for that guard's.
-  llvm::Constant* eternalHeader();
+  /// The header that stands in for that guard's. Zeros match an address that has no generation.
+  llvm::Constant* eternalHeader() { return zeroCell(0); }
+  /// Read-only zeros, at least as large as an array's header.
+  llvm::Constant* zeroCell(uint64_t size);
 
   // constants.cpp
   Value constant(const ir::Constant& value, ir::TypeId id);
@@ -128,6 +130,7 @@ private:
 // Defined in the files of the same names.
 void defineFunction(ModuleEmitter& module, const mono::Instance& instance,
                     llvm::Function& function);
+void defineDispatch(ModuleEmitter& module, const mono::Instance& method, llvm::Function& function);
 void defineGlue(ModuleEmitter& module, Glue glue, ir::TypeId type, llvm::Function& function);
 /// Defines the C function that stands for an exported one.
 void defineExport(ModuleEmitter& module, ir::FunctionId id);

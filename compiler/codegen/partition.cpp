@@ -13,8 +13,11 @@ constexpr size_t SmallCallee = 100;
 constexpr size_t LargestCaller = 2500;
 /// With all that it calls, a function this large would not be inlined into several callers.
 constexpr size_t LargestCopied = 600;
+constexpr size_t LargestCopiedLoop = 250;
+/// In bytes. Frames add up as they are inlined, and a stack holds few of this size.
+constexpr uint64_t LargestInlinedFrame = 1 << 20;
 /// A part should repay the work that each one repeats.
-constexpr size_t OptimizedPartSize = 6000;
+constexpr size_t OptimizedPartSize = 8000;
 constexpr size_t UnoptimizedPartSize = 15000;
 constexpr size_t MostParts = 64;
 
@@ -28,6 +31,11 @@ public:
     size_t size = 0;
     /// With every callee that is not a unit.
     size_t work = 0;
+    /// In itself, or in a callee that it takes in.
+    bool hasLoop = false;
+
+    /// With every callee that must be inlined, as often as it is called.
+    size_t forcedSize = 0;
     bool isVisited = false;
     bool isUnit = false;
     bool staysOut = false;
@@ -45,18 +53,22 @@ public:
 
 private:
   void measure(FunctionId id) {
-    const mono::Instance& function = module_.functions[id];
     Node& node = nodes[id];
-    node.size = function.targets.size();
-    if (function.body)
-      for (const ir::Block& block : function.body->blocks) node.size += block.instructions.size();
-    node.work = node.size;
+    node.forcedSize = node.work = node.size = sizeOf(module_.functions[id]);
     if (!optimizes_) return;
-    mono::forEachStarted(module_, {id, {}}, [&](mono::Activity started) {
-      if (!started.function) return;
-      node.callees.push_back(started.function);
-      ++nodes[started.function].callCount;
-    });
+    const mono::Instance& function = module_.functions[id];
+    for (FunctionId target : llvm::make_second_range(function.targets)) addCall(node, target);
+    if (!function.body) return;
+    for (const ir::Block& block : function.body->blocks) {
+      node.hasLoop |= block.isInLoop;
+      for (const ir::Instruction& instruction : block.instructions)
+        if (instruction.op == ir::Op::Call) addCall(node, instruction.callee->function);
+    }
+  }
+
+  void addCall(Node& caller, FunctionId callee) {
+    caller.callees.push_back(callee);
+    ++nodes[callee].callCount;
   }
 
   /// A chain of calls may be longer than the stack is deep.
@@ -85,18 +97,24 @@ private:
     DenseSet<FunctionId> counted;
     for (FunctionId calleeId : node.callees) {
       Node& callee = nodes[calleeId];
+      if (module_.functions[calleeId].inlining == ir::Inlining::Always && !callee.staysOut)
+        node.forcedSize += callee.forcedSize;
       if (calleeId == id || callee.isUnit || !counted.insert(calleeId).second) continue;
       if (callee.callCount == 1) {
         callee.isUnit = callee.staysOut = callee.size > SmallCallee && !wantsInlining(calleeId) &&
                                           node.size + callee.size > LargestCaller;
         if (callee.staysOut) continue;
         node.size += callee.size;
+        node.hasLoop |= callee.hasLoop;
       }
       node.work = llvm::SaturatingAdd(node.work, callee.work);
     }
     const mono::Instance& function = module_.functions[id];
-    bool isNeverInlined = function.inlining == ir::Inlining::Never ||
-                          (node.callCount > 1 && node.work > LargestCopied && !wantsInlining(id));
+    node.staysOut = node.forcedSize > LargestCaller || function.frameBytes > LargestInlinedFrame;
+    bool isNeverInlined =
+        function.inlining == ir::Inlining::Never || node.staysOut ||
+        (node.callCount > 1 && node.work > (node.hasLoop ? LargestCopiedLoop : LargestCopied) &&
+         !wantsInlining(id));
     bool hasCode = function.body || function.kind == ir::FunctionKind::Virtual;
     node.isUnit = hasCode && (node.callCount == 0 || isNeverInlined);
     order.push_back(id);
@@ -107,6 +125,13 @@ private:
 };
 
 } // namespace
+
+size_t sizeOf(const mono::Instance& function) {
+  size_t size = function.targets.size();
+  if (function.body)
+    for (const ir::Block& block : function.body->blocks) size += block.instructions.size();
+  return size;
+}
 
 Partition::Partition(mono::Module& module, bool optimizes, bool mayDivide)
     : homes_(module.functions.size()), staysOut_(module.functions.size(), false) {

@@ -7,6 +7,9 @@ namespace glen::codegen {
 
 using PartId = Id<struct PartTag>;
 
+/// In instructions of our IR.
+size_t sizeOf(const mono::Instance& function);
+
 /// It depends on the program alone, so the output is the same on any number of cores.
 class Partition {
 public:

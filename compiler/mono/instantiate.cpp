@@ -59,6 +59,8 @@ const Instantiator::Environment* Instantiator::intern(Environment environment) {
 }
 
 Instantiator::Witness Instantiator::witnessOf(FunctionId id, const Environment& environment) {
+  if (auto known = witnesses_.find({id, &environment}); known != witnesses_.end())
+    return known->second;
   const ir::Function& adapter = program_.functions[id];
   Witness witness{.adapter = id, .environment = adapter.generics->empty() ? empty_ : &environment};
   auto isCall = [](const ir::Instruction& instruction) {
@@ -77,7 +79,7 @@ Instantiator::Witness Instantiator::witnessOf(FunctionId id, const Environment& 
   } else {
     witness.identity = identityOf({id.index, witness.environment->identity});
   }
-  return witness;
+  return witnesses_[{id, &environment}] = witness;
 }
 
 Instantiator::Target Instantiator::targetOf(const ir::Callee& callee,

@@ -11,6 +11,9 @@ using ir::Instruction;
 using ir::LocalId;
 using ir::Op;
 
+/// LLVM cannot address a frame of more than twice this, and it may keep two copies of a value.
+constexpr uint64_t FrameBytes = 2 * limits::TypeBytes;
+
 bool storesItsValue(Builtin builtin) {
   return llvm::is_contained(
       {Builtin::Push, Builtin::PushUnchecked, Builtin::InitAt, Builtin::Forget}, builtin);
@@ -26,6 +29,7 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
     local.type = types_.substitute(local.type, target.environment->substitution());
     if (!std::exchange(isChecked_.grow(local.type), 1)) checkType(local.type, local.location);
   }
+  checkFrame(body);
   body.blocks.reserve(generic.blocks.size());
   for (const ir::Block& block : generic.blocks) {
     std::vector<Instruction> instructions;
@@ -44,6 +48,26 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
   if (function.generics->empty() && function.kind != ir::FunctionKind::Adapter) generic.blocks = {};
 }
 
+/// A place in the library's code, or else the user's call that led to it.
+Location Instantiator::blameUser(Location location) const {
+  for (ir::FunctionId id = current_; id && module_.functions[id].usesCallerSite;
+       id = requests_[id].caller)
+    location = requests_[id].location;
+  return location;
+}
+
+void Instantiator::checkFrame(const ir::Body& body) {
+  uint64_t& bytes = module_.functions[current_].frameBytes;
+  for (const ir::Local& local : body.locals) {
+    bytes += hasFailed_ ? 0 : module_.layouts.of(local.type).size;
+    if (bytes <= FrameBytes || std::exchange(hasFailed_, true)) continue;
+    diagnostics_
+        .error(ErrorKind::LimitSize, blameUser(local.location),
+               format("with this, a function's values take more than {0} bytes", FrameBytes))
+        .help("keep large data in a `[]T` or a `List`");
+  }
+}
+
 /// What only a concrete type can be seen to break.
 void Instantiator::checkType(ir::TypeId type, Location location) {
   bool isBadVector =
@@ -53,9 +77,7 @@ void Instantiator::checkType(ir::TypeId type, Location location) {
       (hasCell ? module_.layouts.cellOf(type) : module_.layouts.of(type)).size <= limits::TypeBytes)
     return;
   if (std::exchange(hasFailed_, true) || types_.isFull()) return;
-  for (ir::FunctionId id = current_; id && module_.functions[id].usesCallerSite;
-       id = requests_[id].caller)
-    location = requests_[id].location;
+  location = blameUser(location);
   if (isBadVector) {
     diagnostics_.error(ErrorKind::TypeTypeArguments, location, ir::Types::VectorRule);
     return;

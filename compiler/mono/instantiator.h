@@ -76,6 +76,8 @@ private:
                        const Environment& environment, std::vector<ir::Instruction>& out);
   void count(ir::Op op, ir::LocalId value, const ir::Instruction& at, const ir::Body& body,
              std::vector<ir::Instruction>& out);
+  void checkFrame(const ir::Body& body);
+  Location blameUser(Location location) const;
   void checkType(ir::TypeId type, Location location);
 
   Module& module_;
@@ -89,6 +91,7 @@ private:
   DenseMap<uint32_t, std::unique_ptr<Environment>> environments_;
   const Environment* empty_ = nullptr;
   DenseMap<std::pair<ir::FunctionId, const Environment*>, ir::FunctionId> instances_;
+  DenseMap<std::pair<ir::FunctionId, const Environment*>, Witness> witnesses_;
   IdVector<ir::FunctionId, Request> requests_;
   /// Taken from the back, so that an endless chain meets its limit before it can branch.
   std::vector<ir::FunctionId> pending_;

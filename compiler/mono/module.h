@@ -18,6 +18,8 @@ struct Instance : ir::Function {
   SmallVector<ir::TypeId, 2> typeArguments;
   /// Its traps are reported at its caller's position, which it takes as a hidden argument.
   bool usesCallerSite = false;
+  /// The size of all its locals and temporaries together.
+  uint64_t frameBytes = 0;
   /// For a virtual function, each struct with its override. For `parallelFor`, what it runs.
   SmallVector<std::pair<ir::TypeId, ir::FunctionId>, 0> targets;
 };

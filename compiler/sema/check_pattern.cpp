@@ -120,8 +120,13 @@ Expr* BodyChecker::checkMatch(Node node, TypeId expected) {
                   format("this `match` does not cover {0}", describeUnmatched(unmatched)),
                   "add the missing arms, or end with `_ => ..`");
   }
-  // The arms are exhaustive, so the last needs no test.
-  Expr* rest = arms.pop_back_val();
+  // The arms are exhaustive, so the last needs no test. But a jump table over many variants needs
+  // no range check if it is told that there are no others.
+  constexpr size_t ArmsOfTable = 4;
+  bool listsVariants = arms.size() >= ArmsOfTable && patterns.back()->kind == Kind::Parts &&
+                       types_.is(types_.unborrowed(typeOf(subject)), ir::NominalKind::Enum);
+  Expr* rest = listsVariants ? instruction(ir::Op::Unreachable, ir::NeverType, node.location())
+                             : arms.pop_back_val();
   for (size_t index : llvm::reverse(llvm::seq(arms.size()))) {
     Expr* matches = test(*patterns[index], subject.place);
     rest = branch(matches ? matches : boolean(true, node.location()), arms[index], rest);

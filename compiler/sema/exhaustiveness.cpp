@@ -26,7 +26,12 @@ class Searcher {
 public:
   explicit Searcher(Context& context) : context_(context), types_(context.types) {}
 
+  /// The problem is a hard one in general, so some tables of patterns are given up on.
+  bool hasGivenUp() const { return rowsVisited_ > MostRowsVisited; }
+
   std::vector<Example> search(std::vector<Row> rows, size_t columns) {
+    rowsVisited_ += rows.size();
+    if (hasGivenUp()) return {};
     if (rows.empty()) return {Example(columns, "_")};
     auto matchesAll = [](const Row& row) { return llvm::all_of(row, isWildcard); };
     if (llvm::any_of(rows, matchesAll)) return {};
@@ -133,8 +138,10 @@ private:
   }
 
   static constexpr size_t MostExamples = 8;
+  static constexpr size_t MostRowsVisited = 3'000'000;
   Context& context_;
   ir::Types& types_;
+  size_t rowsVisited_ = 0;
 };
 
 } // namespace
@@ -143,9 +150,15 @@ std::vector<std::string> findUnmatched(Context& context, ArrayRef<Pattern*> patt
   std::vector<Row> rows;
   for (const Pattern* pattern : patterns) rows.push_back({pattern});
   std::vector<std::string> unmatched;
-  for (Example& example : Searcher(context).search(std::move(rows), 1))
+  Searcher searcher(context);
+  for (Example& example : searcher.search(std::move(rows), 1))
     unmatched.push_back(std::move(example.front()));
-  return unmatched;
+  if (!searcher.hasGivenUp()) return unmatched;
+  context.diagnostics
+      .error(ErrorKind::LimitSize, patterns.front()->location,
+             "these patterns overlap in too many ways to see whether they cover everything")
+      .help("end with `_ => ..`, or match on fewer values at once");
+  return {};
 }
 
 } // namespace glen::sema

@@ -316,7 +316,8 @@ private:
   }
 
   LocalId lowerInstruction(Expr* expr) {
-    if (expr->op == Op::Constant && expr->type == ir::VoidType) return void_;
+    if (expr->op == Op::Unreachable || (expr->op == Op::Constant && expr->type == ir::VoidType))
+      return void_;
     SmallVector<LocalId, 4> operands;
     for (Expr* operand : expr->operands) {
       bool isConsumed = ir::consumesOperands(expr->op) || !types_.isCopyable(operand->type);

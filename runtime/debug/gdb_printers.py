@@ -80,8 +80,8 @@ def entries_of(map_cell: gdb.Value) -> tuple[gdb.Value, int]:
     return elements_of(cell_of(cell_of(map_cell["entries"])["items"]))
 
 
-def show_builder(cell: gdb.Value) -> Text:
-    return Text(*elements_of(cell_of(cell["buffer"])))
+def show_builder(cell: gdb.Value) -> Any:
+    return Plain(cell) if cell["earlier"]["len"] else Text(*elements_of(cell_of(cell["buffer"])))
 
 
 # The library's objects, by the start of their names and by their first fields.

@@ -2,7 +2,9 @@
 
 #include "runtime/heap/heap.h"
 #include "runtime/library.h"
+#include "runtime/support/units.h"
 #include "runtime/text/copy_bytes.h"
+#include "runtime/threads/pending_counts.h"
 
 #include <algorithm>
 #include <atomic>
@@ -19,12 +21,10 @@ bool isConstant(abi::ArrayHeader& buffer) {
 }
 
 abi::Str retain(abi::Str text) {
-  if (isConstant(*text.buffer)) return text;
-  uint32_t& count = text.buffer->elementSizeOrCount;
-  if (glen_is_parallel) {
-    std::atomic_ref(count).fetch_add(1, std::memory_order_relaxed);
-  } else {
-    ++count;
+  if (isInParallel()) {
+    glen_retain_in_parallel(text.buffer);
+  } else if (!isConstant(*text.buffer)) {
+    ++text.buffer->elementSizeOrCount;
   }
   return text;
 }
@@ -43,11 +43,17 @@ bool claimBytesAfter(abi::Str text, uint32_t count) {
   uint32_t end = endOf(text);
   if (count > text.buffer->capacity - end) return false;
   uint32_t& used = text.buffer->header.typeIdOrLength;
-  if (glen_is_parallel)
+  if (isInParallel())
     return std::atomic_ref(used).compare_exchange_strong(end, end + count,
                                                          std::memory_order_relaxed);
   used = end + count;
   return true;
+}
+
+/// A large buffer takes memory only as it is filled, while each move needs both copies at once.
+size_t spareFor(size_t length) {
+  const bool isLarge = length >= Mebibyte / 4 && length < 64 * Mebibyte;
+  return isLarge ? 3 * length : length;
 }
 
 /// Kept apart, so that appending in place need not save registers for it.
@@ -56,7 +62,7 @@ bool claimBytesAfter(abi::Str text, uint32_t count) {
   if (left.length == 0) return retain(right);
   const size_t length = static_cast<size_t>(left.length) + right.length;
   const bool mayBeGrowing = endsItsBuffer(left);
-  const abi::Str joined = allocateString(length, mayBeGrowing ? left.length : 0);
+  const abi::Str joined = allocateString(length, mayBeGrowing ? spareFor(left.length) : 0);
   copyBytes(copyBytes(bytesOf(joined.buffer), viewOf(left)), viewOf(right));
   return joined;
 }

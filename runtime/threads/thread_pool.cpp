@@ -3,6 +3,7 @@
 #include "runtime/heap/heap.h"
 #include "runtime/support/intrusive_list.h"
 #include "runtime/support/mutex.h"
+#include "runtime/threads/pending_counts.h"
 #include "runtime/threads/stack_guard.h"
 #include "runtime/threads/thread_count.h"
 #include "runtime/threads/thread_state.h"
@@ -46,6 +47,7 @@ struct Loop {
       end = first + std::max((count - first) / (threadCount * ChunksPerShare), 1);
     } while (!nextRound.compare_exchange_weak(first, end, std::memory_order_relaxed));
 
+    const ParallelCounting counting;
     const int outerDepth = std::exchange(currentDepth, depth);
     rounds(context, first, end, site);
     currentDepth = outerDepth;
@@ -103,7 +105,7 @@ private:
 
   void open(Loop& loop) {
     const std::lock_guard lock(monitor_);
-    if (!openLoops_.front()) glen_is_parallel = true;
+
     openLoops_.pushFront(loop);
     monitor_.notifyAll();
   }
@@ -113,7 +115,6 @@ private:
     const std::lock_guard lock(monitor_);
     while (loop.helperCount > 0) helpOrWait(loop.depth);
     openLoops_.remove(loop);
-    if (!openLoops_.front()) glen_is_parallel = false;
   }
 
   /// Only a loop deeper than `depth` is taken up, which bounds the stack of a waiting thread.

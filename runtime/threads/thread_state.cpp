@@ -9,7 +9,6 @@
 #include <utility>
 
 constinit thread_local glen::abi::ThreadState glen_thread = {};
-bool glen_is_parallel = false;
 
 namespace glen::runtime {
 namespace {

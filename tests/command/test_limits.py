@@ -154,7 +154,31 @@ class SizeTest(LimitTest):
                                + main_with("f40<int>();"))
 
     def test_many_owners_before_many_exits(self) -> None:
-        self.assert_past_limit(main_with(chain_of("x@ = args(); if x@.isEmpty() { return; }", 3000)))
+        statements = chain_of("x@ = args(); if x@.isEmpty() { return; }", 3000)
+        self.assert_past_limit(main_with(statements))
+
+    def test_a_frame_too_large_to_address(self) -> None:
+        self.assert_past_limit(main_with(chain_of("x@ = [#250000000](i => i);", 20)))
+
+    def test_patterns_that_overlap_in_too_many_ways(self) -> None:
+        columns = 26
+        arms = [f"[{'_, ' * at}{value}, {'_, ' * (columns - at - 1)}true] => 1,\n"
+                for at in range(columns) for value in ("true", "false")]
+        last = f"[{'_, ' * columns}false] => 2"
+        subject = f"({'true, ' * columns}true)"
+        self.assert_past_limit(main_with(f"match {subject} {{ {''.join(arms)} {last} }};"))
+
+    def test_bounds_that_double_at_each_line_are_met_once(self) -> None:
+        bounded = "func NAME@<T>(x &T) where func f$(&T), func g$(&T) { }"
+        source = "func f0<T>(x &T) { } func g0<T>(x &T) { }\n" + "".join(
+            chain_of(bounded.replace("NAME", name), 40) for name in "fg")
+        self.assert_prints(source + main_with("f40(1); println(1);"), "1\n")
+
+    def test_inlining_that_doubles_at_each_line_stops(self) -> None:
+        functions = chain_of("#!Inline func f@(x int) int { f$(f$(x)) }", 30)
+        self.write("inline.glen", "func f0(x int) int { x * x + 1 }\n" + functions
+                   + main_with("println(f30(args().len()));"))
+        self.compiler.invoke_confined("build", "inline.glen", folder=self.folder).expect_status(0)
 
     def test_a_long_name_is_not_quoted_whole(self) -> None:
         self.write("long.glen", main_with("x" * FAR_TOO_MANY + ";"))

@@ -1,10 +1,146 @@
 // The order of LLVM's passes and ours.
+//
+// LLVM's own O3 simplifies a function in full, inlines it, and does the same again for the caller,
+// so code at the end of a chain of calls is worked on once for each link. Glen programs are made of
+// such chains. Here a function is simplified before inlining only if that may decide whether it is
+// inlined, and what is left afterwards is simplified once.
 #include "codegen/passes/passes.h"
 
+#include "llvm/Analysis/CFG.h"
 #include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/IPO/Inliner.h"
 
 namespace glen::codegen {
+namespace {
+
+using llvm::FunctionPassManager;
+
+constexpr StringRef CleanUp =
+    "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+
+const llvm::OptimizationLevel& level() { return llvm::OptimizationLevel::O3; }
+
+bool hasLoop(const llvm::Function& function) {
+  SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
+  llvm::FindFunctionBackedges(function, backEdges);
+  return !backEdges.empty();
+}
+
+/// Runs `passes` on the functions that `isWanted` accepts.
+struct Only : llvm::PassInfoMixin<Only> {
+  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+    return isWanted(function) ? passes.run(function, analyses) : llvm::PreservedAnalyses::all();
+  }
+
+  bool (*isWanted)(const llvm::Function&);
+  FunctionPassManager passes;
+};
+
+/// LLVM inlines a function with one caller whatever it costs, and judges others by their size.
+bool isInliningOpen(const llvm::Function& function) {
+  constexpr size_t LargestCandidate = 400;
+  bool hasOneCaller = function.hasOneUse() && function.hasLocalLinkage();
+  return !function.use_empty() && !hasOneCaller &&
+         !function.hasFnAttribute(llvm::Attribute::NoInline) &&
+         function.getInstructionCount() <= LargestCandidate;
+}
+
+class PipelineBuilder {
+public:
+  explicit PipelineBuilder(llvm::TargetMachine& machine)
+      : builder_(&machine, tuning(), std::nullopt, &callbacks_) {
+    optNone_.registerCallbacks(callbacks_);
+    builder_.registerModuleAnalyses(modules_);
+    builder_.registerCGSCCAnalyses(callGraph_);
+    builder_.registerFunctionAnalyses(functions_);
+    builder_.registerLoopAnalyses(loops_);
+    builder_.crossRegisterProxies(loops_, functions_, callGraph_, modules_);
+    builder_.registerPeepholeEPCallback([this](FunctionPassManager& passes, auto) {
+      SplitClamps split;
+      add(split.prepare, "loop(loop-rotate),simplifycfg,loop-simplify,lcssa");
+      passes.addPass(std::move(split));
+    });
+    builder_.registerVectorizerStartEPCallback([this](FunctionPassManager& passes, auto) {
+      passes.addPass(Only{{}, hasLoop, ourLoopPasses()});
+    });
+  }
+
+  void run(llvm::Module& module) {
+    llvm::ModulePassManager passes;
+    add(passes, "inferattrs,function<eager-inv>(sroa<modify-cfg>,simplifycfg),ipsccp,globalopt");
+    passes.addPass(inliner());
+    add(passes, "globaldce");
+    passes.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(simplifySurvivors()));
+    add(passes, "deadargelim,globalopt");
+    passes.addPass(
+        builder_.buildModuleOptimizationPipeline(level(), llvm::ThinOrFullLTOPhase::None));
+    passes.run(module, modules_);
+  }
+
+private:
+  static llvm::PipelineTuningOptions tuning() {
+    llvm::PipelineTuningOptions options;
+    options.SLPVectorization = true;
+    return options;
+  }
+
+  template <typename Manager>
+  void add(Manager& passes, StringRef names) {
+    llvm::cantFail(builder_.parsePassPipeline(passes, names));
+  }
+
+  FunctionPassManager parsed(StringRef names) {
+    FunctionPassManager passes;
+    add(passes, names);
+    return passes;
+  }
+
+  llvm::ModuleInlinerWrapperPass inliner() {
+    llvm::ModuleInlinerWrapperPass wrapper(llvm::getInlineParams(level().getSpeedupLevel(), 0));
+    wrapper.getPM().addPass(llvm::createCGSCCToFunctionPassAdaptor(
+        Only{{}, isInliningOpen, parsed(CleanUp)}, /*EagerlyInvalidate=*/true));
+    return wrapper;
+  }
+
+  /// Callees come first, so that what is learned of their effects serves their callers.
+  llvm::CGSCCPassManager simplifySurvivors() {
+    // Loop passes need to see past the checks that inlining has made redundant.
+    FunctionPassManager each;
+    each.addPass(Only{{}, hasLoop, parsed(format("{0},jump-threading,gvn", CleanUp))});
+    each.addPass(
+        builder_.buildFunctionSimplificationPipeline(level(), llvm::ThinOrFullLTOPhase::None));
+    llvm::CGSCCPassManager passes;
+    add(passes, "function-attrs<skip-non-recursive-function-attrs>,argpromotion");
+    passes.addPass(
+        llvm::createCGSCCToFunctionPassAdaptor(std::move(each), /*EagerlyInvalidate=*/true));
+    add(passes, "function-attrs");
+    return passes;
+  }
+
+  FunctionPassManager ourLoopPasses() {
+    FunctionPassManager passes = parsed("loop-simplify,lcssa");
+    passes.addPass(VectorizeOuter());
+    add(passes, "loop-simplify,lcssa");
+    passes.addPass(PeelWindows());
+    passes.addPass(CloneLoops());
+    passes.addPass(RejoinWords());
+    add(passes,
+        "simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop(indvars,loop-idiom)");
+    return passes;
+  }
+
+  llvm::PassInstrumentationCallbacks callbacks_;
+  llvm::OptNoneInstrumentation optNone_{/*DebugLogging=*/false};
+  llvm::LoopAnalysisManager loops_;
+  llvm::FunctionAnalysisManager functions_;
+  llvm::CGSCCAnalysisManager callGraph_;
+  llvm::ModuleAnalysisManager modules_;
+  llvm::PassBuilder builder_;
+};
+
+} // namespace
 
 void tuneLlvm() {
   auto set = [](StringRef option, StringRef value) {
@@ -12,43 +148,10 @@ void tuneLlvm() {
   };
   // Every check is an exit, and LLVM would unroll no loop that has one left.
   set("unroll-runtime-multi-exit", "true");
-  // A choice of two constant strings should be a select, not a branch to two copies of a call.
-  set("callsite-splitting-duplication-threshold", "0");
 }
 
 void runPipeline(llvm::Module& module, llvm::TargetMachine& machine) {
-  llvm::LoopAnalysisManager loops;
-  llvm::FunctionAnalysisManager functions;
-  llvm::CGSCCAnalysisManager callGraph;
-  llvm::ModuleAnalysisManager modules;
-  llvm::PipelineTuningOptions tuning;
-  tuning.SLPVectorization = true;
-  llvm::PassBuilder passes(&machine, tuning);
-  passes.registerModuleAnalyses(modules);
-  passes.registerCGSCCAnalyses(callGraph);
-  passes.registerFunctionAnalyses(functions);
-  passes.registerLoopAnalyses(loops);
-  passes.crossRegisterProxies(loops, functions, callGraph, modules);
-  passes.registerPeepholeEPCallback([&](llvm::FunctionPassManager& manager,
-                                        llvm::OptimizationLevel) {
-    SplitClamps split;
-    llvm::cantFail(passes.parsePassPipeline(split.prepare,
-                                            "loop(loop-rotate),simplifycfg,loop-simplify,lcssa"));
-    manager.addPass(std::move(split));
-  });
-  passes.registerVectorizerStartEPCallback([&](llvm::FunctionPassManager& manager,
-                                               llvm::OptimizationLevel) {
-    llvm::cantFail(passes.parsePassPipeline(manager, "loop-simplify,lcssa"));
-    manager.addPass(VectorizeOuter());
-    llvm::cantFail(passes.parsePassPipeline(manager, "loop-simplify,lcssa"));
-    manager.addPass(PeelWindows());
-    manager.addPass(CloneLoops());
-    manager.addPass(RejoinWords());
-    llvm::cantFail(passes.parsePassPipeline(
-        manager,
-        "simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop(indvars,loop-idiom)"));
-  });
-  passes.buildPerModuleDefaultPipeline(llvm::OptimizationLevel::O3).run(module, modules);
+  PipelineBuilder(machine).run(module);
 }
 
 } // namespace glen::codegen

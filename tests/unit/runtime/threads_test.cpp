@@ -2,6 +2,7 @@
 #include "runtime/heap/heap.h"
 #include "runtime/library.h"
 #include "runtime/support/units.h"
+#include "runtime/threads/pending_counts.h"
 #include "runtime/threads/thread_count.h"
 #include "runtime/threads/thread_state.h"
 #include "tests/unit/runtime/generated_code.h"
@@ -51,10 +52,10 @@ TEST_F(Threads, EachRoundRunsOnce) {
 TEST_F(Threads, RoundsRunTogetherAndOnlyThenIsItParallel) {
   std::latch everyone(ThreadCount);
   parallelFor(ThreadCount, [&](int32_t /*index*/) {
-    EXPECT_TRUE(glen_is_parallel);
+    EXPECT_TRUE(isInParallel());
     everyone.arrive_and_wait();
   });
-  EXPECT_FALSE(glen_is_parallel);
+  EXPECT_FALSE(isInParallel());
 }
 
 TEST_F(Threads, SlowRoundDoesNotHoldUpTheRest) {
@@ -134,8 +135,7 @@ TEST_F(Threads, CopiesThatOutliveALoopAreCounted) {
   parallelFor(Count, [&](int32_t /*index*/) {
     glen_retain_in_parallel(cell);
     glen_retain_in_parallel(cell);
-    EXPECT_GT(glen_release_in_parallel(cell), 1U);
-    glen_publish_counts();
+    EXPECT_FALSE(glen_release_in_parallel(cell));
   });
   EXPECT_EQ(cell->elementSizeOrCount, 1U + Count);
   glen_free(&cell->header);

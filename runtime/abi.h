@@ -134,6 +134,9 @@ void glen_on_new_stack(void (*drop)(void*, uint32_t), void* object, uint32_t sit
 void glen_parallel_for(int32_t count, void (*rounds)(void*, int32_t, int32_t, uint32_t),
                        void* context, uint32_t site);
 
+/// Drops the strings in an array. Most programs have one, and so need not compile this loop.
+void glen_drop_strings(const glen::abi::Str* strings, int32_t count);
+
 /// Count a copy and a drop of a shared value while the thread has `pendingCopies`. The second says
 /// whether that was the last copy. Generated code itself updates a slot that has what it needs.
 void glen_retain_in_parallel(glen::abi::ArrayHeader* cell);

@@ -111,6 +111,8 @@ int32_t glen_rename_path(glen::abi::Str from, glen::abi::Str to);
 /// Counts the program's name. A library has no arguments.
 int32_t glen_argument_count();
 glen::abi::Str glen_argument(int32_t index);
+/// Stores every argument but the first.
+void glen_copy_arguments(glen::abi::Str* target);
 glen::abi::Str glen_environment_variable(glen::abi::Str name, bool* isSet);
 [[noreturn]] void glen_exit(int32_t status);
 [[noreturn]] void glen_trap_too_long();

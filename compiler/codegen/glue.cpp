@@ -74,6 +74,10 @@ private:
 
   void visitElements(llvm::Value* first, TypeId element, llvm::Value* count) {
     if (!hasWork(element)) return;
+    if (element == ir::StrType && glue_ == Glue::Drop) {
+      callRuntime(Runtime::DropStrings, {first, count});
+      return;
+    }
     countDown(count, [&](llvm::Value* index) {
       apply(peek({elementAt(first, element, index), element}), element);
     });

@@ -30,6 +30,7 @@ constexpr RuntimeFunction RuntimeFunctions[] = {
     {"glen_free_scratch", "vp"},
     {"glen_on_new_stack", "vppi"},
     {"glen_parallel_for", "vippi"},
+    {"glen_drop_strings", "vpi"},
     {"glen_retain_in_parallel", "vp"},
     {"glen_release_in_parallel", "ip"},
 

@@ -21,6 +21,7 @@ enum class Runtime : uint8_t {
   FreeScratch,
   OnNewStack,
   ParallelFor,
+  DropStrings,
   RetainInParallel,
   ReleaseInParallel,
 

@@ -16,6 +16,7 @@ Compilation::Compilation(Options options)
 
 int Compilation::run() {
   WorkingOn::setSources(&sources_);
+  if (options_.goal != Goal::Check && !options_.emit) warmUp_ = codegen::warmUp(options_.codegen);
   if (analyze() && instantiate()) generate();
 
   printDiagnostics(diagnostics_, sources_, llvm::errs());
@@ -83,6 +84,7 @@ void Compilation::generate() {
   std::vector<codegen::ObjectFile> objects =
       options_.emit || checks_ ? compileAndShow() : compile();
   if (objects.empty()) return;
+  warmUp_.wait();
   hasFailed_ = !product_.deliver(objects, *module_, diagnostics_);
   finishStage("link");
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codegen/warm_up.h"
 #include "driver/dump.h"
 #include "driver/product.h"
 
@@ -37,6 +38,7 @@ private:
   sema::Loader loader_;
   Dumper dumper_;
   Product product_;
+  std::future<void> warmUp_;
   bool hasFailed_ = false;
   std::unique_ptr<ir::Program> program_;
   std::unique_ptr<mono::Module> module_;

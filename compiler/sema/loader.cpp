@@ -30,9 +30,11 @@ std::vector<std::string> entriesOf(const std::string& folder) {
   return paths;
 }
 
-std::string realPath(const std::string& path) {
-  llvm::SmallString<128> real;
-  return fs::real_path(path, real) ? path : real.str().str();
+/// The same for every path to one folder, and for every folder that does not exist.
+fs::UniqueID identityOf(const std::string& folder) {
+  fs::UniqueID identity(0, 0);
+  std::ignore = fs::getUniqueID(folder.empty() ? "." : folder, identity);
+  return identity;
 }
 
 } // namespace
@@ -112,7 +114,7 @@ void Loader::loadFile(const std::string& path, ir::PackageId package) {
 
 /// Gives nothing if the folder has no sources.
 ir::PackageId Loader::loadPackage(const std::string& name, const std::string& folder) {
-  std::string key = realPath(folder);
+  fs::UniqueID key = identityOf(folder);
   if (ir::PackageId known = packages_.lookup(key)) return known;
   std::vector<std::string> paths = sourcesIn(folder);
   if (paths.empty()) return {};
@@ -182,7 +184,7 @@ void Loader::indexPackagesUnder(const std::string& folder, const std::string& na
                                 unsigned depth) {
   constexpr unsigned DeepestSearched = 3;
   constexpr unsigned MostEntries = 2000;
-  bool isInPrelude = llvm::is_contained(input_.prelude, packages_.lookup(realPath(folder)));
+  bool isInPrelude = llvm::is_contained(input_.prelude, packages_.lookup(identityOf(folder)));
   for (const std::string& path : entriesOf(folder)) {
     if (++entriesSearched_ > MostEntries) return;
     StringRef last = llvm::sys::path::filename(path);

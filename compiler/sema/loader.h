@@ -5,6 +5,7 @@
 #include "support/refusal.h"
 
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FileSystem/UniqueID.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace glen::sema {
@@ -49,8 +50,8 @@ private:
   /// Imports are relative to this.
   std::string programFolder_;
   Input input_;
-  /// By the real path of their folders.
-  llvm::StringMap<ir::PackageId> packages_;
+  /// By their folders.
+  DenseMap<llvm::sys::fs::UniqueID, ir::PackageId> packages_;
   /// The public names of every package in reach, made when an error first needs them.
   std::optional<DenseMap<Symbol, std::string>> index_;
   unsigned entriesSearched_ = 0;

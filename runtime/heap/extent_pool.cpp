@@ -57,7 +57,10 @@ void ExtentPool::putBack(Extent& extent) {
   extent.freeCells = nullptr;
 
   const size_t allowance = LeastAllowance + earnedAllowance_;
-  if (extent.size > allowance) return release(extent);
+  // The new memory is likely to be this one's larger successor, which has yet to be filled.
+  const bool isOutgrown = extent.size >= IdleDuringGrowth && extent.size < growthDebt_;
+  if (isOutgrown) growthDebt_ = 0;
+  if (isOutgrown || extent.size > allowance) return release(extent);
   idle_.pushFront(extent);
   idleByClass_[extent.sizeClass].pushFront(extent);
   idleBytes_ += extent.size;
@@ -132,6 +135,7 @@ void ExtentPool::makeRoomForGrowth(size_t bytes) {
   const size_t owed = saturatingSubtract(bytes, growthCredit_);
   const size_t idleBefore = idleBytes_;
   releaseIdleDownTo(std::max(saturatingSubtract(idleBytes_, owed), IdleDuringGrowth));
+  growthDebt_ = saturatingSubtract(owed, idleBefore - idleBytes_);
   growthCredit_ = saturatingSubtract(growthCredit_ + (idleBefore - idleBytes_), bytes);
 }
 

@@ -58,6 +58,8 @@ private:
   size_t earnedAllowance_ = 0;
   /// What was released to make room for growth that has not happened yet.
   size_t growthCredit_ = 0;
+  /// The part of the latest growth that no release made room for.
+  size_t growthDebt_ = 0;
 };
 
 } // namespace glen::runtime

@@ -23,6 +23,11 @@ int32_t glen_argument_count() { return static_cast<int32_t>(programArguments.siz
 
 abi::Str glen_argument(int32_t index) { return copyString(programArguments[index]); }
 
+void glen_copy_arguments(abi::Str* target) {
+  for (size_t index = 1; index < programArguments.size(); ++index)
+    target[index - 1] = copyString(programArguments[index]);
+}
+
 abi::Str glen_environment_variable(abi::Str name, bool* isSet) {
   const CString key(name);
   const char* value = key.failure() ? nullptr : std::getenv(key.get());

@@ -122,6 +122,20 @@ abi::Str GrowingString::finish() {
 using namespace glen;
 using namespace glen::runtime;
 
+void glen_drop_strings(const abi::Str* strings, int32_t count) {
+  const std::span all(strings, count);
+  if (isInParallel()) {
+    for (const abi::Str& text : all)
+      if (!dropPendingCopy(text.buffer) && glen_release_in_parallel(text.buffer)) glen_free(&text.buffer->header);
+    return;
+  }
+  // Last to first, as in any array, which leaves the free list in the order of the addresses.
+  for (auto text = all.rbegin(); text != all.rend(); ++text) {
+    uint32_t& copies = text->buffer->elementSizeOrCount;
+    if (copies != 0 && --copies == 0) glen_free(&text->buffer->header);
+  }
+}
+
 abi::Str glen_zeroed_string(int64_t length) {
   if (length == 0) return emptyString();
   const abi::Str text = allocateString(length);

@@ -21,11 +21,6 @@ struct PendingCounts {
 /// Made when the thread first runs a round. Only the pages that it touches take memory.
 constinit thread_local PendingCounts* pendingCounts = nullptr;
 
-/// Neighbouring cells get neighbouring slots, so they seldom collide, and share cache lines.
-size_t slotOf(const abi::ArrayHeader* cell) {
-  return (reinterpret_cast<uintptr_t>(cell) & abi::PendingSlotMask) / sizeof(abi::PendingCopies);
-}
-
 bool isConstant(abi::ArrayHeader& cell) {
   return std::atomic_ref(cell.elementSizeOrCount).load(std::memory_order_relaxed) == 0;
 }
@@ -60,7 +55,7 @@ using namespace glen;
 using namespace glen::runtime;
 
 void glen_retain_in_parallel(abi::ArrayHeader* cell) {
-  const size_t slot = slotOf(cell);
+  const size_t slot = pendingSlotOf(cell);
   abi::PendingCopies& pending = pendingCounts->slots[slot];
   if (pending.cell != cell) {
     if (!pending.cell) pendingCounts->inUse[pendingCounts->inUseCount++] = slot;
@@ -71,11 +66,6 @@ void glen_retain_in_parallel(abi::ArrayHeader* cell) {
 }
 
 uint32_t glen_release_in_parallel(abi::ArrayHeader* cell) {
-  abi::PendingCopies& pending = pendingCounts->slots[slotOf(cell)];
-  if (pending.cell == cell && pending.copies > 0) {
-    --pending.copies;
-    return false;
-  }
-  return !isConstant(*cell) &&
+  return !dropPendingCopy(cell) && !isConstant(*cell) &&
          std::atomic_ref(cell->elementSizeOrCount).fetch_sub(1, std::memory_order_acq_rel) == 1;
 }

@@ -7,6 +7,19 @@ namespace glen::runtime {
 
 inline bool isInParallel() { return glen_thread.pendingCopies != nullptr; }
 
+/// Neighbouring cells get neighbouring slots, so they seldom collide, and share cache lines.
+inline size_t pendingSlotOf(const abi::ArrayHeader* cell) {
+  return (reinterpret_cast<uintptr_t>(cell) & abi::PendingSlotMask) / sizeof(abi::PendingCopies);
+}
+
+/// Drops a copy that this thread has kept to itself, and says whether there was one.
+inline bool dropPendingCopy(const abi::ArrayHeader* cell) {
+  abi::PendingCopies& pending = glen_thread.pendingCopies[pendingSlotOf(cell)];
+  if (pending.cell != cell || pending.copies == 0) return false;
+  --pending.copies;
+  return true;
+}
+
 /// While this exists, the thread keeps its new copies to itself. It counts them at the end, which
 /// must come before another thread sees what this one has made.
 class ParallelCounting {

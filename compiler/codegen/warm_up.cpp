@@ -1,0 +1,49 @@
+#include "codegen/warm_up.h"
+
+#include "codegen/part.h"
+
+#include "llvm/Support/BuryPointer.h"
+#include "llvm/Support/Threading.h"
+
+namespace glen::codegen {
+namespace {
+
+/// A loop that fills an array, which gives most passes something to do.
+void addTokenFunction(llvm::Module& module) {
+  llvm::IRBuilder<> builder(module.getContext());
+  llvm::Function* function = llvm::Function::Create(
+      llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), builder.getInt32Ty()}, false),
+      llvm::GlobalValue::ExternalLinkage, "fill", module);
+  auto addBlock = [&] { return llvm::BasicBlock::Create(module.getContext(), "", function); };
+  llvm::BasicBlock* entry = addBlock();
+  llvm::BasicBlock* round = addBlock();
+  llvm::BasicBlock* done = addBlock();
+  builder.SetInsertPoint(entry);
+  builder.CreateBr(round);
+  builder.SetInsertPoint(round);
+  llvm::PHINode* index = builder.CreatePHI(builder.getInt32Ty(), 2);
+  builder.CreateStore(index, builder.CreateGEP(index->getType(), function->getArg(0), index));
+  llvm::Value* next = builder.CreateNSWAdd(index, builder.getInt32(1));
+  index->addIncoming(builder.getInt32(0), entry);
+  index->addIncoming(next, round);
+  builder.CreateCondBr(builder.CreateICmpSLT(next, function->getArg(1)), round, done);
+  builder.SetInsertPoint(done);
+  builder.CreateRetVoid();
+}
+
+void compileToken(const Options& options) {
+  auto part = std::make_unique<Part>(options);
+  addTokenFunction(part->module);
+  part->optimize();
+  part->emit(llvm::CodeGenFileType::ObjectFile);
+  llvm::BuryPointer(std::move(part));
+}
+
+} // namespace
+
+std::future<void> warmUp(const Options& options) {
+  if (getenv("G_COLD") || llvm::hardware_concurrency().compute_thread_count() < 2) return std::async(std::launch::deferred, [] {});
+  return std::async(std::launch::async, compileToken, options);
+}
+
+} // namespace glen::codegen

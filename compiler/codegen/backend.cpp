@@ -6,7 +6,7 @@ namespace glen::codegen {
 
 Backend::Backend(mono::Module& module, const Sources& sources, Options options)
     : plan_(std::make_unique<Plan>(module, sources, std::move(options), /*mayDivide=*/false)),
-      part_(std::make_unique<Part>(plan_->options)) {}
+      part_(std::make_unique<Part>(plan_->options, plan_->options.optimizes)) {}
 
 Backend::~Backend() = default;
 

@@ -36,7 +36,8 @@ private:
     while (nextPart_ < result_.objects.size()) {
       size_t index = nextPart_++;
       Clock::time_point start = Clock::now();
-      auto part = std::make_unique<Part>(plan_.options);
+      auto part = std::make_unique<Part>(
+          plan_.options, plan_.options.optimizes && !plan_.partition.isOversized(PartId(index)));
       part->emitIr(plan_, PartId(index));
       lock.unlock();
 

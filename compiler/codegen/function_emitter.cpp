@@ -41,7 +41,20 @@ void FunctionEmitter::run() {
       builder.SetInsertPoint(blocks_[id]);
     }
     isOffHotPath = isLong && !body.blocks[id].isInLoop;
-    for (const ir::Instruction& instruction : body.blocks[id].instructions) emit(instruction);
+    emitAll(body.blocks[id].instructions);
+  }
+}
+
+void FunctionEmitter::emitAll(ArrayRef<ir::Instruction> instructions) {
+  // LLVM's quick register allocator takes quadratic time on a block.
+  constexpr size_t LongestBlock = 200;
+  for (auto [position, instruction] : llvm::enumerate(instructions)) {
+    if ((position + 1) % LongestBlock == 0) {
+      llvm::BasicBlock* rest = addBlock("rest");
+      builder.CreateBr(rest);
+      builder.SetInsertPoint(rest);
+    }
+    emit(instruction);
   }
 }
 

@@ -36,6 +36,7 @@ private:
 
   void classifyLocals();
   void takeParameters();
+  void emitAll(ArrayRef<ir::Instruction> instructions);
   void emit(const ir::Instruction& instruction);
   Value compute(const ir::Instruction& instruction);
   ir::TypeId typeOf(ir::LocalId id) const { return instance_.body->locals[id].type; }

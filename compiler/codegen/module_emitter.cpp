@@ -9,10 +9,6 @@
 namespace glen::codegen {
 namespace {
 
-/// In instructions of our IR. LLVM's optimizer takes more than linear time on one function, and
-/// would take minutes on a larger one.
-constexpr size_t LargestOptimized = 30'000;
-
 struct RuntimeFunction {
   const char* name;
   /// The result and then the parameters: `v`oid, `p`ointer, `i`32 or `l` for i64.
@@ -130,7 +126,7 @@ llvm::Function* ModuleEmitter::functionOf(ir::FunctionId id) {
     function->addFnAttr(llvm::Attribute::AlwaysInline);
   if (instance.isNested() && instance.inlining == ir::Inlining::Default)
     function->addFnAttr(llvm::Attribute::InlineHint);
-  if (sizeOf(instance) > LargestOptimized) {
+  if (options.optimizes && isTooLargeToOptimize(instance)) {
     function->removeFnAttr(llvm::Attribute::AlwaysInline);
     function->addFnAttr(llvm::Attribute::NoInline);
     function->addFnAttr(llvm::Attribute::OptimizeNone);

@@ -32,7 +32,7 @@ std::string featuresOfThisCpu() {
   return llvm::join(features, ",");
 }
 
-std::unique_ptr<llvm::TargetMachine> makeMachine(const Options& options) {
+std::unique_ptr<llvm::TargetMachine> makeMachine(const Options& options, bool optimizes) {
   static std::once_flag isInitialized;
   std::call_once(isInitialized, initializeLlvm);
   bool isNative = options.cpu == "native";
@@ -47,7 +47,7 @@ std::unique_ptr<llvm::TargetMachine> makeMachine(const Options& options) {
               triple, isNative ? llvm::sys::getHostCPUName() : options.cpu,
               isNative ? featuresOfThisCpu() : "", target,
               options.isLibrary ? llvm::Reloc::PIC_ : llvm::Reloc::Static, std::nullopt,
-              options.optimizes ? llvm::CodeGenOptLevel::Aggressive : llvm::CodeGenOptLevel::None));
+              optimizes ? llvm::CodeGenOptLevel::Aggressive : llvm::CodeGenOptLevel::None));
 }
 
 } // namespace
@@ -57,8 +57,9 @@ bool isKnownCpu(StringRef name) {
          llvm::X86::parseArchX86(name, /*Only64Bit=*/true) != llvm::X86::CK_None;
 }
 
-Part::Part(const Options& options)
-    : options(options), machine(makeMachine(options)), module("glen", context) {
+Part::Part(const Options& options, bool optimizes)
+    : options(options), optimizes(optimizes), machine(makeMachine(options, optimizes)),
+      module("glen", context) {
   context.setDiscardValueNames(!options.keepsNames);
   module.setTargetTriple(machine->getTargetTriple());
   module.setDataLayout(machine->createDataLayout());
@@ -75,7 +76,7 @@ void Part::emitIr(Plan& plan, PartId id) {
 }
 
 void Part::optimize() {
-  if (options.optimizes) runPipeline(module, *machine);
+  if (optimizes) runPipeline(module, *machine);
   if (options.countsChecks) countChecks(module, *declareThreadState(module, options));
   verify("after optimization");
 }

@@ -11,13 +11,15 @@ namespace glen::codegen {
 /// Only `emitIr` uses anything but LLVM objects of the part's own, so the other steps of different
 /// parts may run at once.
 struct Part {
-  explicit Part(const Options& options);
+  Part(const Options& options, bool optimizes);
 
   void emitIr(Plan& plan, PartId id);
   void optimize();
   llvm::SmallString<0> emit(llvm::CodeGenFileType type);
 
   const Options& options;
+  bool optimizes;
+
   llvm::LLVMContext context;
   std::unique_ptr<llvm::TargetMachine> machine;
   llvm::Module module;

@@ -16,6 +16,7 @@ constexpr size_t LargestCopied = 600;
 constexpr size_t LargestCopiedLoop = 250;
 /// In bytes. Frames add up as they are inlined, and a stack holds few of this size.
 constexpr uint64_t LargestInlinedFrame = 1 << 20;
+constexpr size_t LargestOptimized = 30'000;
 /// A part should repay the work that each one repeats.
 constexpr size_t OptimizedPartSize = 8000;
 constexpr size_t UnoptimizedPartSize = 15000;
@@ -37,6 +38,8 @@ public:
     /// With every callee that must be inlined, as often as it is called.
     size_t forcedSize = 0;
     bool isVisited = false;
+    /// Its caller is not optimized, so it must not be copied there.
+    bool hasOversizedCaller = false;
     bool isUnit = false;
     bool staysOut = false;
   };
@@ -69,6 +72,7 @@ private:
   void addCall(Node& caller, FunctionId callee) {
     caller.callees.push_back(callee);
     ++nodes[callee].callCount;
+    nodes[callee].hasOversizedCaller |= caller.size > LargestOptimized;
   }
 
   /// A chain of calls may be longer than the stack is deep.
@@ -116,7 +120,7 @@ private:
         (node.callCount > 1 && node.work > (node.hasLoop ? LargestCopiedLoop : LargestCopied) &&
          !wantsInlining(id));
     bool hasCode = function.body || function.kind == ir::FunctionKind::Virtual;
-    node.isUnit = hasCode && (node.callCount == 0 || isNeverInlined);
+    node.isUnit = hasCode && (node.callCount == 0 || isNeverInlined || node.hasOversizedCaller);
     order.push_back(id);
   }
 
@@ -133,6 +137,16 @@ size_t sizeOf(const mono::Instance& function) {
   return size;
 }
 
+bool isTooLargeToOptimize(const mono::Instance& function) {
+  return sizeOf(function) > LargestOptimized;
+}
+
+void Partition::add(FunctionId id, bool startsPart) {
+  if (startsPart) members_.add({});
+  homes_[id] = PartId(members_.size() - 1);
+  members_[homes_[id]].push_back(id);
+}
+
 Partition::Partition(mono::Module& module, bool optimizes, bool mayDivide)
     : homes_(module.functions.size()), staysOut_(module.functions.size(), false) {
   UnitFinder units(module, optimizes);
@@ -144,20 +158,22 @@ Partition::Partition(mono::Module& module, bool optimizes, bool mayDivide)
   size_t total = 0;
   for (FunctionId id : units.order) {
     staysOut_[id] = units.nodes[id].staysOut;
-    total += workOf(id);
+    if (mayDivide && optimizes && isTooLargeToOptimize(module.functions[id]))
+      add(id, /*startsPart=*/true);
+    else
+      total += workOf(id);
   }
+  oversizedCount_ = members_.size();
   // An even number keeps two cores equally busy.
   size_t partSize = optimizes ? OptimizedPartSize : UnoptimizedPartSize;
-  size_t count = std::min(total / (2 * partSize) * 2, MostParts);
-  if (!mayDivide || count == 0) {
-    members_.add({});
-    return;
-  }
+  size_t count = std::clamp<size_t>(total / (2 * partSize) * 2, 1, MostParts);
+  members_.add({});
+  if (!mayDivide || oversizedCount_ + count == 1) return;
   size_t done = 0;
   for (FunctionId id : units.order) {
-    if (members_.size() * total <= done * count && members_.size() < count) members_.add({});
-    homes_[id] = PartId(members_.size() - 1);
-    members_[homes_[id]].push_back(id);
+    if (homes_[id]) continue;
+    add(id,
+        /*startsPart=*/(members_.size() - oversizedCount_) * total <= done * count && done < total);
     done += workOf(id);
   }
 }

@@ -12,7 +12,8 @@ namespace {
 void addTokenFunction(llvm::Module& module) {
   llvm::IRBuilder<> builder(module.getContext());
   llvm::Function* function = llvm::Function::Create(
-      llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), builder.getInt32Ty()}, false),
+      llvm::FunctionType::get(builder.getVoidTy(), {builder.getPtrTy(), builder.getInt32Ty()},
+                              false),
       llvm::GlobalValue::ExternalLinkage, "fill", module);
   auto addBlock = [&] { return llvm::BasicBlock::Create(module.getContext(), "", function); };
   llvm::BasicBlock* entry = addBlock();
@@ -32,7 +33,7 @@ void addTokenFunction(llvm::Module& module) {
 }
 
 void compileToken(const Options& options) {
-  auto part = std::make_unique<Part>(options);
+  auto part = std::make_unique<Part>(options, options.optimizes);
   addTokenFunction(part->module);
   part->optimize();
   part->emit(llvm::CodeGenFileType::ObjectFile);
@@ -42,7 +43,8 @@ void compileToken(const Options& options) {
 } // namespace
 
 std::future<void> warmUp(const Options& options) {
-  if (getenv("G_COLD") || llvm::hardware_concurrency().compute_thread_count() < 2) return std::async(std::launch::deferred, [] {});
+  if (getenv("G_COLD") || llvm::hardware_concurrency().compute_thread_count() < 2)
+    return std::async(std::launch::deferred, [] {});
   return std::async(std::launch::async, compileToken, options);
 }
 

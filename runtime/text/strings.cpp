@@ -126,7 +126,8 @@ void glen_drop_strings(const abi::Str* strings, int32_t count) {
   const std::span all(strings, count);
   if (isInParallel()) {
     for (const abi::Str& text : all)
-      if (!dropPendingCopy(text.buffer) && glen_release_in_parallel(text.buffer)) glen_free(&text.buffer->header);
+      if (!dropPendingCopy(text.buffer) && glen_release_in_parallel(text.buffer))
+        glen_free(&text.buffer->header);
     return;
   }
   // Last to first, as in any array, which leaves the free list in the order of the addresses.

@@ -5,6 +5,11 @@
 // nobody can until the loop ends; and this thread's drops use up its pending copies first.
 #include "runtime/threads/pending_counts.h"
 
+#include "runtime/heap/pages.h"
+#include "runtime/process/traps.h"
+#include "runtime/support/units.h"
+#include "runtime/threads/thread_state.h"
+
 #include <array>
 #include <atomic>
 #include <utility>
@@ -21,6 +26,18 @@ struct PendingCounts {
 /// Made when the thread first runs a round. Only the pages that it touches take memory.
 constinit thread_local PendingCounts* pendingCounts = nullptr;
 
+constinit thread_local ThreadCleanup cleanup;
+
+constexpr size_t MappedSize = (sizeof(PendingCounts) + PageSize - 1) / PageSize * PageSize;
+
+void mapPendingCounts() {
+  pendingCounts = reinterpret_cast<PendingCounts*>(mapPages(MappedSize));
+  if (!pendingCounts) trapOutOfMemory();
+  cleanup.schedule([] {
+    unmapPages(reinterpret_cast<std::byte*>(std::exchange(pendingCounts, nullptr)), MappedSize);
+  });
+}
+
 bool isConstant(abi::ArrayHeader& cell) {
   return std::atomic_ref(cell.elementSizeOrCount).load(std::memory_order_relaxed) == 0;
 }
@@ -34,8 +51,7 @@ void publish(abi::PendingCopies& pending) {
 } // namespace
 
 ParallelCounting::ParallelCounting() : outer_(glen_thread.pendingCopies) {
-  if (!pendingCounts)
-    pendingCounts = static_cast<PendingCounts*>(glen_allocate_scratch(sizeof(PendingCounts)));
+  if (!pendingCounts) mapPendingCounts();
   glen_thread.pendingCopies = pendingCounts->slots.data();
 }
 

@@ -11,7 +11,7 @@ from harness.process import Command, output_of, run
 
 STAGE_COUNT = 8
 # Lines in each stage that count toward the size of a part, and take LLVM little time.
-PADDING = {"-O0": 2000, "-O2": 800}
+PADDING = {"-O0": 2000, "-O2": 1100}
 # A first, a last and one between them.
 FEWEST_PARTS = 3
 NO_STAGE = "0"

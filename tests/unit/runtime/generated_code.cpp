@@ -4,7 +4,6 @@
 #include "runtime/text/strings.h"
 
 #include <array>
-#include <atomic>
 #include <utility>
 
 namespace {
@@ -30,11 +29,7 @@ Text& Text::operator=(Text&& other) noexcept {
   return *this;
 }
 
-Text::~Text() {
-  const std::atomic_ref count(text_.buffer->elementSizeOrCount);
-  if (count.load() == 0) return;
-  if (--count == 0) glen_free(&text_.buffer->header);
-}
+Text::~Text() { glen_drop_strings(&text_, 1); }
 
 std::string Text::string() const { return std::string(viewOf(text_)); }
 

@@ -154,6 +154,14 @@ class ProgramTest(EditorTest):
         for name in ("prelude.glen", "core/builtins.glen"):
             self.assertEqual(self.open(f"stdlib/{name}").errors(), [])
 
+    def test_the_server_outlives_a_fatal_error_in_the_compiler(self) -> None:
+        shutil.copytree(LIBRARY, self.folder / "stdlib")
+        document = self.open("stdlib/collections/list/list.glen")
+        document.replace("struct List<", "struct Lost<")
+        self.assertIn("has crashed", document.errors()[0]["message"])
+        document.replace("struct Lost<", "struct List<")
+        self.assertEqual(document.errors(), [])
+
     def test_a_neighbour_that_cannot_be_read(self) -> None:
         (self.folder / "gone.glen").symlink_to("nowhere")
         [error] = self.open("main.glen", HELLO).errors()

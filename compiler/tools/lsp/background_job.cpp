@@ -1,8 +1,7 @@
 #include "tools/lsp/background_job.h"
 
-#include "llvm/Support/Errno.h"
-
 #include <array>
+#include <cerrno>
 #include <csignal>
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -28,9 +27,15 @@ namespace {
   std::_Exit(EXIT_SUCCESS);
 }
 
+/// A process of low priority may take long even to die, so nothing waits for one.
+void reapEndedJobs() {
+  while (waitpid(-1, nullptr, WNOHANG) > 0) continue;
+}
+
 } // namespace
 
 BackgroundJob::BackgroundJob(llvm::function_ref<void(llvm::raw_ostream&)> work) {
+  reapEndedJobs();
   std::array<int, 2> ends{};
   if (pipe(ends.data()) != 0) return;
   process_ = fork();
@@ -42,9 +47,7 @@ BackgroundJob::BackgroundJob(llvm::function_ref<void(llvm::raw_ostream&)> work) 
 
 BackgroundJob::~BackgroundJob() {
   if (outputFile_ >= 0) close(outputFile_);
-  if (process_ <= 0) return;
-  kill(process_, SIGKILL);
-  llvm::sys::RetryAfterSignal(-1, waitpid, process_, nullptr, 0);
+  if (process_ > 0) kill(process_, SIGKILL);
 }
 
 std::optional<std::string> BackgroundJob::poll() {

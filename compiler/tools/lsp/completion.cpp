@@ -91,7 +91,7 @@ void addOpenings(const Analysis& analysis, protocol::CompletionList& list) {
 
 } // namespace
 
-json::Value completion(Workspace& workspace, const json::Value& params) {
+Answer completion(Workspace& workspace, const json::Value& params) {
   const Document& document = workspace.documents().namedBy(params);
   std::string text = document.source();
   size_t offset = offsetIn(text, params);

@@ -60,14 +60,24 @@ std::optional<Message> parseMessage(StringRef text) {
   return message;
 }
 
+void send(llvm::function_ref<void(json::OStream&)> writeMembers) {
+  std::string body;
+  llvm::raw_string_ostream stream(body);
+  json::OStream out(stream);
+  out.object([&] {
+    out.attribute("jsonrpc", "2.0");
+    writeMembers(out);
+  });
+  llvm::outs() << "Content-Length: " << body.size() << "\r\n\r\n" << body;
+  llvm::outs().flush();
+}
+
 bool hasInput() {
   pollfd input{STDIN_FILENO, POLLIN};
   return poll(&input, 1, /*timeout=*/0) > 0;
 }
 
 } // namespace
-
-Connection::Connection() : output_(stdin, llvm::outs()) {}
 
 std::optional<Message> Connection::receive() {
   readAvailable();
@@ -133,17 +143,28 @@ bool Connection::cancel(const json::Value& id) {
   return true;
 }
 
-void Connection::reply(json::Value id, json::Value result) {
-  output_.reply(std::move(id), std::move(result));
+void Connection::reply(const json::Value& id, const Answer& answer) {
+  send([&](json::OStream& out) {
+    out.attribute("id", id);
+    out.attributeBegin("result");
+    out.rawValue(answer.text);
+    out.attributeEnd();
+  });
 }
 
-void Connection::refuse(json::Value id, const RequestFailure& failure) {
-  output_.reply(std::move(id),
-                llvm::make_error<protocol::LSPError>(asUtf8(failure.what()), failure.code));
+void Connection::refuse(const json::Value& id, const RequestFailure& failure) {
+  send([&](json::OStream& out) {
+    out.attribute("id", id);
+    out.attribute("error", json::Object{{"code", static_cast<int>(failure.code)},
+                                        {"message", asUtf8(failure.what())}});
+  });
 }
 
-void Connection::notify(StringRef method, json::Value params) {
-  output_.notify(method, std::move(params));
+void Connection::notify(StringRef method, const json::Value& params) {
+  send([&](json::OStream& out) {
+    out.attribute("method", method);
+    out.attribute("params", params);
+  });
 }
 
 } // namespace glen::tools::lsp

@@ -3,8 +3,6 @@
 
 #include "tools/lsp/protocol.h"
 
-#include "llvm/Support/LSP/Transport.h"
-
 #include <chrono>
 #include <deque>
 
@@ -17,12 +15,10 @@ struct Message {
   std::optional<json::Value> id;
 };
 
-/// LLVM's transport writes the messages. It cannot read them, since it would block, and the server
-/// must know when nothing is waiting. What is not a valid message is answered here.
+/// LLVM's own transport blocks on input, where the server must know that nothing is waiting.
+/// What is not a valid message is answered here.
 class Connection {
 public:
-  Connection();
-
   /// The next message, if a whole one has arrived. A request that is cancelled in time is skipped.
   std::optional<Message> receive();
   /// Whether the client has closed its end.
@@ -30,9 +26,9 @@ public:
   /// Waits until there is input or `otherFile` can be read. Gives false if the time is up first.
   bool wait(std::optional<int> otherFile, std::optional<std::chrono::milliseconds> limit) const;
 
-  void reply(json::Value id, json::Value result);
-  void refuse(json::Value id, const RequestFailure& failure);
-  void notify(StringRef method, json::Value params);
+  void reply(const json::Value& id, const Answer& answer);
+  void refuse(const json::Value& id, const RequestFailure& failure);
+  void notify(StringRef method, const json::Value& params);
 
 private:
   void readAvailable();
@@ -40,7 +36,6 @@ private:
   void accept(StringRef body);
   bool cancel(const json::Value& id);
 
-  protocol::JSONTransport output_;
   /// What has been read, and is not yet a whole message.
   std::string input_;
   std::deque<Message> queue_;

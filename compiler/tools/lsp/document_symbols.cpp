@@ -10,24 +10,51 @@ using protocol::DocumentSymbol;
 using protocol::SymbolKind;
 using syntax::TokenKind;
 
+void write(json::OStream& out, StringRef key, protocol::Position position) {
+  out.attributeObject(key, [&] {
+    out.attribute("line", position.line);
+    out.attribute("character", position.character);
+  });
+}
+
+void write(json::OStream& out, StringRef key, protocol::Range range) {
+  out.attributeObject(key, [&] {
+    write(out, "start", range.start);
+    write(out, "end", range.end);
+  });
+}
+
+/// Writes the symbols in the order of the source. Editors ask for them after every change, and to
+/// build them as JSON values would take longer than to check the program.
+void write(json::OStream& out, ArrayRef<DocumentSymbol> symbols) {
+  auto ordered = llvm::to_vector(llvm::make_pointer_range(symbols));
+  llvm::sort(ordered, [](auto* a, auto* b) { return a->range < b->range; });
+  for (const DocumentSymbol* symbol : ordered) {
+    out.object([&] {
+      out.attribute("name", StringRef(symbol->name));
+      out.attribute("detail", StringRef(symbol->detail));
+      out.attribute("kind", static_cast<int>(symbol->kind));
+      write(out, "range", symbol->range);
+      write(out, "selectionRange", symbol->selectionRange);
+      out.attributeArray("children", [&] { write(out, symbol->children); });
+    });
+  }
+}
+
 class Outliner {
 public:
   Outliner(const Analysis& analysis, FileId file)
       : analysis_(analysis), file_(analysis.syntaxOf(file)),
         tokens_(tokensOf(analysis.sources()[file].text, analysis.sources()[file].start)) {}
 
-  json::Array run() const {
+  std::vector<DocumentSymbol> run() const {
     std::vector<DocumentSymbol> symbols;
     addAll(file_.constants, SymbolKind::Constant, symbols);
     addAll(file_.functions, SymbolKind::Function, symbols);
     for (const syntax::TypeDeclaration& type : file_.types) symbols.push_back(outlineType(type));
     for (const syntax::FunctionDeclaration& test : file_.tests)
       symbols.push_back(outlineTest(test));
-    // LLVM's symbols can be moved into place but not assigned, so their addresses are sorted.
-    std::vector<const DocumentSymbol*> ordered;
-    llvm::append_range(ordered, llvm::make_pointer_range(symbols));
-    std::ranges::sort(ordered, [](auto* a, auto* b) { return a->range < b->range; });
-    return json::Array(llvm::make_pointee_range(ordered));
+    return symbols;
   }
 
 private:
@@ -82,10 +109,15 @@ private:
 
 } // namespace
 
-json::Value documentSymbols(Workspace& workspace, const json::Value& params) {
+Answer documentSymbols(Workspace& workspace, const json::Value& params) {
   const Document& document = workspace.documents().namedBy(params);
   const Analysis& analysis = *workspace.analysisOf(workspace.programOf(document));
-  return Outliner(analysis, fileOf(document, analysis)).run();
+  std::vector<DocumentSymbol> symbols = Outliner(analysis, fileOf(document, analysis)).run();
+  Answer answer;
+  llvm::raw_string_ostream stream(answer.text);
+  json::OStream out(stream);
+  out.array([&] { write(out, symbols); });
+  return answer;
 }
 
 } // namespace glen::tools::lsp

@@ -6,7 +6,7 @@ namespace glen::tools::lsp {
 
 /// A syntax error gives no edits and no complaint: the editor shows it already, and may format on
 /// every save.
-json::Value formatting(Workspace& workspace, const json::Value& params) {
+Answer formatting(Workspace& workspace, const json::Value& params) {
   const std::string& text = workspace.documents().namedBy(params).text;
   Sources sources;
   Diagnostics ignored;

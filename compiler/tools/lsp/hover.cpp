@@ -116,7 +116,7 @@ private:
 
 } // namespace
 
-json::Value hover(Workspace& workspace, const json::Value& params) {
+Answer hover(Workspace& workspace, const json::Value& params) {
   auto [analysis, location] = findName(workspace, params);
   const sema::Occurrence* name = analysis->occurrenceAt(location);
   if (!name) return nullptr;
@@ -125,7 +125,7 @@ json::Value hover(Workspace& workspace, const json::Value& params) {
   return result;
 }
 
-json::Value definition(Workspace& workspace, const json::Value& params) {
+Answer definition(Workspace& workspace, const json::Value& params) {
   auto [analysis, location] = findName(workspace, params);
   const sema::Occurrence* name = analysis->occurrenceAt(location);
   if (!name || !name->entity.declaration) return nullptr;

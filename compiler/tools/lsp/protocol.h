@@ -21,6 +21,15 @@ struct RequestFailure : std::runtime_error {
   protocol::ErrorCode code;
 };
 
+/// The result of a request, as JSON text.
+struct Answer {
+  Answer() = default;
+  template <std::convertible_to<json::Value> Result>
+  Answer(Result result) : text(format("{0}", json::Value(std::move(result)))) {}
+
+  std::string text;
+};
+
 inline RequestFailure malformed(StringRef member) {
   return RequestFailure(format("`{0}` is missing or malformed", member),
                         protocol::ErrorCode::InvalidParams);

@@ -97,7 +97,7 @@ void requireSameMeaning(const Analysis& before, const Analysis& after, StringRef
 
 } // namespace
 
-json::Value references(Workspace& workspace, const json::Value& params) {
+Answer references(Workspace& workspace, const json::Value& params) {
   std::optional<Uses> uses = findUses(workspace, params);
   if (!uses) return nullptr;
   bool wantsDeclarations =
@@ -109,7 +109,7 @@ json::Value references(Workspace& workspace, const json::Value& params) {
   return places;
 }
 
-json::Value prepareRename(Workspace& workspace, const json::Value& params) {
+Answer prepareRename(Workspace& workspace, const json::Value& params) {
   Cursor cursor = workspace.cursorAt(params);
   const sema::Occurrence& found = renameableAt(cursor);
   std::string name = spelling(found.entity.name).str();
@@ -117,7 +117,7 @@ json::Value prepareRename(Workspace& workspace, const json::Value& params) {
                       {"placeholder", name}};
 }
 
-json::Value rename(Workspace& workspace, const json::Value& params) {
+Answer rename(Workspace& workspace, const json::Value& params) {
   auto newName = member<std::string>(params, {"newName"});
   requireValid(newName);
   // Files that are not open will be edited too, so they must be as the disk has them now.

@@ -7,18 +7,18 @@
 namespace glen::tools::lsp {
 
 // hover.cpp
-json::Value hover(Workspace& workspace, const json::Value& params);
-json::Value definition(Workspace& workspace, const json::Value& params);
+Answer hover(Workspace& workspace, const json::Value& params);
+Answer definition(Workspace& workspace, const json::Value& params);
 
 // rename.cpp
-json::Value references(Workspace& workspace, const json::Value& params);
-json::Value prepareRename(Workspace& workspace, const json::Value& params);
-json::Value rename(Workspace& workspace, const json::Value& params);
+Answer references(Workspace& workspace, const json::Value& params);
+Answer prepareRename(Workspace& workspace, const json::Value& params);
+Answer rename(Workspace& workspace, const json::Value& params);
 
 // These have a file each.
-json::Value completion(Workspace& workspace, const json::Value& params);
-json::Value signatureHelp(Workspace& workspace, const json::Value& params);
-json::Value documentSymbols(Workspace& workspace, const json::Value& params);
-json::Value formatting(Workspace& workspace, const json::Value& params);
+Answer completion(Workspace& workspace, const json::Value& params);
+Answer signatureHelp(Workspace& workspace, const json::Value& params);
+Answer documentSymbols(Workspace& workspace, const json::Value& params);
+Answer formatting(Workspace& workspace, const json::Value& params);
 
 } // namespace glen::tools::lsp

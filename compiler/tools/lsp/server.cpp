@@ -24,7 +24,7 @@ constexpr auto PauseBeforeHints = 200ms;
 
 struct Handler {
   StringRef method;
-  json::Value (*answer)(Workspace& workspace, const json::Value& params);
+  Answer (*answer)(Workspace& workspace, const json::Value& params);
 };
 
 constexpr Handler Handlers[] = {

@@ -85,7 +85,7 @@ protocol::SignatureInformation describe(const sema::Entity& entity, const Analys
 
 } // namespace
 
-json::Value signatureHelp(Workspace& workspace, const json::Value& params) {
+Answer signatureHelp(Workspace& workspace, const json::Value& params) {
   const Document& document = workspace.documents().namedBy(params);
   std::string text = document.source();
   size_t offset = offsetIn(text, params);

@@ -25,7 +25,7 @@ struct RequestFailure : std::runtime_error {
 struct Answer {
   Answer() = default;
   template <std::convertible_to<json::Value> Result>
-  Answer(Result result) : text(format("{0}", json::Value(std::move(result)))) {}
+  Answer(Result&& result) : text(format("{0}", json::Value(std::forward<Result>(result)))) {}
 
   std::string text;
 };

@@ -11,8 +11,7 @@ StringRef describe(CheckKind kind, CheckFate fate, bool wasInLoop) {
     case CheckFate::OutsideLoops:
       return wasInLoop ? "hoisted: it runs once, not in each round"
                        : "kept: nothing before it shows that it holds";
-    case CheckFate::InOuterLoop:
-      return "kept: it is in a loop around other loops, and only innermost loops are cloned";
+    case CheckFate::InOuterLoop: return "kept: it is in a loop around other loops";
     case CheckFate::IrregularIndex:
       return "kept: the index does not move by a fixed step for a known number of rounds";
     case CheckFate::MayChange:

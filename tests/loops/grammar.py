@@ -146,7 +146,11 @@ GRIDS: Rules = {
         "if $condition {\nset t += $gridRead;\n}": 1, "set t += $gridRead;\n$simple": 1,
         "if $i != $outer or y != q {\nset t += $gridRead;\n}": 1,
     },
-    "gridRead": {"w.grid[y * n + $i]": 4, "w.rows[y][$offset]": 3, "w.grid[$i * n + y]": 1},
+    "gridRead": {
+        "w.grid[y * n + $i]": 4, "w.rows[y][$offset]": 3, "w.grid[$i * n + y]": 1,
+        "w.grid[(y - 1) * n + $i + 1]": 1, "b[y * p + $i]": 2, "b[q - y * p - $i]": 1,
+        "a[y] + b[i64(y) * i64(p) + i64($i)]": 1, "b[u32(y * q) + u32($i)]": 1,
+    },
     "gridWrite": {"set w.grid[y * n + $i] += t;": 1, "set w.rows[y][$offset] = $gridRead + 1;": 1},
 }
 

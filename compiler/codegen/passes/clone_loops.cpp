@@ -1,7 +1,9 @@
 // Loop cloning. The original loop becomes the fast copy, one assumption at a time: each is added to
-// the guard, and then the check that it covers is removed.
+// the guard, and then the check that it covers is removed. To the loop around it, that guard is in
+// turn a check, so it moves outwards while it can.
 #include "codegen/passes/checks.h"
 #include "codegen/passes/loop_guard.h"
+#include "codegen/passes/loop_spine.h"
 #include "codegen/passes/passes.h"
 #include "codegen/representation.h"
 
@@ -24,14 +26,29 @@ using llvm::Instruction;
 /// The most instructions that a loop may have, since cloning doubles them.
 constexpr size_t LargestLoop = 600;
 
+/// In a nest, an index reaches an address through the counter of an inner loop.
+constexpr unsigned LongestWayToAddress = 2;
+
+/// Whether `value` is used in an address, after at most `steps` sums and phis.
+bool feedsAddress(const llvm::Value& value, unsigned steps) {
+  return llvm::any_of(value.users(), [&](const llvm::User* user) {
+    bool passesOn = llvm::isa<llvm::PHINode, llvm::AddOperator>(user);
+    return llvm::isa<llvm::GetElementPtrInst>(user) ||
+           (steps > 0 && passesOn && feedsAddress(*user, steps - 1));
+  });
+}
+
 class LoopCloner {
 public:
-  LoopCloner(llvm::Loop& loop, LoopAnalyses analyses, llvm::AAResults& aliases)
-      : loop_(loop), analyses_(analyses), aliases_(aliases) {}
+  LoopCloner(llvm::Loop& loop, LoopAnalyses analyses, llvm::AAResults& aliases,
+             SureGuards& sureGuards)
+      : loop_(loop), analyses_(analyses), aliases_(aliases), sureGuards_(sureGuards) {}
 
   bool run() {
     if (!survey()) return false;
-    if (!hasRemovableCheck()) return hoistWithoutGuard();
+    if (loop_.isInnermost() ? !hasRemovableCheck() : !hasRemovableGuard())
+      return hoistWithoutGuard();
+    isSure_ = hasOneOrdinaryExit(loop_);
     LoopGuard guard(loop_, addSlowCopy(), analyses_);
     // What one step removes may let the other go further.
     bool removedMovingChecks = false;
@@ -41,6 +58,7 @@ public:
     }
     if (removedMovingChecks) widenIndices(guard);
     guard.commit();
+    if (isSure_) sureGuards_.insert_range(guard.branches());
     analyses_.evolution.forgetTopmostLoop(&loop_);
     return true;
   }
@@ -54,7 +72,8 @@ private:
     auto isTrap = [&](BasicBlock* successor) {
       return !loop_.contains(successor) && failedCheckAt(*successor);
     };
-    return llvm::any_of(branch->successors(), isTrap) ? branch : nullptr;
+    return sureGuards_.contains(branch) || llvm::any_of(branch->successors(), isTrap) ? branch
+                                                                                      : nullptr;
   }
 
   /// Says whether the loop has checks, and is one that can be worked on.
@@ -73,6 +92,12 @@ private:
           writes_.push_back(&instruction);
       }
     }
+    // A nest whose guard failed would be slow throughout, so it assumes only what a trap would
+    // break.
+    if (!loop_.isInnermost()) {
+      if (!hasOneOrdinaryExit(loop_)) return false;
+      blocks_ = findSpine(loop_, analyses_.loops, sureGuards_);
+    }
     return size <= LargestLoop &&
            llvm::any_of(blocks_, [&](BasicBlock* block) { return checkAt(block); });
   }
@@ -83,6 +108,34 @@ private:
       return check && llvm::any_of(stayConditionsOf(*check, loop_), [&](StayCondition part) {
                return dependenceOf(part.value) != Dependence::Data;
              });
+    });
+  }
+
+  /// Whether the whole guard of some inner loop could go.
+  bool hasRemovableGuard() {
+    auto isRemovable = [&](StayCondition part) {
+      if (dependenceOf(part.value) == Dependence::Nothing) return true;
+      auto* compare = llvm::dyn_cast<llvm::ICmpInst>(part.value);
+      return compare && llvm::all_of(compare->operands(), [&](llvm::Value* side) {
+               return movesEvenly(analyses_.evolution.getSCEV(side));
+             });
+    };
+    auto guards = llvm::make_filter_range(
+        llvm::map_range(blocks_, [&](BasicBlock* block) { return checkAt(block); }),
+        [&](BranchInst* check) { return sureGuards_.contains(check); });
+    return !guards.empty() && llvm::all_of(guards, [&](BranchInst* guard) {
+      return llvm::all_of(stayConditionsOf(*guard, loop_), isRemovable);
+    });
+  }
+
+  /// Whether a value will be a line once what never changes has left the loop.
+  bool movesEvenly(const llvm::SCEV* value) {
+    return !llvm::SCEVExprContains(value, [&](const llvm::SCEV* part) {
+      if (const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(part))
+        return dependenceOf(unknown->getValue()) != Dependence::Nothing;
+      bool keepsLine = llvm::isa<llvm::SCEVAddExpr, llvm::SCEVAddRecExpr, llvm::SCEVCastExpr>(part);
+      return !keepsLine && analyses_.evolution.containsAddRecurrence(part) &&
+             !analyses_.evolution.isLoopInvariant(part, &loop_);
     });
   }
 
@@ -158,7 +211,13 @@ private:
         choice->getTerminator(),
         BranchInst::Create(fastEntry, slowEntry, llvm::ConstantInt::getTrue(choice->getContext())));
     analyses_.dominators.recalculate(*choice->getParent());
-    markRarelyRun(*slow);
+    for (llvm::Loop* inner : slow->getLoopsInPreorder()) markRarelyRun(*inner);
+    // The slow copy of a nest needs no fast copies inside it.
+    for (BasicBlock* block : slowBlocks) {
+      if (!block->getTerminator()->getMetadata(LoopGuardMetadata)) continue;
+      llvm::cast<BranchInst>(block->getTerminator())
+          ->setCondition(llvm::ConstantInt::getFalse(block->getContext()));
+    }
     return *slowEntry;
   }
 
@@ -211,6 +270,9 @@ private:
     for (BasicBlock* block : blocks_) {
       if (block == load.getParent()) return true;
       auto* branch = llvm::dyn_cast<BranchInst>(block->getTerminator());
+      // An inner loop may hold the check that the load relies on.
+      if (branch && analyses_.loops.getLoopDepth(branch->getSuccessor(0)) > loop_.getLoopDepth())
+        return false;
       if (branch &&
           (branch->isUnconditional() || llvm::isa<llvm::Constant>(branch->getCondition())))
         continue;
@@ -236,6 +298,7 @@ private:
     size_t count = parts.size();
     llvm::erase_if(parts, guardAgainst);
     if (parts.size() == count) return false;
+    isSure_ &= !loop_.isInnermost() || analyses_.dominators.dominates(block, loop_.getLoopLatch());
     llvm::IRBuilder<> builder(check);
     llvm::Value* stays = builder.getTrue();
     for (StayCondition part : parts) {
@@ -264,7 +327,7 @@ private:
     for (BasicBlock* block : blocks_) {
       for (Instruction& instruction : *block) {
         bool isIndex = llvm::isa<llvm::ZExtInst, llvm::SExtInst>(instruction) &&
-                       llvm::any_of(instruction.users(), llvm::IsaPred<llvm::GetElementPtrInst>);
+                       feedsAddress(instruction, loop_.isInnermost() ? 0 : LongestWayToAddress);
         if (isIndex && guard.isLine(&instruction) &&
             !analyses_.evolution.isLoopInvariant(analyses_.evolution.getSCEV(&instruction),
                                                  &loop_) &&
@@ -287,7 +350,10 @@ private:
   llvm::Loop& loop_;
   LoopAnalyses analyses_;
   llvm::AAResults& aliases_;
-  /// Each comes after those that dominate it.
+  SureGuards& sureGuards_;
+  /// Whether all that the guard assumes so far is what every round needs.
+  bool isSure_ = false;
+  /// Those that are worked on. Each comes after those that dominate it.
   SmallVector<BasicBlock*> blocks_;
   SmallVector<Instruction*> writes_;
   DenseSet<llvm::Metadata*> scopesOfOneRound_;
@@ -303,10 +369,12 @@ llvm::PreservedAnalyses CloneLoops::run(llvm::Function& function,
                      analyses.getResult<llvm::ScalarEvolutionAnalysis>(function)};
   llvm::AAResults& aliases = analyses.getResult<llvm::AAManager>(function);
   bool isChanged = false;
-  for (llvm::Loop* loop : found.loops.getLoopsInPreorder()) {
-    if (!loop->isInnermost() || isRarelyRun(*loop)) continue;
-    llvm::formLCSSA(*loop, found.dominators, &found.loops, &found.evolution);
-    isChanged |= LoopCloner(*loop, found, aliases).run();
+  SureGuards sureGuards;
+  SmallVector<llvm::Loop*, 4> outerFirst = found.loops.getLoopsInPreorder();
+  for (llvm::Loop* loop : llvm::reverse(outerFirst)) {
+    if (isRarelyRun(*loop) || (!loop->isInnermost() && sureGuards.empty())) continue;
+    llvm::formLCSSARecursively(*loop, found.dominators, &found.loops, &found.evolution);
+    isChanged |= LoopCloner(*loop, found, aliases, sureGuards).run();
   }
   return isChanged ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
 }

@@ -21,6 +21,8 @@ void split(StayCondition condition, SmallVector<StayCondition, 2>& parts) {
   llvm::Value* left = nullptr;
   llvm::Value* right = nullptr;
   if (match(condition.value, m_Not(m_Value(left)))) return split({left, !condition.staysIf}, parts);
+  if (match(condition.value, m_Freeze(m_Value(left))))
+    return split({left, condition.staysIf}, parts);
   bool isJoined = condition.staysIf
                       ? match(condition.value, m_LogicalAnd(m_Value(left), m_Value(right)))
                       : match(condition.value, m_LogicalOr(m_Value(left), m_Value(right)));
@@ -69,7 +71,17 @@ void LoopGuard::commit() {
   branch->setMetadata(llvm::LLVMContext::MD_prof,
                       llvm::MDBuilder(test->getContext()).createLikelyBranchWeights());
   llvm::ReplaceInstWithInst(test->getTerminator(), branch);
+  branches_.push_back(branch);
   builder_.SetInsertPoint(end());
+}
+
+/// The one operand of a 64-bit sum that is not invariant, if `value` is such a sum.
+const SCEV* LoopGuard::movingAddendOf(const SCEV* value) const {
+  if (!llvm::isa<llvm::SCEVAddExpr>(value) || !value->getType()->isIntegerTy(64)) return nullptr;
+  auto moving = llvm::filter_to_vector(value->operands(), [&](const SCEV* part) {
+    return !evolution_.isLoopInvariant(part, &loop_);
+  });
+  return moving.size() == 1 ? moving.front() : nullptr;
 }
 
 bool LoopGuard::isLine(const SCEV* value) const {
@@ -78,6 +90,8 @@ bool LoopGuard::isLine(const SCEV* value) const {
     return llvm::SCEVExpander(evolution_, "guard").isSafeToExpandAt(value, end());
   if (llvm::isa<llvm::SCEVZeroExtendExpr, llvm::SCEVSignExtendExpr>(value))
     return isLine(llvm::cast<llvm::SCEVCastExpr>(value)->getOperand());
+  if (movingAddendOf(value))
+    return llvm::all_of(value->operands(), [&](const SCEV* part) { return isLine(part); });
   const auto* recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(value);
   return recurrence && recurrence->getLoop() == &loop_ && recurrence->isAffine() &&
          isLine(recurrence->getStart()) && isLine(recurrence->getStepRecurrence(evolution_));
@@ -91,6 +105,13 @@ LoopGuard::Line LoopGuard::lineOf(const SCEV* value) {
   if (const auto* recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(value))
     return {expand(recurrence->getStart(), INT32_MAX),
             expand(recurrence->getStepRecurrence(evolution_), LargestStep)};
+  if (const SCEV* moving = movingAddendOf(value)) {
+    auto addend = std::make_shared<const Line>(lineOf(moving));
+    llvm::Value* start = builder_.CreateAdd(
+        addend->start, expand(evolution_.getMinusSCEV(value, moving), INT32_MAX));
+    requireWithin(start, INT32_MIN, INT32_MAX);
+    return {.start = start, .step = addend->step, .addend = addend};
+  }
   Line line = lineOf(llvm::cast<llvm::SCEVCastExpr>(value)->getOperand());
   if (llvm::isa<llvm::SCEVZeroExtendExpr>(value)) line.lowest = 0;
   return line;
@@ -119,6 +140,7 @@ void LoopGuard::requireWithin(llvm::Value* value, int64_t lowest, int64_t highes
 
 /// A line that is in range at both ends is in range between them.
 void LoopGuard::requireInRangeUntil(const Line& line, llvm::Value* lastRound) {
+  if (line.addend) requireInRangeUntil(*line.addend, lastRound);
   if (line.lowest > INT32_MIN)
     require(builder_.CreateICmpSGE(line.start, builder_.getInt64(line.lowest)));
   auto* step = llvm::dyn_cast<llvm::ConstantInt>(line.step);
@@ -136,6 +158,7 @@ void LoopGuard::requireInRange(const Line& line, const llvm::BasicBlock* block) 
 std::optional<int64_t> LoopGuard::constantStep(llvm::Value* value) const {
   const SCEV* evolution = evolution_.getSCEV(value);
   if (evolution_.isLoopInvariant(evolution, &loop_)) return 0;
+  if (const SCEV* moving = movingAddendOf(evolution)) evolution = moving;
   if (const auto* cast = llvm::dyn_cast<llvm::SCEVCastExpr>(evolution))
     evolution = cast->getOperand();
   const auto* step = llvm::dyn_cast<llvm::SCEVConstant>(

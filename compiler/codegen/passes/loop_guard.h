@@ -38,6 +38,8 @@ public:
     llvm::Value* step = nullptr;
     /// The value that it stands for is right only while the line stays within `lowest..INT32_MAX`.
     int64_t lowest = INT32_MIN;
+    /// If it is the sum of a line and an invariant, that line, which must stay in its own range.
+    std::shared_ptr<const Line> addend;
   };
 
   LoopGuard(llvm::Loop& loop, llvm::BasicBlock& slowEntry, LoopAnalyses analyses);
@@ -45,6 +47,8 @@ public:
   void require(llvm::Value* condition);
   /// Branches on what has been required so far, so that what is added next may rely on it.
   void commit();
+  /// The branches that `commit` has made.
+  ArrayRef<llvm::BranchInst*> branches() const { return branches_; }
   llvm::Instruction* end() const { return loop_.getLoopPreheader()->getTerminator(); }
 
   /// Whether `value` is a line, which can be asked without changing anything.
@@ -68,6 +72,7 @@ private:
 
   bool isLine(const llvm::SCEV* value) const;
   Line lineOf(const llvm::SCEV* value);
+  const llvm::SCEV* movingAddendOf(const llvm::SCEV* value) const;
   bool comparesLines(StayCondition condition) const;
   std::optional<unsigned> movingAddressOf(StayCondition condition) const;
   void requireAlwaysOfAddress(StayCondition condition, unsigned side, llvm::Value* lastRound);
@@ -87,6 +92,7 @@ private:
   llvm::IRBuilder<llvm::InstSimplifyFolder> builder_;
   llvm::Value* required_ = nullptr;
   SmallVector<CountedExit, 2> exits_;
+  SmallVector<llvm::BranchInst*, 2> branches_;
 };
 
 } // namespace glen::codegen

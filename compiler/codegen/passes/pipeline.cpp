@@ -126,8 +126,8 @@ private:
     passes.addPass(PeelWindows());
     passes.addPass(CloneLoops());
     passes.addPass(RejoinWords());
-    add(passes,
-        "simplifycfg,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop(indvars,loop-idiom)");
+    add(passes, "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop("
+                "indvars,loop-idiom)");
     return passes;
   }
 

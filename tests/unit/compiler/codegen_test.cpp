@@ -1,4 +1,5 @@
 #include "codegen/codegen.h"
+#include "codegen/partition.h"
 #include "opt/optimize.h"
 #include "pipeline.h"
 
@@ -43,6 +44,50 @@ TEST_F(Codegen, TheHeaderDeclaresWhatIsExported) {
   std::string header = writeHeader(*module_);
   EXPECT_TRUE(StringRef(header).contains("int64_t twice(int64_t")) << header;
   EXPECT_FALSE(StringRef(header).contains("hidden")) << header;
+}
+
+class Partitions : public Pipeline {
+protected:
+  /// `main` calls each of `count` functions once, and each has `statements` statements.
+  Partition partitionOf(int count, int statements) {
+    std::string source;
+    std::string calls;
+    for (int index = 0; index < count; ++index) {
+      source += format("func f{0}(x int) {{", index);
+      for (int statement = 0; statement < statements; ++statement) source += "set x *= x;";
+      source += "}";
+      calls += format("f{0}(1);", index);
+    }
+    instantiate(source + "exported func main() {" + calls + "}");
+    return {*module_, /*optimizes=*/true, /*mayDivide=*/true};
+  }
+
+  ir::FunctionId idOf(StringRef symbol) {
+    auto ids = module_->functions.ids();
+    return *llvm::find_if(ids, [&](auto id) { return module_->functions[id].symbol == symbol; });
+  }
+};
+
+TEST_F(Partitions, ASmallProgramIsOnePartAndAllMayBeInlined) {
+  Partition partition = partitionOf(3, 50);
+  EXPECT_EQ(partition.partCount(), 1U);
+  EXPECT_FALSE(partition.staysOutOfCaller(idOf("main.f2")));
+}
+
+TEST_F(Partitions, ACallerTakesInOnlySoMuch) {
+  Partition partition = partitionOf(200, 50);
+  EXPECT_GT(partition.partCount(), 1U);
+  EXPECT_FALSE(partition.homeOf(idOf("main.f0")));
+  EXPECT_TRUE(partition.staysOutOfCaller(idOf("main.f199")));
+  EXPECT_TRUE(partition.homeOf(idOf("main.f199")));
+}
+
+TEST_F(Partitions, AnOversizedFunctionIsAlone) {
+  Partition partition = partitionOf(1, 10'000);
+  PartId home = partition.homeOf(idOf("main.f0"));
+  EXPECT_TRUE(partition.isOversized(home));
+  EXPECT_EQ(partition.membersOf(home).size(), 1U);
+  EXPECT_FALSE(partition.isOversized(partition.homeOf(module_->entry)));
 }
 
 class CloneLoops : public Codegen {

@@ -6,7 +6,7 @@ install(TARGETS glen_runtime glen_debug_runtime DESTINATION lib/glen)
 install(FILES ${GLEN_UNWINDERS} DESTINATION lib/glen)
 install(DIRECTORY stdlib DESTINATION lib/glen)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/glen)
-install(DIRECTORY docs examples DESTINATION share/doc/glen)
+install(DIRECTORY docs editors examples DESTINATION share/doc/glen)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_NAME glen)

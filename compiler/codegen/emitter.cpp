@@ -132,6 +132,8 @@ void Emitter::describeAccess(llvm::Instruction* access, const Address& address, 
   leaf.isInEnum |= address.isInEnum;
   if (address.isTyped)
     access->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(leaf, address.container));
+  else if (!llvm::isa<llvm::AllocaInst>(address.pointer->stripInBoundsOffsets()))
+    access->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.ofAnyData());
   if (!llvm::isa<llvm::LoadInst>(access)) return;
   access->setMetadata(llvm::LLVMContext::MD_alias_scope, address.frozenIn);
   llvm::MDBuilder metadata(module.context);

@@ -12,7 +12,7 @@ struct Address {
   /// Null for memory that is never stale.
   llvm::Value* guard = nullptr;
   Container container;
-  /// False for the stack and for raw memory, whose accesses may meet any other.
+  /// False for the stack and for raw memory, whose accesses may meet those of any value.
   bool isTyped = false;
   bool isInEnum = false;
   bool isPacked = false;

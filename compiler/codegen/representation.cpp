@@ -123,7 +123,10 @@ void Representations::addEnumLeaves(Representation& whole, TypeId type) {
 }
 
 AliasTags::AliasTags(llvm::LLVMContext& context, ir::Types& types)
-    : builder_(context), types_(types), root_(builder_.createTBAARoot("glen")) {}
+    : builder_(context), types_(types), root_(builder_.createTBAARoot("glen")),
+      data_(node("data", root_)) {}
+
+llvm::MDNode* AliasTags::ofAnyData() { return builder_.createTBAAStructTagNode(data_, data_, 0); }
 
 llvm::MDNode* AliasTags::node(StringRef name, llvm::MDNode* parent) {
   return builder_.createTBAAScalarTypeNode(name, parent);
@@ -149,7 +152,7 @@ llvm::MDNode* AliasTags::of(const Leaf& leaf, Container container) {
     name.clear();
     llvm::raw_string_ostream(name) << *scalar;
   }
-  llvm::MDNode* type = node(name, root_);
+  llvm::MDNode* type = node(name, data_);
   // Two types may have one name, which only makes their accesses meet.
   if (container.type && types_.is(container.type, TypeKind::Array))
     type = node(types_.name(container.type), type);

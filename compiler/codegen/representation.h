@@ -63,6 +63,8 @@ public:
   AliasTags(llvm::LLVMContext& context, ir::Types& types);
 
   llvm::MDNode* of(Hidden field);
+  /// For an access that may meet any value, but no header.
+  llvm::MDNode* ofAnyData();
   llvm::MDNode* of(const Leaf& leaf, Container container);
 
   /// Whether a load with this tag is of a header or of an object's own field, and so needs nothing
@@ -76,6 +78,7 @@ private:
   llvm::MDBuilder builder_;
   ir::Types& types_;
   llvm::MDNode* root_;
+  llvm::MDNode* data_;
   DenseMap<std::tuple<llvm::Type*, ir::TypeId, uint32_t>, llvm::MDNode*> tags_;
   std::array<llvm::MDNode*, 6> hidden_{};
 };

@@ -23,29 +23,29 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
   Target target = requests_[id].target;
   WorkingOn working(module_.functions[id].location);
   ir::Function& function = program_.functions[target.function];
-  ir::Body& generic = *function.body;
-  ir::Body body{.locals = generic.locals, .pureBlocks = generic.pureBlocks};
+  // A function with no other instance gives its body up. Witnesses look into an adapter's.
+  bool isOnlyInstance = function.generics->empty() && function.kind != ir::FunctionKind::Adapter;
+  ir::Body body = isOnlyInstance ? std::exchange(*function.body, {}) : *function.body;
+  const ir::Body& generic = isOnlyInstance ? body : *function.body;
   for (ir::Local& local : body.locals) {
-    local.type = types_.substitute(local.type, target.environment->substitution());
+    if (!isOnlyInstance)
+      local.type = types_.substitute(local.type, target.environment->substitution());
     if (!std::exchange(isChecked_.grow(local.type), 1)) checkType(local.type, local.location);
   }
   checkFrame(body);
-  body.blocks.reserve(generic.blocks.size());
-  for (const ir::Block& block : generic.blocks) {
-    std::vector<Instruction> instructions;
-    instructions.reserve(block.instructions.size());
-    // The body drops its parameters, so it needs its own copies of those that are lent.
-    for (size_t index :
-         llvm::seq(body.blocks.empty() ? module_.functions[id].signature.parameters.size() : 0))
-      if (types_.isCopyable(body.locals[LocalId(index)].type))
-        count(Op::Retain, LocalId(index), block.instructions.front(), body, instructions);
+  std::vector<Instruction> instructions;
+  // The body drops its parameters, so it needs its own copies of those that are lent.
+  for (size_t index : llvm::seq(module_.functions[id].signature.parameters.size()))
+    if (types_.isCopyable(body.locals[LocalId(index)].type))
+      count(Op::Retain, LocalId(index), body.blocks.begin()->instructions.front(), body,
+            instructions);
+  for (ir::Block& block : body.blocks) {
     for (const Instruction& instruction : block.instructions)
       instantiate(instruction, generic, body, *target.environment, instructions);
-    body.blocks.add({std::move(instructions), block.isInLoop});
+    block.instructions = instructions;
+    instructions.clear();
   }
   module_.functions[id].body = std::move(body);
-  // No other instance will need these, and the next one can have their memory.
-  if (function.generics->empty() && function.kind != ir::FunctionKind::Adapter) generic.blocks = {};
 }
 
 /// A place in the library's code, or else the user's call that led to it.

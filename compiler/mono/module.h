@@ -55,7 +55,7 @@ struct Module {
 };
 
 /// Instantiates what `main`, the exported functions and the constants reach.
-/// The program must have no errors, and no regions. Its functions may lose their instructions.
+/// The program must have no errors, and no regions. Its functions may be left with empty bodies.
 std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnostics);
 
 /// Something that runs code: a function, or the dropping of a type.

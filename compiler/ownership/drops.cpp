@@ -19,9 +19,12 @@ class DropInserter {
 public:
   DropInserter(ir::Program& program, ir::FunctionId id, Diagnostics& diagnostics)
       : program_(program), types_(program.types), id_(id), body_(*program.functions[id].body),
-        diagnostics_(diagnostics), onEntry_(body_.blocks.size()), onExit_(body_.blocks.size()) {}
+        diagnostics_(diagnostics) {}
 
   void run() {
+    auto needsDrop = [&](const ir::Local& local) { return types_.needsDrop(local.type); };
+    if (llvm::none_of(body_.locals, needsDrop)) return;
+    onEntry_ = onExit_ = IdVector<BlockId, Moved>(body_.blocks.size());
     Instructions rewritten;
     for (BlockId id : body_.blocks.ids()) {
       Moved moved = onEntry_[id];

@@ -211,7 +211,7 @@ void FunctionChecker::judge(const Obligation& obligation) {
         .error(ErrorKind::RegionOpened, obligation.location,
                "a pointer into the opened isolate could outlast this call, in its result or in "
                "another argument")
-        .help("give back a copy, or an index");
+        .help("give back a copy or an index, and pass in only new objects or isolates");
   } else if (!solver_.isFrozen(region)) {
     for (Region other : obligation.others) {
       if (solver_.isFrozen(other)) continue;
@@ -278,6 +278,7 @@ void FunctionChecker::spellOut() {
   table.parameters = parameters.empty() ? "" : "<" + llvm::join(parameters, ", ") + ">";
   for (ir::LocalId id : body_.locals.ids())
     table.localTypes.add(shapes_.describe(typeOf(id), locals_[id], nameOf));
+  table.locals = body_.locals;
   table.resultType = shapes_.describe(function_.signature.result.id, result_, nameOf);
 }
 

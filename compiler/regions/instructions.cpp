@@ -50,6 +50,7 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
       locals_[result] = types_.is(typeOf(source), TypeKind::Isolate)
                             ? uniformShape(typeOf(result), created(location))
                             : locals_[source];
+      if (types_.is(typeOf(source), TypeKind::Isolate)) freshResults_.insert(result);
       return;
     }
     case Op::Isolate: return visitIsolate(instruction);

@@ -15,6 +15,8 @@ struct FunctionRegions {
   std::string parameters;
   std::string resultType;
   IdVector<ir::LocalId, std::string> localTypes;
+  /// As they were when they were checked.
+  IdVector<ir::LocalId, ir::Local> locals;
 };
 
 /// A side table, which no later stage sees.

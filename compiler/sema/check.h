@@ -25,6 +25,7 @@ struct Input {
   /// Whether some source could not be read or found, so that an unknown name proves nothing.
   bool isIncomplete = false;
   /// Gives the name of a package, loaded or not, that declares a public name.
+  /// It is empty for a file beside the program that is not part of it.
   std::function<std::optional<std::string>(Symbol)> findPackageOf;
   /// Library bodies are otherwise checked only when they are reached.
   bool checksWholeLibrary = false;

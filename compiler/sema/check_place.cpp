@@ -58,7 +58,9 @@ Expr* BodyChecker::reportNoField(Expr* owner, Node member) {
   if (types_.is(type, TypeKind::Isolate)) {
     return failed(ErrorKind::RegionIsolate, member.location(),
                   "an isolate is closed, unless a local owns it and opens it",
-                  "open it for a call with `.rw` or `.imm`, or move it into a plain local");
+                  isMovable(owner)
+                      ? "open it for a call with `.rw` or `.imm`, or move it into a plain local"
+                      : "take it out into a local first, with `set`, `pop` or a pattern");
   }
   SmallVector<Symbol> names;
   const ir::Nominal* nominal = types_.nominalOf(type);

@@ -213,6 +213,10 @@ Diagnostic BodyChecker::explainMismatch(Expr* expr, TypeId type, Passing passing
     mismatch.help(format("write `ref {0}`", name));
   } else if (isMovable(expr) && converts(expr, Passing::Argument)) {
     mismatch.help(format("a receiver is borrowed; to move it, write `({0})`", name));
+  } else if (found == types_.borrow(type) && expr->kind == ExprKind::Variable &&
+             expr->variable->isBoundByPattern) {
+    mismatch.help("a pattern borrows from a bare name; to move out of one, write it in "
+                  "parentheses, as in `match (x)`");
   } else if (found == types_.borrow(type) && expr->isPlace()) {
     mismatch.help("a value leaves a field or an element only by `set`, `pop` or a pattern");
   } else if (types_.is(type, TypeKind::Borrow) && types_[type].element() == found) {

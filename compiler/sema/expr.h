@@ -18,6 +18,7 @@ struct Variable {
   /// Why its parts cannot be set, if they cannot.
   const char* whyPartsAreFixed = nullptr;
   bool isScoped = false;
+  bool isBoundByPattern = false;
 
   // These are known once the whole function is checked.
   bool isAssigned = false;

@@ -192,12 +192,14 @@ void Loader::indexPackagesUnder(const std::string& folder, const std::string& na
         llvm::all_of(last, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
       indexPackagesUnder(path, name.empty() ? last.str() : format("{0}.{1}", name, last),
                          depth + 1);
-    else if (isSourceName(path) && !name.empty() && !isInPrelude)
+    else if (isSourceName(path) && !isInPrelude &&
+             (!name.empty() || !fs::is_directory(paths_.path)))
       indexFile(path, name);
   }
 }
 
 void Loader::indexFile(const std::string& path, const std::string& package) {
+  if (paths_.unsaved.contains(path)) return;
   auto contents = llvm::MemoryBuffer::getFile(path);
   if (!contents) return;
   Sources sources;

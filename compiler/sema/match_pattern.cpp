@@ -53,6 +53,7 @@ void BodyChecker::bind(const Pattern& pattern, Subject subject, Exprs& statement
   Location location = pattern.location;
   auto value = [&] { return subject.isOwned ? move(subject.place) : borrow(subject.place); };
   if (pattern.variable) {
+    pattern.variable->isBoundByPattern = true;
     statements.push_back(declare(pattern.variable, coerce(value(), pattern.type)));
   } else if (pattern.kind == Kind::Any && pattern.expr) {
     statements.push_back(store(pattern.expr, coerce(value(), pattern.expr->type), location));

@@ -121,8 +121,8 @@ std::string Names::suggest(ArrayRef<Namespace> spaces, Symbol name, FileId from,
                            ArrayRef<Symbol> localNames) const {
   // A search takes time, which is wasted on errors that will not be shown.
   if (diagnostics_.count() > 2 * limits::ErrorsShown) return "";
-  if (std::optional<std::string> package = input_.findPackageOf(name))
-    return format("add `import {0}.*;`", *package);
+  std::optional<std::string> package = input_.findPackageOf(name);
+  if (package && !package->empty()) return format("add `import {0}.*;`", *package);
   if (StringRef translated = translate(name); !translated.empty())
     return format("Glen calls it `{0}`", translated);
 
@@ -134,7 +134,10 @@ std::string Names::suggest(ArrayRef<Namespace> spaces, Symbol name, FileId from,
     }
   }
   Symbol nearest = nearestSpelling(name, candidates);
-  return nearest ? format("did you mean `{0}`?", nearest) : "";
+  std::string advice = nearest ? format("did you mean `{0}`?", nearest) : "";
+  if (!package) return advice;
+  return advice + (nearest ? " Also, a" : "a") +
+         " file beside this one declares it; to build them together, name their folder";
 }
 
 } // namespace glen::sema

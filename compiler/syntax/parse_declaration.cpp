@@ -33,6 +33,12 @@ void Parser::parseFile() {
   }
 }
 
+/// A guess, for broken code: the words that start a declaration can also start a statement.
+bool Parser::atDeclaration() const {
+  if (at(word::Unsafe) && !at(word::Func, 1)) return false;
+  return startsDeclaration(peek()) && !at(word::Block, 1) && !at(TokenKind::Assign, 1);
+}
+
 /// Moves to the next declaration: the first after the error that is outside all brackets, or that
 /// starts a line as the broken one did. The second rule serves when braces do not balance.
 void Parser::recover(size_t declarationStart) {
@@ -41,13 +47,11 @@ void Parser::recover(size_t declarationStart) {
   size_t errorAt = std::max(at_, declarationStart + 1);
   size_t insideUntil = 0;
   for (at_ = declarationStart; !at(TokenKind::End); ++at_) {
-    if (at_ >= errorAt && startsDeclaration(peek())) {
+    if (at_ >= errorAt && atDeclaration()) {
       const Token& previous = tokens_[at_ - 1];
       bool followsEnd = previous.kind == TokenKind::CloseBrace ||
                         previous.kind == TokenKind::Semicolon || previous.kind == TokenKind::Error;
-      bool namesSomething = !at(word::Unsafe) || at(word::Func, 1);
-      bool isPlausible = namesSomething && !at(word::Block, 1) && !at(TokenKind::Assign, 1);
-      if (followsEnd && isPlausible && at_ > insideUntil) return;
+      if (followsEnd && at_ > insideUntil) return;
     }
     if (at(TokenKind::OpenBrace)) insideUntil = std::max<size_t>(insideUntil, peek().closer);
   }

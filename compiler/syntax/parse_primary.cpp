@@ -98,6 +98,8 @@ Node Parser::parseNumber(Location location, NodeFlag sign) {
     failExpected("a number");
   const Token& token = advance();
   StringRef text = spelling(token.symbol);
+  if (llvm::all_of(text, llvm::isDigit))
+    return make(NodeKind::Integer, Name{token.symbol, location}, Node(), sign);
   bool isHex = text.starts_with_insensitive("0x");
   bool isBinary = text.starts_with_insensitive("0b");
   StringRef digits = text.take_front(text.find_first_of(isHex ? "iu" : "iuf"));

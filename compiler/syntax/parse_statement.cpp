@@ -20,12 +20,11 @@ Node Parser::parseBlock(size_t head) {
       isValued = false;
       continue;
     }
-    if (at(word::Func) && atName(1) && (at(TokenKind::OpenParen, 2) || at(TokenKind::Less, 2))) {
-      if (isClosed)
-        fail(ErrorKind::SyntaxMisplaced, here(), "a function cannot be declared inside another",
-             "move it outside, or write a lambda");
+    if (!isClosed && atDeclaration())
       fail(ErrorKind::SyntaxExpected, location, "this `{` is never closed");
-    }
+    if (at(word::Func) && atName(1) && (at(TokenKind::OpenParen, 2) || at(TokenKind::Less, 2)))
+      fail(ErrorKind::SyntaxMisplaced, here(), "a function cannot be declared inside another",
+           "move it outside, or write a lambda");
     noteItem();
     bool isBlockForm = atBlockForm();
     Node statement = isBlockForm ? parseBlockForm() : parseStatement();

@@ -117,6 +117,7 @@ private:
 
   // parse_declaration.cpp
   void parseDeclaration();
+  bool atDeclaration() const;
   void recover(size_t declarationStart);
   Modifiers parseModifiers();
   Heading beginHeading(const Modifiers& modifiers) const;

@@ -12,7 +12,4 @@ std::vector<std::string> findSources(const std::string& path);
 
 std::string readSource(const std::string& path);
 
-/// Replaces the contents of the file that `path` leads to in one step, and keeps its permissions.
-void replaceSource(const std::string& path, StringRef contents);
-
 } // namespace glen::tools

@@ -39,6 +39,7 @@ class DebuggingTest(CommandTest):
         self.assert_shows(output, "count = 3", 'title = "fleet 3"', "p = {x = 1.5, y = 2}",
                           "numbers = {4, 5}", '$1 = "Tern"', "$2 = 5", "items = {4, 5}",
                           "extra = 3")
+        self.assertRegex(output, r"stale = .*Cannot access memory at address 0x")
 
     def test_the_script_shows_nested_values(self) -> None:
         output = self.gdb(f"break fleet.glen:{line_of('println(inner)')}", "run", "info locals",

@@ -52,6 +52,11 @@ class CompileErrorTest(CommandTest):
             """)
         self.assertIn("&tern", message)
 
+        def test_a_name_from_the_next_file_suggests_building_the_folder(self) -> None:
+        self.write("helpers.glen", "func twice(n int) int { n * 2 }\n")
+        message = self.message_for("exported func main() { println(twice(2)); }\n")
+        self.assertIn("name their folder", message)
+
     def test_one_run_reports_each_function_once(self) -> None:
         message = self.message_for("""\
             func first() int { 1 + ; }

@@ -16,6 +16,13 @@ constexpr uint64_t MostShownBytes = 32 << 10;
 /// From the address of an owner or a reference to that of its cell.
 constexpr std::array<uint64_t, 4> ToCell{DW_OP_deref, DW_OP_constu, abi::AddressMask, DW_OP_and};
 
+/// The same, but to address 0 if the cell no longer has the reference's generation.
+constexpr std::array<uint64_t, 14> ToLiveCell{
+    DW_OP_deref, DW_OP_dup,  DW_OP_constu,     abi::AddressMask,
+    DW_OP_and,   DW_OP_swap, DW_OP_constu,     abi::GenerationShift,
+    DW_OP_shr,   DW_OP_over, DW_OP_deref_size, sizeof(uint16_t),
+    DW_OP_eq,    DW_OP_mul};
+
 Steps operator+(Steps steps, ArrayRef<uint64_t> more) {
   llvm::append_range(steps, more);
   return steps;
@@ -52,7 +59,7 @@ DebugTypes::Shown DebugTypes::shown(TypeId id) {
   }
   if (module_.program.isLibrary(*nominal)) return {stored(id), {}};
   Shown whole{showStruct(target), {}};
-  if (types_.isObject(target)) llvm::append_range(whole.steps, ToCell);
+  if (types_.isObject(target)) llvm::append_range(whole.steps, ToLiveCell);
   return whole;
 }
 
@@ -80,7 +87,7 @@ llvm::DIType* DebugTypes::sequenceOf(TypeId id) {
     first = value + Steps{DW_OP_deref};
     count = loadInt(value, 2 * sizeof(void*));
   } else if (isList || type.kind == TypeKind::Array || type.kind == TypeKind::SharedArray) {
-    Steps cell = value + ToCell;
+    Steps cell = type.kind == TypeKind::SharedArray ? value + ToCell : value + ToLiveCell;
     if (isList) cell = cell + Steps{DW_OP_plus_uconst, sizeof(abi::Header)} + ToCell;
     first = cell + Steps{DW_OP_plus_uconst, sizeof(abi::ArrayHeader)};
     count = loadInt(cell, offsetof(abi::Header, typeIdOrLength));

@@ -1,6 +1,7 @@
 #include "tools/format/command.h"
 
 #include "support/refusal.h"
+#include "support/write_file.h"
 #include "tools/format/format.h"
 #include "tools/source_files.h"
 
@@ -21,7 +22,7 @@ bool formatFile(const std::string& path, bool onlyChecks) {
   if (onlyChecks)
     llvm::outs() << path << '\n';
   else
-    replaceSource(path, *text);
+    rewriteFile(path, *text);
   return !onlyChecks;
 }
 

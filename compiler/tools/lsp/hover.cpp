@@ -86,7 +86,7 @@ private:
   std::optional<std::string> typeWithRegions() const {
     if (!regions_) return std::nullopt;
     for (ir::LocalId id : regions_->localTypes.ids()) {
-      const ir::Local& local = function().body->locals[id];
+      const ir::Local& local = regions_->locals[id];
       if (local.location == entity_.declaration && local.name == entity_.name &&
           local.type == entity_.type)
         return regions_->localTypes[id];

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from harness.case import main_file
-from harness.compiler import Compiler, add_compiler_option
+from harness.compiler import IS_SANITIZED, Compiler, add_compiler_option
 from harness.failure import Failure
 from harness.layout import TESTS
 from harness.process import map_on_all_cores
@@ -39,7 +39,8 @@ def succeeds(action: Checker, compiler: Compiler, case: Path) -> bool:
 
 
 def apply_to_all(action: Checker, compiler: Compiler, cases: list[Path]) -> bool:
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_BYTES, MEMORY_LIMIT_BYTES))
+    if not IS_SANITIZED:
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT_BYTES, MEMORY_LIMIT_BYTES))
     results = map_on_all_cores(partial(succeeds, action, compiler), cases)
     print(f"{results.count(False)} of {len(results)} cases failed")
     return all(results)

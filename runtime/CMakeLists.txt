@@ -81,4 +81,4 @@ set(printers ${CMAKE_CURRENT_SOURCE_DIR}/debug/gdb_printers.py)
 glen_runtime_library(glen_debug_runtime glendebug debug/call_stack.cpp)
 set_source_files_properties(debug/call_stack.cpp PROPERTIES OBJECT_DEPENDS ${printers})
 target_compile_definitions(glen_debug_runtime PRIVATE
-  GLEN_BACKTRACE_HEADER=<${gcc_folder}/include/backtrace.h> GLEN_GDB_PRINTERS="${printers}")
+  GLEN_BACKTRACE_HEADER="${gcc_folder}/include/backtrace.h" GLEN_GDB_PRINTERS="${printers}")

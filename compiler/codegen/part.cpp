@@ -82,6 +82,10 @@ void Part::optimize() {
 }
 
 llvm::SmallString<0> Part::emit(llvm::CodeGenFileType type) {
+  if (optimizes) {
+    llvm::for_each(module, threadDispatch);
+    verify("before machine code");
+  }
   llvm::SmallString<0> buffer;
   llvm::raw_svector_ostream out(buffer);
   llvm::legacy::PassManager passes;

@@ -165,6 +165,19 @@ llvm::MDNode* AliasTags::of(const Leaf& leaf, Container container) {
 
 bool AliasTags::isHeader(const llvm::MDNode* tag) { return nameOf(tag).starts_with("header "); }
 
+/// The kinds of memory form a tree, and two meet if one contains the other.
+bool AliasTags::canMeet(const llvm::MDNode* tag, const llvm::MDNode* other) {
+  // The second operand of a tag is its kind, and that of a kind is its parent.
+  auto above = [](const llvm::MDNode* node) {
+    return node->getNumOperands() > 1 ? llvm::cast<llvm::MDNode>(node->getOperand(1)) : nullptr;
+  };
+  auto isWithin = [&](const llvm::MDNode* inner, const llvm::MDNode* outer) {
+    while (inner && inner != outer) inner = above(inner);
+    return inner != nullptr;
+  };
+  return isWithin(above(tag), above(other)) || isWithin(above(other), above(tag));
+}
+
 bool AliasTags::isFixedPartOfObject(const llvm::MDNode* tag) {
   return isHeader(tag) || nameOf(tag).starts_with("field ");
 }

@@ -71,6 +71,7 @@ public:
   /// but a live object to be safe.
   static bool isFixedPartOfObject(const llvm::MDNode* tag);
   static bool isHeader(const llvm::MDNode* tag);
+  static bool canMeet(const llvm::MDNode* tag, const llvm::MDNode* other);
 
 private:
   llvm::MDNode* node(StringRef name, llvm::MDNode* parent);

@@ -22,7 +22,8 @@ public:
       isUncounted_[LocalId(index)] = isSteady(LocalId(index));
   }
 
-  void findOutlastedCopies(Effects& effects) {
+  void findOutlastedCopies(Effects& effects, const Invalidated& ofWholeFunction) {
+    ofWholeFunction_ = ofWholeFunction;
     for (const ir::Block& block : body_.blocks) {
       // Backwards, since a later copy that is not counted frees nothing when it is dropped.
       for (size_t index : llvm::reverse(llvm::seq(block.instructions.size()))) {
@@ -81,6 +82,16 @@ private:
     return llvm::is_contained({Op::Assign, Op::Exchange, Op::Move, Op::Take}, instruction.op);
   }
 
+  /// Whether `place` is in a field that cannot be set, of an object that outlasts the function.
+  bool isInLastingField(const ir::Place& place, Effects& effects) {
+    ir::TypeId object = types_.unborrowed(body_.locals[place.base].type);
+    if (!types_.is(object, ir::NominalKind::Object) || place.projections.size() < 2) return false;
+    const ir::Field& field =
+        types_.nominalOf(object)->variants[0].fields[place.projections[1].index];
+    return !field.isSettable &&
+           (effects.pointersIn(types_.borrow(object)) & ofWholeFunction_).none();
+  }
+
   /// Whether the place that `read` copies keeps its value until `holder` is dropped.
   bool isOutlasted(const Instruction& read, LocalId holder, ArrayRef<Instruction> rest,
                    Effects& effects) {
@@ -89,6 +100,7 @@ private:
     bool isIndirect = types_.isIndirect(read.place, body_);
     if (!isIndirect && source.index < parameterCount_ && isUncounted_[source]) return true;
     if (isIndirect && body_.locals[source].frozenAtDepth == 0) return true;
+    if (isInLastingField(read.place, effects)) return true;
     auto isItsDrop = [&](const Instruction& next) {
       return next.op == Op::Drop && next.operands.front() == holder;
     };
@@ -116,6 +128,7 @@ private:
   ir::Types& types_;
   ir::Body& body_;
 
+  Invalidated ofWholeFunction_;
   size_t parameterCount_;
   IdVector<LocalId, bool> isExposed_;
   IdVector<LocalId, bool> isOnlyLent_;
@@ -129,9 +142,9 @@ void removeParameterCounts(mono::Module& module, mono::Instance& function) {
   CountRemover(module, function).eraseCounts();
 }
 
-void removeCounts(mono::Module& module, mono::Instance& function, Effects& effects) {
-  CountRemover remover(module, function);
-  remover.findOutlastedCopies(effects);
+void removeCounts(mono::Module& module, ir::FunctionId function, Effects& effects) {
+  CountRemover remover(module, module.functions[function]);
+  remover.findOutlastedCopies(effects, effects.of(function));
   remover.eraseCounts();
 }
 

@@ -42,9 +42,14 @@ Effects::NodeId Effects::nodeOf(mono::Activity activity) {
   return id->second;
 }
 
-size_t Effects::bitOf(TypeId pointer) const {
-  TypeId target = types_[pointer].element();
-  return types_.is(pointer, ir::TypeKind::Borrow) ? referenceBit(target) : viewBit(target);
+Invalidated Effects::pointersIn(TypeId type) {
+  Invalidated bits;
+  if (types_.traits(type).isImmutable || types_.isObject(type)) return bits;
+  if (types_.isReference(type)) return bits.set(referenceBit(types_[type].element()));
+  if (types_.canBeStale(type)) return bits.set(viewBit(types_[type].element()));
+  if (auto known = pointers_.find(type); known != pointers_.end()) return known->second;
+  for (TypeId part : types_.parts(type)) bits |= pointersIn(part);
+  return pointers_[type] = bits;
 }
 
 Invalidated Effects::of(const ir::Instruction& instruction, const ir::Body& body) {

@@ -15,9 +15,10 @@ class Effects {
 public:
   explicit Effects(mono::Module& module);
 
+  Invalidated of(ir::FunctionId function) { return nodes_[nodeOf({function, {}})].invalidated; }
   Invalidated of(const ir::Instruction& instruction, const ir::Body& body);
-  /// The bit that stands for a reference or view of this type.
-  size_t bitOf(ir::TypeId pointer) const;
+  /// The bits of the references and views that a value of this type is, or holds in place.
+  Invalidated pointersIn(ir::TypeId type);
   /// The bit that is set by whatever may free a shared value.
   static constexpr size_t SharedBit = 0;
 
@@ -41,15 +42,16 @@ private:
   IdVector<NodeId, Node> nodes_;
   DenseMap<std::pair<ir::FunctionId, ir::TypeId>, NodeId> ids_;
   DenseMap<ir::TypeId, Invalidated> contents_;
+  DenseMap<ir::TypeId, Invalidated> pointers_;
   DenseMap<ir::TypeId, SmallVector<ir::TypeId, 1>> interfaces_;
 };
 
 /// Removes the generation checks of values that are known to be live.
-void removeLiveChecks(mono::Module& module, mono::Instance& function, Effects& effects);
+void removeLiveChecks(mono::Module& module, Effects& effects);
 /// Removes the counting of parameters that are only lent.
 void removeParameterCounts(mono::Module& module, mono::Instance& function);
 /// Removes the counting of copies whose original is sure to outlast them.
-void removeCounts(mono::Module& module, mono::Instance& function, Effects& effects);
+void removeCounts(mono::Module& module, ir::FunctionId function, Effects& effects);
 
 /// The locals that a `ref` is taken of, and so can change unseen.
 IdVector<ir::LocalId, bool> findExposedLocals(ir::Types& types, const ir::Body& body);

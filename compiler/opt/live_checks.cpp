@@ -1,167 +1,125 @@
-// A forward dataflow analysis of which references and views are known to be live.
-#include "opt/effects.h"
+// A signature promises liveness only for what it declares as a reference or a view. The whole
+// program is known, so the rest is inferred: every contract is assumed, until some call or return
+// is found not to keep it.
+#include "opt/liveness.h"
 
-#include "llvm/ADT/SparseBitVector.h"
+#include <deque>
 
 namespace glen::opt {
 namespace {
 
-using ir::BlockId;
+using ir::FunctionId;
 using ir::Instruction;
-using ir::LocalId;
 using ir::Op;
 
-/// Indexed by local.
-using Facts = llvm::SparseBitVector<>;
-
-class LiveCheckRemover {
+class ContractFinder {
 public:
-  LiveCheckRemover(mono::Module& module, mono::Instance& function, Effects& effects)
-      : module_(module), types_(module.types), function_(function), body_(*function.body),
-        effects_(effects), isExposed_(findExposedLocals(types_, body_)),
-        onEntry_(body_.blocks.size()) {}
+  ContractFinder(mono::Module& module, Effects& effects)
+      : module_(module), effects_(effects), callers_(module.functions.size()),
+        isPending_(module.functions.size(), false) {}
 
-  void run() {
-    Facts& start = onEntry_[BlockId(0)].emplace();
-    for (auto [index, parameter] : llvm::enumerate(function_.signature.parameters))
-      know(start, LocalId(index), parameter.isLive);
-    findLastBlocks();
-    while (propagate()) {
+  Contracts run() && {
+    assumeEverything();
+    for (FunctionId id : module_.functions.ids()) reconsider(id);
+    for (; !pending_.empty(); pending_.pop_front()) {
+      isPending_[pending_.front()] = false;
+      analyze(pending_.front());
     }
-    for (BlockId id : body_.blocks.ids()) {
-      Facts facts = *onEntry_[id];
-      copiedFrom_.clear();
-      llvm::erase_if(body_.blocks[id].instructions, [&](const Instruction& instruction) {
-        bool isRedundant =
-            instruction.op == Op::CheckLive && isLive(facts, instruction.operands.front());
-        transfer(instruction, facts);
-        return isRedundant;
-      });
-    }
+    return std::move(contracts_);
   }
 
 private:
-  /// Facts about a local are forgotten after the last block that names it, which keeps the sets
-  /// small.
-  void findLastBlocks() {
-    lastBlock_ = IdVector<LocalId, BlockId>(body_.locals.size(), BlockId(0));
-    IdVector<LocalId, BlockId> firstBlock(body_.locals.size());
-    for (BlockId id : body_.blocks.ids()) {
-      for (const Instruction& instruction : body_.blocks[id].instructions) {
-        if (instruction.result)
-          firstBlock[instruction.result] = lastBlock_[instruction.result] = id;
-        ir::forEachUse(instruction, [&](LocalId local) {
-          bool mayComeAgain = body_.blocks[id].isInLoop && firstBlock[local] != id;
-          lastBlock_[local] = std::max(lastBlock_[local], mayComeAgain ? BlockId() : id);
-        });
+  void assumeEverything() {
+    for (const mono::Instance& function : module_.functions)
+      contracts_.add({llvm::SmallBitVector(function.signature.parameters.size(), true),
+                      function.body || checksResult(function)});
+    // These are called from where there is no instruction to analyze.
+    for (FunctionId id : module_.functions.ids()) {
+      if (module_.functions[id].isExported) doubtParameters(id);
+      for (auto [type, target] : module_.functions[id].targets) doubtParameters(target);
+    }
+    for (auto [type, drop] : module_.constructed)
+      if (drop) doubtParameters(drop);
+  }
+
+  void analyze(FunctionId id) {
+    Liveness liveness(module_, id, effects_, contracts_);
+    liveness.walk([&](const Instruction& instruction) {
+      if (instruction.op == Op::Call) callers_[instruction.callee->function].insert(id);
+      for (auto [index, operand] : llvm::enumerate(instruction.operands)) {
+        if (liveness.isLive(operand)) continue;
+        if (instruction.op == Op::Call) doubtParameter(instruction.callee->function, index);
+        if (instruction.op == Op::Return) doubtResult(id);
       }
-    }
+    });
   }
 
-  /// Says whether a back edge changed anything.
-  bool propagate() {
-    bool isChanged = false;
-    for (BlockId id : body_.blocks.ids()) {
-      Facts facts = *onEntry_[id];
-      copiedFrom_.clear();
-      for (const Instruction& instruction : body_.blocks[id].instructions)
-        transfer(instruction, facts);
-      forget(facts, [&](LocalId local) { return lastBlock_[local] <= id; });
-      for (BlockId next : body_.blocks[id].successors()) {
-        if (!onEntry_[next])
-          onEntry_[next] = facts;
-        else
-          isChanged |= (*onEntry_[next] &= facts) && next <= id;
-      }
-    }
-    return isChanged;
+  void doubtParameters(FunctionId id) {
+    for (size_t index : llvm::seq(contracts_[id].areParametersLive.size()))
+      doubtParameter(id, index);
   }
 
-  static void forget(Facts& facts, llvm::function_ref<bool(LocalId)> isForgotten) {
-    Facts forgotten;
-    for (unsigned index : facts)
-      if (isForgotten(LocalId(index))) forgotten.set(index);
-    facts.intersectWithComplement(forgotten);
+  void doubtParameter(FunctionId id, size_t index) {
+    const mono::Instance& function = module_.functions[id];
+    if (!function.body || isCheckedByCaller(function.signature.parameters[index])) return;
+    if (!contracts_[id].areParametersLive[index]) return;
+    contracts_[id].areParametersLive.reset(index);
+    reconsider(id);
   }
 
-  ir::TypeId typeOf(LocalId id) const { return body_.locals[id].type; }
-  bool isLive(const Facts& facts, LocalId id) const {
-    return !types_.canBeStale(typeOf(id)) || facts.test(id.index);
+  void doubtResult(FunctionId id) {
+    if (checksResult(module_.functions[id])) return;
+    if (!std::exchange(contracts_[id].isResultLive, false)) return;
+    for (FunctionId caller : callers_[id]) reconsider(caller);
   }
 
-  void know(Facts& facts, LocalId id, bool isLive) {
-    if (!types_.canBeStale(typeOf(id))) return;
-    isLive && !isExposed_[id] ? facts.set(id.index) : facts.reset(id.index);
+  // A `&T` is declared live whatever `T` is, but a check does not look inside an inline value.
+
+  bool isCheckedByCaller(const ir::Parameter& parameter) const {
+    return parameter.isLive && module_.types.canBeStale(parameter.type.id);
   }
 
-  void transfer(const Instruction& instruction, Facts& facts) {
-    if (Invalidated invalidated = effects_.of(instruction, body_); invalidated.any()) {
-      uint16_t depth = body_.depthOf(instruction.pureBlock);
-      forget(facts, [&](LocalId id) {
-        return invalidated[effects_.bitOf(typeOf(id))] && body_.locals[id].frozenAtDepth > depth;
-      });
-    }
-    if (instruction.op == Op::CheckLive) {
-      for (LocalId id = instruction.operands.front(); id; id = copiedFrom_.lookup(id))
-        know(facts, id, true);
-      return;
-    }
-    if (instruction.result) know(facts, instruction.result, givesLive(instruction, facts));
-    if (!instruction.place.isLocal()) return;
-    LocalId local = instruction.place.base;
-    if (instruction.op == Op::Read && types_.canBeStale(typeOf(local)))
-      copiedFrom_[instruction.result] = local;
-    if (instruction.op == Op::Init || instruction.op == Op::Assign ||
-        instruction.op == Op::Exchange) {
-      know(facts, local, isLive(facts, instruction.operands.front()));
-      if (types_.canBeStale(typeOf(local))) copiedFrom_.clear();
-    }
+  bool checksResult(const mono::Instance& function) const {
+    const ir::Signature& signature = function.signature;
+    return signature.isResultLive && module_.types.canBeStale(signature.result.id);
   }
 
-  bool givesLive(const Instruction& instruction, const Facts& facts) {
-    if (!types_.canBeStale(typeOf(instruction.result))) return false;
-    const ir::Place& place = instruction.place;
-    switch (instruction.op) {
-      case Op::Constant:
-      case Op::Global:
-      case Op::StackAlloc: return true;
-      // What a live place owns is live, and the place's checks come right before this.
-      case Op::Read:
-        return place.isLocal() ? isLive(facts, place.base)
-                               : types_.isObject(types_.typeOf(place, body_));
-      case Op::Move: return isLive(facts, place.base);
-      case Op::RefOf: return !types_.isIndirect(place, body_) || isLive(facts, place.base);
-      case Op::View:
-      case Op::Upcast:
-      case Op::Downcast: return isLive(facts, instruction.operands.front());
-      case Op::Call: {
-        const mono::Instance& callee = module_.functions[instruction.callee->function];
-        bool isUnchecked =
-            callee.builtin == ir::Builtin::UnsafeStart || callee.builtin == ir::Builtin::UnsafeAdd;
-        // Unsafe code answers for staying inside the array, which is all that could make it stale.
-        return isUnchecked ? isLive(facts, instruction.operands.front())
-                           : callee.signature.isResultLive;
-      }
-      default: return false;
-    }
+  void reconsider(FunctionId id) {
+    if (!module_.functions[id].body || isPending_[id]) return;
+    isPending_[id] = true;
+    pending_.push_back(id);
   }
 
   mono::Module& module_;
-  ir::Types& types_;
-  mono::Instance& function_;
-  ir::Body& body_;
   Effects& effects_;
-  IdVector<LocalId, bool> isExposed_;
-  IdVector<LocalId, BlockId> lastBlock_;
-  IdVector<BlockId, std::optional<Facts>> onEntry_;
-  /// Within one block, the variable that each temporary is still a copy of.
-  DenseMap<LocalId, LocalId> copiedFrom_;
+  Contracts contracts_;
+  /// Those that have been analyzed, and so have relied on a function's result.
+  IdVector<FunctionId, llvm::SmallSetVector<FunctionId, 2>> callers_;
+  IdVector<FunctionId, bool> isPending_;
+  std::deque<FunctionId> pending_;
 };
+
+void removeChecks(Liveness& liveness, ir::Body& body) {
+  DenseSet<const Instruction*> redundant;
+  liveness.walk([&](const Instruction& instruction) {
+    if (instruction.op == Op::CheckLive && liveness.passesCheck(instruction.operands.front()))
+      redundant.insert(&instruction);
+  });
+  for (ir::Block& block : body.blocks)
+    llvm::erase_if(block.instructions,
+                   [&](const Instruction& each) { return redundant.contains(&each); });
+}
 
 } // namespace
 
-void removeLiveChecks(mono::Module& module, mono::Instance& function, Effects& effects) {
-  LiveCheckRemover(module, function, effects).run();
+void removeLiveChecks(mono::Module& module, Effects& effects) {
+  Contracts contracts = ContractFinder(module, effects).run();
+  for (FunctionId id : module.functions.ids()) {
+    std::optional<ir::Body>& body = module.functions[id].body;
+    if (!body) continue;
+    Liveness liveness(module, id, effects, contracts);
+    removeChecks(liveness, *body);
+  }
 }
 
 } // namespace glen::opt

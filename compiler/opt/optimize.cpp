@@ -8,11 +8,11 @@ void optimize(mono::Module& module) {
   // Counts come first: a function that no longer drops its lent strings frees nothing.
   for (mono::Instance& function : module.functions)
     if (function.body) removeParameterCounts(module, function);
-  for (auto pass : {removeCounts, removeLiveChecks}) {
-    Effects effects(module);
-    for (mono::Instance& function : module.functions)
-      if (function.body) pass(module, function, effects);
-  }
+  Effects withCounts(module);
+  for (ir::FunctionId id : module.functions.ids())
+    if (module.functions[id].body) removeCounts(module, id, withCounts);
+  Effects withoutCounts(module);
+  removeLiveChecks(module, withoutCounts);
 }
 
 IdVector<ir::LocalId, bool> findExposedLocals(ir::Types& types, const ir::Body& body) {

@@ -131,9 +131,11 @@ void glen_drop_strings(const abi::Str* strings, int32_t count) {
     return;
   }
   // Last to first, as in any array, which leaves the free list in the order of the addresses.
-  for (auto text = all.rbegin(); text != all.rend(); ++text) {
-    uint32_t& copies = text->buffer->elementSizeOrCount;
-    if (copies != 0 && --copies == 0) glen_free(&text->buffer->header);
+  for (size_t left = all.size(); left > 0; --left) {
+    abi::ArrayHeader* buffer = all[left - 1].buffer;
+    const uint32_t copies = buffer->elementSizeOrCount;
+    if (copies != 0) buffer->elementSizeOrCount = copies - 1;
+    if (copies == 1) glen_free(&buffer->header);
   }
 }
 

@@ -47,4 +47,8 @@ struct RejoinWords : llvm::PassInfoMixin<RejoinWords> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
+/// Ends each arm of a `match` in a loop with its own jump to the next round's arm. The loop then
+/// has several entries, which no pass or report could work with, so this comes after them all.
+void threadDispatch(llvm::Function& function);
+
 } // namespace glen::codegen

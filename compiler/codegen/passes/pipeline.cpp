@@ -5,6 +5,7 @@
 // such chains. Here a function is simplified before inlining only if that may decide whether it is
 // inlined, and what is left afterwards is simplified once.
 #include "codegen/passes/passes.h"
+#include "codegen/passes/write_sets.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -52,6 +53,7 @@ public:
   explicit PipelineBuilder(llvm::TargetMachine& machine)
       : builder_(&machine, tuning(), std::nullopt, &callbacks_) {
     optNone_.registerCallbacks(callbacks_);
+    registerAliasAnalyses();
     builder_.registerModuleAnalyses(modules_);
     builder_.registerCGSCCAnalyses(callGraph_);
     builder_.registerFunctionAnalyses(functions_);
@@ -72,10 +74,12 @@ public:
     add(passes, "inferattrs,function<eager-inv>(sroa<modify-cfg>,simplifycfg),ipsccp,globalopt");
     passes.addPass(inliner());
     add(passes, "globaldce");
+    passes.addPass(NoteWriteSets());
     passes.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(simplifySurvivors()));
     add(passes, "deadargelim,globalopt");
     passes.addPass(
         builder_.buildModuleOptimizationPipeline(level(), llvm::ThinOrFullLTOPhase::None));
+
     passes.run(module, modules_);
   }
 
@@ -84,6 +88,16 @@ private:
     llvm::PipelineTuningOptions options;
     options.SLPVectorization = true;
     return options;
+  }
+
+  /// This must come before LLVM's own analyses, as the first to be registered counts.
+  void registerAliasAnalyses() {
+    functions_.registerPass([] { return WriteSetAliases(); });
+    functions_.registerPass([this] {
+      llvm::AAManager aliases = builder_.buildDefaultAAPipeline();
+      aliases.registerFunctionAnalysis<WriteSetAliases>();
+      return aliases;
+    });
   }
 
   template <typename Manager>

@@ -1,0 +1,156 @@
+#include "opt/liveness.h"
+
+namespace glen::opt {
+
+using ir::BlockId;
+using ir::Instruction;
+using ir::LocalId;
+using ir::Op;
+
+Liveness::Liveness(mono::Module& module, ir::FunctionId function, Effects& effects,
+                   const Contracts& contracts)
+    : module_(module), types_(module.types), body_(*module.functions[function].body),
+      effects_(effects), contracts_(contracts), isExposed_(findExposedLocals(types_, body_)),
+      onEntry_(body_.blocks.size()) {
+  for (const ir::Local& local : body_.locals) held_.add(effects.pointersIn(local.type));
+  for (unsigned index : contracts[function].areParametersLive.set_bits())
+    know(LocalId(index), true);
+  onEntry_[BlockId(0)] = facts_;
+  findLastBlocks();
+  while (propagate()) {
+  }
+}
+
+void Liveness::walk(llvm::function_ref<void(const Instruction&)> visit) {
+  for (BlockId id : body_.blocks.ids()) {
+    enter(id);
+    for (const Instruction& instruction : body_.blocks[id].instructions) {
+      visit(instruction);
+      transfer(instruction);
+    }
+  }
+}
+
+/// Facts about a local are forgotten after the last block that names it, which keeps the sets
+/// small.
+void Liveness::findLastBlocks() {
+  lastBlock_ = IdVector<LocalId, BlockId>(body_.locals.size(), BlockId(0));
+  IdVector<LocalId, BlockId> firstBlock(body_.locals.size());
+  for (BlockId id : body_.blocks.ids()) {
+    for (const Instruction& instruction : body_.blocks[id].instructions) {
+      if (instruction.result) firstBlock[instruction.result] = lastBlock_[instruction.result] = id;
+      ir::forEachUse(instruction, [&](LocalId local) {
+        bool mayComeAgain = body_.blocks[id].isInLoop && firstBlock[local] != id;
+        lastBlock_[local] = std::max(lastBlock_[local], mayComeAgain ? BlockId() : id);
+      });
+    }
+  }
+}
+
+/// Says whether a back edge changed anything.
+bool Liveness::propagate() {
+  bool isChanged = false;
+  for (BlockId id : body_.blocks.ids()) {
+    enter(id);
+    for (const Instruction& instruction : body_.blocks[id].instructions) transfer(instruction);
+    forget([&](LocalId local) { return lastBlock_[local] <= id; });
+    for (BlockId next : body_.blocks[id].successors()) {
+      if (!onEntry_[next])
+        onEntry_[next] = facts_;
+      else
+        isChanged |= (*onEntry_[next] &= facts_) && next <= id;
+    }
+  }
+  return isChanged;
+}
+
+void Liveness::enter(BlockId id) {
+  facts_ = *onEntry_[id];
+  copiedFrom_.clear();
+}
+
+void Liveness::forget(llvm::function_ref<bool(LocalId)> isForgotten) {
+  Facts forgotten;
+  for (unsigned index : facts_)
+    if (isForgotten(LocalId(index))) forgotten.set(index);
+  facts_.intersectWithComplement(forgotten);
+}
+
+void Liveness::know(LocalId id, bool isLive) {
+  if (held_[id].none()) return;
+  isLive && !isExposed_[id] ? facts_.set(id.index) : facts_.reset(id.index);
+}
+
+void Liveness::transfer(const Instruction& instruction) {
+  forgetInvalidated(instruction);
+  if (instruction.result && held_[instruction.result].any())
+    know(instruction.result, givesLive(instruction));
+  switch (instruction.op) {
+    case Op::CheckLive:
+      for (LocalId id = instruction.operands.front(); id && isPointer(id);
+           id = copiedFrom_.lookup(id))
+        know(id, true);
+      return;
+    case Op::Read:
+      if (instruction.place.isLocal() && isPointer(instruction.place.base))
+        copiedFrom_[instruction.result] = instruction.place.base;
+      return;
+    case Op::Init:
+    case Op::Assign:
+    case Op::Exchange: return noteStore(instruction);
+    default: return;
+  }
+}
+
+void Liveness::forgetInvalidated(const Instruction& instruction) {
+  Invalidated invalidated = effects_.of(instruction, body_);
+  if (invalidated.none()) return;
+  uint16_t depth = body_.depthOf(instruction.pureBlock);
+  forget([&](LocalId id) {
+    bool isFrozen = isPointer(id) && body_.locals[id].frozenAtDepth <= depth;
+    return (invalidated & held_[id]).any() && !isFrozen;
+  });
+}
+
+void Liveness::noteStore(const Instruction& store) {
+  const ir::Place& place = store.place;
+  if (types_.isIndirect(place, body_)) return;
+  know(place.base, isLive(store.operands.front()) && (place.isLocal() || isLive(place.base)));
+  if (isPointer(place.base)) copiedFrom_.clear();
+}
+
+bool Liveness::givesLive(const Instruction& instruction) {
+  const ir::Place& place = instruction.place;
+  switch (instruction.op) {
+    case Op::Constant:
+    case Op::Global:
+    case Op::StackAlloc: return true;
+    case Op::Read:
+    case Op::Move:
+    case Op::Take: return holdsLive(place);
+    case Op::RefOf: return !types_.isIndirect(place, body_) || isLive(place.base);
+    case Op::Construct:
+    case Op::View:
+    case Op::Upcast:
+    case Op::Downcast:
+      return llvm::all_of(instruction.operands, [&](LocalId id) { return isLive(id); });
+    case Op::Call: return returnsLive(instruction);
+    default: return false;
+  }
+}
+
+/// What a live place owns is live, and the place's checks come right before each access.
+bool Liveness::holdsLive(const ir::Place& place) {
+  if (effects_.pointersIn(types_.typeOf(place, body_)).none()) return true;
+  return !types_.isIndirect(place, body_) && isLive(place.base);
+}
+
+bool Liveness::returnsLive(const Instruction& call) {
+  ir::Builtin builtin = module_.functions[call.callee->function].builtin;
+  // Unsafe code answers for staying inside the array, which is all that could make these stale.
+  if (builtin == ir::Builtin::UnsafeStart || builtin == ir::Builtin::UnsafeAdd)
+    return isLive(call.operands.front());
+  return contracts_[call.callee->function].isResultLive;
+}
+
+} // namespace glen::opt

@@ -67,6 +67,11 @@ struct Candidate {
   Rank rank;
 };
 
+struct Rejection {
+  Candidate candidate;
+  Diagnostic reason;
+};
+
 /// An expression, or why there is none. With neither, the cause has been reported.
 struct Resolution {
   Expr* expr = nullptr;
@@ -340,6 +345,7 @@ private:
 
   // call_errors.cpp
   Diagnostic explainNoMatch(const Call& call);
+    Diagnostic explainOverloads(const Call& call, std::vector<Rejection> rejections);
   std::optional<Diagnostic> explainMissingBound(const Call& call);
   Diagnostic explainAmbiguity(const Call& call, const Candidate& first, const Candidate& second);
   Diagnostic explainUnknownFunction(const Call& call);

@@ -5,6 +5,35 @@
 #include "sema/type_rules.h"
 
 namespace glen::sema {
+namespace {
+
+bool isOperatorName(Symbol name) { return name >= word::Plus && name <= word::Subscript; }
+
+/// Whether some overload fails for a reason that is worth more to the user than a missing bound.
+bool isNearMiss(ArrayRef<Rejection> rejections) {
+  return llvm::any_of(rejections, [&](const Rejection& rejection) {
+    return rejection.reason.kind == ErrorKind::TypeMismatch ? !rejection.reason.fix.empty()
+                                                            : rejections.size() == 1;
+  });
+}
+
+std::vector<Rejection> rejectByArity(ArrayRef<Candidate> candidates) {
+  std::vector<Rejection> rejections;
+  for (const Candidate& candidate : candidates) {
+    size_t count = candidate.signature->parameters.size();
+    std::string reason = format("it takes {0} argument{1}", count, count == 1 ? "" : "s");
+    rejections.push_back({candidate, {ErrorKind::TypeNoOverload, {}, reason}});
+  }
+  return rejections;
+}
+
+/// Those with a known fix come first, and then the nearest.
+bool isMoreTelling(const Rejection& a, const Rejection& b) {
+  return std::tuple(a.reason.fix.empty(), a.candidate.rank.distance, a.candidate.function) <
+         std::tuple(b.reason.fix.empty(), b.candidate.rank.distance, b.candidate.function);
+}
+
+} // namespace
 
 std::string BodyChecker::describeArguments(const Call& call) {
   return "(" +
@@ -75,10 +104,6 @@ std::optional<Diagnostic> BodyChecker::explainMissingBound(const Call& call) {
 }
 
 Diagnostic BodyChecker::explainNoMatch(const Call& call) {
-  struct Rejection {
-    Candidate candidate;
-    Diagnostic reason;
-  };
   SmallVector<Candidate, 4> candidates = findCandidates(call, SIZE_MAX);
   std::vector<Rejection> rejections;
   for (Candidate& candidate : candidates) {
@@ -91,21 +116,16 @@ Diagnostic BodyChecker::explainNoMatch(const Call& call) {
   for (Rejection& rejection : rejections)
     if (!errorName(rejection.reason.kind).starts_with("type.")) return rejection.reason;
 
-  bool isOperator = call.name >= word::Plus && call.name <= word::Subscript;
-  bool isNearMiss = !isOperator && llvm::any_of(rejections, [&](const Rejection& rejection) {
-    bool isOnlyOne = rejections.size() == 1 && rejection.reason.kind != ErrorKind::TypeMismatch;
-    return isOnlyOne ||
-           (rejection.reason.kind == ErrorKind::TypeMismatch && !rejection.reason.fix.empty());
-  });
-  if (std::optional<Diagnostic> missing = isNearMiss ? std::nullopt : explainMissingBound(call))
+  bool isOperator = isOperatorName(call.name);
+  bool mayLackBound = isOperator || !isNearMiss(rejections);
+  if (std::optional<Diagnostic> missing = mayLackBound ? explainMissingBound(call) : std::nullopt)
     if (!candidates.empty() || isOperator || call.name == word::Call ||
         explainUnknownFunction(call).fix.empty())
       return *missing;
   if (rejections.size() == 1 && !isOperator) {
-    const Candidate& only = rejections.front().candidate;
-    if (!call.isInLibrary)
-      rejections.front().reason.note(locationOf(only), "in this call of " + describe(only));
-    return rejections.front().reason;
+    auto& [only, reason] = rejections.front();
+    if (!call.isInLibrary) reason.note(locationOf(only), "in this call of " + describe(only));
+    return reason;
   }
   if (call.name == word::Call) {
     return {ErrorKind::TypeNoOverload, call.location,
@@ -114,33 +134,28 @@ Diagnostic BodyChecker::explainNoMatch(const Call& call) {
   }
   bool isBuiltin = isOperator || call.name == word::Not || ir::basicTypeNamed(call.name);
   if (candidates.empty() && !isBuiltin) return explainUnknownFunction(call);
+  return explainOverloads(call, rejections.empty() ? rejectByArity(candidates) : rejections);
+}
 
-  Diagnostic failure{
-      call.name == word::Subscript ? ErrorKind::TypeNotIndexable : ErrorKind::TypeNoOverload,
-      call.location, format("no `{0}` takes {1}", call.name, describeArguments(call))};
+/// Lists why each overload does not fit, unless there is something simpler to say.
+Diagnostic BodyChecker::explainOverloads(const Call& call, std::vector<Rejection> rejections) {
+  bool isSubscript = call.name == word::Subscript;
+  Diagnostic failure{isSubscript ? ErrorKind::TypeNotIndexable : ErrorKind::TypeNoOverload,
+                     call.location,
+                     format("no `{0}` takes {1}", call.name, describeArguments(call))};
   auto isNumeric = [&](const Argument& argument) { return isNumber(types_, valueType(argument)); };
-  if (isOperator && call.arguments.size() == 2 && llvm::all_of(call.arguments, isNumeric) &&
+  if (isOperatorName(call.name) && call.arguments.size() == 2 &&
+      llvm::all_of(call.arguments, isNumeric) &&
       valueType(call.arguments[0]) != valueType(call.arguments[1]))
     return failure.help("no conversion is implicit; convert one operand, as in `float(n)`");
-  if (call.name == word::Subscript &&
-      !hasElements(types_.unborrowed(valueType(call.arguments.front())))) {
+  if (isSubscript && !hasElements(types_.unborrowed(valueType(call.arguments.front())))) {
     llvm::erase_if(rejections,
                    [&](const Rejection& rejection) { return !locationOf(rejection.candidate); });
     if (rejections.empty())
       return failure.help(format("declare `func []{0} ..`", describeArguments(call)));
   }
-  if (rejections.empty()) {
-    for (const Candidate& candidate : candidates) {
-      size_t count = candidate.signature->parameters.size();
-      std::string reason = format("it takes {0} argument{1}", count, count == 1 ? "" : "s");
-      rejections.push_back({candidate, {failure.kind, {}, reason}});
-    }
-  }
   constexpr size_t MostListed = 8;
-  llvm::sort(rejections, [](const Rejection& a, const Rejection& b) {
-    return std::tuple(a.reason.fix.empty(), a.candidate.rank.distance, a.candidate.function) <
-           std::tuple(b.reason.fix.empty(), b.candidate.rank.distance, b.candidate.function);
-  });
+  llvm::sort(rejections, isMoreTelling);
   for (const Rejection& rejection : ArrayRef(rejections).take_front(MostListed)) {
     failure.note(locationOf(rejection.candidate),
                  format("{0}: {1}", describe(rejection.candidate), rejection.reason.message));

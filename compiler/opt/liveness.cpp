@@ -16,7 +16,7 @@ Liveness::Liveness(mono::Module& module, ir::FunctionId function, Effects& effec
   for (unsigned index : contracts[function].areParametersLive.set_bits())
     know(LocalId(index), true);
   onEntry_[BlockId(0)] = facts_;
-  findLastBlocks();
+  findLastUses();
   while (propagate()) {
   }
 }
@@ -31,10 +31,11 @@ void Liveness::walk(llvm::function_ref<void(const Instruction&)> visit) {
   }
 }
 
-/// Facts about a local are forgotten after the last block that names it, which keeps the sets
-/// small.
-void Liveness::findLastBlocks() {
+/// Facts about a local are forgotten after the last block that names it, and those about a
+/// temporary of one block after the last instruction. That keeps the sets small.
+void Liveness::findLastUses() {
   lastBlock_ = IdVector<LocalId, BlockId>(body_.locals.size(), BlockId(0));
+  lastUse_ = IdVector<LocalId, const Instruction*>(body_.locals.size(), nullptr);
   IdVector<LocalId, BlockId> firstBlock(body_.locals.size());
   for (BlockId id : body_.blocks.ids()) {
     for (const Instruction& instruction : body_.blocks[id].instructions) {
@@ -42,6 +43,7 @@ void Liveness::findLastBlocks() {
       ir::forEachUse(instruction, [&](LocalId local) {
         bool mayComeAgain = body_.blocks[id].isInLoop && firstBlock[local] != id;
         lastBlock_[local] = std::max(lastBlock_[local], mayComeAgain ? BlockId() : id);
+        lastUse_[local] = firstBlock[local] == id ? &instruction : nullptr;
       });
     }
   }
@@ -85,6 +87,13 @@ void Liveness::transfer(const Instruction& instruction) {
   forgetInvalidated(instruction);
   if (instruction.result && held_[instruction.result].any())
     know(instruction.result, givesLive(instruction));
+  learnFrom(instruction);
+  ir::forEachUse(instruction, [&](LocalId local) {
+    if (lastUse_[local] == &instruction) know(local, false);
+  });
+}
+
+void Liveness::learnFrom(const Instruction& instruction) {
   switch (instruction.op) {
     case Op::CheckLive:
       for (LocalId id = instruction.operands.front(); id && isPointer(id);
@@ -107,8 +116,8 @@ void Liveness::forgetInvalidated(const Instruction& instruction) {
   if (invalidated.none()) return;
   uint16_t depth = body_.depthOf(instruction.pureBlock);
   forget([&](LocalId id) {
-    bool isFrozen = isPointer(id) && body_.locals[id].frozenAtDepth <= depth;
-    return (invalidated & held_[id]).any() && !isFrozen;
+    bool isFrozen = body_.locals[id].frozenAtDepth <= depth && isPointer(id);
+    return !isFrozen && (invalidated & held_[id]).any();
   });
 }
 

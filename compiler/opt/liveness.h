@@ -32,12 +32,13 @@ private:
   /// Indexed by local.
   using Facts = llvm::SparseBitVector<>;
 
-  void findLastBlocks();
+  void findLastUses();
   bool propagate();
   void enter(ir::BlockId id);
   void forget(llvm::function_ref<bool(ir::LocalId)> isForgotten);
   void know(ir::LocalId id, bool isLive);
   void transfer(const ir::Instruction& instruction);
+  void learnFrom(const ir::Instruction& instruction);
   void forgetInvalidated(const ir::Instruction& instruction);
   void noteStore(const ir::Instruction& store);
   bool givesLive(const ir::Instruction& instruction);
@@ -54,6 +55,7 @@ private:
   /// The kinds of reference and view that each local holds.
   IdVector<ir::LocalId, Invalidated> held_;
   IdVector<ir::LocalId, ir::BlockId> lastBlock_;
+  IdVector<ir::LocalId, const ir::Instruction*> lastUse_;
   IdVector<ir::BlockId, std::optional<Facts>> onEntry_;
   Facts facts_;
   /// Within one block, the variable that each temporary is still a copy of.

@@ -52,7 +52,7 @@ class CompileErrorTest(CommandTest):
             """)
         self.assertIn("&tern", message)
 
-        def test_a_name_from_the_next_file_suggests_building_the_folder(self) -> None:
+    def test_a_name_from_the_next_file_suggests_building_the_folder(self) -> None:
         self.write("helpers.glen", "func twice(n int) int { n * 2 }\n")
         message = self.message_for("exported func main() { println(twice(2)); }\n")
         self.assertIn("name their folder", message)

@@ -51,4 +51,7 @@ struct RejoinWords : llvm::PassInfoMixin<RejoinWords> {
 /// has several entries, which no pass or report could work with, so this comes after them all.
 void threadDispatch(llvm::Function& function);
 
+/// Cuts up the long blocks that inlining has made, since scheduling one takes quadratic time.
+void splitLongBlocks(llvm::Function& function);
+
 } // namespace glen::codegen

@@ -1,10 +1,11 @@
 """The packaged tree works wherever it is put, with nothing else on the machine but glibc."""
 import re
 import shutil
+import unittest
 from pathlib import Path
 
 from command.fixture import HELLO, CommandTest
-from harness.compiler import TRAP_STATUS
+from harness.compiler import INSTRUMENT, TRAP_STATUS
 from harness.process import Outcome, Word, output_of, run, scratch_folder
 
 GLIBC = {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2"}
@@ -14,6 +15,7 @@ def files_under(folder: Path) -> list[str]:
     return sorted(output_of(["find", "-L", ".", "-type", "f"], folder=folder).splitlines())
 
 
+@unittest.skipIf(INSTRUMENT, "an instrumented compiler needs its environment and other files")
 class InstallTest(CommandTest):
     build_folder = CommandTest.compiler.binary.parent.parent
     tree: Path

@@ -18,8 +18,11 @@ POISON_STATUS = 103
 # What any input must be answered within. Processor time does not grow on a busy machine.
 MOST_ADDRESS_SPACE = 4_000_000_000
 MOST_PROCESSOR_SECONDS = 20
+
+# How `./dev` instrumented the compiler, if it did.
+INSTRUMENT = os.environ.get("GLEN_INSTRUMENT", "")
 # AddressSanitizer reserves terabytes of addresses, and makes the compiler several times slower.
-IS_SANITIZED = "GLEN_SANITIZED" in os.environ
+IS_SANITIZED = INSTRUMENT == "sanitize"
 
 # The C compiler that Glen's calling convention and speed are held against.
 CLANG = "clang-22"

@@ -9,7 +9,7 @@ Children = Iterator[tuple[str, Any]]
 
 
 def member_names(value: gdb.Value) -> list[str]:
-    return [field.name for field in value.type.fields()]
+    return [field.name or "" for field in value.type.fields()]
 
 
 class Text:
@@ -175,4 +175,5 @@ def find_printer(value: gdb.Value) -> Any:
         return None
 
 
-gdb.current_objfile().pretty_printers.append(find_printer)
+if program := gdb.current_objfile():
+    program.pretty_printers.append(find_printer)

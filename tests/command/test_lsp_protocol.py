@@ -1,10 +1,12 @@
 """The server's life, and messages that a client should not send."""
 import re
+import unittest
 from pathlib import Path
 
 from command.editor import Document, Editor, encode, frame
 from command.editor_fixture import FLEET, EditorTest
 from command.fixture import HELLO, UNKNOWN_NAME
+from harness.compiler import IS_SANITIZED
 from harness.process import HANG_SECONDS
 
 PARSE_ERROR = -32700
@@ -49,6 +51,7 @@ class LifeTest(EditorTest):
     def test_it_takes_no_path(self) -> None:
         self.assert_refused(self.glen("lsp", "main.glen"), "main.glen")
 
+    @unittest.skipIf(IS_SANITIZED, "AddressSanitizer holds on to freed memory")
     def test_memory_does_not_grow_with_keystrokes(self) -> None:
         def resident_kib_after(keystrokes: int) -> int:
             for _ in range(keystrokes):

@@ -43,7 +43,7 @@ void compileToken(const Options& options) {
 } // namespace
 
 std::future<void> warmUp(const Options& options) {
-  if (getenv("G_COLD") || llvm::hardware_concurrency().compute_thread_count() < 2)
+  if (llvm::hardware_concurrency().compute_thread_count() < 2)
     return std::async(std::launch::deferred, [] {});
   return std::async(std::launch::async, compileToken, options);
 }

@@ -83,7 +83,7 @@ void Part::optimize() {
 
 llvm::SmallString<0> Part::emit(llvm::CodeGenFileType type) {
   if (optimizes) {
-        llvm::for_each(module, threadDispatch);
+    llvm::for_each(module, threadDispatch);
     llvm::for_each(module, splitLongBlocks);
     verify("before machine code");
   }

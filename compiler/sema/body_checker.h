@@ -345,7 +345,7 @@ private:
 
   // call_errors.cpp
   Diagnostic explainNoMatch(const Call& call);
-    Diagnostic explainOverloads(const Call& call, std::vector<Rejection> rejections);
+  Diagnostic explainOverloads(const Call& call, std::vector<Rejection> rejections);
   std::optional<Diagnostic> explainMissingBound(const Call& call);
   Diagnostic explainAmbiguity(const Call& call, const Candidate& first, const Candidate& second);
   Diagnostic explainUnknownFunction(const Call& call);

@@ -124,9 +124,9 @@ using namespace glen::runtime;
 
 void glen_drop_strings(const abi::Str* strings, int32_t count) {
   const std::span all(strings, count);
-  if (isInParallel()) {
+  if (abi::PendingCopies* pending = glen_thread.pendingCopies) {
     for (const abi::Str& text : all)
-      if (!dropPendingCopy(text.buffer) && glen_release_in_parallel(text.buffer))
+      if (!dropPendingCopy(pending, text.buffer) && glen_release_in_parallel(text.buffer))
         glen_free(&text.buffer->header);
     return;
   }

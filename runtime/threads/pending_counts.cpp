@@ -82,6 +82,6 @@ void glen_retain_in_parallel(abi::ArrayHeader* cell) {
 }
 
 uint32_t glen_release_in_parallel(abi::ArrayHeader* cell) {
-  return !dropPendingCopy(cell) && !isConstant(*cell) &&
+  return !dropPendingCopy(glen_thread.pendingCopies, cell) && !isConstant(*cell) &&
          std::atomic_ref(cell->elementSizeOrCount).fetch_sub(1, std::memory_order_acq_rel) == 1;
 }

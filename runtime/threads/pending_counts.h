@@ -13,8 +13,8 @@ inline size_t pendingSlotOf(const abi::ArrayHeader* cell) {
 }
 
 /// Drops a copy that this thread has kept to itself, and says whether there was one.
-inline bool dropPendingCopy(const abi::ArrayHeader* cell) {
-  abi::PendingCopies& pending = glen_thread.pendingCopies[pendingSlotOf(cell)];
+inline bool dropPendingCopy(abi::PendingCopies* table, const abi::ArrayHeader* cell) {
+  abi::PendingCopies& pending = table[pendingSlotOf(cell)];
   if (pending.cell != cell || pending.copies == 0) return false;
   --pending.copies;
   return true;

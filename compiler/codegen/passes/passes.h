@@ -47,6 +47,13 @@ struct RejoinWords : llvm::PassInfoMixin<RejoinWords> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
+/// Keeps the vectorizer from a loop that looks up bytes in a table. No instruction gathers them,
+/// and LLVM underrates what it costs to fill each lane by hand.
+struct KeepLookupsScalar : llvm::PassInfoMixin<KeepLookupsScalar> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
 /// Ends each arm of a `match` in a loop with its own jump to the next round's arm. The loop then
 /// has several entries, which no pass or report could work with, so this comes after them all.
 void threadDispatch(llvm::Function& function);

@@ -142,6 +142,7 @@ private:
     passes.addPass(RejoinWords());
     add(passes, "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop("
                 "indvars,loop-idiom)");
+    passes.addPass(KeepLookupsScalar());
     return passes;
   }
 

@@ -71,7 +71,8 @@ std::vector<llvm::AllocaInst*> spillAround(const Blocks& path) {
   return slots;
 }
 
-void copyAfter(BasicBlock* arm, const Blocks& path) {
+/// Gives the copy of the `switch`.
+llvm::Instruction* copyAfter(BasicBlock* arm, const Blocks& path) {
   BasicBlock* last = arm;
   for (BasicBlock* block : path) {
     llvm::ValueToValueMapTy copies;
@@ -80,6 +81,18 @@ void copyAfter(BasicBlock* arm, const Blocks& path) {
     copy->moveAfter(last);
     last->getTerminator()->replaceSuccessorWith(block, copy);
     last = copy;
+  }
+  return last->getTerminator();
+}
+
+/// An arm that jumped to its own start would be a loop, which LLVM would spend registers on. So it
+/// goes there by way of the original `switch`.
+void copyAfterEach(const Dispatch& dispatch, const llvm::DominatorTree& original) {
+  BasicBlock* choice = dispatch.path.back();
+  for (BasicBlock* arm : dispatch.arms) {
+    llvm::Instruction* copy = copyAfter(arm, dispatch.path);
+    for (BasicBlock* start : llvm::successors(choice))
+      if (original.dominates(start, arm)) copy->replaceSuccessorWith(start, choice);
   }
 }
 
@@ -106,8 +119,10 @@ void threadDispatch(llvm::Function& function) {
   if (llvm::none_of(function, endsInTable)) return;
   std::optional<Dispatch> dispatch = findLargestDispatch(function);
   if (!dispatch || dispatch->arms.size() < FewestCases) return;
+  BasicBlock* end = dispatch->path.back();
+  dispatch->path.push_back(end->splitBasicBlock(end->getTerminator()));
   std::vector<llvm::AllocaInst*> slots = spillAround(dispatch->path);
-  for (BasicBlock* arm : dispatch->arms) copyAfter(arm, dispatch->path);
+  copyAfterEach(*dispatch, llvm::DominatorTree(function));
   llvm::removeUnreachableBlocks(function);
   llvm::DominatorTree dominators(function);
   llvm::PromoteMemToReg(slots, dominators);

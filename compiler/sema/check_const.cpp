@@ -37,13 +37,13 @@ void checkInitializer(Context& context, Const& constant) {
   Expr* value = checker.checkValue(syntax.value, declared);
   Expr* converted = declared ? checker.coerce(value, declared, Passing::Argument) : value;
   constant.type = converted->type;
-  // A span is made afresh at each use, from a global that holds its elements.
+  // A span is made afresh at each use, from a literal or a global that holds its elements.
   bool isViewed = context.types[constant.type].isSpan() && !context.types[value->type].isSpan();
+  Expr* stored = isViewed && !converted->is(ir::Op::Constant) ? value : converted;
   bool isValid = !context.types[constant.type].hasError && checkConstType(context, constant);
-  if (isValid && converted->is(ir::Op::Constant)) {
-    constant.value = converted->constant;
+  if (isValid && stored->is(ir::Op::Constant)) {
+    constant.value = stored->constant;
   } else if (isValid) {
-    Expr* stored = isViewed ? value : converted;
     constant.global = context.program.globals.add({declaration, stored->type, initializer});
     checker.finish(stored);
     signature.result.id = stored->type;

@@ -116,6 +116,9 @@ Expr* BodyChecker::useConst(ConstId id, Location location) {
   checkConst(context_, id, location);
   context_.record(location, describeConst(context_, id));
   const Const& declared = context_.consts[id];
+  if (declared.value && declared.value->kind == ir::Constant::Kind::String)
+    return coerce(constant(*declared.value, ir::StrType, location), declared.type,
+                  Passing::Operand);
   if (declared.value) return constant(*declared.value, declared.type, location);
   if (!declared.global) return error(location);
 

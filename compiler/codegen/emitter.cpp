@@ -221,7 +221,8 @@ llvm::CallInst* Emitter::callOwn(llvm::Function* callee, ArrayRef<llvm::Value*> 
   return made;
 }
 
-Value Emitter::call(ir::FunctionId id, ArrayRef<Value> arguments, llvm::Value* site) {
+Value Emitter::call(ir::FunctionId id, ArrayRef<Value> arguments, llvm::Value* site,
+                    llvm::MDNode* frozenIn) {
   const mono::Instance& callee = module.source.functions[id];
   if (callee.kind == ir::FunctionKind::Extern) return callExtern(callee, arguments);
   const Representation& result = module.representations.of(callee.signature.result.id);
@@ -234,9 +235,13 @@ Value Emitter::call(ir::FunctionId id, ArrayRef<Value> arguments, llvm::Value* s
   for (const Value& argument : arguments) flat.append(argument);
   if (callee.usesCallerSite) flat.push_back(site);
   // What makes an object is inlined for the sake of the loops that use it, which learn its length.
-  llvm::Value* returned = types.isObject(callee.signature.result.id)
-                              ? builder.CreateCall(module.functionOf(id), flat)
-                              : callOwn(module.functionOf(id), flat);
+  llvm::CallInst* returned = types.isObject(callee.signature.result.id)
+                                 ? builder.CreateCall(module.functionOf(id), flat)
+                                 : callOwn(module.functionOf(id), flat);
+  if (frozenIn) {
+    returned->setMetadata(llvm::LLVMContext::MD_noalias, nullptr);
+    returned->setMetadata(llvm::LLVMContext::MD_alias_scope, frozenIn);
+  }
   if (resultSlot) return peek(*resultSlot);
   if (result.leaves.size() == 1) return {returned};
   return llvm::map_to_vector<3>(llvm::seq<unsigned>(result.leaves.size()), [&](unsigned index) {

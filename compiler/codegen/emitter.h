@@ -59,7 +59,8 @@ public:
 
   /// Takes the next value from a function's parameters.
   Value takeParameter(llvm::Argument*& next, ir::TypeId type);
-  Value call(ir::FunctionId id, ArrayRef<Value> arguments, llvm::Value* site);
+  Value call(ir::FunctionId id, ArrayRef<Value> arguments, llvm::Value* site,
+             llvm::MDNode* frozenIn = nullptr);
   void returnValue(const Value& value, ir::TypeId type);
   void retain(const Value& value, ir::TypeId type);
   void drop(const Value& value, ir::TypeId type, llvm::Value* site);

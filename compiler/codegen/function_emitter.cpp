@@ -184,7 +184,8 @@ Value FunctionEmitter::compute(const ir::Instruction& instruction) {
       auto arguments =
           llvm::map_to_vector(instruction.operands, [&](LocalId id) { return valueOf(id); });
       return call(instruction.callee->function, arguments,
-                  callee.usesCallerSite ? siteOf(instruction) : nullptr);
+                  callee.usesCallerSite ? siteOf(instruction) : nullptr,
+                  frozenScopesOf(instruction));
     }
     case Op::Read:
     case Op::Move:

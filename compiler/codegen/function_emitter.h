@@ -67,6 +67,7 @@ private:
   llvm::MDNode* scopeOf(ir::PureBlockId block);
   llvm::MDNode* scopesFrom(uint16_t depth);
   llvm::MDNode* frozenScopesOf(ir::LocalId pointer);
+  llvm::MDNode* frozenScopesOf(const ir::Instruction& call);
 
   // arithmetic.cpp
   llvm::Value* emitCompute(const ir::Instruction& instruction);

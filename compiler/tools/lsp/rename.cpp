@@ -121,7 +121,7 @@ Answer rename(Workspace& workspace, const json::Value& params) {
   auto newName = member<std::string>(params, {"newName"});
   requireValid(newName);
   // Files that are not open will be edited too, so they must be as the disk has them now.
-  workspace.forgetFiles();
+  workspace.rereadFiles();
   std::string oldName = spelling(renameableAt(workspace.cursorAt(params)).entity.name).str();
   Uses uses = *findUses(workspace, params);
   if (llvm::any_of(uses.declarations, std::mem_fn(&Mention::isInLibrary)))

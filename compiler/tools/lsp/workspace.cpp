@@ -3,6 +3,16 @@
 #include <filesystem>
 
 namespace glen::tools::lsp {
+namespace {
+
+bool areAlike(const Sources& some, const Sources& others) {
+  return std::ranges::equal(
+      llvm::to_vector(some.ids()), llvm::to_vector(others.ids()), [&](FileId one, FileId other) {
+        return some[one].path == others[other].path && some[one].text == others[other].text;
+      });
+}
+
+} // namespace
 
 Workspace::Workspace(sema::ProgramPaths settings) : settings_(std::move(settings)) {
   namespace fs = std::filesystem;
@@ -32,6 +42,12 @@ void Workspace::close(const json::Value& params) {
 void Workspace::forgetFiles() {
   programs_.clear();
   analysis_.reset();
+}
+
+void Workspace::rereadFiles() {
+  std::shared_ptr<Analysis> last = analysis_;
+  forgetFiles();
+  if (last && areAlike(last->sources(), load(analysed_)->sources())) analysis_ = last;
 }
 
 sema::ProgramPaths Workspace::surroundings() const {

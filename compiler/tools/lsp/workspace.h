@@ -27,7 +27,9 @@ public:
   void change(const json::Value& params);
   void close(const json::Value& params);
   /// Assumes nothing more about what is on the disk.
-  void forgetFiles();
+    void forgetFiles();
+  /// The same, but keeps the last analysis if its files are still as it found them.
+  void rereadFiles();
 
   /// The programs that hold a file. A document is understood as a part of the first.
   std::vector<Program> programsOf(const std::string& path);

@@ -124,5 +124,23 @@ TEST_F(CloneLoops, CannotVouchForAnIndexThatIsLoaded) {
   EXPECT_TRUE(has(BoundsTrap)) << ir_;
 }
 
+class SplitLongBlocks : public Pipeline {
+protected:
+  bool splits(int statementCount) {
+    std::string source = "exported func f(n int) int { x = n + 1;";
+    for (int step = 0; step < statementCount; ++step) source += "set x = (x >> 3) * x + n;";
+    instantiate(source + "return x; }");
+    Backend backend(*module_, sources_,
+                    {.optimizes = true, .cpu = "x86-64", .isLibrary = true, .verifies = true});
+    backend.emitIr();
+    backend.optimize();
+    return StringRef(backend.emitAssembly(nullptr)).contains(".Ltmp");
+  }
+};
+
+TEST_F(SplitLongBlocks, LabelsThePartsOfALongBlock) { EXPECT_TRUE(splits(500)); }
+
+TEST_F(SplitLongBlocks, LeavesAShortOneAlone) { EXPECT_FALSE(splits(200)); }
+
 } // namespace
 } // namespace glen::codegen

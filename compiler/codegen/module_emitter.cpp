@@ -2,6 +2,7 @@
 
 #include "codegen/debug/debug_info.h"
 #include "codegen/emitter.h"
+#include "codegen/passes/write_sets.h"
 #include "runtime/abi.h"
 
 #include "llvm/Transforms/Utils/ModuleUtils.h"
@@ -192,6 +193,8 @@ llvm::Function* ModuleEmitter::runtime(Runtime which) {
   function->setVisibility(llvm::GlobalValue::HiddenVisibility);
   if (which == Runtime::AllocateArray || which == Runtime::AllocateScratch)
     function->addRetAttr(llvm::Attribute::NoAlias);
+  if (which == Runtime::AllocateArray)
+    noteWrites(*function, {tags.of(Hidden::Generation), tags.of(Hidden::Heap)});
   if (which == Runtime::Refill || which == Runtime::Collect || which == Runtime::OnNewStack ||
       which >= Runtime::TrapBounds)
     function->addFnAttr(llvm::Attribute::Cold);

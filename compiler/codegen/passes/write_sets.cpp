@@ -29,8 +29,7 @@ public:
   void noteIfKnown() {
     for (llvm::Function* function : functions_)
       if (!function || function->isDeclaration() || !addAll(*function)) return;
-    for (llvm::Function* function : functions_)
-      function->setMetadata(Note, llvm::MDNode::get(function->getContext(), tags_.getArrayRef()));
+    for (llvm::Function* function : functions_) noteWrites(*function, tags_.getArrayRef());
   }
 
 private:
@@ -73,6 +72,10 @@ private:
 };
 
 } // namespace
+
+void noteWrites(llvm::Function& function, ArrayRef<llvm::Metadata*> tags) {
+  function.setMetadata(Note, llvm::MDNode::get(function.getContext(), tags));
+}
 
 llvm::PreservedAnalyses NoteWriteSets::run(llvm::Module& module,
                                            llvm::ModuleAnalysisManager& analyses) {

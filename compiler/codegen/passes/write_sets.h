@@ -8,8 +8,11 @@
 
 namespace glen::codegen {
 
+/// Says that, of the memory in use before it is called, `function` writes only what has these tags.
+void noteWrites(llvm::Function& function, ArrayRef<llvm::Metadata*> tags);
+
 /// Notes on each function the tags of all that it and its callees write, if those are few and
-/// known. A function that allocates or frees gets no note, since a cell may change its type there.
+/// known. A function that frees gets no note, since the cell may then change its type.
 struct NoteWriteSets : llvm::PassInfoMixin<NoteWriteSets> {
   static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
 };

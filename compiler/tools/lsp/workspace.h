@@ -27,7 +27,7 @@ public:
   void change(const json::Value& params);
   void close(const json::Value& params);
   /// Assumes nothing more about what is on the disk.
-    void forgetFiles();
+  void forgetFiles();
   /// The same, but keeps the last analysis if its files are still as it found them.
   void rereadFiles();
 

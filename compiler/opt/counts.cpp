@@ -10,9 +10,10 @@ using ir::Op;
 
 class CountRemover {
 public:
-  CountRemover(mono::Module& module, mono::Instance& function)
-      : module_(module), types_(module.types), body_(*function.body),
-        parameterCount_(function.signature.parameters.size()),
+  CountRemover(mono::Module& module, ir::FunctionId function)
+      : module_(module), types_(module.types), function_(function),
+        body_(*module.functions[function].body),
+        parameterCount_(module.functions[function].signature.parameters.size()),
         isExposed_(findExposedLocals(types_, body_)), isOnlyLent_(body_.locals.size(), true),
         isUncounted_(body_.locals.size(), false), initCounts_(body_.locals.size(), 0) {
     for (const ir::Block& block : body_.blocks)
@@ -22,8 +23,7 @@ public:
       isUncounted_[LocalId(index)] = isSteady(LocalId(index));
   }
 
-  void findOutlastedCopies(Effects& effects, const Invalidated& ofWholeFunction) {
-    ofWholeFunction_ = ofWholeFunction;
+  void findOutlastedCopies(Effects& effects) {
     for (const ir::Block& block : body_.blocks) {
       // Backwards, since a later copy that is not counted frees nothing when it is dropped.
       for (size_t index : llvm::reverse(llvm::seq(block.instructions.size()))) {
@@ -89,7 +89,7 @@ private:
     const ir::Field& field =
         types_.nominalOf(object)->variants[0].fields[place.projections[1].index];
     return !field.isSettable &&
-           (effects.pointersIn(types_.borrow(object)) & ofWholeFunction_).none();
+           (effects.pointersIn(types_.borrow(object)) & effects.of(function_)).none();
   }
 
   /// Whether the place that `read` copies keeps its value until `holder` is dropped.
@@ -126,9 +126,9 @@ private:
 
   mono::Module& module_;
   ir::Types& types_;
+  ir::FunctionId function_;
   ir::Body& body_;
 
-  Invalidated ofWholeFunction_;
   size_t parameterCount_;
   IdVector<LocalId, bool> isExposed_;
   IdVector<LocalId, bool> isOnlyLent_;
@@ -138,13 +138,13 @@ private:
 
 } // namespace
 
-void removeParameterCounts(mono::Module& module, mono::Instance& function) {
+void removeParameterCounts(mono::Module& module, ir::FunctionId function) {
   CountRemover(module, function).eraseCounts();
 }
 
 void removeCounts(mono::Module& module, ir::FunctionId function, Effects& effects) {
-  CountRemover remover(module, module.functions[function]);
-  remover.findOutlastedCopies(effects, effects.of(function));
+  CountRemover remover(module, function);
+  remover.findOutlastedCopies(effects);
   remover.eraseCounts();
 }
 

@@ -49,7 +49,7 @@ private:
 /// Removes the generation checks of values that are known to be live.
 void removeLiveChecks(mono::Module& module, Effects& effects);
 /// Removes the counting of parameters that are only lent.
-void removeParameterCounts(mono::Module& module, mono::Instance& function);
+void removeParameterCounts(mono::Module& module, ir::FunctionId function);
 /// Removes the counting of copies whose original is sure to outlast them.
 void removeCounts(mono::Module& module, ir::FunctionId function, Effects& effects);
 

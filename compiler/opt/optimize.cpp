@@ -6,8 +6,8 @@ namespace glen::opt {
 
 void optimize(mono::Module& module) {
   // Counts come first: a function that no longer drops its lent strings frees nothing.
-  for (mono::Instance& function : module.functions)
-    if (function.body) removeParameterCounts(module, function);
+  for (ir::FunctionId id : module.functions.ids())
+    if (module.functions[id].body) removeParameterCounts(module, id);
   Effects withCounts(module);
   for (ir::FunctionId id : module.functions.ids())
     if (module.functions[id].body) removeCounts(module, id, withCounts);

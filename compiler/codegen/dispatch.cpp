@@ -83,7 +83,7 @@ private:
     return select;
   }
 
-  bool isScalar(ir::TypeId type) const { return types[type].isNumber() || type == ir::BoolType; }
+  bool isScalar(ir::TypeId type) const { return types[type].isNumberOrBool(); }
 
   /// The types in a collection are often too mixed for the processor to foresee.
   bool isWorthSpeculating() {

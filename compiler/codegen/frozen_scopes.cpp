@@ -9,7 +9,7 @@ namespace {
 using ir::Op;
 
 bool isScalar(const ir::Types& types, ir::TypeId type) {
-  return types[type].isNumber() || type == ir::BoolType || type == ir::VoidType;
+  return types[type].isNumberOrBool() || type == ir::VoidType;
 }
 
 /// Recognizes a small function, such as `List.len`, that does nothing but read what its arguments

@@ -79,7 +79,7 @@ bool Types::isBadVector(TypeId id) const {
   const Type& lane = (*this)[(*this)[id].element()];
   const Type& count = (*this)[(*this)[id].arguments[1]];
   bool isLane =
-      lane.isNumber() || lane.kind == TypeKind::Bool || promises((*this)[id].element()).isPlain;
+      lane.isNumberOrBool() || promises((*this)[id].element()).isPlain;
   return !isLane || !(count.hasParameter ||
                       (llvm::isPowerOf2_32(count.payload) && count.payload <= MostLanes));
 }

@@ -75,6 +75,7 @@ struct Type {
   bool isSigned() const { return kind >= TypeKind::I8 && kind <= TypeKind::I64; }
   bool isFloat() const { return kind == TypeKind::F32 || kind == TypeKind::F64; }
   bool isNumber() const { return isInteger() || isFloat(); }
+  bool isNumberOrBool() const { return isNumber() || kind == TypeKind::Bool; }
   bool isRef() const { return kind == TypeKind::Ref || kind == TypeKind::ReadOnlyRef; }
   bool isSpan() const { return kind == TypeKind::Span || kind == TypeKind::ReadOnlySpan; }
 

@@ -42,7 +42,7 @@ void DebugInfo::describe(const mono::Instance& instance, llvm::Function& functio
   std::string name = format("{0}{1}", instance.name, mono::roleOf(instance.kind));
   // Only a scalar comes back as it would from C, where a debugger looks for it.
   ir::TypeId result = instance.signature.result.id;
-  bool isScalar = plan_.source.types[result].isNumber() || result == ir::BoolType;
+  bool isScalar = plan_.source.types[result].isNumberOrBool();
   attach(function, name, plan_.sources.positionOf(instance.location),
          isScalar ? types_.stored(result) : nullptr);
 }

@@ -31,7 +31,7 @@ llvm::DIType* DebugTypes::stored(TypeId id) {
 llvm::DIType* DebugTypes::describe(TypeId id) {
   const ir::Type& type = types_[id];
   uint64_t size = layouts_.of(id).size;
-  if (type.isNumber() || id == ir::BoolType)
+  if (type.isNumberOrBool())
     return builder_.createBasicType(types_.name(id), size * 8, encodingOf(type));
   if (type.kind == TypeKind::Pointer) return pointerTo(stored(type.element()));
   if (type.kind == TypeKind::FixedArray || type.kind == TypeKind::Simd)

@@ -56,6 +56,7 @@ set_source_files_properties(driver/options.cpp PROPERTIES
   COMPILE_DEFINITIONS GLEN_VERSION="${PROJECT_VERSION}")
 
 # LLVM is linked statically and the executable is not position-independent, so it starts quickly.
+# For the same reason, LLVM's static initializers are kept together.
 add_executable(glen driver/main.cpp)
 # The two archives come before the shared copies that LLVM asks for, so only glibc is needed to run.
 target_link_libraries(glen PRIVATE ${GLEN_ZLIB_ARCHIVE} ${GLEN_ZSTD_ARCHIVE} glen_driver)
@@ -64,6 +65,6 @@ if(NOT GLEN_INSTRUMENT STREQUAL "sanitize")
   target_link_libraries(glen PRIVATE ${GLEN_JEMALLOC})
 endif()
 target_link_options(glen PRIVATE -fuse-ld=lld-22 -no-pie -static-libstdc++ -static-libgcc
-                    LINKER:--gc-sections,--as-needed)
+                    LINKER:--gc-sections,--as-needed,-z,keep-text-section-prefix)
 set_target_properties(glen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(glen glen_runtime glen_debug_runtime)

@@ -29,9 +29,9 @@ std::string Backend::emitAssembly(llvm::function_ref<bool(StringRef)> isWanted) 
   for (llvm::Function& function : part_->module)
     if (isWanted && !function.isDeclaration() && !isWanted(function.getName()))
       function.deleteBody();
-  return part_->emit(llvm::CodeGenFileType::AssemblyFile).str().str();
+  return part_->emitAssembly();
 }
 
-ObjectFile Backend::emitObject() { return part_->emit(llvm::CodeGenFileType::ObjectFile); }
+ObjectFile Backend::emitObject() { return part_->emitObject(); }
 
 } // namespace glen::codegen

@@ -36,11 +36,13 @@ struct MachineCode {
   std::chrono::nanoseconds machineCodeTime{};
 };
 
-/// Takes the whole program through LLVM, a large one in parts and on all cores.
-MachineCode compile(mono::Module& module, const Sources& sources, const Options& options);
-
 struct Plan;
 struct Part;
+class WarmUp;
+
+/// Takes the whole program through LLVM, a large one in parts and on all cores.
+MachineCode compile(mono::Module& module, const Sources& sources, const Options& options,
+                    WarmUp& warmUp);
 
 /// The whole program as one LLVM module, to be looked at on its way. The steps are called in order,
 /// and each may be the last.

@@ -1,5 +1,6 @@
 // Takes the parts of a program through LLVM on all cores.
 #include "codegen/part.h"
+#include "codegen/warm_up.h"
 #include "support/limits.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -15,7 +16,7 @@ using Clock = std::chrono::steady_clock;
 
 class PartCompiler {
 public:
-  explicit PartCompiler(Plan& plan) : plan_(plan) {
+  PartCompiler(Plan& plan, WarmUp& warmUp) : plan_(plan), warmUp_(warmUp) {
     result_.objects.resize(plan.partition.partCount());
   }
 
@@ -36,15 +37,15 @@ private:
     while (nextPart_ < result_.objects.size()) {
       size_t index = nextPart_++;
       Clock::time_point start = Clock::now();
-      auto part = std::make_unique<Part>(
-          plan_.options, plan_.options.optimizes && !plan_.partition.isOversized(PartId(index)));
+      std::unique_ptr<Part> part =
+          warmUp_.takePart(plan_.options.optimizes && !plan_.partition.isOversized(PartId(index)));
       part->emitIr(plan_, PartId(index));
       lock.unlock();
 
       Clock::time_point emitted = Clock::now();
       part->optimize();
       Clock::time_point optimized = Clock::now();
-      result_.objects[index] = part->emit(llvm::CodeGenFileType::ObjectFile);
+      result_.objects[index] = part->emitObject();
       // To free a module takes time, which is worth it only if another will use the memory.
       if (index + threadCount_ >= result_.objects.size()) llvm::BuryPointer(std::move(part));
       part.reset();
@@ -58,6 +59,7 @@ private:
   }
 
   Plan& plan_;
+  WarmUp& warmUp_;
   size_t threadCount_ = 1;
   /// Guards the plan, the next part and the times.
   std::mutex mutex_;
@@ -67,9 +69,10 @@ private:
 
 } // namespace
 
-MachineCode compile(mono::Module& module, const Sources& sources, const Options& options) {
+MachineCode compile(mono::Module& module, const Sources& sources, const Options& options,
+                    WarmUp& warmUp) {
   Plan plan(module, sources, options, /*mayDivide=*/true);
-  return PartCompiler(plan).run();
+  return PartCompiler(plan, warmUp).run();
 }
 
 } // namespace glen::codegen

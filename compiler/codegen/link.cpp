@@ -19,9 +19,6 @@
 
 LLD_HAS_DRIVER(elf)
 
-/// Stands in for the initializers of LLVM's other targets; see compiler/CMakeLists.txt.
-extern "C" void glen_skip_target() {}
-
 namespace glen::codegen {
 namespace {
 
@@ -61,6 +58,18 @@ std::string systemLibraryFolder() {
   return llvm::sys::path::parent_path(library.dli_fname).str();
 }
 
+/// Whether anything but the runtime may need a function of C's.
+bool mayCallC(const LinkJob& job) {
+  auto needsC = [](const ObjectFile& code) {
+    auto object = llvm::cantFail(llvm::object::ObjectFile::createObjectFile({code, ""}));
+    return llvm::any_of(object->symbols(), [](const llvm::object::SymbolRef& symbol) {
+      return (llvm::cantFail(symbol.getFlags()) & llvm::object::SymbolRef::SF_Undefined) &&
+             !llvm::cantFail(symbol.getName()).starts_with("glen_");
+    });
+  };
+  return !job.inputs.empty() || !job.libraries.empty() || llvm::any_of(job.objects, needsC);
+}
+
 std::vector<std::string> argumentsFor(const LinkJob& job, const std::deque<MemoryFile>& objects,
                                       const std::string& output) {
   std::string system = systemLibraryFolder();
@@ -90,8 +99,9 @@ std::vector<std::string> argumentsFor(const LinkJob& job, const std::deque<Memor
   arguments.insert(arguments.end(), {"-L/usr/local/lib", "-L" + system, "-L/usr/lib"});
   for (const std::string& library : job.libraries)
     if (library != "m" && library != "c") arguments.insert(arguments.end(), {"-l", library});
-  arguments.insert(arguments.end(),
-                   {system + "/libm.so.6", system + "/libc.so.6", "/lib64/ld-linux-x86-64.so.2"});
+  // To read its symbols takes a good part of a small program's link.
+  if (mayCallC(job)) arguments.push_back(system + "/libm.so.6");
+  arguments.insert(arguments.end(), {system + "/libc.so.6", "/lib64/ld-linux-x86-64.so.2"});
   return arguments;
 }
 

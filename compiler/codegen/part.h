@@ -1,23 +1,24 @@
 // One LLVM module on its way to machine code.
 #pragma once
 
-#include "codegen/llvm.h"
+#include "codegen/machine.h"
+#include "codegen/passes/passes.h"
 #include "codegen/plan.h"
-
-#include "llvm/Target/TargetMachine.h"
 
 namespace glen::codegen {
 
 /// Only `emitIr` uses anything but LLVM objects of the part's own, so the other steps of different
 /// parts may run at once.
 struct Part {
+  /// Does all that can be done before there is any code.
   Part(const Options& options, bool optimizes);
 
   void emitIr(Plan& plan, PartId id);
   void optimize();
-  llvm::SmallString<0> emit(llvm::CodeGenFileType type);
+  ObjectFile emitObject();
+  std::string emitAssembly();
 
-  const Options& options;
+  const Options options;
   bool optimizes;
 
   llvm::LLVMContext context;
@@ -26,6 +27,10 @@ struct Part {
 
 private:
   void verify(StringRef when) const;
+  llvm::SmallString<0> emit(CodeWriter& writer);
+
+  Pipeline pipeline_;
+  CodeWriter objectWriter_;
 };
 
 } // namespace glen::codegen

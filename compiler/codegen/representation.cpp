@@ -42,8 +42,7 @@ Representation Representations::compute(TypeId id) {
   const ir::Type& type = types_[id];
   llvm::Type* pointer = llvm::PointerType::get(context_, 0);
   llvm::Type* int32 = llvm::Type::getInt32Ty(context_);
-  if (type.isNumberOrBool() || type.kind == TypeKind::Simd)
-    return {{{0, scalarType(id)}}};
+  if (type.isNumberOrBool() || type.kind == TypeKind::Simd) return {{{0, scalarType(id)}}};
   if (layouts_.isPointer(id) || type.kind == TypeKind::Pointer) return {{{0, pointer}}};
   if (id == ir::StrType) return {{{0, pointer}, {8, int32, false, true}, {12, int32, false, true}}};
   if (type.isRef()) return {{{0, pointer}, {8, pointer}}};

@@ -36,16 +36,31 @@ void compileToken(const Options& options) {
   auto part = std::make_unique<Part>(options, options.optimizes);
   addTokenFunction(part->module);
   part->optimize();
-  part->emit(llvm::CodeGenFileType::ObjectFile);
+  part->emitObject();
   llvm::BuryPointer(std::move(part));
 }
 
 } // namespace
 
-std::future<void> warmUp(const Options& options) {
-  if (llvm::hardware_concurrency().compute_thread_count() < 2)
-    return std::async(std::launch::deferred, [] {});
-  return std::async(std::launch::async, compileToken, options);
+WarmUp::WarmUp(const Options& options) : options_(options) {
+  if (llvm::hardware_concurrency().compute_thread_count() < 2) return;
+  std::promise<std::unique_ptr<Part>> ready;
+  firstPart_ = ready.get_future();
+  work_ = std::async(std::launch::async, [this, ready = std::move(ready)]() mutable {
+    ready.set_value(std::make_unique<Part>(options_, options_.optimizes));
+    compileToken(options_);
+  });
+}
+
+WarmUp::~WarmUp() = default;
+
+std::unique_ptr<Part> WarmUp::takePart(bool optimizes) {
+  if (firstPart_.valid() && optimizes == options_.optimizes) return firstPart_.get();
+  return std::make_unique<Part>(options_, optimizes);
+}
+
+void WarmUp::finish() {
+  if (work_.valid()) work_.get();
 }
 
 } // namespace glen::codegen

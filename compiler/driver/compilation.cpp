@@ -16,7 +16,7 @@ Compilation::Compilation(Options options)
 
 int Compilation::run() {
   WorkingOn::setSources(&sources_);
-  if (options_.goal != Goal::Check && !options_.emit) warmUp_ = codegen::warmUp(options_.codegen);
+  if (options_.goal != Goal::Check && !options_.emit) warmUp_.emplace(options_.codegen);
   if (analyze() && instantiate()) generate();
 
   printDiagnostics(diagnostics_, sources_, llvm::errs());
@@ -35,7 +35,8 @@ void Compilation::showTime(StringRef name, std::chrono::nanoseconds time) const 
 
 /// The stages that work on generic code. Each reports what it can, whatever the others have found.
 bool Compilation::analyze() {
-  sema::Input& input = loader_.load();
+  sema::Input& input =
+      loader_.load(options_.emit == Stage::Ast ? syntax::Bodies::AtOnce : syntax::Bodies::OnDemand);
   input.checksWholeLibrary = options_.checksWholeLibrary;
   input.runsTests = options_.goal == Goal::Test;
   finishStage("parse");
@@ -84,13 +85,13 @@ void Compilation::generate() {
   std::vector<codegen::ObjectFile> objects =
       options_.emit || checks_ ? compileAndShow() : compile();
   if (objects.empty()) return;
-  warmUp_.wait();
+  warmUp_->finish();
   hasFailed_ = !product_.deliver(objects, *module_, diagnostics_);
   finishStage("link");
 }
 
 std::vector<codegen::ObjectFile> Compilation::compile() {
-  codegen::MachineCode code = codegen::compile(*module_, sources_, options_.codegen);
+  codegen::MachineCode code = codegen::compile(*module_, sources_, options_.codegen, *warmUp_);
   finishStage("generate");
   showTime("  llvm-ir", code.irTime);
   showTime("  llvm-passes", code.passesTime);

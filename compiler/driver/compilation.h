@@ -38,7 +38,7 @@ private:
   sema::Loader loader_;
   Dumper dumper_;
   Product product_;
-  std::future<void> warmUp_;
+  std::optional<codegen::WarmUp> warmUp_;
   bool hasFailed_ = false;
   std::unique_ptr<ir::Program> program_;
   std::unique_ptr<mono::Module> module_;

@@ -78,8 +78,7 @@ bool Types::isBadVector(TypeId id) const {
   if (!is(id, TypeKind::Simd)) return false;
   const Type& lane = (*this)[(*this)[id].element()];
   const Type& count = (*this)[(*this)[id].arguments[1]];
-  bool isLane =
-      lane.isNumberOrBool() || promises((*this)[id].element()).isPlain;
+  bool isLane = lane.isNumberOrBool() || promises((*this)[id].element()).isPlain;
   return !isLane || !(count.hasParameter ||
                       (llvm::isPowerOf2_32(count.payload) && count.payload <= MostLanes));
 }

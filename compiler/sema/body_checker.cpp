@@ -3,17 +3,20 @@
 
 #include "sema/type_rules.h"
 #include "support/internal_error.h"
+#include "syntax/parse.h"
 
 namespace glen::sema {
 
 void checkBody(Context& context, FunctionId id) {
   FunctionSource source = context.functionSources[id];
-  if (!source.syntax->body) return;
   WorkingOn working(source.syntax->name.location);
+  Node body =
+      syntax::bodyOf(*source.syntax, context.input.files[source.file].syntax, context.diagnostics);
+  if (!body) return;
   Unit unit(context, id);
   BodyChecker checker(unit, id, source.file);
   checker.declareParameters();
-  checker.checkFunctionBody(source.syntax->body, source.syntax->end);
+  checker.checkFunctionBody(body, source.syntax->end);
   unit.finish();
 }
 

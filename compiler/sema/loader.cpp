@@ -1,7 +1,6 @@
 #include "sema/loader.h"
 
 #include "support/limits.h"
-#include "syntax/parse.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -46,7 +45,8 @@ bool isSourceName(StringRef path) {
 Loader::Loader(const ProgramPaths& paths, Sources& sources, Diagnostics& diagnostics)
     : paths_(paths), sources_(sources), diagnostics_(diagnostics) {}
 
-Input& Loader::load() {
+Input& Loader::load(syntax::Bodies libraryBodies) {
+  libraryBodies_ = libraryBodies;
   loadProgram();
   FileId prelude(input_.files.size());
   loadFile(joinPath(paths_.libraryFolder, "stdlib/prelude.glen"),
@@ -101,7 +101,8 @@ std::unique_ptr<llvm::MemoryBuffer> Loader::read(const std::string& path) const 
 void Loader::loadFile(const std::string& path, ir::PackageId package) {
   std::unique_ptr<llvm::MemoryBuffer> contents = read(path);
   StringRef shown = path;
-  if (input_.packages[package].isLibrary) shown = shown.drop_front(paths_.libraryFolder.size() + 1);
+  bool isLibrary = input_.packages[package].isLibrary;
+  if (isLibrary) shown = shown.drop_front(paths_.libraryFolder.size() + 1);
   FileId id = sources_.add(shown.str(), contents ? contents->getBuffer() : "");
   if (!contents) {
     diagnostics_.error(ErrorKind::LimitSize, sources_[id].start,
@@ -109,7 +110,8 @@ void Loader::loadFile(const std::string& path, ir::PackageId package) {
                               limits::FileBytes >> 20, limits::ProgramBytes >> 20));
     input_.isIncomplete = true;
   }
-  input_.files.add({syntax::parse(sources_, id, diagnostics_), package, {}});
+  syntax::Bodies bodies = isLibrary ? libraryBodies_ : syntax::Bodies::AtOnce;
+  input_.files.add({syntax::parse(sources_, id, diagnostics_, bodies), package, {}});
 }
 
 /// Gives nothing if the folder has no sources.
@@ -204,7 +206,8 @@ void Loader::indexFile(const std::string& path, const std::string& package) {
   if (!contents) return;
   Sources sources;
   Diagnostics ignored;
-  syntax::File file = syntax::parse(sources, sources.add(path, (*contents)->getBuffer()), ignored);
+  syntax::File file = syntax::parse(sources, sources.add(path, (*contents)->getBuffer()), ignored,
+                                    syntax::Bodies::OnDemand);
   auto add = [&](const auto& declarations) {
     for (const auto& declaration : declarations)
       if (!declaration.modifiers.has(word::Priv))

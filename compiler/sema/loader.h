@@ -3,6 +3,7 @@
 
 #include "sema/check.h"
 #include "support/refusal.h"
+#include "syntax/parse.h"
 
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem/UniqueID.h"
@@ -29,7 +30,7 @@ public:
   Loader(const ProgramPaths& paths, Sources& sources, Diagnostics& diagnostics);
 
   /// The result refers to this loader. Throws a `Refusal` if a file cannot be read.
-  Input& load();
+  Input& load(syntax::Bodies libraryBodies = syntax::Bodies::OnDemand);
 
 private:
   void loadProgram();
@@ -47,6 +48,7 @@ private:
   const ProgramPaths& paths_;
   Sources& sources_;
   Diagnostics& diagnostics_;
+  syntax::Bodies libraryBodies_ = syntax::Bodies::OnDemand;
   /// Imports are relative to this.
   std::string programFolder_;
   Input input_;

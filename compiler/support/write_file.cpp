@@ -5,6 +5,7 @@
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Signals.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 namespace glen {
@@ -40,6 +41,8 @@ std::error_code writeBeside(StringRef path, StringRef contents,
   int descriptor = -1;
   std::error_code error = fs::openFileForWrite(name, descriptor, fs::CD_CreateNew);
   if (error) return error;
+  // ext4 writes a file out before it may replace another, unless its space was reserved.
+  std::ignore = posix_fallocate(descriptor, 0, static_cast<off_t>(contents.size()));
   error = writeAll(descriptor, contents);
   if (!error) error = finish(descriptor);
   close(descriptor);

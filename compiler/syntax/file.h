@@ -78,8 +78,10 @@ struct FunctionDeclaration {
   Generics generics;
   std::vector<Parameter> parameters;
   Node result;
-  /// Absent if there is none, or if it has a syntax error.
+  /// Absent if there is none, if it has a syntax error, or if it was skipped. See `bodyOf`.
   Node body;
+  /// The token that opens a body that was skipped.
+  std::optional<uint32_t> skippedBody;
   bool hasBody = false;
   /// The closing brace of the body.
   Location end;
@@ -142,6 +144,8 @@ struct File {
   FileId source;
   std::unique_ptr<Tree> tree = std::make_unique<Tree>();
   std::vector<Comment> comments;
+  /// Kept only if bodies were skipped.
+  std::vector<Token> tokens;
 
   std::vector<Import> imports;
   std::vector<FunctionDeclaration> functions;

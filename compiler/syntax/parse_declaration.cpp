@@ -23,7 +23,9 @@ bool isDropBound(const FunctionBound& bound) {
 
 } // namespace
 
-void Parser::parseFile() {
+void Parser::parseFile(File& file, Bodies bodies) {
+  file_ = &file;
+  bodies_ = bodies;
   while (!at(TokenKind::End)) {
     size_t start = at_;
     declaredNames_.clear();
@@ -43,7 +45,7 @@ bool Parser::atDeclaration() const {
 /// starts a line as the broken one did. The second rule serves when braces do not balance.
 void Parser::recover(size_t declarationStart) {
   hasFailed_ = false;
-  llvm::append_range(file_.brokenNames, declaredNames_);
+  llvm::append_range(file_->brokenNames, declaredNames_);
   size_t errorAt = std::max(at_, declarationStart + 1);
   size_t insideUntil = 0;
   for (at_ = declarationStart; !at(TokenKind::End); ++at_) {
@@ -113,7 +115,7 @@ void Parser::parseImport() {
     if (!import.isWildcard) import.path.push_back(expectName("the name of a package").symbol);
   } while (!import.isWildcard && accept(TokenKind::Dot));
   expectSemicolon();
-  if (!hasFailed_) file_.imports.push_back(std::move(import));
+  if (!hasFailed_) file_->imports.push_back(std::move(import));
 }
 
 void Parser::parseConstant(Modifiers modifiers) {
@@ -129,7 +131,7 @@ void Parser::parseConstant(Modifiers modifiers) {
   constant.value = parseValue();
   constant.heading.end = previousEnd();
   expectSemicolon();
-  if (!hasFailed_) file_.constants.push_back(std::move(constant));
+  if (!hasFailed_) file_->constants.push_back(std::move(constant));
 }
 
 void Parser::parseImpl() {
@@ -145,7 +147,7 @@ void Parser::parseImpl() {
   impl.type = parseType();
   parseWhereClause(impl.generics, head);
   expectSemicolon();
-  if (!hasFailed_) file_.impls.push_back(std::move(impl));
+  if (!hasFailed_) file_->impls.push_back(std::move(impl));
 }
 
 void Parser::parseTest() {
@@ -158,7 +160,7 @@ void Parser::parseTest() {
   expect(TokenKind::StringClose);
   test.heading = {start, start, previousEnd()};
   parseBody(test, head);
-  if (!hasFailed_) file_.tests.push_back(std::move(test));
+  if (!hasFailed_) file_->tests.push_back(std::move(test));
 }
 
 void Parser::parseFunctionDeclaration(Modifiers modifiers) {
@@ -173,12 +175,17 @@ void Parser::parseFunctionDeclaration(Modifiers modifiers) {
   // Callers can be checked against the signature even if the body is broken.
   declaredNames_.clear();
   if (!accept(TokenKind::Semicolon)) parseBody(function, head);
-  file_.functions.push_back(std::move(function));
+  file_->functions.push_back(std::move(function));
 }
 
 void Parser::parseBody(FunctionDeclaration& function, size_t head) {
   function.hasBody = true;
-  function.body = parseBlock(head);
+  if (bodies_ == Bodies::OnDemand && at(TokenKind::OpenBrace) && peek().closer != 0) {
+    function.skippedBody = at_;
+    at_ = peek().closer + 1;
+  } else {
+    function.body = parseBlock(head);
+  }
   function.end = tokens_[at_ - 1].location;
 }
 

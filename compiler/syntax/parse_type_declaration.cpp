@@ -27,7 +27,7 @@ void Parser::parseTypeDeclaration(Modifiers modifiers) {
   }
   checkModifiers(modifiers, allowed, format("this {0}", type.keyword));
   type.modifiers = std::move(modifiers);
-  if (!hasFailed_) file_.types.push_back(std::move(type));
+  if (!hasFailed_) file_->types.push_back(std::move(type));
 }
 
 std::vector<Field> Parser::parseFields(size_t head) {

@@ -6,13 +6,20 @@
 
 namespace glen::syntax {
 
-File parse(const Sources& sources, FileId source, Diagnostics& diagnostics, Outline* outline) {
+File parse(const Sources& sources, FileId source, Diagnostics& diagnostics, Bodies bodies,
+           Outline* outline) {
   Tokens lexed = lex(sources[source], diagnostics);
   File file{.source = source, .comments = std::move(lexed.comments)};
-  file.tree->reserveFor(lexed.tokens.size());
+  if (bodies == Bodies::AtOnce) file.tree->reserveFor(lexed.tokens.size());
   if (outline) outline->tokens = lexed.tokens;
-  Parser(std::move(lexed.tokens), file, diagnostics, outline).parseFile();
+  Parser(lexed.tokens, *file.tree, diagnostics, outline).parseFile(file, bodies);
+  if (bodies == Bodies::OnDemand) file.tokens = std::move(lexed.tokens);
   return file;
+}
+
+Node bodyOf(const FunctionDeclaration& function, const File& file, Diagnostics& diagnostics) {
+  if (!function.skippedBody) return function.body;
+  return Parser(file.tokens, *file.tree, diagnostics, nullptr).parseBlockAt(*function.skippedBody);
 }
 
 Parser::Nested::Nested(Parser& parser) : parser_(parser) {
@@ -114,7 +121,7 @@ Node Parser::make(NodeKind kind, Location location, ArrayRef<Node> children, Nod
 
 Node Parser::make(NodeKind kind, Name name, ArrayRef<Node> children, NodeFlag flag) {
   if (hasFailed_) return {};
-  Node node = file_.tree->add(kind, name.location, name.symbol, children, flag);
+  Node node = tree_.add(kind, name.location, name.symbol, children, flag);
   if (node.height() > limits::ExpressionHeight) {
     fail(ErrorKind::LimitNesting, name.location,
          format("this chains more than {0} operations", limits::ExpressionHeight),

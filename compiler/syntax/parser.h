@@ -10,10 +10,14 @@ namespace glen::syntax {
 /// nodes that nobody will read. `parseFile` and `attempt` recover from that state.
 class Parser {
 public:
-  Parser(std::vector<Token> tokens, File& file, Diagnostics& diagnostics, Outline* outline)
-      : tokens_(std::move(tokens)), file_(file), diagnostics_(diagnostics), outline_(outline) {}
+  Parser(ArrayRef<Token> tokens, Tree& tree, Diagnostics& diagnostics, Outline* outline)
+      : tokens_(tokens), tree_(tree), diagnostics_(diagnostics), outline_(outline) {}
 
-  void parseFile();
+  void parseFile(File& file, Bodies bodies);
+  Node parseBlockAt(size_t opener) {
+    at_ = opener;
+    return parseBlock();
+  }
 
 private:
   using Nodes = SmallVector<Node, 8>;
@@ -211,10 +215,13 @@ private:
   void rejectForeignDeclaration();
   void rejectForeignAnnotation();
 
-  std::vector<Token> tokens_;
-  File& file_;
+  ArrayRef<Token> tokens_;
+  Tree& tree_;
   Diagnostics& diagnostics_;
   Outline* outline_;
+  /// Where declarations go.
+  File* file_ = nullptr;
+  Bodies bodies_ = Bodies::AtOnce;
   size_t at_ = 0;
   unsigned depth_ = 0;
   bool hasFailed_ = false;

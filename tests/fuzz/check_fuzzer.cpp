@@ -31,7 +31,7 @@ class ParsedLibrary {
 public:
   ParsedLibrary() {
     paths_.unsaved[paths_.path] = importsOfWholeLibrary();
-    input_ = &loader_.load();
+    input_ = &loader_.load(syntax::Bodies::AtOnce);
     require(diagnostics_.empty(), "the library loads");
     input_->findPackageOf = [](Symbol) { return std::nullopt; };
     const sema::ParsedFile& importer = input_->files[FileId(0)];

@@ -321,6 +321,15 @@ private:
     return isChanged;
   }
 
+  /// LLVM widens a counter that it knows not to wrap, but not what is computed from a wide one.
+  bool staysNarrow(Instruction& extension) {
+    const llvm::SCEV* value = analyses_.evolution.getSCEV(&extension);
+    if (analyses_.evolution.isLoopInvariant(value, &loop_)) return false;
+    return llvm::isa<llvm::SCEVCastExpr>(value) ||
+           (loop_.isInnermost() && llvm::isa<llvm::SCEVAddRecExpr>(value) &&
+            !llvm::isa<llvm::PHINode>(extension.getOperand(0)));
+  }
+
   /// A 32-bit index that is known not to wrap can be counted in 64 bits, as the vectorizer needs.
   void widenIndices(LoopGuard& guard) {
     SmallVector<Instruction*> extensions;
@@ -328,10 +337,7 @@ private:
       for (Instruction& instruction : *block) {
         bool isIndex = llvm::isa<llvm::ZExtInst, llvm::SExtInst>(instruction) &&
                        feedsAddress(instruction, loop_.isInnermost() ? 0 : LongestWayToAddress);
-        if (isIndex && guard.isLine(&instruction) &&
-            !analyses_.evolution.isLoopInvariant(analyses_.evolution.getSCEV(&instruction),
-                                                 &loop_) &&
-            llvm::isa<llvm::SCEVCastExpr>(analyses_.evolution.getSCEV(&instruction)))
+        if (isIndex && guard.isLine(&instruction) && staysNarrow(instruction))
           extensions.push_back(&instruction);
       }
     }

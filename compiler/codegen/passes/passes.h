@@ -3,6 +3,8 @@
 
 #include "codegen/llvm.h"
 
+#include "llvm/ADT/FunctionExtras.h"
+
 namespace llvm {
 class TargetMachine;
 } // namespace llvm
@@ -11,7 +13,15 @@ namespace glen::codegen {
 
 /// Sets the options of LLVM's that have no other way in. It must come before any thread uses LLVM.
 void tuneLlvm();
-void runPipeline(llvm::Module& module, llvm::TargetMachine& machine);
+
+/// Optimizes one module, and cannot be used again.
+using Pipeline = llvm::unique_function<void(llvm::Module&)>;
+Pipeline makePipeline(llvm::TargetMachine& machine);
+
+/// Inlines the functions that have one caller, from the top of the call graph down.
+struct InlineSoleCalls : llvm::PassInfoMixin<InlineSoleCalls> {
+  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
+};
 
 /// Splits off the rounds of a loop in which a `min` or `max` of its counter has any effect.
 /// It acts once on each function, before LLVM's loop passes have reshaped the clamps.
@@ -50,6 +60,12 @@ struct RejoinWords : llvm::PassInfoMixin<RejoinWords> {
 /// Keeps the vectorizer from a loop that looks up bytes in a table. No instruction gathers them,
 /// and LLVM underrates what it costs to fill each lane by hand.
 struct KeepLookupsScalar : llvm::PassInfoMixin<KeepLookupsScalar> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Stores four neighbouring bytes that a loop has looked up with one instruction.
+struct PackLookups : llvm::PassInfoMixin<PackLookups> {
   static llvm::PreservedAnalyses run(llvm::Function& function,
                                      llvm::FunctionAnalysisManager& analyses);
 };

@@ -48,9 +48,9 @@ bool isInliningOpen(const llvm::Function& function) {
          function.getInstructionCount() <= LargestCandidate;
 }
 
-class PipelineBuilder {
+class PassManagers {
 public:
-  explicit PipelineBuilder(llvm::TargetMachine& machine)
+  explicit PassManagers(llvm::TargetMachine& machine)
       : builder_(&machine, tuning(), std::nullopt, &callbacks_) {
     optNone_.registerCallbacks(callbacks_);
     registerAliasAnalyses();
@@ -67,11 +67,20 @@ public:
     builder_.registerVectorizerStartEPCallback([this](FunctionPassManager& passes, auto) {
       passes.addPass(Only{{}, hasLoop, ourLoopPasses()});
     });
+    passes_ = allPasses();
   }
 
   void run(llvm::Module& module) {
+    passes_.run(module, modules_);
+    // What is known of the module must not outlive it.
+    modules_.clear();
+  }
+
+private:
+  llvm::ModulePassManager allPasses() {
     llvm::ModulePassManager passes;
     add(passes, "inferattrs,function<eager-inv>(sroa<modify-cfg>,simplifycfg),ipsccp,globalopt");
+    passes.addPass(InlineSoleCalls());
     passes.addPass(inliner());
     add(passes, "globaldce");
     passes.addPass(NoteWriteSets());
@@ -79,11 +88,10 @@ public:
     add(passes, "deadargelim,globalopt");
     passes.addPass(
         builder_.buildModuleOptimizationPipeline(level(), llvm::ThinOrFullLTOPhase::None));
-
-    passes.run(module, modules_);
+    passes.addPass(llvm::createModuleToFunctionPassAdaptor(PackLookups()));
+    return passes;
   }
 
-private:
   static llvm::PipelineTuningOptions tuning() {
     llvm::PipelineTuningOptions options;
     options.SLPVectorization = true;
@@ -153,6 +161,7 @@ private:
   llvm::CGSCCAnalysisManager callGraph_;
   llvm::ModuleAnalysisManager modules_;
   llvm::PassBuilder builder_;
+  llvm::ModulePassManager passes_;
 };
 
 } // namespace
@@ -165,8 +174,10 @@ void tuneLlvm() {
   set("unroll-runtime-multi-exit", "true");
 }
 
-void runPipeline(llvm::Module& module, llvm::TargetMachine& machine) {
-  PipelineBuilder(machine).run(module);
+Pipeline makePipeline(llvm::TargetMachine& machine) {
+  return [managers = std::make_unique<PassManagers>(machine)](llvm::Module& module) {
+    managers->run(module);
+  };
 }
 
 } // namespace glen::codegen

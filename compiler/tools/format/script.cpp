@@ -89,7 +89,7 @@ bool isSamePhrase(const Phrase& a, const Phrase& b) {
 std::optional<Script> readScript(const Sources& sources, FileId file, Diagnostics& diagnostics) {
   size_t errorsBefore = diagnostics.count();
   syntax::Outline outline;
-  syntax::File parsed = syntax::parse(sources, file, diagnostics, &outline);
+  syntax::File parsed = syntax::parse(sources, file, diagnostics, syntax::Bodies::AtOnce, &outline);
   if (diagnostics.count() > errorsBefore) return std::nullopt;
 
   Script script;

@@ -1,5 +1,6 @@
 // The functions that count the shared parts of a value, that drop one, and that check one.
 #include "codegen/emitter.h"
+#include "codegen/passes/stack_cells.h"
 #include "runtime/abi.h"
 
 namespace glen::codegen {
@@ -209,7 +210,10 @@ private:
     llvm::Value* cell = cellOf(owner);
     if (types.is(type, NominalKind::Interface))
       return forInstance(cell, type, [&](TypeId instance) { apply({owner}, instance); });
-    if (canReachItself(type)) continueOnNewStack(owner);
+    if (canReachItself(type))
+      continueOnNewStack(owner);
+    else if (!declaredDropOf(type))
+      function.addFnAttr(DropsAttribute);
     if (ir::FunctionId declared = declaredDropOf(type))
       call(declared, Value{owner}, site_);
     else if (types.is(type, TypeKind::Array))

@@ -1,5 +1,6 @@
 // Generated code's side of the heap that runtime/abi.h describes.
 #include "codegen/emitter.h"
+#include "codegen/free_lists.h"
 #include "runtime/abi.h"
 
 namespace glen::codegen {
@@ -13,6 +14,19 @@ size_t offsetOf(Hidden field) {
     case Hidden::Count: return offsetof(abi::ArrayHeader, elementSizeOrCount);
     default: return offsetof(abi::Header, generation);
   }
+}
+
+bool hasFreeList(ModuleEmitter& module, ir::TypeId type) {
+  return module.options.optimizes && module.types.is(type, ir::NominalKind::Object) &&
+         module.layouts.cellOf(type).size <= abi::LargestInlineCell;
+}
+
+/// The call will be inlined in the end, which the inliner must reckon with.
+llvm::Value* callHeapFunction(llvm::IRBuilderBase& builder, llvm::Function* function,
+                              ArrayRef<llvm::Value*> arguments) {
+  llvm::CallInst* call = builder.CreateCall(function, arguments);
+  call->addFnAttr(llvm::Attribute::get(builder.getContext(), "call-inline-cost", "60"));
+  return call;
 }
 
 } // namespace
@@ -73,66 +87,20 @@ llvm::Value* Emitter::threadField(size_t offset) {
 
 llvm::Value* Emitter::allocateObject(ir::TypeId type) {
   uint64_t size = module.layouts.cellOf(type).size;
-  llvm::Value* cell = nullptr;
-  if (size > abi::LargestInlineCell || !module.options.optimizes) {
-    cell = callRuntime(Runtime::Allocate, builder.getInt64(size));
-  } else {
-    llvm::Value* list =
-        threadField(offsetof(abi::ThreadState, freeLists) + (size / abi::Granule * sizeof(void*)));
-    llvm::LoadInst* first = builder.CreateLoad(module.pointer, list);
-    first->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(Hidden::Heap));
-    llvm::CallInst* refilled = nullptr;
-    when(
-        builder.CreateIsNull(first),
-        [&] { refilled = callRuntime(Runtime::Refill, builder.getInt32(size / abi::Granule)); },
-        /*isRare=*/true);
-    llvm::PHINode* chosen = builder.CreatePHI(module.pointer, 2);
-    chosen->addIncoming(first, first->getParent());
-    chosen->addIncoming(refilled, refilled->getParent());
-    cell = chosen;
-    // The link shares its bytes with a field, so its load has no alias tag.
-    builder
-        .CreateStore(
-            builder.CreateLoad(module.pointer, offsetBy(cell, offsetof(abi::FreeCell, next))), list)
-        ->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(Hidden::Heap));
-    if (module.options.countsChecks) {
-      llvm::Value* counter = threadField(offsetof(abi::ThreadState, allocations));
-      builder
-          .CreateStore(builder.CreateAdd(builder.CreateLoad(builder.getInt64Ty(), counter),
-                                         builder.getInt64(1)),
-                       counter)
-          ->setMetadata(llvm::LLVMContext::MD_tbaa, module.tags.of(Hidden::Heap));
-    }
-  }
+  llvm::Value* cell = hasFreeList(module, type)
+                          ? callHeapFunction(builder, allocatorOf(module, size), {})
+                          : callRuntime(Runtime::Allocate, builder.getInt64(size));
   storeHidden(cell, Hidden::TypeId, typeIdOf(type));
   return cell;
 }
 
 void Emitter::freeCell(llvm::Value* cell, ir::TypeId type) {
-  bool isInline = module.options.optimizes && types.is(type, ir::NominalKind::Object) &&
-                  module.layouts.cellOf(type).size <= abi::LargestInlineCell;
-  if (!isInline || module.options.poisons) {
-    callRuntime(module.options.poisons ? Runtime::FreePoisoned : Runtime::Free, cell);
-    return;
-  }
-  uint64_t size = module.layouts.cellOf(type).size;
-  // The cell may come back as another type, whose accesses LLVM believes cannot meet this one's.
-  builder.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent, llvm::SyncScope::SingleThread);
-  llvm::Value* generation =
-      builder.CreateAdd(loadHidden(cell, Hidden::Generation), builder.getInt16(1));
-  storeHidden(cell, Hidden::Generation, generation);
-  when(builder.CreateIsNotNull(generation), [&] {
-    llvm::Value* list =
-        threadField(offsetof(abi::ThreadState, freeLists) + (size / abi::Granule * sizeof(void*)));
-    builder.CreateStore(builder.CreateLoad(module.pointer, list),
-                        offsetBy(cell, offsetof(abi::FreeCell, next)));
-    builder.CreateStore(cell, list);
-  });
-  llvm::Value* budget = threadField(offsetof(abi::ThreadState, freeBudget));
-  llvm::Value* left =
-      builder.CreateSub(builder.CreateLoad(builder.getInt64Ty(), budget), builder.getInt64(size));
-  builder.CreateStore(left, budget);
-  when(builder.CreateIsNeg(left), [&] { callRuntime(Runtime::Collect, {}); }, /*isRare=*/true);
+  if (module.options.poisons)
+    callRuntime(Runtime::FreePoisoned, cell);
+  else if (hasFreeList(module, type))
+    callHeapFunction(builder, deallocatorOf(module, module.layouts.cellOf(type).size), cell);
+  else
+    callRuntime(Runtime::Free, cell);
 }
 
 /// Cells are aligned, so the lowest bit is free to say that the guard is an array's.

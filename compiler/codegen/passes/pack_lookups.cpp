@@ -51,6 +51,8 @@ private:
   }
 
   bool canWaitUntilAfter(const Run& run, const llvm::Instruction& instruction) {
+    const auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+    if (load && aliases_.pointsToConstantMemory(load->getPointerOperand())) return true;
     return llvm::isGuaranteedToTransferExecutionToSuccessor(&instruction) &&
            llvm::none_of(run, [&](llvm::StoreInst* store) {
              return llvm::isModOrRefSet(

@@ -5,6 +5,7 @@
 // such chains. Here a function is simplified before inlining only if that may decide whether it is
 // inlined, and what is left afterwards is simplified once.
 #include "codegen/passes/passes.h"
+#include "codegen/passes/stack_cells.h"
 #include "codegen/passes/write_sets.h"
 
 #include "llvm/Analysis/CFG.h"
@@ -82,6 +83,8 @@ private:
     add(passes, "inferattrs,function<eager-inv>(sroa<modify-cfg>,simplifycfg),ipsccp,globalopt");
     passes.addPass(InlineSoleCalls());
     passes.addPass(inliner());
+    add(passes, "globaldce");
+    passes.addPass(StackCells{{}, parsed("sroa<modify-cfg>,instsimplify,simplifycfg")});
     add(passes, "globaldce");
     passes.addPass(NoteWriteSets());
     passes.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(simplifySurvivors()));

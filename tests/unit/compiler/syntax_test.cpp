@@ -51,6 +51,16 @@ TEST_F(Lexer, AQuoteMarksARegionACharacterOrAnIsolate) {
   EXPECT_EQ(kindsOf("r'T 'a' 'Board"), (std::vector{Region, Word, Character, Quote, Word, End}));
 }
 
+TEST_F(Parser, ASkippedBodyIsParsedOnDemand) {
+  FileId source = sources_.add("a.glen", "func f() int { 1 + 2 }\nfunc g() { + }\nconst X = 1;");
+  File file = parse(sources_, source, diagnostics_, Bodies::OnDemand);
+  EXPECT_EQ(file.constants.size(), 1);
+  EXPECT_EQ(grouped(bodyOf(file.functions.at(0), file, diagnostics_).last()), "(1 + 2)");
+  EXPECT_TRUE(diagnostics_.empty());
+  EXPECT_FALSE(bodyOf(file.functions.at(1), file, diagnostics_));
+  EXPECT_EQ(diagnostics_.count(), 1);
+}
+
 TEST_F(Lexer, DotsInRangesAndMembersMakeNoFloats) {
   EXPECT_EQ(kindsOf("0..1 1.5"), (std::vector{Integer, DotDot, Integer, Float, End}));
   EXPECT_EQ(kindsOf("t.0.1"), (std::vector{Word, Dot, Integer, Dot, Integer, End}));

@@ -1,5 +1,6 @@
 """`glen test` runs each `test` block on its own."""
-from command.fixture import CommandTest
+from command.fixture import HELLO, CommandTest
+from harness.compiler import OPTIMIZATION_LEVELS
 
 SUITE = """\
     func area(w int, h int) int { w * h }
@@ -13,7 +14,7 @@ SUITE = """\
 class TestBlocksTest(CommandTest):
     def test_a_trap_fails_one_test_and_the_rest_run(self) -> None:
         self.write("shapes.glen", SUITE)
-        for level in ("-O0", "-O2"):
+        for level in OPTIMIZATION_LEVELS:
             with self.subTest(level):
                 report = self.glen("test", "shapes.glen", level).expect_status(1).stdout
                 self.assertEqual(report.splitlines(), [
@@ -31,8 +32,16 @@ class TestBlocksTest(CommandTest):
         self.write("shapes.glen", SUITE)
         report = self.glen("test", "shapes.glen", "area of").expect_status(0).stdout
         self.assertEqual(report.splitlines()[-1], "2 passed, 0 failed")
-        report = self.glen("test", "shapes.glen", "volume").expect_status(0).stdout
-        self.assertEqual(report, "no test's name holds `volume`\n0 passed, 0 failed\n")
+
+    def test_a_filter_that_picks_nothing_fails(self) -> None:
+        self.write("shapes.glen", SUITE)
+        report = self.glen("test", "shapes.glen", "volume").expect_status(1).stdout
+        self.assertEqual(report, "no test's name holds `volume`\n")
+
+    def test_a_program_without_tests_passes(self) -> None:
+        self.write("hello.glen", HELLO)
+        report = self.glen("test", "hello.glen").expect_status(0).stdout
+        self.assertEqual(report, "0 passed, 0 failed\n")
 
     def test_imported_packages_are_tested_and_main_does_not_run(self) -> None:
         self.write("app/main.glen", '''\

@@ -1,13 +1,12 @@
 #include "tools/test/runner.h"
 
+#include "runtime/abi.h"
 #include "support/memory_file.h"
 
 #include "llvm/Support/Program.h"
 
 namespace glen::tools {
 namespace {
-
-constexpr int TrapStatus = 101;
 
 /// Runs the test at `position`, then writes the verdict and all that the test printed.
 bool runTest(const std::string& executable, size_t position, llvm::raw_ostream& out) {
@@ -22,7 +21,8 @@ bool runTest(const std::string& executable, size_t position, llvm::raw_ostream& 
   out << (status == 0 ? "ok\n" : "FAILED\n") << printed;
   if (!printed.empty() && !printed.ends_with('\n')) out << '\n';
   if (status < 0) out << "the test was stopped: " << problem << '\n';
-  if (status > 0 && status != TrapStatus) out << "the test exited with status " << status << '\n';
+  if (status > 0 && status != abi::TrapStatus)
+    out << "the test exited with status " << status << '\n';
   return status == 0;
 }
 
@@ -39,8 +39,10 @@ bool runTests(const ir::Program& program, const std::string& executable, StringR
     (out << "test " << name << " ... ").flush();
     ++(runTest(executable, position, out) ? passed : failed);
   }
-  if (passed + failed == 0 && !filter.empty())
+  if (passed + failed == 0 && !filter.empty()) {
     out << format("no test's name holds `{0}`\n", filter);
+    return false;
+  }
   out << format("{0} passed, {1} failed\n", passed, failed);
   return failed == 0;
 }

@@ -2,6 +2,9 @@
 #include "runtime/io/output.h"
 #include "runtime/process/traps.h"
 
+#include <cstring>
+#include <strings.h>
+
 #include GLEN_BACKTRACE_HEADER
 
 // Kind 4 is Python source, after a line that names it.
@@ -25,20 +28,24 @@ struct Listing {
   int frameCount = 0;
 };
 
+/// As in the compiler, the extension may be in either case.
+bool isGlenSource(const char* path) {
+  const char* extension = std::strrchr(path, '.');
+  return extension && (strcasecmp(extension, ".glen") == 0 || strcasecmp(extension, ".vale") == 0);
+}
+
 /// Says whether to stop. Frames with no line, and those that only pass a call on, are left out.
 int listFrame(void* data, uintptr_t /*address*/, const char* file, int line, const char* function) {
   auto& listing = *static_cast<Listing*>(data);
   if (!file || !function || line == 0) return 0;
   const std::string_view name = function;
-  const std::string_view path = file;
-  const bool isGlen = path.ends_with(".glen") || path.ends_with(".vale");
   const bool passesOn = name.find('#') != std::string_view::npos && !name.starts_with("lambda#");
-  if (!isGlen || passesOn) return 0;
+  if (!isGlenSource(file) || passesOn) return 0;
   if (++listing.frameCount > MostFrames) {
     listing.message << "\n  ...";
     return 1;
   }
-  listing.message << "\n  in " << name << " at " << path << ":" << line;
+  listing.message << "\n  in " << name << " at " << file << ":" << line;
   return 0;
 }
 

@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 from command.fixture import PROGRAMS, CommandTest
+from harness.compiler import OPTIMIZATION_LEVELS, TRAP_STATUS
 from harness.process import output_of, run
 
 SOURCE = PROGRAMS / "fleet.glen"
@@ -73,20 +74,28 @@ class DebuggingTest(CommandTest):
         self.assertRegex(output, rf" total \(.*\) at fleet.glen:{line_of('items[at]')}\n")
 
     def test_a_trap_shows_the_call_stack(self) -> None:
-        for level in ("-O0", "-O2"):
+        for level in OPTIMIZATION_LEVELS:
             with self.subTest(level):
-                trapped = run([self.build_fleet(level)]).expect_status(101)
+                trapped = run([self.build_fleet(level)]).expect_status(TRAP_STATUS)
                 self.assertEqual(trapped.stderr.splitlines()[1:], [
                     f"  in total at fleet.glen:{line_of('items[at]')}",
                     f"  in lambda#1 at fleet.glen:{line_of('total(&numbers')}",
                     f"  in main at fleet.glen:{line_of('f(7)')}"])
+
+    def test_the_call_stack_shows_a_source_of_any_extension(self) -> None:
+        for name in ("old.vale", "UPPER.GLEN"):
+            with self.subTest(name):
+                self.write(name, 'exported func main() { panic("stop"); }\n')
+                trapped = self.glen("run", name, "-g", "-O0").expect_status(TRAP_STATUS)
+                self.assertEqual(trapped.stderr.splitlines()[1:], [f"  in main at {name}:1"])
 
     def test_a_runaway_recursion_shows_its_top(self) -> None:
         self.write("deep.glen", """\
             func down(n int) int { down(n + 1) + 1 }
             exported func main() { println(down(0)); }
             """)
-        lines = self.glen("run", "deep.glen", "-g", "-O0").expect_status(101).stderr.splitlines()
+        trapped = self.glen("run", "deep.glen", "-g", "-O0").expect_status(TRAP_STATUS)
+        lines = trapped.stderr.splitlines()
         self.assertEqual(lines[:2], ["trap[stack]: stack overflow", "  in down at deep.glen:1"])
         self.assertEqual(lines[-1], "  ...")
 

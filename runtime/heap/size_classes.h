@@ -22,7 +22,6 @@ inline constexpr size_t SmallestStep = abi::LargestInlineCell / StepsPerDoubling
 /// The least class that holds `bytes`.
 constexpr SizeClass sizeClassFor(size_t bytes) {
   if (bytes <= abi::LargestInlineCell) [[likely]]
-
     return alignUp(std::max(bytes, abi::SmallestCell), abi::Granule) / abi::Granule;
   const size_t lastByte = bytes - 1;
   const unsigned doublings = std::bit_width(lastByte / abi::LargestInlineCell) - 1;

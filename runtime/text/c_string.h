@@ -16,22 +16,22 @@ public:
   explicit CString(abi::Str text) {
     const std::string_view view = viewOf(text);
     if (view.size() >= bytes_.size()) {
-      problem_ = -ENAMETOOLONG;
+      failure_ = -ENAMETOOLONG;
     } else if (view.find('\0') != std::string_view::npos) {
       // C would see only the part before it, which names something else.
-      problem_ = -EINVAL;
+      failure_ = -EINVAL;
     } else {
       *copyBytes(bytes_.data(), view) = '\0';
     }
   }
 
   /// A negated `errno` value if C cannot be given this string, and else zero.
-  int32_t failure() const { return problem_; }
+  int32_t failure() const { return failure_; }
   const char* get() const { return bytes_.data(); }
 
 private:
   std::array<char, PATH_MAX> bytes_;
-  int32_t problem_ = 0;
+  int32_t failure_ = 0;
 };
 
 } // namespace glen::runtime

@@ -16,10 +16,6 @@ namespace {
 
 constexpr abi::ArrayHeader EmptyBuffer = {.header = {.generation = 1}};
 
-bool isConstant(abi::ArrayHeader& buffer) {
-  return std::atomic_ref(buffer.elementSizeOrCount).load(std::memory_order_relaxed) == 0;
-}
-
 abi::Str retain(abi::Str text) {
   if (isInParallel()) {
     glen_retain_in_parallel(text.buffer);

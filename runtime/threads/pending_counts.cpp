@@ -19,6 +19,7 @@ namespace {
 
 struct PendingCounts {
   std::array<abi::PendingCopies, abi::PendingSlotCount> slots;
+  /// The indices of the slots that name a cell, so that publishing need not visit the rest.
   std::array<uint16_t, abi::PendingSlotCount> inUse;
   size_t inUseCount;
 };
@@ -28,7 +29,7 @@ constinit thread_local PendingCounts* pendingCounts = nullptr;
 
 constinit thread_local ThreadCleanup cleanup;
 
-constexpr size_t MappedSize = (sizeof(PendingCounts) + PageSize - 1) / PageSize * PageSize;
+constexpr size_t MappedSize = alignUp(sizeof(PendingCounts), PageSize);
 
 void mapPendingCounts() {
   pendingCounts = reinterpret_cast<PendingCounts*>(mapPages(MappedSize));
@@ -36,10 +37,6 @@ void mapPendingCounts() {
   cleanup.schedule([] {
     unmapPages(reinterpret_cast<std::byte*>(std::exchange(pendingCounts, nullptr)), MappedSize);
   });
-}
-
-bool isConstant(abi::ArrayHeader& cell) {
-  return std::atomic_ref(cell.elementSizeOrCount).load(std::memory_order_relaxed) == 0;
 }
 
 void publish(abi::PendingCopies& pending) {

@@ -3,9 +3,16 @@
 
 #include "runtime/abi.h"
 
+#include <atomic>
+
 namespace glen::runtime {
 
 inline bool isInParallel() { return glen_thread.pendingCopies != nullptr; }
+
+/// Whether a shared value is constant data, which is not counted. Any thread may ask.
+inline bool isConstant(abi::ArrayHeader& cell) {
+  return std::atomic_ref(cell.elementSizeOrCount).load(std::memory_order_relaxed) == 0;
+}
 
 /// Neighbouring cells get neighbouring slots, so they seldom collide, and share cache lines.
 inline size_t pendingSlotOf(const abi::ArrayHeader* cell) {

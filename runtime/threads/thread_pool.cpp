@@ -105,7 +105,6 @@ private:
 
   void open(Loop& loop) {
     const std::lock_guard lock(monitor_);
-
     openLoops_.pushFront(loop);
     monitor_.notifyAll();
   }

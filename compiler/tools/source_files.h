@@ -1,4 +1,4 @@
-// Finding, reading and replacing source files, for tools that take each file on its own.
+// Finding and reading source files, for tools that take each file on its own.
 // Each function throws a `Refusal` if it cannot do so.
 #pragma once
 

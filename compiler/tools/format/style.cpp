@@ -213,7 +213,7 @@ private:
     bool isInfixName = sign.kind == TokenKind::Word && sign.text != "and" && sign.text != "or";
     Gap& gap = offerAlone(isInfixName || hasRemarks(operand) ? operand : operation.first,
                           operation.end, {operation.head, ContinuationIndent});
-    // `== 0` makes a poor line.
+    // `== 0` makes a poor line. `>=` is two pieces, so `>` stands for it too.
     bool isComparison = llvm::is_contained({"==", "!=", "<", "<=", ">"}, sign.text);
     layout_.groups[gap.group].isLastResort =
         isComparison && operation.end == operand + 1 && pieces_[operand].kind == TokenKind::Integer;

@@ -74,6 +74,7 @@ void addBuiltIns(const ir::Types& types, protocol::CompletionList& list) {
   auto add = [&](StringRef label, ItemKind kind) {
     if (!listed.contains(label)) list.items.push_back(makeItem(label, kind, Rank::BuiltIn));
   };
+  // The keywords are the first symbols, and `where` is the last of them.
   for (size_t index = 0; index <= word::Where.index; ++index)
     add(spelling(Symbol(index)), ItemKind::Keyword);
   for (size_t index = ir::VoidType.index; index <= ir::StrType.index; ++index)

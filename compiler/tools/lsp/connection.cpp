@@ -139,7 +139,7 @@ bool Connection::cancel(const json::Value& id) {
   auto request = llvm::find_if(queue_, [&](const Message& message) { return message.id == id; });
   if (request == queue_.end()) return false;
   queue_.erase(request);
-  refuse(id, RequestFailure("cancelled", ErrorCode::RequestCancelled));
+  refuse(id, cancellation());
   return true;
 }
 

@@ -46,8 +46,6 @@ json::Array hintsWithin(const json::Value& byUri, StringRef uri, protocol::Range
   return hints;
 }
 
-const RequestFailure Cancelled("cancelled", protocol::ErrorCode::RequestCancelled);
-
 } // namespace
 
 void Hints::request(json::Value id, const json::Value& params) {
@@ -58,12 +56,12 @@ void Hints::request(json::Value id, const json::Value& params) {
 }
 
 void Hints::cancel(const json::Value& id) {
-  refuseIf([&](const Request& request) { return request.id == id; }, Cancelled);
+  refuseIf([&](const Request& request) { return request.id == id; }, cancellation());
 }
 
 void Hints::cancelAll() {
   job_.reset();
-  refuseIf([](const Request&) { return true; }, Cancelled);
+  refuseIf([](const Request&) { return true; }, cancellation());
 }
 
 void Hints::noteChange(StringRef changedPath) {

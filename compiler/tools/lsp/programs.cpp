@@ -1,8 +1,8 @@
 #include "tools/lsp/programs.h"
 
-#include "support/limits.h"
 #include "syntax/parse.h"
 #include "tools/lsp/tokens.h"
+#include "tools/source_files.h"
 
 #include <filesystem>
 #include <map>
@@ -143,10 +143,11 @@ private:
   std::string read(const std::string& path) const {
     if (auto text = surroundings_.unsaved.find(path); text != surroundings_.unsaved.end())
       return text->second;
-    std::error_code error;
-    if (fs::file_size(path, error) > limits::FileBytes || error) return "";
-    auto contents = llvm::MemoryBuffer::getFile(path);
-    return contents ? (*contents)->getBuffer().str() : "";
+    try {
+      return readSource(path);
+    } catch (const Refusal&) {
+      return "";
+    }
   }
 
   std::string path_;

@@ -35,6 +35,10 @@ inline RequestFailure malformed(StringRef member) {
                         protocol::ErrorCode::InvalidParams);
 }
 
+inline RequestFailure cancellation() {
+  return RequestFailure("cancelled", protocol::ErrorCode::RequestCancelled);
+}
+
 /// The value that `path` leads to through nested objects, or null.
 inline const json::Value* findMember(const json::Value& root, ArrayRef<StringRef> path) {
   const json::Value* value = &root;

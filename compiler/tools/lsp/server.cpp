@@ -67,9 +67,12 @@ public:
     while (true) {
       hints_.collect();
       std::optional<Message> message = connection_.receive();
-      if (message ? message->method == "exit" : connection_.isClosed())
-        return phase_ == Phase::ShutDown ? 0 : 1;
-      message ? handle(*message) : idle();
+      bool isOver = message ? message->method == "exit" : connection_.isClosed();
+      if (isOver) return phase_ == Phase::ShutDown ? 0 : 1;
+      if (message)
+        handle(*message);
+      else
+        idle();
     }
   }
 

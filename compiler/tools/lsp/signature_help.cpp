@@ -103,6 +103,7 @@ Answer signatureHelp(Workspace& workspace, const json::Value& params) {
     if (entity.kind != sema::Entity::Kind::Function || entity.name != call->name.symbol) continue;
     help.signatures.push_back(describe(entity, *analysis));
     bool hasRoom = call->argument < help.signatures.back().parameters.size();
+    // To have a parameter at the cursor counts for more than to be the checker's choice.
     int fit = 2 * hasRoom + (chosen && chosen->entity.function == entity.function);
     if (fit > bestFit) help.activeSignature = static_cast<int>(help.signatures.size() - 1);
     bestFit = std::max(bestFit, fit);

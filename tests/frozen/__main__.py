@@ -12,6 +12,7 @@ from functools import partial
 from frozen.attack import PRELUDE, Attack, attacks_of_one_part, random_attack
 from harness.compiler import ERROR_STATUS, OPTIMIZATION_LEVELS, Compiler, add_compiler_option
 from harness.failure import Failure
+from harness.generating import tally
 from harness.process import map_on_all_cores, output_of, scratch_folder
 from harness.reports import compile_errors
 
@@ -69,7 +70,7 @@ def main() -> int:
     dice = random.Random(arguments.seed)
     attacks = attacks_of_one_part() + [random_attack(dice) for _ in range(arguments.count)]
     verdicts = Counter(map_on_all_cores(partial(verdict, arguments.glen), attacks))
-    print(f"seed {arguments.seed}:", ", ".join(f"{n} {name}" for name, n in verdicts.items()))
+    print(f"seed {arguments.seed}: {tally(verdicts)}")
     if not verdicts["harmless"]:
         print("FAILED: no attack compiled, not even one on data that is not frozen")
     return 0 if verdicts["harmless"] and not verdicts["failed"] else 1

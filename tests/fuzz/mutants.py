@@ -17,6 +17,7 @@ from fuzz.shrink import shrink
 from fuzz.tokens import Program
 from fuzz.verdict import Verdict, judge
 from harness.compiler import Compiler, add_compiler_option
+from harness.generating import tally
 
 STEPS_PER_WALK = 24
 SHARE_OPTIMIZED = 0.1
@@ -85,7 +86,7 @@ def main() -> int:
     for number in walk_numbers(arguments):
         search.walk(f"walk {number} of seed {arguments.seed}")
     counts = search.counts
-    print(f"seed {arguments.seed}:", ", ".join(f"{n} {name}" for name, n in counts.items()))
+    print(f"seed {arguments.seed}: {tally(counts)}")
     if not counts["built"]:
         print("FAILED: no mutant was built")
     return 0 if counts["built"] and not counts["faults"] else 1

@@ -12,6 +12,7 @@ from functools import partial
 
 from harness.compiler import TRAP_STATUS, Compiler, add_compiler_option
 from harness.failure import Failure
+from harness.generating import batches_of, tally
 from harness.process import map_on_all_cores, scratch_folder
 from loops.comparison import Builds
 from loops.kernel import Kernel, random_kernel
@@ -54,11 +55,10 @@ def main() -> int:
     arguments = parse_arguments()
     dice = random.Random(arguments.seed)
     kernels = [random_kernel(dice, number) for number in range(arguments.count)]
-    programs = [kernels[start:start + KERNELS_PER_PROGRAM]
-                for start in range(0, len(kernels), KERNELS_PER_PROGRAM)]
+    programs = batches_of(KERNELS_PER_PROGRAM, kernels)
     check = partial(check_program, arguments.glen, arguments.seed)
     runs: Counter[str] = sum(map_on_all_cores(check, programs), Counter())
-    print(f"seed {arguments.seed}:", ", ".join(f"{n} {name}" for name, n in runs.items()))
+    print(f"seed {arguments.seed}: {tally(runs)}")
     if not runs["finished"]:
         print("FAILED: no run finished without a trap")
     return 0 if runs["finished"] and not runs["failed"] else 1

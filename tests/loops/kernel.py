@@ -3,6 +3,7 @@ import random
 import re
 from dataclasses import dataclass, field, replace
 
+from harness.generating import indented
 from loops.clamps import CLAMPS, WINDOWS
 from loops.grammar import COUNTER_TYPES, GRIDS, HEADS, LOOPS, PURE, STATEMENTS, Loop, Rules
 from loops.lanes import LANES
@@ -83,7 +84,7 @@ def random_kernel(dice: random.Random, number: int) -> Kernel:
         span="ReadOnlySpan<int>" if is_pure else "Span<int>",
         viewed=dice.choice(("l", "&w.cells")),
         nest=expander.expand("$" + NESTS[number % len(NESTS)]))
-    return Kernel(number, _indent(source))
+    return Kernel(number, indented(source.splitlines()))
 
 
 def _bound(value: str, kind: str, shift: str) -> str:
@@ -91,13 +92,3 @@ def _bound(value: str, kind: str, shift: str) -> str:
     if kind != "int":
         value = f"{kind}(int({value}))"
     return f"{shift} + ({value})" if shift else value
-
-
-def _indent(source: str) -> str:
-    lines = []
-    depth = 0
-    for line in source.splitlines():
-        depth -= line.startswith("}")
-        lines.append("  " * depth + line + "\n")
-        depth += line.endswith("{")
-    return "".join(lines)

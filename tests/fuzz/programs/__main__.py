@@ -14,6 +14,7 @@ from fuzz.programs.program import Program, random_program, source_of
 from fuzz.programs.shrink import shrink
 from harness.compiler import Compiler, add_compiler_option
 from harness.failure import Failure
+from harness.generating import batches_of, tally
 from harness.process import map_on_all_cores
 
 PROGRAMS_PER_EXECUTABLE = 250
@@ -33,7 +34,7 @@ class Campaign:
     seed: int
     shrinks: bool
 
-    def check_numbers(self, numbers: range) -> Counter[str]:
+    def check_numbers(self, numbers: Sequence[int]) -> Counter[str]:
         """One parallel loop changes how a whole executable counts, so those are built apart."""
         programs = [random_program(self.seed, number) for number in numbers]
         groups = ([each for each in programs if each.is_parallel == is_parallel]
@@ -96,11 +97,10 @@ def main() -> int:
     arguments = parse_arguments()
     campaign = Campaign(arguments.glen, arguments.seed, arguments.shrink)
     numbers = range(arguments.first, arguments.first + arguments.count)
-    batches = [numbers[start:start + PROGRAMS_PER_EXECUTABLE]
-               for start in range(0, len(numbers), PROGRAMS_PER_EXECUTABLE)]
+    batches = batches_of(PROGRAMS_PER_EXECUTABLE, numbers)
     counts: Counter[str] = sum(map_on_all_cores(campaign.check_numbers, batches), Counter())
     passed, failed = counts.pop("passed", 0), counts.pop("failed", 0)
-    runs = ", ".join(f"{n} {name}" for name, n in counts.most_common()) or "none"
+    runs = tally(counts)
     print(f"seed {arguments.seed}: {passed} programs passed and {failed} failed; runs: {runs}")
     return 0 if passed and not failed else 1
 

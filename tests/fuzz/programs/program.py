@@ -1,11 +1,12 @@
 """A generated program, and the source of an executable that holds many."""
 import random
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from fuzz.programs.functions import random_functions
+from harness.generating import indented
 
 PRELUDE = Path(__file__).with_name("prelude.glen").read_text()
 
@@ -20,7 +21,7 @@ class Program:
 
     @property
     def source(self) -> str:
-        return "".join(_indented(self.lines))
+        return indented(self.lines)
 
     @property
     def is_parallel(self) -> bool:
@@ -45,11 +46,3 @@ def source_of(programs: Sequence[Program]) -> str:
 def _break_line(match: re.Match[str]) -> str:
     string, last, continued_brace, _ = match.groups()
     return string or (f"{last}\n" if last else "\n}" if continued_brace else "\n}\n")
-
-
-def _indented(lines: Iterable[str]) -> Iterable[str]:
-    depth = 0
-    for line in lines:
-        depth -= line.startswith("}")
-        yield "  " * depth + line + "\n"
-        depth += line.endswith("{")

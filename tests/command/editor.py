@@ -4,6 +4,7 @@ import os
 import select
 import subprocess
 from collections.abc import Callable
+from enum import IntEnum
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,17 @@ from harness.failure import Failure
 from harness.process import HANG_SECONDS, Word
 
 Json = Any
+
+
+class ErrorCode(IntEnum):
+    PARSE_ERROR = -32700
+    INVALID_REQUEST = -32600
+    METHOD_NOT_FOUND = -32601
+    INVALID_PARAMS = -32602
+    NOT_INITIALIZED = -32002
+    CANCELLED = -32800
+    CONTENT_MODIFIED = -32801
+    REQUEST_FAILED = -32803
 
 
 class Refused(Failure):

@@ -3,7 +3,7 @@ import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from command.editor import Document, Editor, Refused
+from command.editor import Document, Editor, ErrorCode, Refused
 from command.fixture import CommandTest
 
 FLEET = """\
@@ -53,7 +53,7 @@ class EditorTest(CommandTest):
         return Document(self.editor, path, source)
 
     @contextmanager
-    def assert_error(self, code: int, words: str = "") -> Iterator[None]:
+    def assert_error(self, code: ErrorCode, words: str = "") -> Iterator[None]:
         with self.assertRaisesRegex(Refused, words or ".") as caught:
             yield
         self.assertEqual(caught.exception.code, code)

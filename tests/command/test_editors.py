@@ -4,18 +4,17 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator
-from pathlib import Path
 
 from command.editor import Editor, Json
 from command.fixture import PROGRAMS, CommandTest
+from harness.layout import PROJECT
 from harness.process import run
 
-ROOT = Path(__file__).resolve().parents[2]
-EXTENSION = ROOT / "editors/vscode"
+EXTENSION = PROJECT / "editors/vscode"
 
 
 def documented(language: str) -> str:
-    page = (ROOT / "docs/editors.md").read_text()
+    page = (PROJECT / "docs/editors.md").read_text()
     [block] = re.findall(rf"^```{language}\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
     return str(block)
 
@@ -75,7 +74,7 @@ class ExtensionTest(CommandTest):
         self.assertEqual(included, {f"#{name}" for name in self.grammar["repository"]})
 
     def test_the_grammar_knows_the_compiler_s_keywords(self) -> None:
-        words = (ROOT / "compiler/support/words.def").read_text().split("// Names with")[0]
+        words = (PROJECT / "compiler/support/words.def").read_text().split("// Names with")[0]
         keywords = set(re.findall(r'GLEN_WORD\(\w+, "(\w+)"\)', words))
         patterns = " ".join(rule.get("match", "") for rule in rules_in(self.grammar))
         known = set(re.findall(r"\w+", patterns.replace(r"\b", " ")))

@@ -5,7 +5,7 @@ import stat
 import unittest
 from pathlib import Path
 
-from command.fixture import CommandTest
+from command.fixture import CommandTest, spellings
 from command.respacing import comments, respace, tokens
 from harness.process import run
 from style.sources import formatted_sources
@@ -36,8 +36,7 @@ class StyleTest(FormatTest):
 
     def test_files_as_people_save_them(self) -> None:
         clean = 'func f() {\n  // a\n  g("""b\nc""");\n}\n'
-        saved = ["\ufeff" + clean, clean.replace("\n", "\r\n"), clean.replace("\n", "\r"),
-                 clean.replace("  ", "\t"), clean.rstrip(), f"\n\n{clean}\n\n"]
+        saved = [*spellings(clean).values(), f"\n\n{clean}\n\n"]
         self.assertEqual(self.formatted(saved), [clean] * len(saved))
 
     def test_files_without_code(self) -> None:

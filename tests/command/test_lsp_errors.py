@@ -5,8 +5,9 @@ from pathlib import Path
 from command.editor import Document, Editor
 from command.editor_fixture import FLEET, EditorTest
 from command.fixture import HELLO, UNKNOWN_NAME
+from harness.layout import PROJECT
 
-LIBRARY = Path(__file__).resolve().parents[2] / "stdlib"
+LIBRARY = PROJECT / "stdlib"
 GREET = 'func greet() str { "hello" }\n'
 GREETER = "exported func main() { println(greet()); }\n"
 

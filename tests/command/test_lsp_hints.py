@@ -1,9 +1,6 @@
 """Inlay hints mark the checks that stay in loops."""
-from command.editor import encode
+from command.editor import ErrorCode, encode
 from command.editor_fixture import EditorTest
-
-CANCELLED = -32800
-CONTENT_MODIFIED = -32801
 
 LOOPS = """\
     struct Node { weight int; }
@@ -67,8 +64,9 @@ class HintTest(EditorTest):
 
     def test_a_change_or_a_shutdown_drops_the_work(self) -> None:
         request = encode("textDocument/inlayHint", self.params(), id="hints")
-        for interruption, code in [(self.document.encode_replacement("7", "8"), CONTENT_MODIFIED),
-                                   (encode("shutdown", id="shutdown"), CANCELLED)]:
+        for interruption, code in [
+                (self.document.encode_replacement("7", "8"), ErrorCode.CONTENT_MODIFIED),
+                (encode("shutdown", id="shutdown"), ErrorCode.CANCELLED)]:
             self.editor.write(request + interruption)
             with self.assert_error(code):
                 self.editor.result("hints")

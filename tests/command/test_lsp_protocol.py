@@ -3,18 +3,11 @@ import re
 import unittest
 from pathlib import Path
 
-from command.editor import Document, Editor, encode, frame
+from command.editor import Document, Editor, ErrorCode, encode, frame
 from command.editor_fixture import FLEET, EditorTest
 from command.fixture import HELLO, UNKNOWN_NAME
 from harness.compiler import IS_SANITIZED
 from harness.process import HANG_SECONDS
-
-PARSE_ERROR = -32700
-INVALID_REQUEST = -32600
-METHOD_NOT_FOUND = -32601
-INVALID_PARAMS = -32602
-NOT_INITIALIZED = -32002
-CANCELLED = -32800
 
 POSITION_METHODS = ("hover", "definition", "references", "completion", "signatureHelp")
 
@@ -22,7 +15,7 @@ POSITION_METHODS = ("hover", "definition", "references", "completion", "signatur
 class LifeTest(EditorTest):
     def test_exit_after_shutdown(self) -> None:
         self.assertIsNone(self.editor.request("shutdown"))
-        with self.assert_error(INVALID_REQUEST):
+        with self.assert_error(ErrorCode.INVALID_REQUEST):
             self.editor.request("textDocument/hover", {})
         self.editor.notify("exit")
         self.assertEqual(self.editor.server.wait(HANG_SECONDS), 0)
@@ -40,12 +33,12 @@ class LifeTest(EditorTest):
     def test_initialize_comes_first_and_once(self) -> None:
         with Editor(self.compiler, "--stdio") as editor:
             early = Document(editor, self.folder / "main.glen", HELLO)
-            with self.assert_error(NOT_INITIALIZED):
+            with self.assert_error(ErrorCode.NOT_INITIALIZED):
                 early.ask("documentSymbol")
             self.assertTrue(editor.initialize()["capabilities"]["hoverProvider"])
-            with self.assert_error(INVALID_PARAMS, "is not open"):
+            with self.assert_error(ErrorCode.INVALID_PARAMS, "is not open"):
                 early.ask("documentSymbol")
-            with self.assert_error(INVALID_REQUEST):
+            with self.assert_error(ErrorCode.INVALID_REQUEST):
                 editor.initialize()
 
     def test_it_takes_no_path(self) -> None:
@@ -71,14 +64,14 @@ class MessageTest(EditorTest):
         self.assertEqual(self.open("main.glen", UNKNOWN_NAME).error_codes(), ["name.unknown"])
 
     def test_what_is_not_a_message(self) -> None:
-        for data, code in [(frame(b"{not json"), PARSE_ERROR),
-                           (frame(b""), PARSE_ERROR),
-                           (frame(b"[" * 1_000_000), PARSE_ERROR),
-                           (b"Content-Length: many\r\n\r\n", PARSE_ERROR),
-                           (b"Content-Length: 99999999999999\r\n\r\n", PARSE_ERROR),
-                           (b"Subject: none\r\n\r\n{}", PARSE_ERROR),
-                           (frame(b"[1, 2]"), INVALID_REQUEST),
-                           (frame(b'{"method": 7}'), INVALID_REQUEST)]:
+        for data, code in [(frame(b"{not json"), ErrorCode.PARSE_ERROR),
+                           (frame(b""), ErrorCode.PARSE_ERROR),
+                           (frame(b"[" * 1_000_000), ErrorCode.PARSE_ERROR),
+                           (b"Content-Length: many\r\n\r\n", ErrorCode.PARSE_ERROR),
+                           (b"Content-Length: 99999999999999\r\n\r\n", ErrorCode.PARSE_ERROR),
+                           (b"Subject: none\r\n\r\n{}", ErrorCode.PARSE_ERROR),
+                           (frame(b"[1, 2]"), ErrorCode.INVALID_REQUEST),
+                           (frame(b'{"method": 7}'), ErrorCode.INVALID_REQUEST)]:
             with self.subTest(data[:40]), self.assert_error(code):
                 self.editor.write(data)
                 self.editor.result(None)
@@ -89,7 +82,7 @@ class MessageTest(EditorTest):
         self.editor.notify("$/unheardOf", {"id": 1})
         self.editor.notify("$/cancelRequest", {"id": 99})
         self.editor.notify("$/cancelRequest")
-        with self.assert_error(METHOD_NOT_FOUND):
+        with self.assert_error(ErrorCode.METHOD_NOT_FOUND):
             self.editor.request("unheardOf")
         self.assertEqual(self.editor.inbox, [])
 
@@ -103,7 +96,8 @@ class MessageTest(EditorTest):
         document = self.open("main.glen", HELLO)
         for method in (*POSITION_METHODS, "rename", "prepareRename", "inlayHint"):
             for params in (None, [], {"textDocument": 3}, document.params(position="here")):
-                with self.subTest(method, params=params), self.assert_error(INVALID_PARAMS):
+                with (self.subTest(method, params=params),
+                      self.assert_error(ErrorCode.INVALID_PARAMS)):
                     self.editor.request(f"textDocument/{method}", params)
 
     def test_a_malformed_change_is_logged_and_changes_nothing(self) -> None:
@@ -127,7 +121,7 @@ class MessageTest(EditorTest):
         params = self.open("main.glen", HELLO).params("ma$in")
         self.editor.write(encode("textDocument/hover", params, id="late")
                           + encode("$/cancelRequest", {"id": "late"}))
-        with self.assert_error(CANCELLED):
+        with self.assert_error(ErrorCode.CANCELLED):
             self.editor.result("late")
 
     def test_a_burst_of_changes_is_checked_once(self) -> None:

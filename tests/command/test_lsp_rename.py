@@ -2,10 +2,8 @@
 import re
 import textwrap
 
-from command.editor import Document, apply_edits
+from command.editor import Document, ErrorCode, apply_edits
 from command.editor_fixture import FLEET, EditorTest
-
-REQUEST_FAILED = -32803
 
 SHAPES = """\
     interface Shape { func area(virtual self &Shape) int; }
@@ -98,7 +96,7 @@ class RenameTest(EditorTest):
                               ("fore$ach", "no name"), ("amount i$nt", "no name"),
                               ("$main", "calls `main`"), ("$cbrt", "C function")]:
             for method in ("prepareRename", "rename"):
-                with self.subTest(place), self.assert_error(REQUEST_FAILED, reason):
+                with self.subTest(place), self.assert_error(ErrorCode.REQUEST_FAILED, reason):
                     document.ask(method, place, newName="fine")
 
     def test_new_names_that_will_not_do(self) -> None:
@@ -106,18 +104,19 @@ class RenameTest(EditorTest):
         for name, reason in [*((name, "not a name") for name in ("", "2nd", "a b", "a.b", "_")),
                              *((name, "keyword") for name in ("while", "match", "func")),
                              ("fleet", "`fleet` is already declared")]:
-            with self.subTest(name), self.assert_error(REQUEST_FAILED, reason):
+            with self.subTest(name), self.assert_error(ErrorCode.REQUEST_FAILED, reason):
                 document.ask("rename", "$leader =", newName=name)
 
     def test_a_name_that_would_silently_take_over_another(self) -> None:
         document = self.open("main.glen", "const LIMIT = 9;\nfunc f(n int) int { n + LIMIT }")
-        with self.assert_error(REQUEST_FAILED, "clash with another `LIMIT`"):
+        with self.assert_error(ErrorCode.REQUEST_FAILED, "clash with another `LIMIT`"):
             document.ask("rename", "$n int", newName="LIMIT")
 
     def test_an_error_stops_it_only_if_it_hides_a_use(self) -> None:
         document = self.open("main.glen", FLEET)
         document.replace("leader.repair(5);", "leader.repair(5")
-        with self.assert_error(REQUEST_FAILED, "hides what `repair` means at .*main.glen:26:10"):
+        reason = "hides what `repair` means at .*main.glen:26:10"
+        with self.assert_error(ErrorCode.REQUEST_FAILED, reason):
             document.ask("rename", "func $repair", newName="mend")
         self.assertEqual(self.renamed(document, "$amount int", "points"),
                          document.text.replace("amount", "points"))

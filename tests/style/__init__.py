@@ -1,0 +1,1 @@
+"""Holds the project's own Glen source to `glen fmt`."""

@@ -36,6 +36,10 @@ void Instantiator::run() {
       hasFailed_ = hasFailed_ || types_.isFull();
     }
   } while (!hasFailed_ && addOverrides());
+  // Names can be long, so a program that is past a limit is refused without them.
+  if (hasFailed_) return;
+  for (FunctionId id : module_.functions.ids())
+    module_.functions[id].symbol = symbolOf(module_.functions[id]);
 }
 
 uint32_t Instantiator::identityOf(ArrayRef<uint32_t> key) {
@@ -138,7 +142,6 @@ FunctionId Instantiator::require(Target target, Location location) {
   instance.usesCallerSite = (isGenerated || program_.isLibrary(function)) &&
                             target.function != program_.entry &&
                             function.kind != FunctionKind::Initializer;
-  instance.symbol = symbolOf(function, instance);
 
   FunctionId id = instances_[{target.function, target.environment}] =
       module_.functions.add(std::move(instance));
@@ -194,9 +197,9 @@ bool Instantiator::checkGrowth(const Request& request) {
   return false;
 }
 
-std::string Instantiator::symbolOf(const ir::Function& function, const Instance& instance) {
-  std::string symbol = format("{0}.{1}{2}", program_.packages[function.package].name, function.name,
-                              roleOf(function.kind));
+std::string Instantiator::symbolOf(const Instance& instance) {
+  std::string symbol = format("{0}.{1}{2}", program_.packages[instance.package].name, instance.name,
+                              roleOf(instance.kind));
   if (!instance.typeArguments.empty())
     symbol += "<" +
               commaList(instance.typeArguments,
@@ -204,7 +207,7 @@ std::string Instantiator::symbolOf(const ir::Function& function, const Instance&
               ">";
   // Overloads, and instances that differ only in their bounds, are numbered.
   unsigned count =
-      function.body || function.kind == FunctionKind::Virtual ? ++symbolCounts_[symbol] : 1;
+      instance.body || instance.kind == FunctionKind::Virtual ? ++symbolCounts_[symbol] : 1;
   return count == 1 ? symbol : format("{0}({1})", symbol, count);
 }
 

@@ -61,7 +61,7 @@ private:
   ir::Signature concrete(ir::Signature signature, const Environment& environment);
   ir::FunctionId require(Target target, Location location);
   bool checkGrowth(const Request& request);
-  std::string symbolOf(const ir::Function& function, const Instance& instance);
+  std::string symbolOf(const Instance& instance);
   void requireGlobal(ir::GlobalId id);
   void noteConstruction(ir::TypeId type, const ir::Callee& constructor,
                         const Environment& environment, Location location);

@@ -316,6 +316,7 @@ private:
   bool implements(TypeId type, TypeId interface);
   SmallVector<TypeId, 2> interfacesOf(TypeId type);
   TypeId spanElement(TypeId id) const;
+  TypeId elementOf(TypeId id) const;
   Diagnostic explainMismatch(Expr* expr, TypeId type, Passing passing);
 
   // overload.cpp

@@ -7,8 +7,6 @@
 namespace glen::sema {
 namespace {
 
-bool isOperatorName(Symbol name) { return name >= word::Plus && name <= word::Subscript; }
-
 /// Whether some overload fails for a reason that is worth more to the user than a missing bound.
 bool isNearMiss(ArrayRef<Rejection> rejections) {
   return llvm::any_of(rejections, [&](const Rejection& rejection) {
@@ -127,7 +125,7 @@ Diagnostic BodyChecker::explainNoMatch(const Call& call) {
     if (!call.isInLibrary) reason.note(locationOf(only), "in this call of " + describe(only));
     return reason;
   }
-  if (call.name == word::Call) {
+  if (call.name == word::Call && !call.arguments.empty()) {
     return {ErrorKind::TypeNoOverload, call.location,
             format("{0} cannot be called with these arguments",
                    quoted(valueType(call.arguments.front())))};
@@ -139,7 +137,7 @@ Diagnostic BodyChecker::explainNoMatch(const Call& call) {
 
 /// Lists why each overload does not fit, unless there is something simpler to say.
 Diagnostic BodyChecker::explainOverloads(const Call& call, std::vector<Rejection> rejections) {
-  bool isSubscript = call.name == word::Subscript;
+  bool isSubscript = call.name == word::Subscript && !call.arguments.empty();
   Diagnostic failure{isSubscript ? ErrorKind::TypeNotIndexable : ErrorKind::TypeNoOverload,
                      call.location,
                      format("no `{0}` takes {1}", call.name, describeArguments(call))};

@@ -1,5 +1,6 @@
 // From the syntax of a call to a `Call`, with its arguments checked as far as they can be.
 #include "sema/body_checker.h"
+#include "sema/fold.h"
 
 namespace glen::sema {
 namespace {
@@ -74,9 +75,8 @@ Expr* BodyChecker::checkOperator(Node node, TypeId expected) {
     // Operators have too many overloads to give hints, but both operands are usually alike.
     Argument argument{.passing = Passing::Operand, .deferred = operand};
     Expr* left = call.arguments.empty() ? nullptr : call.arguments.front().expr;
-    bool isShift = call.name == word::ShiftLeft || call.name == word::ShiftRight;
-    if (!needsContext(operand))
-      argument.expr = check(operand, left && !isShift ? types_.unborrowed(left->type) : TypeId());
+    TypeId hint = left && !isShiftName(call.name) ? types_.unborrowed(left->type) : TypeId();
+    if (!needsContext(operand)) argument.expr = check(operand, hint);
     call.arguments.push_back(argument);
   }
   for (auto [argument, other] : llvm::zip(call.arguments, llvm::reverse(call.arguments))) {

@@ -4,6 +4,15 @@
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace glen::sema {
+namespace {
+
+std::string howToLoopOver(const ir::Type& type) {
+  if (type.kind == TypeKind::Str) return "loop over its `bytes()` or its `chars()`";
+  if (type.isRef()) return "to reach the elements' places, write `foreach ref item in items`";
+  return "it needs a `next` that gives an `Opt`, or a `begin` whose result has one";
+}
+
+} // namespace
 
 Expr* BodyChecker::checkWhile(Node node) {
   Location location = node.location();
@@ -85,7 +94,7 @@ Expr* BodyChecker::loopOver(Expr* source, Node pattern, llvm::function_ref<Expr*
     Expr* end = hold(borrow(field(range, 1, location)), prelude);
     return sequence(prelude, countedLoop(borrow(field(range, 0, location)), end, round));
   }
-  if (!spanElement(type) || type == ir::StrType) return loopOverIterator(source, round);
+  if (!elementOf(type) || type == ir::StrType) return loopOverIterator(source, round);
 
   bool isInline = types_.is(type, TypeKind::FixedArray);
   Expr* items = isInline ? pin(asPlace(source), prelude) : hold(borrow(source), prelude);
@@ -119,9 +128,7 @@ Expr* BodyChecker::loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr*
     if (!isError(source)) {
       fail(ErrorKind::TypeNotIterable, location,
            format("{0} cannot be looped over", quoted(source->type)))
-          .help(source->type == ir::StrType
-                    ? "loop over its `bytes()` or its `chars()`"
-                    : "it needs a `next` that gives an `Opt`, or a `begin` whose result has one");
+          .help(howToLoopOver(types_[source->type]));
     }
     return sequence(round(error(location)), nothing(location));
   }

@@ -309,7 +309,6 @@ Pattern* BodyChecker::checkParts(Node node, TypeId type, uint32_t variant) {
   SmallVector<Pattern*> parts;
   if (omitsVoid) parts.push_back(makePattern({.type = ir::VoidType}));
   for (auto [index, child] : llvm::enumerate(node.children(1))) {
-
     TypeId part =
         types_.project(bare, {ir::Projection::Kind::Field, static_cast<uint32_t>(index), variant});
     parts.push_back(checkPattern(child, types_.isCopyable(type) ? types_.borrow(part) : part));
@@ -345,6 +344,11 @@ Pattern* BodyChecker::checkLiteralPattern(Node node, TypeId type) {
                       ? failed(ErrorKind::TypePattern, node.location(), "a float has no patterns",
                                "compare it in an `if`")
                       : checkAs(node, type);
+  if (!isError(literal) && !literal->is(ir::Op::Constant)) {
+    fail(ErrorKind::TypePattern, node.location(),
+         format("{0} has no literal patterns", quoted(type)))
+        .help("compare it in an `if`");
+  }
   if (!literal->is(ir::Op::Constant)) return poisonedPattern(node);
   return makePattern(
       {.kind = Kind::Constant, .location = node.location(), .type = type, .expr = literal});

@@ -87,7 +87,7 @@ bool BodyChecker::checkAccessible(const ir::Nominal& nominal, const ir::Field& f
 }
 
 bool BodyChecker::hasElements(TypeId type) const {
-  return spanElement(type) || types_.is(type, TypeKind::Simd) || types_.is(type, TypeKind::Pointer);
+  return elementOf(type) || types_.is(type, TypeKind::Simd) || types_.is(type, TypeKind::Pointer);
 }
 
 Expr* BodyChecker::checkIndex(Node node) {
@@ -161,11 +161,11 @@ Expr* BodyChecker::checkRepoint(Expr* holder, Expr* ref, Location location) {
 /// Gives the new value of `set target op= operand`, and the target as it should be stored in.
 Expr* BodyChecker::checkCompound(Expr* target, Node node, Exprs& prelude, Expr*& pinned) {
   Argument operand{.passing = Passing::Operand, .deferred = node[1]};
-  bool isShift = node.symbol() == word::ShiftLeft || node.symbol() == word::ShiftRight;
+  TypeId hint = isShiftName(node.symbol()) ? TypeId() : target->type;
   if (node[1].untyped() == syntax::Untyped::No) {
-    operand.expr = hold(borrow(check(node[1], isShift ? TypeId() : target->type)), prelude);
+    operand.expr = hold(borrow(check(node[1], hint)), prelude);
   } else if (isNumber(types_, target->type)) {
-    operand.expr = hold(checkValue(node[1], isShift ? TypeId() : target->type), prelude);
+    operand.expr = hold(checkValue(node[1], hint), prelude);
   }
   pinned = pin(target, prelude);
   Call call{.name = node.symbol(), .location = node.location(), .expected = target->type};

@@ -91,10 +91,14 @@ Expr* BodyChecker::convertToRef(Expr* expr, TypeId type, Passing passing, Rank& 
   return refOf(target, isWritable);
 }
 
-/// The element type of whatever converts to a span, or to a ref to which one does.
+/// The element type of whatever converts to a span.
 TypeId BodyChecker::spanElement(TypeId id) const {
-  if (types_[id].isRef() && types_.is(types_[id].element(), TypeKind::FixedArray))
-    id = types_[id].element();
+  bool isRefToArray = types_[id].isRef() && types_.is(types_[id].element(), TypeKind::FixedArray);
+  return elementOf(isRefToArray ? types_[id].element() : id);
+}
+
+/// The element type of a string, a span, a list or an array, or of a borrow of one.
+TypeId BodyChecker::elementOf(TypeId id) const {
   const ir::Type& type = types_[types_.unborrowed(id)];
   if (type.kind == TypeKind::Str) return ir::ByteType;
   bool hasElements =

@@ -1,3 +1,4 @@
+#include "sema/fold.h"
 #include "sema/generics_builder.h"
 #include "support/internal_error.h"
 
@@ -210,8 +211,7 @@ private:
 
   void checkExportedName(const ir::Function& function) {
     auto [first, isNew] = exported_.try_emplace(function.name, function.location);
-    bool isOperator = function.name >= word::Plus && function.name <= word::Subscript;
-    if (isOperator || spelling(function.name).starts_with("glen_")) {
+    if (isOperatorName(function.name) || spelling(function.name).starts_with("glen_")) {
       reject(function, "this name cannot be exported to C");
     } else if (!isNew) {
       context_.diagnostics

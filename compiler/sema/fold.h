@@ -8,6 +8,9 @@ namespace glen::sema {
 /// The built-in operation that an operator stands for with this many operands, if any.
 std::optional<ir::Operation> operationNamed(Symbol name, size_t operandCount);
 
+inline bool isOperatorName(Symbol name) { return name >= word::Plus && name <= word::Subscript; }
+inline bool isShiftName(Symbol name) { return name == word::ShiftLeft || name == word::ShiftRight; }
+
 /// The value of an integer literal's digits, if it fits 64 bits.
 std::optional<uint64_t> parseInteger(Symbol digits);
 

@@ -97,7 +97,6 @@ Expr* BodyChecker::consumeOthers(Subject subject, ArrayRef<Pattern*> failed) {
 BodyChecker::Exprs BodyChecker::takeApart(Expr* owner, uint32_t variant, size_t count,
                                           Exprs& statements) {
   Location location = owner->location;
-
   Exprs parts;
   for (uint32_t index : llvm::seq<uint32_t>(count)) {
     Expr* part = field(owner, index, location, variant);

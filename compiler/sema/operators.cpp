@@ -105,8 +105,9 @@ Resolution BodyChecker::resolveIdentity(Call& call) {
     if (type.kind == TypeKind::Weak || types_.isReference(operands.back()->type))
       targets.push_back(type.element());
   }
-  if (targets.size() == 2 && (targets[0] == targets[1] || implements(targets[0], targets[1]) ||
-                              implements(targets[1], targets[0])))
+  bool arePair = operands.size() == 2 && targets.size() == 2;
+  if (arePair && (targets[0] == targets[1] || implements(targets[0], targets[1]) ||
+                  implements(targets[1], targets[0])))
     return {compute(Operation::Equal, ir::BoolType, call.location, operands)};
   return {nullptr, Diagnostic{ErrorKind::TypeMismatch, call.location,
                               format("`===` compares references to one kind of object, not {0}",

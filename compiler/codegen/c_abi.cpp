@@ -190,6 +190,16 @@ llvm::Function* declareC(ModuleEmitter& module, Symbol name, const CSignature& s
   return function;
 }
 
+void describeEffects(llvm::CallInst& call, bool isSealed) {
+  auto isFloat = [](const llvm::Value* value) { return value->getType()->isFloatingPointTy(); };
+  // LLVM would put something in the place of `pow` and its like that rounds in another way.
+  if (isFloat(&call)) call.addFnAttr(llvm::Attribute::NoBuiltin);
+  if (!isSealed) return;
+  bool isArithmetic = !call.arg_empty() && isFloat(&call) && llvm::all_of(call.args(), isFloat);
+  call.setMemoryEffects(isArithmetic ? llvm::MemoryEffects::none()
+                                     : llvm::MemoryEffects::inaccessibleOrArgMemOnly());
+}
+
 } // namespace
 
 Value Emitter::callExtern(const mono::Instance& callee, ArrayRef<Value> arguments) {
@@ -202,7 +212,7 @@ Value Emitter::callExtern(const mono::Instance& callee, ArrayRef<Value> argument
   llvm::CallInst* called =
       builder.CreateCall(signature.type, declareC(module, callee.linkName, signature), flat);
   called->setAttributes(signature.attributes);
-  if (callee.isSealed) called->setMemoryEffects(llvm::MemoryEffects::inaccessibleOrArgMemOnly());
+  describeEffects(*called, callee.isSealed);
 
   if (signature.result.kind == Crossing::Kind::Memory)
     return fromC(*this, signature.result, {flat.front()});

@@ -19,7 +19,6 @@ void defineFunction(ModuleEmitter& module, const mono::Instance& instance,
 }
 
 void FunctionEmitter::run() {
-
   const ir::Body& body = *instance_.body;
   if (function.getSubprogram()) debugScopes_.emplace(*module.debugInfo, instance_, builder);
   classifyLocals();

@@ -80,9 +80,9 @@ public:
 
 private:
   bool checkEncoding() {
-    if (llvm::json::isUTF8(text_, &start_)) return true;
-    bool isUtf16 = text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF");
-
+    bool isUtf16 = text_.starts_with("\xFF\xFE") || text_.starts_with("\xFE\xFF") ||
+                   text_.take_front(2).contains('\0');
+    if (!isUtf16 && llvm::json::isUTF8(text_, &start_)) return true;
     fail(ErrorKind::SyntaxEncoding,
          isUtf16 ? "this file is UTF-16" : "this file is not valid UTF-8")
         .help("save it as UTF-8");

@@ -50,6 +50,7 @@ class EncodingTest(CommandTest):
     def test_a_word_processors_characters_are_named_as_the_cause(self) -> None:
         files = {"UTF-8": PROGRAM.encode("cp1252"),
                  "UTF-16": PROGRAM.encode("utf-16"),
+                 "is UTF-16": HELLO.encode("utf-16-le"),
                  "curly quote": HELLO.replace('"hello"', "“hello”").encode(),
                  "no-break space": HELLO.replace(" ", "\u00a0").encode()}
         for cause, contents in files.items():

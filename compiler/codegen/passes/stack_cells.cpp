@@ -4,6 +4,8 @@
 
 #include "runtime/abi.h"
 
+#include "llvm/ADT/SCCIterator.h"
+#include "llvm/Analysis/CallGraph.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/PatternMatch.h"
 #include "llvm/Transforms/Utils/Cloning.h"
@@ -16,6 +18,9 @@ using llvm::CallInst;
 
 /// In bytes, over all of one function's cells that may have to stay in its frame.
 constexpr uint64_t FrameBudget = 2048;
+constexpr uint64_t RecursiveFrameBudget = 64;
+/// An object of this size that is not lent ends up in registers.
+constexpr uint64_t LargestFreeObject = 64;
 /// Each round reaches the objects that those of the last one owned.
 constexpr unsigned MostRounds = 3;
 constexpr size_t MostFollowedValues = 2000;
@@ -184,7 +189,7 @@ bool tryToMove(CallInst& cell, uint64_t& budget) {
   CellUses uses(cell);
   if (!uses.staysLocal()) return false;
   uint64_t size = smallCellOf(cell);
-  uint64_t cost = uses.isLent || makesArray(cell) ? size : 0;
+  uint64_t cost = uses.isLent || makesArray(cell) || size > LargestFreeObject ? size : 0;
   if (cost > budget) return false;
   if (uses.ownDrops.empty()) {
     budget -= cost;
@@ -196,9 +201,22 @@ bool tryToMove(CallInst& cell, uint64_t& budget) {
   return true;
 }
 
-void moveLocalCells(llvm::Function& function, llvm::FunctionPassManager& expose,
+/// Those that may be on the stack many times over. What another part calls may be among them.
+DenseSet<const llvm::Function*> findRecursive(llvm::Module& module) {
+  DenseSet<const llvm::Function*> recursive;
+  llvm::CallGraph graph(module);
+  for (auto group = llvm::scc_begin(&graph); !group.isAtEnd(); ++group) {
+    for (const llvm::CallGraphNode* node : *group) {
+      const llvm::Function* function = node->getFunction();
+      if (function && (group.hasCycle() || function->hasHiddenVisibility()))
+        recursive.insert(function);
+    }
+  }
+  return recursive;
+}
+
+void moveLocalCells(llvm::Function& function, uint64_t budget, llvm::FunctionPassManager& expose,
                     llvm::FunctionAnalysisManager& analyses) {
-  uint64_t budget = FrameBudget;
   for (unsigned round = 0; round < MostRounds; ++round) {
     if (callsIn(function, makesSmallCell).empty()) return;
     expose.run(function, analyses);
@@ -219,8 +237,10 @@ llvm::PreservedAnalyses StackCells::run(llvm::Module& module,
                                         llvm::ModuleAnalysisManager& analyses) {
   auto& ofFunctions = analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module);
   auto optimized = llvm::make_filter_range(module, std::not_fn(&llvm::Function::hasOptNone));
+  DenseSet<const llvm::Function*> recursive = findRecursive(module);
   for (llvm::Function& function : optimized)
-    moveLocalCells(function, expose, ofFunctions.getManager());
+    moveLocalCells(function, recursive.contains(&function) ? RecursiveFrameBudget : FrameBudget,
+                   expose, ofFunctions.getManager());
   for (llvm::Function& function : optimized) inlineAll(callsIn(function, usesFreeList));
   return llvm::PreservedAnalyses::none();
 }

@@ -8,6 +8,10 @@
 
 namespace glen::sema {
 
+/// What the entry gives when a `test` block has reached its end. It is not 0, which a test that
+/// calls `exit` may give too.
+inline constexpr int TestFinishedStatus = 104;
+
 struct ParsedFile {
   syntax::File syntax;
   ir::PackageId package;

@@ -1,5 +1,6 @@
 // The function at which a program starts.
 #include "sema/body_checker.h"
+#include "sema/check.h"
 
 namespace glen::sema {
 namespace {
@@ -89,7 +90,8 @@ void declareTestEntry(Context& context) {
   SmallVector<Expr*> steps;
   Expr* chosen = checker.hold(checker.callLibrary("chosenTest", {}, location), steps);
   steps.push_back(callChosen(checker, chosen, context.program.tests, 0));
-  checker.finish(checker.sequence(steps, checker.integer(0, ir::IntType, location)));
+  checker.finish(
+      checker.sequence(steps, checker.integer(TestFinishedStatus, ir::IntType, location)));
   unit.finish();
 }
 

@@ -63,6 +63,11 @@ class TestBlocksTest(CommandTest):
         self.assertIn("the test exited with status 3", report)
         self.assertIn("the test was stopped: Aborted", report)
 
+    def test_an_exit_before_the_end_fails_even_with_status_zero(self) -> None:
+        self.write("early.glen", 'test "leaves" { exit(0); }\n')
+        self.assertEqual(self.glen("test", "early.glen").expect_status(1).stdout.splitlines(), [
+            "test leaves ... FAILED", "the test exited with status 0", "0 passed, 1 failed"])
+
     def test_a_compile_error_runs_nothing(self) -> None:
         self.write("broken.glen", 'test "fine" { }\ntest "broken" { missing(); }\n')
         outcome = self.glen("test", "broken.glen").expect_status(1)

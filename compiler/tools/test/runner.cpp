@@ -1,6 +1,7 @@
 #include "tools/test/runner.h"
 
 #include "runtime/abi.h"
+#include "sema/check.h"
 #include "support/memory_file.h"
 
 #include "llvm/Support/Program.h"
@@ -18,12 +19,13 @@ bool runTest(const std::string& executable, size_t position, llvm::raw_ostream& 
   int status = llvm::sys::ExecuteAndWait(executable, {std::to_string(position)}, std::nullopt,
                                          streams, 0, 0, &problem);
   std::string printed = log.read();
-  out << (status == 0 ? "ok\n" : "FAILED\n") << printed;
+  bool hasPassed = status == sema::TestFinishedStatus;
+  out << (hasPassed ? "ok\n" : "FAILED\n") << printed;
   if (!printed.empty() && !printed.ends_with('\n')) out << '\n';
   if (status < 0) out << "the test was stopped: " << problem << '\n';
-  if (status > 0 && status != abi::TrapStatus)
+  if (status >= 0 && !hasPassed && status != abi::TrapStatus)
     out << "the test exited with status " << status << '\n';
-  return status == 0;
+  return hasPassed;
 }
 
 } // namespace

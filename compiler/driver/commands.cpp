@@ -44,7 +44,7 @@ int compile(Options& options) {
 }
 
 int explainError(Options& options) {
-  explain::printExplanation(llvm::join(options.operands, " "), llvm::outs());
+  tools::printExplanation(llvm::join(options.operands, " "), llvm::outs());
   return 0;
 }
 

@@ -30,7 +30,7 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
   for (ir::Local& local : body.locals) {
     if (!isOnlyInstance)
       local.type = types_.substitute(local.type, target.environment->substitution());
-    if (!std::exchange(isChecked_.grow(local.type), 1)) checkType(local.type, local.location);
+    if (!std::exchange(module_.isHeld.grow(local.type), 1)) checkType(local.type, local.location);
   }
   checkFrame(body);
   std::vector<Instruction> instructions;

@@ -104,7 +104,7 @@ private:
   /// What meets the bounds of each struct that is made.
   DenseMap<ir::TypeId, const Environment*> structEnvironments_;
   DenseSet<ir::GlobalId> globals_;
-  IdVector<ir::TypeId, uint8_t> isChecked_;
+
   DenseSet<std::pair<ir::FunctionId, ir::TypeId>> overridden_;
   llvm::StringMap<unsigned> symbolCounts_;
 };

@@ -51,6 +51,8 @@ struct Module {
   llvm::MapVector<ir::TypeId, ir::FunctionId> constructed;
   /// For each interface, the structs that are converted to it.
   DenseMap<ir::TypeId, llvm::SmallSetVector<ir::TypeId, 4>> implementers;
+  /// Whether some local or temporary has the type. It may be shorter than the list of types.
+  IdVector<ir::TypeId, uint8_t> isHeld;
   bool usesThreads = false;
 };
 

@@ -197,7 +197,10 @@ private:
     check(function.signature.result.id, function.location);
     function.isUnsafe |=
         function.kind == FunctionKind::Extern && holdsAddress(function.signature.result.id);
-    if (function.isExported) checkExportedName(function);
+    if (!program_.isLibrary(function) && spelling(function.linkName).starts_with("glen_"))
+      reject(function, "C names that start with `glen_` belong to the runtime");
+    else if (function.isExported)
+      checkExportedName(function);
   }
 
   bool holdsAddress(TypeId id) {
@@ -211,7 +214,7 @@ private:
 
   void checkExportedName(const ir::Function& function) {
     auto [first, isNew] = exported_.try_emplace(function.name, function.location);
-    if (isOperatorName(function.name) || spelling(function.name).starts_with("glen_")) {
+    if (isOperatorName(function.name)) {
       reject(function, "this name cannot be exported to C");
     } else if (!isNew) {
       context_.diagnostics

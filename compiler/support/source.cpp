@@ -40,7 +40,7 @@ const std::vector<uint32_t>& Sources::lineStarts(FileId id) const {
 Position Sources::positionOf(Location location) const {
   FileId id = fileOf(location);
   StringRef text = files_[id].text;
-  uint32_t offset = location.index - files_[id].start.index;
+  uint32_t offset = files_[id].offsetOf(location);
   const std::vector<uint32_t>& starts = lineStarts(id);
   auto line = static_cast<unsigned>(std::ranges::upper_bound(starts, offset) - starts.begin());
   StringRef before = text.slice(starts[line - 1], offset);

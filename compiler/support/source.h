@@ -18,6 +18,7 @@ struct SourceFile {
   Location start;
 
   Location locationAt(size_t offset) const { return Location(start.index + offset); }
+  uint32_t offsetOf(Location location) const { return location.index - start.index; }
 };
 
 /// A location as people name it. Lines and columns count from 1; a column counts code points.

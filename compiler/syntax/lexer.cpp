@@ -349,7 +349,7 @@ private:
     uint32_t first = strings_.front();
     auto opened = [&](uint32_t bracket) { return bracket >= first; };
     bool hasOpenInsertion = llvm::count_if(brackets_, opened) > 1;
-    start_ = result_.tokens[first].location.index - file_.start.index;
+    start_ = file_.offsetOf(result_.tokens[first].location);
     result_.tokens.resize(first);
     llvm::erase_if(brackets_, opened);
     strings_.clear();

@@ -73,6 +73,12 @@ class DebuggingTest(CommandTest):
         output = self.gdb("break glen_trap_bounds", "run", "backtrace", level="-O2")
         self.assertRegex(output, rf" total \(.*\) at fleet.glen:{line_of('items[at]')}\n")
 
+    def test_a_type_that_leads_to_ever_larger_ones_is_described(self) -> None:
+        self.write("nest.glen", """
+            struct Nest<T> { inner Opt<Nest<Nest<T>>>; weak Opt<&&Nest<(T, T)>>; raw *Nest<[]T>; }
+            exported func main() { nest = Nest<int>(None(), None(), null<Nest<[]int>>()); }""")
+        self.glen("build", "nest.glen", "-g", "--verify").expect_status(0)
+
     def test_a_trap_shows_the_call_stack(self) -> None:
         for level in OPTIMIZATION_LEVELS:
             with self.subTest(level):

@@ -33,6 +33,7 @@ private:
   using Members = SmallVector<llvm::Metadata*>;
 
   llvm::DIType* describe(ir::TypeId id);
+  bool needsMembers(ir::TypeId id);
   llvm::DIType* cellOf(ir::TypeId type);
   llvm::DICompositeType* addStruct(StringRef name, uint64_t size);
   Members membersOf(ir::TypeId id, llvm::DICompositeType* whole);

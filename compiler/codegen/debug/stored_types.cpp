@@ -37,8 +37,14 @@ llvm::DIType* DebugTypes::describe(TypeId id) {
   if (type.kind == TypeKind::FixedArray || type.kind == TypeKind::Simd)
     return arrayOf(type.element(), types_[type.arguments[1]].payload);
   llvm::DICompositeType* whole = addStruct(types_.name(id), size);
-  pending_.emplace_back(whole, [this, id, whole] { return membersOf(id, whole); });
+  if (needsMembers(id))
+    pending_.emplace_back(whole, [this, id, whole] { return membersOf(id, whole); });
   return whole;
+}
+
+/// A generic type may lead to ever larger ones, of which the program holds only the first few.
+bool DebugTypes::needsMembers(TypeId id) {
+  return !types_[id].nominal() || types_[id].arguments.empty() || module_.isHeld.grow(id);
 }
 
 /// The heap cell that a value of this type points to.
@@ -49,7 +55,8 @@ llvm::DIType* DebugTypes::cellOf(TypeId type) {
   llvm::DICompositeType* whole =
       addStruct(types_.name(type) + " cell",
                 isStruct ? layouts_.cellOf(type).size : sizeof(abi::ArrayHeader));
-  pending_.emplace_back(whole, [this, type, whole] { return membersOfCell(type, whole); });
+  if (needsMembers(type))
+    pending_.emplace_back(whole, [this, type, whole] { return membersOfCell(type, whole); });
   return cell = whole;
 }
 

@@ -23,8 +23,7 @@ const Heading* findInside(const syntax::TypeDeclaration& type, Location name) {
 }
 
 StringRef textBetween(const SourceFile& source, Location from, Location to) {
-  return StringRef(source.text)
-      .slice(from.index - source.start.index, to.index - source.start.index);
+  return StringRef(source.text).slice(source.offsetOf(from), source.offsetOf(to));
 }
 
 Location endOf(const Comment& comment) {

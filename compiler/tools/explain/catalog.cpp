@@ -1,6 +1,6 @@
 #include "tools/explain/catalog.h"
 
-namespace glen::explain {
+namespace glen::tools {
 namespace {
 
 /// Each class with the whole of its page. cmake/ErrorPages.cmake writes the list.
@@ -30,4 +30,4 @@ ArrayRef<ErrorClass> catalog() {
   return classes;
 }
 
-} // namespace glen::explain
+} // namespace glen::tools

@@ -3,7 +3,7 @@
 
 #include "support/common.h"
 
-namespace glen::explain {
+namespace glen::tools {
 
 /// One explained thing. The first paragraph of its text is a summary, on one line.
 struct Topic {
@@ -21,4 +21,4 @@ struct ErrorClass : Topic {
 
 ArrayRef<ErrorClass> catalog();
 
-} // namespace glen::explain
+} // namespace glen::tools

@@ -8,7 +8,7 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/Regex.h"
 
-namespace glen::explain {
+namespace glen::tools {
 namespace {
 
 /// `mismatch` for `type.mismatch`.
@@ -84,4 +84,4 @@ void printExplanation(StringRef query, llvm::raw_ostream& out) {
       listed, out, [&](const ErrorClass& errorClass) { printList(errorClass, out); }, "\n");
 }
 
-} // namespace glen::explain
+} // namespace glen::tools

@@ -3,11 +3,11 @@
 
 #include "support/common.h"
 
-namespace glen::explain {
+namespace glen::tools {
 
 /// Prints the entry that `query` names, the list of a class, or for an empty query all the lists.
 /// The class may be left out, and a query may be pasted from a message: `error[type.mismatch]`.
 /// Throws a `Refusal`, with a suggestion if there is one, for a name that is unknown.
 void printExplanation(StringRef query, llvm::raw_ostream& out);
 
-} // namespace glen::explain
+} // namespace glen::tools

@@ -55,10 +55,9 @@ public:
   }
 
 private:
-  size_t offsetOf(Location location) const { return location.index - source_.start.index; }
-
   StringRef takeTo(Location end) {
-    return StringRef(source_.text).slice(offsetOf(std::exchange(at_, end)), offsetOf(end));
+    return StringRef(source_.text)
+        .slice(source_.offsetOf(std::exchange(at_, end)), source_.offsetOf(end));
   }
 
   Distance skipTo(Location end) {

@@ -64,7 +64,7 @@ const LineMap& Analysis::linesOf(FileId file) const {
 
 StringRef Analysis::textFrom(Location location) const {
   const SourceFile& file = sources_[sources_.fileOf(location)];
-  return StringRef(file.text).substr(location.index - file.start.index);
+  return StringRef(file.text).substr(file.offsetOf(location));
 }
 
 Location Analysis::locationOf(FileId file, protocol::Position position) const {
@@ -73,7 +73,7 @@ Location Analysis::locationOf(FileId file, protocol::Position position) const {
 
 protocol::Position Analysis::positionOf(Location location) const {
   FileId file = sources_.fileOf(location);
-  return linesOf(file).positionOf(location.index - sources_[file].start.index);
+  return linesOf(file).positionOf(sources_[file].offsetOf(location));
 }
 
 protocol::Range Analysis::rangeOf(Location start, size_t bytes) const {

@@ -62,7 +62,7 @@ llvm::StringMap<std::string> renamedTexts(const Analysis& analysis,
     FileId id = analysis.findFile(mention.path);
     if (!id) continue;
     const SourceFile& file = analysis.sources()[id];
-    size_t offset = analysis.locationOf(id, mention.range.start).index - file.start.index;
+    size_t offset = file.offsetOf(analysis.locationOf(id, mention.range.start));
     texts.try_emplace(mention.path, file.text)
         .first->second.replace(offset, oldName.size(), newName);
   }

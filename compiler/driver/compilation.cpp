@@ -1,5 +1,6 @@
 #include "driver/compilation.h"
 
+#include "driver/memory.h"
 #include "opt/optimize.h"
 #include "ownership/ownership.h"
 #include "support/internal_error.h"
@@ -17,6 +18,7 @@ Compilation::Compilation(Options options)
 int Compilation::run() {
   WorkingOn::setSources(&sources_);
   if (options_.goal != Goal::Check && !options_.emit) warmUp_.emplace(options_.codegen);
+
   if (analyze() && instantiate()) generate();
 
   printDiagnostics(diagnostics_, sources_, llvm::errs());
@@ -43,6 +45,7 @@ bool Compilation::analyze() {
   if (emits(Stage::Ast)) dumper_.dumpSyntax(input);
   if (options_.emit == Stage::Ast) return false;
 
+  memory_ = prepareMemoryFor(sources_.totalBytes());
   program_ = sema::check(input, diagnostics_);
   finishStage("type-check");
   ownership::check(*program_, diagnostics_);

@@ -38,6 +38,7 @@ private:
   sema::Loader loader_;
   Dumper dumper_;
   Product product_;
+  std::future<void> memory_;
   std::optional<codegen::WarmUp> warmUp_;
   bool hasFailed_ = false;
   std::unique_ptr<ir::Program> program_;

@@ -9,11 +9,6 @@
 
 #include <csignal>
 
-/// jemalloc's options. With small pages, faults take a fifth of a build's time.
-extern "C" {
-const char* malloc_conf = "thp:always"; // NOLINT(readability-identifier-naming)
-}
-
 namespace {
 
 using namespace glen;

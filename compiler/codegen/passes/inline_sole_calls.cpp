@@ -39,7 +39,7 @@ void inlineInto(llvm::Function& root, SmallVector<llvm::Function*>& emptied) {
 
 llvm::PreservedAnalyses InlineSoleCalls::run(llvm::Module& module,
                                              llvm::ModuleAnalysisManager& analyses) {
-
+  // Nothing may still be known of a function when it is erased.
   analyses.invalidate(module, llvm::PreservedAnalyses::none());
   SmallVector<llvm::Function*> emptied;
   for (llvm::Function& function : module)

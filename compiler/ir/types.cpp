@@ -179,37 +179,4 @@ bool Types::isIndirect(const Place& place, const Body& body) const {
   return !is(base, TypeKind::FixedArray) && !is(base, TypeKind::Simd);
 }
 
-std::string Types::name(TypeId id, Spelling style) const {
-  const Type& type = (*this)[id];
-  if (style == Spelling::Sized && (id == IntType || id == FloatType))
-    return id == IntType ? "i32" : "f64";
-  if (type.kind <= TypeKind::Str) return spelling(Symbol(word::ErrorType.index + id.index)).str();
-  if (type.parts > limits::TypeParts) return "...";
-  std::string arguments =
-      commaList(type.arguments, [&](TypeId inner) { return name(inner, style); });
-  switch (type.kind) {
-    case TypeKind::Parameter:
-      return spelling(parameters_[TypeParameterId(type.payload)].name).str();
-    case TypeKind::Size: return std::to_string(type.payload);
-    case TypeKind::FunctionName: return format("func {0}", Symbol(type.payload));
-    case TypeKind::Tuple: return "(" + arguments + ")";
-    case TypeKind::FixedArray:
-      return format("[#{0}]{1}", name(type.arguments[1]), StringRef(arguments).rsplit(", ").first);
-    case TypeKind::Simd: return "Simd<" + arguments + ">";
-    case TypeKind::Array: return "[]" + arguments;
-    case TypeKind::SharedArray: return "#[]" + arguments;
-    case TypeKind::Borrow: return "&" + arguments;
-    case TypeKind::Weak: return "&&" + arguments;
-    case TypeKind::Ref: return "ref " + arguments;
-    case TypeKind::ReadOnlyRef: return "readonly ref " + arguments;
-    case TypeKind::Span: return "Span<" + arguments + ">";
-    case TypeKind::ReadOnlySpan: return "ReadOnlySpan<" + arguments + ">";
-    case TypeKind::Pointer: return "*" + arguments;
-    case TypeKind::Isolate: return "'" + arguments;
-    default: break;
-  }
-  std::string base = spelling(nominalOf(id)->name).str();
-  return arguments.empty() || is(id, NominalKind::Lambda) ? base : base + "<" + arguments + ">";
-}
-
 } // namespace glen::ir

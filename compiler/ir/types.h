@@ -49,6 +49,9 @@ public:
   bool mentions(TypeId id, llvm::function_ref<bool(TypeId)> test) const;
 
   TypeParameter& parameter(TypeId id) { return parameters_[TypeParameterId((*this)[id].payload)]; }
+  const TypeParameter& parameter(TypeId id) const {
+    return parameters_[TypeParameterId((*this)[id].payload)];
+  }
   /// All false unless `id` is a type parameter.
   Promises promises(TypeId id) const;
   /// Null unless `id` is a nominal type.

@@ -111,6 +111,10 @@ ir::Signature Instantiator::concrete(ir::Signature signature, const Environment&
 Instantiator::Target Instantiator::skipAdapters(Target target) {
   const ir::Function& adapter = program_.functions[target.function];
   if (adapter.kind != FunctionKind::Adapter || !adapter.forwardsTo) return target;
+  if (auto known = pastAdapters_.find({target.function, target.environment});
+      known != pastAdapters_.end())
+    return known->second;
+
   Target next = targetOf(*adapter.forwardsTo, *target.environment);
   ir::Signature outer = concrete(adapter.signature, *target.environment);
   ir::Signature inner = concrete(program_.functions[next.function].signature, *next.environment);
@@ -123,9 +127,9 @@ Instantiator::Target Instantiator::skipAdapters(Target target) {
   bool isTransparent =
       std::ranges::equal(outer.parameters, inner.parameters, passesParameter) &&
       passes(inner.result.id, inner.isResultLive, outer.result.id, outer.isResultLive);
-  return isTransparent && program_.functions[next.function].kind != FunctionKind::Builtin
-             ? skipAdapters(next)
-             : target;
+  bool skips = isTransparent && program_.functions[next.function].kind != FunctionKind::Builtin;
+  Target last = skips ? skipAdapters(next) : target;
+  return pastAdapters_[{target.function, target.environment}] = last;
 }
 
 FunctionId Instantiator::require(Target target, Location location) {

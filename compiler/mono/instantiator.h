@@ -92,6 +92,7 @@ private:
   const Environment* empty_ = nullptr;
   DenseMap<std::pair<ir::FunctionId, const Environment*>, ir::FunctionId> instances_;
   DenseMap<std::pair<ir::FunctionId, const Environment*>, Witness> witnesses_;
+  DenseMap<std::pair<ir::FunctionId, const Environment*>, Target> pastAdapters_;
   IdVector<ir::FunctionId, Request> requests_;
   /// Taken from the back, so that an endless chain meets its limit before it can branch.
   std::vector<ir::FunctionId> pending_;

@@ -24,6 +24,8 @@ constexpr uint64_t LargestFreeObject = 64;
 /// Each round reaches the objects that those of the last one owned.
 constexpr unsigned MostRounds = 3;
 constexpr size_t MostFollowedValues = 2000;
+/// LLVM's code generator goes over the whole function again for each free that is inlined in it.
+constexpr size_t MostInlinedHeapCalls = 300;
 
 bool calls(const CallInst& call, StringRef name) {
   return call.getCalledFunction() && call.getCalledFunction()->getName() == name;
@@ -241,7 +243,10 @@ llvm::PreservedAnalyses StackCells::run(llvm::Module& module,
   for (llvm::Function& function : optimized)
     moveLocalCells(function, recursive.contains(&function) ? RecursiveFrameBudget : FrameBudget,
                    expose, ofFunctions.getManager());
-  for (llvm::Function& function : optimized) inlineAll(callsIn(function, usesFreeList));
+  for (llvm::Function& function : optimized) {
+    SmallVector<CallInst*> left = callsIn(function, usesFreeList);
+    if (left.size() <= MostInlinedHeapCalls) inlineAll(left);
+  }
   return llvm::PreservedAnalyses::none();
 }
 

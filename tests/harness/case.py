@@ -30,6 +30,7 @@ class Case:
     program: Path
     arguments: list[str] = field(default_factory=list)
     input_files: list[Path] = field(default_factory=list)
+    flags: list[str] = field(default_factory=list)
     link_inputs: list[Word] = field(default_factory=list)
     stdin: str = ""
     stdout: str = ""
@@ -37,6 +38,7 @@ class Case:
     status: int = 0
     trap: Trap | None = None
     error_classes: dict[Place, set[str]] = field(default_factory=dict)
+    warning_classes: dict[Place, set[str]] = field(default_factory=dict)
     check_limits: dict[str, int] = field(default_factory=dict)
     instance_counts: dict[str, int] = field(default_factory=dict)
 
@@ -73,6 +75,8 @@ def _apply_marker(case: Case, text: str, place: Place) -> None:
     match text.split():
         case ["error", classes]:
             case.error_classes[place] = set(classes.split("|"))
+        case ["warning", classes]:
+            case.warning_classes[place] = set(classes.split("|"))
         case ["trap", kind]:
             case.trap = Trap(kind, place)
             case.status = TRAP_STATUS
@@ -87,6 +91,8 @@ def _apply_directive(case: Case, text: str, place: Place) -> None:
             case.program = EXAMPLES / name
         case ["args", *arguments]:
             case.arguments = arguments
+        case ["flags", *flags]:
+            case.flags += flags
         case ["files", *names]:
             case.input_files += [folder / name for name in names]
         case ["link", *words]:

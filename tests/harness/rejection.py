@@ -1,4 +1,4 @@
-"""Fail tests: programs that must be rejected, on the marked lines and with the recorded words."""
+"""Fail tests: programs that get errors or warnings on the marked lines, in the recorded words."""
 from collections import defaultdict
 from pathlib import Path
 
@@ -15,18 +15,21 @@ def record(compiler: Compiler, path: Path) -> str:
 
     Fails if the errors and the markers disagree, so no update can accept a lost or a new error.
     """
-    marked = read_case(path).error_classes
-    if not marked:
-        raise Failure("no line is marked with '//~ error CLASS'")
-    outcome = compiler.invoke("check", path.name, folder=path.parent).expect_status(ERROR_STATUS)
-    _expect_marked_errors(outcome, marked, path.parent)
+    case = read_case(path)
+    if not case.error_classes and not case.warning_classes:
+        raise Failure("no line is marked with '//~ error CLASS' or '//~ warning CLASS'")
+    outcome = compiler.invoke("check", path.name, *case.flags, folder=path.parent)
+    outcome.expect_status(ERROR_STATUS if case.error_classes else 0)
+    _expect_marked(outcome, "error", case.error_classes, path.parent)
+    _expect_marked(outcome, "warning", case.warning_classes, path.parent)
     source = COMPILER_OUTPUT.erase(read_text(main_file(path)))
     return with_trailer(source, COMPILER_OUTPUT.quote(compiler.portable(outcome.stderr)))
 
 
-def _expect_marked_errors(outcome: Outcome, marked: dict[Place, set[str]], folder: Path) -> None:
+def _expect_marked(outcome: Outcome, severity: str, marked: dict[Place, set[str]],
+                   folder: Path) -> None:
     reported: dict[Place, set[str]] = defaultdict(set)
-    for error in compile_errors(outcome.stderr):
+    for error in compile_errors(outcome.stderr, severity):
         reported[Place(folder / error.file, error.line)].add(error.error_class)
 
     complaints = []
@@ -34,10 +37,11 @@ def _expect_marked_errors(outcome: Outcome, marked: dict[Place, set[str]], folde
         expected, actual = marked.get(place, set()), reported.get(place, set())
         if not actual or not actual <= expected:
             complaints.append(f"{place.file.name}:{place.line}: "
-                              f"expected {_describe(expected)}, got {_describe(actual)}")
+                              f"expected {_describe(severity, expected)}, "
+                              f"got {_describe(severity, actual)}")
     if complaints:
         raise outcome.failure("\n".join(complaints))
 
 
-def _describe(classes: set[str]) -> str:
-    return f"error {'|'.join(sorted(classes))}" if classes else "no error"
+def _describe(severity: str, classes: set[str]) -> str:
+    return f"{severity} {'|'.join(sorted(classes))}" if classes else f"no {severity}"

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from harness.failure import Failure
 from harness.layout import PROJECT
 
-_ERROR = re.compile(r"^(.+?):(\d+):\d+: error\[(\w+)", re.MULTILINE)
 _CHECK_COUNTS = re.compile(r"checks:((?: \w+=\d+)+)$", re.MULTILINE)
 _LLVM_DEFINITION = re.compile(r'^define .*?@"?([^"(<]+)', re.MULTILINE)
 
@@ -17,8 +16,9 @@ class CompileError:
     error_class: str
 
 
-def compile_errors(stderr: str) -> list[CompileError]:
-    return [CompileError(file, int(line), name) for file, line, name in _ERROR.findall(stderr)]
+def compile_errors(stderr: str, severity: str = "error") -> list[CompileError]:
+    found = re.findall(rf"^(.+?):(\d+):\d+: {severity}\[(\w+)", stderr, re.MULTILINE)
+    return [CompileError(file, int(line), name) for file, line, name in found]
 
 
 def error_names() -> list[str]:

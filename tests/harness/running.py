@@ -15,8 +15,8 @@ TRAPS_WITHOUT_POSITION = ("memory", "stack")
 
 def check(compiler: Compiler, path: Path) -> None:
     case = read_case(path)
-    if case.error_classes:
-        raise Failure("a program with error markers belongs under tests/fail")
+    if case.error_classes or case.warning_classes:
+        raise Failure("a program with error or warning markers belongs under tests/fail")
     for level in OPTIMIZATION_LEVELS:
         expect_text(f"the output at {level}", case.stdout, _execute(compiler, case, level).stdout)
     if case.check_limits:
@@ -38,7 +38,8 @@ def _execute(compiler: Compiler, case: Case, *options: str) -> Outcome:
     """Builds and runs the program, and checks everything but its standard output."""
     with scratch_folder() as build_folder, scratch_folder() as working_folder:
         executable = build_folder / f"program{''.join(options)}"
-        compiler.build(case.program, executable, *case.link_inputs, *options, *SELF_CHECKS)
+        compiler.build(case.program, executable, *case.link_inputs, *case.flags, *options,
+                       *SELF_CHECKS)
         for file in case.input_files:
             shutil.copy(file, working_folder)
         outcome = run([executable, *case.arguments], folder=working_folder, stdin=case.stdin)

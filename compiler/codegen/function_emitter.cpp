@@ -61,10 +61,13 @@ void FunctionEmitter::emitAll(ArrayRef<ir::Instruction> instructions) {
 void FunctionEmitter::classifyLocals() {
   const ir::Body& body = *instance_.body;
   locals_ = IdVector<LocalId, LocalState>(body.locals.size());
-  for (const ir::Block& block : body.blocks) {
-    for (const ir::Instruction& instruction : block.instructions) {
+  for (ir::BlockId block : body.blocks.ids()) {
+    for (const ir::Instruction& instruction : body.blocks[block].instructions) {
+      LocalId defined = instruction.op == Op::Init ? instruction.place.base : instruction.result;
+      if (defined) locals_[defined].definedIn = block;
       ir::forEachUse(instruction, [&](LocalId id) {
-        locals_[id].uses += instruction.op == Op::Init && id == instruction.place.base ? 0 : 1;
+        locals_[id].uses += id == defined ? 0 : 1;
+        locals_[id].isUsedInOtherBlock |= locals_[id].definedIn != block;
       });
       if (instruction.op == Op::Call || instruction.op == Op::Construct)
         locals_[instruction.result].hasOwnMemory = true;
@@ -121,14 +124,16 @@ void FunctionEmitter::define(LocalId id, const Value& value) {
 }
 
 /// A large value that was made only to be this local's first stays in the memory it was made in.
+/// One use in another block may run many times, as in a loop, so it must not change that memory.
 void FunctionEmitter::emitInit(LocalId id, LocalId initial) {
   const LocalState& source = locals_[initial];
+  bool takesOver = source.hasOwnMemory && !source.isUsedInOtherBlock;
   bool adopts = source.slot && module.representations.of(typeOf(id)).isInMemory &&
                 source.uses == 1 && locals_[id].writes == 1 &&
-                (source.hasOwnMemory || !locals_[id].isModified);
+                (takesOver || !locals_[id].isModified);
   if (!adopts) return define(id, valueOf(initial));
   locals_[id].slot = source.slot;
-  locals_[id].hasOwnMemory = source.hasOwnMemory;
+  locals_[id].hasOwnMemory = takesOver;
 }
 
 llvm::Value* FunctionEmitter::siteOf(const ir::Instruction& instruction) {

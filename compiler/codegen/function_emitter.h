@@ -22,6 +22,8 @@ private:
     uint32_t uses = 0;
     /// Nothing else lives in its slot.
     bool hasOwnMemory = false;
+    ir::BlockId definedIn;
+    bool isUsedInOtherBlock = false;
     bool needsAddress = false;
     bool isModified = false;
   };

@@ -16,21 +16,6 @@ using llvm::SCEV;
 /// A step times a count of rounds, which is below 2^33, stays below 2^63.
 constexpr int64_t LargestStep = int64_t{1} << 29;
 
-void split(StayCondition condition, SmallVector<StayCondition, 2>& parts) {
-  using namespace llvm::PatternMatch;
-  llvm::Value* left = nullptr;
-  llvm::Value* right = nullptr;
-  if (match(condition.value, m_Not(m_Value(left)))) return split({left, !condition.staysIf}, parts);
-  if (match(condition.value, m_Freeze(m_Value(left))))
-    return split({left, condition.staysIf}, parts);
-  bool isJoined = condition.staysIf
-                      ? match(condition.value, m_LogicalAnd(m_Value(left), m_Value(right)))
-                      : match(condition.value, m_LogicalOr(m_Value(left), m_Value(right)));
-  if (!isJoined) return parts.push_back(condition);
-  split({left, condition.staysIf}, parts);
-  split({right, condition.staysIf}, parts);
-}
-
 ICmpInst::Predicate predicateOf(StayCondition condition) {
   auto* compare = llvm::cast<ICmpInst>(condition.value);
   return condition.staysIf ? compare->getPredicate() : compare->getInversePredicate();
@@ -44,8 +29,27 @@ llvm::Value* operandOf(StayCondition condition, unsigned index) {
 
 SmallVector<StayCondition, 2> stayConditionsOf(const llvm::BranchInst& branch,
                                                const llvm::Loop& loop) {
+  using namespace llvm::PatternMatch;
   SmallVector<StayCondition, 2> parts;
-  split({branch.getCondition(), loop.contains(branch.getSuccessor(0))}, parts);
+  SmallVector<StayCondition> pending{
+      {branch.getCondition(), loop.contains(branch.getSuccessor(0))}};
+  // Conditions share their parts, so the tree may be exponentially larger than the code.
+  llvm::SmallDenseSet<std::pair<llvm::Value*, unsigned>, 8> seen;
+  while (!pending.empty()) {
+    auto [value, staysIf] = pending.pop_back_val();
+    if (!seen.insert({value, staysIf ? 1 : 0}).second) continue;
+    llvm::Value* left = nullptr;
+    llvm::Value* right = nullptr;
+    if (match(value, m_Not(m_Value(left))))
+      pending.push_back({left, !staysIf});
+    else if (match(value, m_Freeze(m_Value(left))))
+      pending.push_back({left, staysIf});
+    else if (staysIf ? match(value, m_LogicalAnd(m_Value(left), m_Value(right)))
+                     : match(value, m_LogicalOr(m_Value(left), m_Value(right))))
+      pending.append({{right, staysIf}, {left, staysIf}});
+    else
+      parts.push_back({value, staysIf});
+  }
   return parts;
 }
 

@@ -24,6 +24,9 @@ constexpr size_t Budget = 700;
 /// The values that an expression has, as `int`s, for each choice that its clamps could make.
 Values unclamped(llvm::ScalarEvolution& evolution, const SCEV* value) {
   constexpr size_t MostChoices = 8;
+  // Operands are shared, so an expression may be exponentially larger than its code.
+  constexpr size_t LargestExpression = 64;
+  if (value->getExpressionSize() > LargestExpression) return {};
   if (const auto* cast = llvm::dyn_cast<llvm::SCEVIntegralCastExpr>(value))
     return unclamped(evolution, cast->getOperand());
   llvm::Type* int32 = llvm::Type::getInt32Ty(evolution.getContext());

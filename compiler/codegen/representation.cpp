@@ -177,8 +177,4 @@ bool AliasTags::canMeet(const llvm::MDNode* tag, const llvm::MDNode* other) {
   return isWithin(above(tag), above(other)) || isWithin(above(other), above(tag));
 }
 
-bool AliasTags::isFixedPartOfObject(const llvm::MDNode* tag) {
-  return isHeader(tag) || nameOf(tag).starts_with("field ");
-}
-
 } // namespace glen::codegen

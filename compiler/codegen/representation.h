@@ -67,9 +67,6 @@ public:
   llvm::MDNode* ofAnyData();
   llvm::MDNode* of(const Leaf& leaf, Container container);
 
-  /// Whether a load with this tag is of a header or of an object's own field, and so needs nothing
-  /// but a live object to be safe.
-  static bool isFixedPartOfObject(const llvm::MDNode* tag);
   static bool isHeader(const llvm::MDNode* tag);
   static bool canMeet(const llvm::MDNode* tag, const llvm::MDNode* other);
 

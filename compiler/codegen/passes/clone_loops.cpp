@@ -5,7 +5,6 @@
 #include "codegen/passes/loop_guard.h"
 #include "codegen/passes/loop_spine.h"
 #include "codegen/passes/passes.h"
-#include "codegen/representation.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopIterator.h"
@@ -36,6 +35,14 @@ bool feedsAddress(const llvm::Value& value, unsigned steps) {
     return llvm::isa<llvm::GetElementPtrInst>(user) ||
            (steps > 0 && passesOn && feedsAddress(*user, steps - 1));
   });
+}
+
+/// Null if `block` ends in a real choice.
+const BasicBlock* sureSuccessorOf(const BasicBlock& block) {
+  const auto* branch = llvm::dyn_cast<BranchInst>(block.getTerminator());
+  if (!branch || branch->isUnconditional()) return block.getSingleSuccessor();
+  const auto* known = llvm::dyn_cast<llvm::ConstantInt>(branch->getCondition());
+  return known ? branch->getSuccessor(known->isOne() ? 0 : 1) : nullptr;
 }
 
 class LoopCloner {
@@ -262,31 +269,26 @@ private:
     analyses_.evolution.forgetLoop(&loop_);
   }
 
-  /// A load that the first round is sure to make is safe once the guard has made the checks before
-  /// it. A fixed part of an object is also safe past tests of values that vary, as none of those
-  /// can be what shows that an unchanging pointer is valid.
+  /// Any test may be what makes a pointer valid: a type, a tag, a generation or a `lock`. So a load
+  /// moves only if LLVM knows that it is safe anywhere, or the first iteration is sure to make it.
   bool isSafeInGuard(llvm::LoadInst& load) {
-    bool isFixedPart = AliasTags::isFixedPartOfObject(load.getMetadata(llvm::LLVMContext::MD_tbaa));
-    for (BasicBlock* block : blocks_) {
-      if (block == load.getParent()) return true;
-      auto* branch = llvm::dyn_cast<BranchInst>(block->getTerminator());
-      // An inner loop may hold the check that the load relies on.
-      if (branch && analyses_.loops.getLoopDepth(branch->getSuccessor(0)) > loop_.getLoopDepth())
-        return false;
-      if (branch &&
-          (branch->isUnconditional() || llvm::isa<llvm::Constant>(branch->getCondition())))
-        continue;
-      if (!branch || !isFixedPart || hasSteadyPart(branch->getCondition())) return false;
-    }
-    return false;
+    return llvm::isSafeToSpeculativelyExecute(&load, loop_.getLoopPreheader()->getTerminator(),
+                                              nullptr, &analyses_.dominators) ||
+           isSureToRun(load);
   }
 
-  bool hasSteadyPart(llvm::Value* condition) {
-    if (llvm::isa<llvm::Constant>(condition)) return false;
-    if (dependenceOf(condition) == Dependence::Nothing) return true;
-    auto* joined = llvm::cast<Instruction>(condition);
-    if (!llvm::isa<llvm::BinaryOperator, llvm::SelectInst, llvm::FreezeInst>(joined)) return false;
-    return llvm::any_of(joined->operands(), [&](llvm::Value* part) { return hasSteadyPart(part); });
+  /// The checks that the guard has taken over are constant by now, and so are passed.
+  bool isSureToRun(const Instruction& wanted) const {
+    llvm::SmallPtrSet<const BasicBlock*, 8> passed;
+    for (const BasicBlock* block = loop_.getHeader();
+         block && loop_.contains(block) && passed.insert(block).second;
+         block = sureSuccessorOf(*block)) {
+      for (const Instruction& instruction : *block) {
+        if (&instruction == &wanted) return true;
+        if (!llvm::isGuaranteedToTransferExecutionToSuccessor(&instruction)) return false;
+      }
+    }
+    return false;
   }
 
   /// Removes the parts of the block's check that `guardAgainst` takes on, and says whether any

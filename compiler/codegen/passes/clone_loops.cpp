@@ -92,12 +92,8 @@ private:
     size_t size = 0;
     for (BasicBlock* block : blocks_) {
       size += block->size();
-      for (Instruction& instruction : *block) {
-        if (auto* declaration = llvm::dyn_cast<llvm::NoAliasScopeDeclInst>(&instruction))
-          scopesOfOneRound_.insert(declaration->getScopeList()->getOperand(0));
-        else if (instruction.mayWriteToMemory())
-          writes_.push_back(&instruction);
-      }
+      for (Instruction& instruction : *block)
+        if (instruction.mayWriteToMemory()) writes_.push_back(&instruction);
     }
     // A nest whose guard failed would be slow throughout, so it assumes only what a trap would
     // break.
@@ -177,14 +173,6 @@ private:
 
   bool isNeverWritten(llvm::LoadInst& load) {
     llvm::MemoryLocation location = llvm::MemoryLocation::get(&load);
-    // A scope that begins anew in each round says nothing of what happens between rounds.
-    if (llvm::MDNode* scopes = location.AATags.Scope) {
-      SmallVector<llvm::Metadata*> lasting(scopes->operands());
-      llvm::erase_if(lasting,
-                     [&](llvm::Metadata* scope) { return scopesOfOneRound_.contains(scope); });
-      location.AATags.Scope =
-          lasting.empty() ? nullptr : llvm::MDNode::get(load.getContext(), lasting);
-    }
     return load.isSimple() && llvm::none_of(writes_, [&](Instruction* write) {
              return llvm::isModSet(aliases_.getModRefInfo(write, location));
            });
@@ -364,7 +352,6 @@ private:
   /// Those that are worked on. Each comes after those that dominate it.
   SmallVector<BasicBlock*> blocks_;
   SmallVector<Instruction*> writes_;
-  DenseSet<llvm::Metadata*> scopesOfOneRound_;
   DenseMap<Instruction*, Dependence> dependences_;
 };
 

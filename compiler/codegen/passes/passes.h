@@ -23,6 +23,13 @@ struct InlineSoleCalls : llvm::PassInfoMixin<InlineSoleCalls> {
   static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
 };
 
+/// Drops the alias scopes that inlining, or a pure block, has put in a loop. It must run before
+/// any pass that asks about aliases.
+struct DropScopesInCycles : llvm::PassInfoMixin<DropScopesInCycles> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
 /// Splits off the rounds of a loop in which a `min` or `max` of its counter has any effect.
 /// It acts once on each function, before LLVM's loop passes have reshaped the clamps.
 struct SplitClamps : llvm::PassInfoMixin<SplitClamps> {

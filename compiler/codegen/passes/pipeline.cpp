@@ -86,6 +86,7 @@ private:
     add(passes, "globaldce");
     passes.addPass(StackCells{{}, parsed("sroa<modify-cfg>,instsimplify,simplifycfg")});
     add(passes, "globaldce");
+    passes.addPass(llvm::createModuleToFunctionPassAdaptor(DropScopesInCycles()));
     passes.addPass(NoteWriteSets());
     passes.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(simplifySurvivors()));
     add(passes, "deadargelim,globalopt");
@@ -124,8 +125,11 @@ private:
 
   llvm::ModuleInlinerWrapperPass inliner() {
     llvm::ModuleInlinerWrapperPass wrapper(llvm::getInlineParams(level().getSpeedupLevel(), 0));
+    FunctionPassManager simplify;
+    simplify.addPass(DropScopesInCycles());
+    add(simplify, CleanUp);
     wrapper.getPM().addPass(llvm::createCGSCCToFunctionPassAdaptor(
-        Only{{}, isInliningOpen, parsed(CleanUp)}, /*EagerlyInvalidate=*/true));
+        Only{{}, isInliningOpen, std::move(simplify)}, /*EagerlyInvalidate=*/true));
     return wrapper;
   }
 

@@ -38,6 +38,7 @@ void Instantiator::run() {
   } while (!hasFailed_ && addOverrides());
   // Names can be long, so a program that is past a limit is refused without them.
   if (hasFailed_) return;
+  checkPlainInstances();
   for (FunctionId id : module_.functions.ids())
     module_.functions[id].symbol = symbolOf(module_.functions[id]);
 }
@@ -234,6 +235,26 @@ void Instantiator::noteConstruction(TypeId type, const ir::Callee& constructor,
   FunctionId drop =
       require(targetOf(*program_.functions[nominal.dropAdapter].forwardsTo, *own), location);
   module_.constructed[type] = drop;
+}
+
+/// A plain struct needs no constructor to exist: it may come from `stackalloc`, or from C.
+void Instantiator::notePlainInstance(TypeId type, Location location) {
+  if (types_.nominalOf(type)->generics->bounds.empty())
+    module_.constructed.try_emplace(type);
+  else
+    plainInstances_.try_emplace(type, blameUser(location));
+}
+
+void Instantiator::checkPlainInstances() {
+  for (auto [type, location] : plainInstances_) {
+    if (module_.constructed.contains(type)) continue;
+    diagnostics_
+        .error(ErrorKind::TypeUnmetBound, location,
+               format("the overrides of `{0}` need its bounds, and no call of its constructor "
+                      "meets them",
+                      types_.name(type)))
+        .help("make the value with its constructor");
+  }
 }
 
 /// Gives each virtual function its overrides for the structs that have reached its interface.

@@ -132,6 +132,7 @@ void Instantiator::instantiate(Instruction instruction, const ir::Body& generic,
                                                    : types_.unborrowed(type);
       };
       module_.implementers[targetOf(result)].insert(targetOf(operand));
+      if (types_.traits(operand).isPlain) notePlainInstance(operand, instruction.location);
       break;
     }
     default: break;

@@ -65,6 +65,8 @@ private:
   void requireGlobal(ir::GlobalId id);
   void noteConstruction(ir::TypeId type, const ir::Callee& constructor,
                         const Environment& environment, Location location);
+  void notePlainInstance(ir::TypeId type, Location location);
+  void checkPlainInstances();
   bool addOverrides();
   void addOverride(ir::FunctionId id, ir::TypeId type, ir::TypeId interface);
 
@@ -104,6 +106,8 @@ private:
   std::vector<ir::FunctionId> virtuals_;
   /// What meets the bounds of each struct that is made.
   DenseMap<ir::TypeId, const Environment*> structEnvironments_;
+  /// The plain structs with bounds that are converted to an interface, each with where.
+  llvm::MapVector<ir::TypeId, Location> plainInstances_;
   DenseSet<ir::GlobalId> globals_;
 
   DenseSet<std::pair<ir::FunctionId, ir::TypeId>> overridden_;

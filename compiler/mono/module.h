@@ -46,7 +46,7 @@ struct Module {
   ir::FunctionId entry;
   /// In the order in which they must be computed.
   std::vector<Global> globals;
-  /// The declared types that are made anywhere, each with its declared drop if it has one.
+  /// The declared types of which a value can exist, each with its declared drop if it has one.
   /// A struct's position here is its type id at run time.
   llvm::MapVector<ir::TypeId, ir::FunctionId> constructed;
   /// For each interface, the structs that are converted to it.

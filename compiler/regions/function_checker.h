@@ -3,6 +3,7 @@
 
 #include "regions/regions.h"
 #include "regions/shapes.h"
+#include <map>
 
 namespace glen::regions {
 
@@ -33,7 +34,7 @@ public:
       : program(program), diagnostics(diagnostics), shapes(program), spellsOut(spellsOut),
         table(program.functions.size()) {}
 
-  /// Checks a nested function, unless it has been. Null if it has errors or is being checked.
+  /// Checks a nested function, unless it has been. Null if it has no summary yet.
   const Summary* summaryOf(ir::FunctionId id);
 
   ir::Program& program;
@@ -43,7 +44,17 @@ public:
   RegionTable table;
 
 private:
-  DenseMap<ir::FunctionId, std::unique_ptr<Summary>> summaries_;
+  enum class Progress : uint8_t { Started, ReachedAgain, Finished };
+
+  const Summary* latestSummaryOf(ir::FunctionId id) const;
+  const Summary* summarizeInPass(ir::FunctionId id);
+
+  std::map<ir::FunctionId, Summary> summaries_;
+  DenseSet<ir::FunctionId> settled_;
+  /// The functions that the current pass has reached.
+  DenseMap<ir::FunctionId, Progress> inPass_;
+  /// The pass has relied on a summary that then changed.
+  bool isUnsettled_ = false;
 };
 
 class FunctionChecker {

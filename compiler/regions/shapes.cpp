@@ -7,6 +7,7 @@ using ir::TypeKind;
 
 Shapes::Shapes(ir::Program& program) : program_(program), types_(program.types) {
   findLooseTypes();
+  findDropWrites();
 }
 
 bool Shapes::isPointer(TypeId type) const {
@@ -159,40 +160,62 @@ Regions Shapes::project(TypeId type, Region home, ArrayRef<Region> slots,
       {named, isLoose ? slots.front() : home, any, types_.substitutionOf(type), parts});
 }
 
-/// Whether a declared drop, of the type or of something that it owns, may write what it points to.
-bool Shapes::dropWritesOwnSlots(ir::NominalId id) {
-  if (auto [known, isNew] = dropWrites_.try_emplace(id, false); !isNew) return known->second;
+/// What a declared drop may write, going by its signature.
+Shapes::DropWrites Shapes::writesOfDeclaredDrop(ir::NominalId id) const {
   const ir::Nominal& nominal = types_.nominals[id];
-  if (nominal.declaredDrop) {
-    const ir::Function& drop = program_.functions[nominal.declaredDrop];
-    const ir::RegionAnnotation& self = drop.signature.parameters.front().type.regions;
-    auto isWritable = [](const ir::RegionParameter& region) {
-      return region.permission == ir::Permission::Writable;
-    };
-    bool onlyReads = self.regionArguments.size() == nominal.generics->regions.size() &&
-                     (self.region || !loose_.contains(id)) &&
-                     llvm::none_of(drop.generics->regions, isWritable);
-    return dropWrites_[id] = !onlyReads;
-  }
-  auto writes = [&](TypeId type) {
-    return types_[type].nominal() && dropWritesOwnSlots(types_[type].nominal());
+  const ir::Function& drop = program_.functions[nominal.declaredDrop];
+  auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
+  if (llvm::any_of(drop.generics->bounds, isImpure)) return DropWrites::AllSlots;
+  const ir::RegionAnnotation& self = drop.signature.parameters.front().type.regions;
+  auto isWritable = [](const ir::RegionParameter& region) {
+    return region.permission == ir::Permission::Writable;
   };
-  bool result = llvm::any_of(types_.parts(nominal.self), [&](TypeId part) {
-    return ownsData(part) && types_.mentions(part, writes);
-  });
-  return dropWrites_[id] = result;
+  bool onlyReads = self.regionArguments.size() == nominal.generics->regions.size() &&
+                   (self.region || !loose_.contains(id)) &&
+                   llvm::none_of(drop.generics->regions, isWritable);
+  return onlyReads ? DropWrites::Nothing : DropWrites::OwnSlots;
+}
+
+/// Types may own one another, so what each drop writes spreads to its owners until nothing changes.
+void Shapes::findDropWrites() {
+  dropWrites_ = IdVector<ir::NominalId, DropWrites>(types_.nominals.size(), DropWrites::Nothing);
+  SmallVector<ir::NominalId> changed;
+  DenseMap<ir::NominalId, SmallVector<ir::NominalId, 2>> owners;
+  for (ir::NominalId id : types_.nominals.ids()) {
+    const ir::Nominal& nominal = types_.nominals[id];
+    if (nominal.declaredDrop) {
+      dropWrites_[id] = writesOfDeclaredDrop(id);
+      changed.push_back(id);
+      continue;
+    }
+    for (const ir::Variant& variant : nominal.variants)
+      for (const ir::Field& field : variant.fields)
+        forEachOwned(field.type.id, [&](ir::NominalId owned) { owners[owned].push_back(id); });
+  }
+  while (!changed.empty()) {
+    ir::NominalId owned = changed.pop_back_val();
+    for (ir::NominalId owner : owners.lookup(owned)) {
+      if (dropWrites_[owner] >= dropWrites_[owned]) continue;
+      dropWrites_[owner] = dropWrites_[owned];
+      changed.push_back(owner);
+    }
+  }
+}
+
+/// Visits the declared types that are written in `type`, other than behind a pointer.
+void Shapes::forEachOwned(TypeId type, llvm::function_ref<void(ir::NominalId)> visit) {
+  if (!ownsData(type)) return;
+  if (ir::NominalId nominal = types_[type].nominal()) visit(nominal);
+  for (TypeId argument : types_[type].arguments) forEachOwned(argument, visit);
 }
 
 void Shapes::addDropWrites(TypeId type, ArrayRef<Region> slots, Regions& written) {
   if (slots.empty() || !ownsData(type)) return;
-  if (const ir::Nominal* nominal = types_.nominalOf(type)) {
-    auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
-    if (nominal->declaredDrop &&
-        llvm::any_of(program_.functions[nominal->declaredDrop].generics->bounds, isImpure))
-      llvm::append_range(written, slots);
-    else if (dropWritesOwnSlots(types_[type].nominal()))
-      llvm::append_range(written, slots.take_front(ownSlotCount(type)));
-  }
+  ir::NominalId nominal = types_[type].nominal();
+  DropWrites writes = nominal ? dropWrites_[nominal] : DropWrites::Nothing;
+  if (writes == DropWrites::AllSlots) return llvm::append_range(written, slots);
+  if (writes == DropWrites::OwnSlots)
+    llvm::append_range(written, slots.take_front(ownSlotCount(type)));
   for (auto [part, inner] : llvm::zip(partsWithSlots(type), split(type, slots)))
     addDropWrites(part, inner, written);
 }

@@ -12,6 +12,8 @@
 namespace glen::regions {
 
 struct Shape {
+  bool operator==(const Shape&) const = default;
+
   Region home;
   Regions slots;
 };
@@ -63,6 +65,10 @@ public:
                        llvm::function_ref<std::string(Region)> nameOf);
 
 private:
+  /// Which slots of a declared type its drop may write: none, those that come before its type
+  /// arguments', or all.
+  enum class DropWrites : uint8_t { Nothing, OwnSlots, AllSlots };
+
   void findLooseTypes();
   bool pointsLoosely(ir::TypeId id, const ir::RegionAnnotation& regions);
   bool isWidening(ir::TypeId id);
@@ -70,14 +76,16 @@ private:
   SmallVector<ir::TypeId, 8> partsWithSlots(ir::TypeId type);
   void instantiate(ir::TypeId id, const ir::RegionAnnotation& regions, Region ambient,
                    const Frame& frame, Regions& out);
-  bool dropWritesOwnSlots(ir::NominalId id);
+  DropWrites writesOfDeclaredDrop(ir::NominalId id) const;
+  void findDropWrites();
+  void forEachOwned(ir::TypeId type, llvm::function_ref<void(ir::NominalId)> visit);
 
   ir::Program& program_;
   ir::Types& types_;
   /// The inline types with a slot for their unannotated references.
   DenseSet<ir::NominalId> loose_;
   IdVector<ir::TypeId, std::optional<ArrayRef<SlotKind>>> slots_;
-  DenseMap<ir::NominalId, bool> dropWrites_;
+  IdVector<ir::NominalId, DropWrites> dropWrites_;
   Arena arena_;
 };
 

@@ -1,15 +1,65 @@
 // A nested function has no annotations. It is checked once, and each call applies what it found.
 #include "regions/function_checker.h"
+#include <set>
 
 namespace glen::regions {
 
+namespace {
+
+/// Whether two summaries of one function ask the same of its callers. Variables are numbered as
+/// they appear in the signature, so equal demands have equal numbers.
+bool askTheSame(const Summary& a, const Summary& b) {
+  auto demandOf = [](const Summary::Variable& variable) {
+    bool writes = variable.write && variable.write->kind != Write::Kind::Create;
+    return std::tuple(variable.name, variable.write.has_value(), writes);
+  };
+  auto separationsOf = [](const Summary& summary) {
+    return std::set(summary.separations.begin(), summary.separations.end());
+  };
+  return std::ranges::equal(a.variables, b.variables, {}, demandOf, demandOf) &&
+         a.parameters == b.parameters && a.result == b.result &&
+         separationsOf(a) == separationsOf(b) && bool(a.impureBoundCall) == bool(b.impureBoundCall);
+}
+
+} // namespace
+
+/// Nested functions can reach themselves, as the derived `==` of a tree does. A call into such a
+/// cycle sees the summary of the pass before, and the outermost request makes passes until no
+/// summary changes. Only then does any count as known.
 const Summary* ProgramChecker::summaryOf(ir::FunctionId id) {
-  if (auto [known, isNew] = summaries_.try_emplace(id); !isNew) return known->second.get();
-  if (!program.functions[id].body) return nullptr;
+  if (!program.functions[id].body || settled_.contains(id)) return latestSummaryOf(id);
+  if (!inPass_.empty()) return summarizeInPass(id);
+  size_t errorsBefore = diagnostics.count();
+  do {
+    diagnostics.takeSince(errorsBefore);
+    inPass_.clear();
+    isUnsettled_ = false;
+    summarizeInPass(id);
+  } while (isUnsettled_);
+  settled_.insert_range(llvm::make_first_range(inPass_));
+  inPass_.shrink_and_clear();
+  return latestSummaryOf(id);
+}
+
+const Summary* ProgramChecker::latestSummaryOf(ir::FunctionId id) const {
+  auto found = summaries_.find(id);
+  return found == summaries_.end() ? nullptr : &found->second;
+}
+
+const Summary* ProgramChecker::summarizeInPass(ir::FunctionId id) {
+  if (auto [progress, isNew] = inPass_.try_emplace(id, Progress::Started); !isNew) {
+    if (progress->second == Progress::Started) progress->second = Progress::ReachedAgain;
+    return latestSummaryOf(id);
+  }
+  table[id] = {};
   FunctionChecker checker(*this, id);
   checker.run();
-  auto summary = std::make_unique<Summary>(checker.summarize());
-  return (summaries_[id] = std::move(summary)).get();
+  Summary summary = checker.summarize();
+  if (std::exchange(inPass_[id], Progress::Finished) == Progress::ReachedAgain) {
+    const Summary* assumed = latestSummaryOf(id);
+    isUnsettled_ |= !assumed || !askTheSame(*assumed, summary);
+  }
+  return &(summaries_[id] = std::move(summary));
 }
 
 Summary FunctionChecker::summarize() {
@@ -47,7 +97,7 @@ Shape FunctionChecker::applySummary(ir::FunctionId id, ArrayRef<Shape> arguments
                                     Regions& written) {
   const ir::Function& callee = program_.functions[id];
   const Summary* summary = whole_.summaryOf(id);
-  // Only a derived function can reach itself, and it asks nothing that its parts do not.
+  // It has errors, or this is the first pass over a cycle, which assumes that it asks nothing.
   if (!summary) return freshShape(callee.signature.result.id);
   callsParallelBody_ |= summary->reportsInside && function_.kind == ir::FunctionKind::Adapter;
 

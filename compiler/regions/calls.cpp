@@ -159,6 +159,7 @@ void FunctionChecker::passArgument(CallState& call, LocalId argument, const Shap
 void FunctionChecker::checkTypeArguments(CallState& call) {
   if (!call.generics) return;
   Location location = call.instruction->location;
+  bool canWrite = !call.written.empty();
   for (auto [parameter, argument, slots] :
        llvm::zip(call.generics->parameters, call.instruction->callee->typeArguments,
                  call.typeArguments)) {
@@ -168,8 +169,12 @@ void FunctionChecker::checkTypeArguments(CallState& call) {
       if (types_.mentions(argument, [&](TypeId type) { return types_.promises(type).isLocal; }))
         solver_.unify(call.home, default_, location);
     }
-    // Only a callee that can write can get hold of an owner to drop.
-    if (call.written.empty()) continue;
+    // A callee gets an owner to drop from data that it can write, or from a bound. What a pure
+    // bound gives is held to a stricter rule.
+    auto givesOwner = [&](const ir::Bound& bound) {
+      return !bound.signature.isPure && mayDropResult(bound, parameter);
+    };
+    if (!canWrite && llvm::none_of(call.generics->bounds, givesOwner)) continue;
     Regions dropped;
     shapes_.addDropWrites(argument, slots, dropped);
     for (Region region : dropped) solver_.demandWrite(region, {Write::Kind::Drop, location});
@@ -177,6 +182,13 @@ void FunctionChecker::checkTypeArguments(CallState& call) {
     if (types_[argument].hasParameter && !types_.isCopyable(argument))
       call.reached.push_back(named(word::TypeParametersRegion));
   }
+}
+
+/// Whether generic code could drop a `parameter` that `bound` gives it.
+bool FunctionChecker::mayDropResult(const ir::Bound& bound, TypeId parameter) {
+  TypeId result = bound.signature.result.id;
+  return !types_.isCopyable(result) && !types_.isLinear(parameter) &&
+         types_.mentions(result, [&](TypeId type) { return type == parameter; });
 }
 
 /// Gives a merging region its value, now that something other than the arguments needs one.
@@ -197,7 +209,7 @@ void FunctionChecker::checkWitnesses(CallState& call) {
   Location location = call.instruction->location;
   for (auto [bound, witness] :
        llvm::zip(call.generics->bounds, call.instruction->callee->witnesses)) {
-    if (bound.signature.isPure) {
+    if (bound.signature.isPure || call.needsPureWitnesses) {
       checkPureWitness(call, bound, witness);
       continue;
     }
@@ -228,9 +240,12 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
   if (!summary) return;
   if (summary->impureBoundCall)
     return reportImpureBound(summary->reportsInside ? summary->impureBoundCall : location, {});
-  const char* description =
-      summary->reportsInside ? "all that exists outside a parallel loop is frozen inside it"
-                             : "a pure bound is met here, with every argument and capture frozen";
+  const char* description = "a pure bound is met here, with every argument and capture frozen";
+  if (summary->reportsInside)
+    description = "all that exists outside a parallel loop is frozen inside it";
+  else if (!bound.signature.isPure)
+    description = "an override that takes this struct as read-only calls its bound, so that "
+                  "must write nothing";
   Region given = solver_.addNamed(
       {intern("given"), Permission::Immutable, NamedRegion::Role::Opened,
        "the bound `{0}` is pure, so its arguments are frozen", bound.name, location});
@@ -246,6 +261,14 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
   solver_.openBlock(location, description);
   Regions written;
   Shape result = applySummary(witness, arguments, location, written);
+  // The callee cannot see what the drop of a type argument writes, and may run it while all this
+  // is still frozen.
+  if (llvm::any_of(call.generics->parameters,
+                   [&](TypeId parameter) { return mayDropResult(bound, parameter); })) {
+    Regions dropped;
+    shapes_.addDropWrites(program_.functions[witness].signature.result.id, result.slots, dropped);
+    for (Region region : dropped) solver_.demandWrite(region, {Write::Kind::Drop, location});
+  }
   finishBlock(firstObligation);
   solver_.closeBlock();
   Shape wanted = shapeOf(bound.signature.result);

@@ -231,7 +231,16 @@ void FunctionChecker::judge(const Obligation& obligation) {
   }
 }
 
+/// Whether a parameter may be an owner, such as an isolate. It may then hold the last copy of a
+/// string or shared array, whose elements are in no region and so may be shown by a frozen view.
+bool FunctionChecker::mayFreeSharedData() {
+  return llvm::any_of(function_.signature.parameters, [&](const ir::Parameter& parameter) {
+    return !types_.isCopyable(parameter.type.id);
+  });
+}
+
 void FunctionChecker::recordFrozen(ir::PureBlockId id) {
+  bool keepsViewsLive = !mayFreeSharedData();
   for (ir::LocalId local : body_.locals.ids()) {
     const Shape& shape = locals_[local];
     if (body_.locals[local].pureBlock != id || shape.slots.empty() ||
@@ -240,8 +249,11 @@ void FunctionChecker::recordFrozen(ir::PureBlockId id) {
     Region target = shape.slots.front();
     const NamedRegion* name = solver_.nameOf(target);
     // A lambda may run after the call that froze its function's regions.
+    bool mayShowSharedData = types_.is(typeOf(local), ir::TypeKind::ReadOnlySpan) ||
+                             types_.is(typeOf(local), ir::TypeKind::ReadOnlyRef);
     bool isImmutable = name && name->permission == Permission::Immutable &&
-                       name->role == Role::Declared && !function_.isNested();
+                       name->role == Role::Declared && !function_.isNested() &&
+                       (keepsViewsLive || !mayShowSharedData);
     uint16_t level = name && name->role == Role::Any
                          ? solver_.level()
                          : std::min(solver_.levelOf(target), solver_.level());

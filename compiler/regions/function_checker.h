@@ -97,6 +97,8 @@ private:
     /// What the callee may write, and what it can reach from there.
     Regions written;
     Regions reached;
+    /// Its bounds may be called on frozen data, although they are not declared pure.
+    bool needsPureWitnesses = false;
   };
 
   /// A rule that can be judged only when inference has finished with its block.
@@ -119,6 +121,7 @@ private:
   void checkBlock(ir::PureBlockId id, ArrayRef<const ir::Instruction*> instructions);
   void finishBlock(size_t firstObligation);
   void judge(const Obligation& obligation);
+  bool mayFreeSharedData();
   void recordFrozen(ir::PureBlockId id);
   void spellOut();
 
@@ -153,6 +156,7 @@ private:
   void passArguments(CallState& call);
   void passArgument(CallState& call, ir::LocalId argument, const Shape& parameter);
   void checkTypeArguments(CallState& call);
+  bool mayDropResult(const ir::Bound& bound, ir::TypeId parameter);
   void mergeSources(CallState& call, Region variable);
   void checkWitnesses(CallState& call);
   void checkPureWitness(CallState& call, const ir::Bound& bound, ir::FunctionId witness);

@@ -1,5 +1,6 @@
 // What each instruction, other than a call, says about regions.
 #include "regions/function_checker.h"
+#include "regions/read_only_overrides.h"
 
 namespace glen::regions {
 
@@ -214,6 +215,7 @@ void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
                    .home = shape.home ? shape.home : created(location),
                    .typeArguments = shapes_.split(type, shape.slots)};
     call.ambient = call.home;
+    call.needsPureWitnesses = callsBoundWhenReadOnly(program_, types_[type].nominal());
     if (program_.impls.contains(types_[type].nominal()) || types_.nominalOf(type)->declaredDrop)
       checkWitnesses(call);
   }

@@ -15,7 +15,7 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
         llvm::map_to_vector(instruction.operands, [&](LocalId id) { return locals_[id]; });
     Regions written;
     locals_[instruction.result] = applySummary(callee.function, arguments, location, written);
-    return checkOpened(instruction, written);
+    return checkOpenedCall(instruction, written);
   }
   CallState call = beginCall(instruction);
   const ir::Signature& signature = *call.signature;
@@ -42,7 +42,7 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
   if (isAllHome && callee.function && !isDefaultMentioned(program_.functions[callee.function]))
     freshResults_.insert(instruction.result);
   locals_[instruction.result] = std::move(result);
-  checkOpened(instruction, call.written);
+  checkOpenedCall(instruction, call.written);
 }
 
 FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& instruction) {
@@ -283,34 +283,6 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
       for (Region source : region.sources) solver_.addFlow(source, slot, location);
   }
   flow(result, wanted, program_.functions[witness].signature.result.id, location);
-}
-
-/// Nothing that lasts beyond a call may point into an isolate that it opens.
-void FunctionChecker::checkOpened(const ir::Instruction& call, ArrayRef<Region> written) {
-  auto isOpening = [&](LocalId id) { return openings_.contains(id); };
-  if (llvm::none_of(call.operands, isOpening)) return;
-  auto require = [&](const Shape& shape, bool includesHome) {
-    Regions regions = shape.slots;
-    if (includesHome && shape.home) regions.push_back(shape.home);
-    for (Region region : regions)
-      obligations_.push_back({Obligation::Kind::NotOpened, call.location, {}, region});
-  };
-  auto isWritten = [&](Region region) {
-    return llvm::any_of(written,
-                        [&](Region other) { return solver_.find(other) == solver_.find(region); });
-  };
-  require(locals_[call.result], true);
-  for (LocalId argument : call.operands) {
-    bool isOwner = shapes_.ownsData(typeOf(argument));
-    if (isOpening(argument) || freshResults_.contains(argument)) continue;
-    if (!isOwner && llvm::none_of(locals_[argument].slots, isWritten)) continue;
-    require(locals_[argument], isOwner);
-    // An unannotated view in a field is in `any'` without having a slot.
-    const ir::Type& type = types_[typeOf(argument)];
-    if (type.kind == ir::TypeKind::Ref && types_.isView(type.element()))
-      require({{}, {solver_.any()}}, false);
-  }
-  if (types_.isView(typeOf(call.result))) require({{}, {solver_.any()}}, false);
 }
 
 void FunctionChecker::callImpureBound(Location location, Location inner) {

@@ -179,6 +179,7 @@ void FunctionChecker::checkBlock(ir::PureBlockId id,
   for (const ir::Instruction* instruction : instructions) {
     if (instruction->pureBlock == id) {
       visit(*instruction);
+      followOpenings(*instruction);
     } else if (ir::PureBlockId child = childOf(instruction);
                children[child].front() == instruction) {
       solver_.openBlock(body_.pureBlocks[child].location,

@@ -143,8 +143,6 @@ private:
   void visitConstruct(const ir::Instruction& instruction);
   void visitView(const ir::Instruction& instruction);
   void visitCast(const ir::Instruction& instruction);
-  void visitIsolate(const ir::Instruction& instruction);
-  void visitOpen(const ir::Instruction& instruction);
   void checkHideable(ir::TypeId type, Location location);
   ir::TypeId typeOf(ir::LocalId id) const { return body_.locals[id].type; }
 
@@ -160,9 +158,16 @@ private:
   void mergeSources(CallState& call, Region variable);
   void checkWitnesses(CallState& call);
   void checkPureWitness(CallState& call, const ir::Bound& bound, ir::FunctionId witness);
-  void checkOpened(const ir::Instruction& call, ArrayRef<Region> written);
   void callImpureBound(Location location, Location inner);
   void reportImpureBound(Location location, Location inner);
+
+  // isolates.cpp
+  void visitIsolate(const ir::Instruction& instruction);
+  void visitOpen(const ir::Instruction& instruction);
+  bool usesOpening(const ir::Instruction& instruction) const;
+  void followOpenings(const ir::Instruction& instruction);
+  void checkOpenedCall(const ir::Instruction& call, ArrayRef<Region> written);
+  void requireNotOpened(ir::LocalId id, bool mayHoldAnything, Location location);
 
   // summary.cpp
   Shape applySummary(ir::FunctionId id, ArrayRef<Shape> arguments, Location location,
@@ -186,8 +191,9 @@ private:
   Region ambient_;
   IdVector<ir::LocalId, Shape> locals_;
   Shape result_;
-  /// The temporaries that hold a value in a region of its own, and those that opened an isolate.
+  /// The temporaries that hold a value in a region of its own.
   DenseSet<ir::LocalId> freshResults_;
+  /// The temporaries that point into an opened isolate, on their way to the call that it is for.
   DenseSet<ir::LocalId> openings_;
   std::vector<Obligation> obligations_;
   std::vector<std::pair<Region, Region>> separations_;

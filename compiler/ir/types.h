@@ -72,6 +72,7 @@ public:
   Traits traits(TypeId id);
   bool isCopyable(TypeId id) { return traits(id).isCopyable; }
   bool isView(TypeId id) { return traits(id).isView; }
+  bool isRefToView(TypeId id) { return (*this)[id].isRef() && isView((*this)[id].element()); }
   bool needsDrop(TypeId id) { return traits(id).needsDrop(); }
   bool isLinear(TypeId id) const;
   /// Whether `id` is a `Simd` that cannot exist, as far as is known of its arguments.

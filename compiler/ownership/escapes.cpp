@@ -1,5 +1,6 @@
 // The escape rules. Each view has the lifetime of the shortest-lived stack memory that it may show.
 #include "ownership/ownership.h"
+#include "ownership/viewed_owners.h"
 
 namespace glen::ownership {
 namespace {
@@ -25,15 +26,13 @@ struct View {
   /// For a `ref` to a view, that of the place that it names, and the local that has that place.
   Extent storage;
   LocalId target;
-  /// The owning locals whose places it may show, each with the `ref` that was taken of it.
-  SmallVector<std::pair<LocalId, LocalId>, 0> owners;
 };
 
 class EscapeChecker {
 public:
   EscapeChecker(ir::Program& program, const ir::Function& function, Diagnostics& diagnostics)
       : program_(program), types_(program.types), function_(function), body_(*function.body),
-        diagnostics_(diagnostics) {}
+        diagnostics_(diagnostics), viewed_(types_, body_) {}
 
   void run() {
     if (llvm::none_of(body_.locals,
@@ -46,21 +45,16 @@ public:
       if (isRefToView(id)) views_[id].target = id;
       if (body_.locals[id].isScoped && !isRefToView(id)) views_[id].extent = ownExtent(id);
     }
-    for (const ir::Block& block : body_.blocks) {
-      for (const Instruction& instruction : block.instructions) {
-        if (instruction.op == Op::Move) moves_.emplace_back(&instruction, block.isInLoop);
-        visit(instruction);
-      }
-    }
-    checkMoves();
+    size_t errorsBefore = diagnostics_.count();
+    for (const ir::Block& block : body_.blocks)
+      for (const Instruction& instruction : block.instructions) visit(instruction);
+    // A view that has escaped outlives its memory too, which would only repeat that error.
+    if (diagnostics_.count() == errorsBefore) viewed_.check(diagnostics_);
   }
 
 private:
   bool isView(LocalId id) { return id && types_.isView(body_.locals[id].type); }
-  bool isRefToView(LocalId id) {
-    const ir::Type& type = types_[body_.locals[id].type];
-    return type.isRef() && types_.isView(type.element());
-  }
+  bool isRefToView(LocalId id) { return types_.isRefToView(body_.locals[id].type); }
   Extent ownExtent(LocalId id) const { return {body_.locals[id].lifetime, id, {}}; }
 
   void visit(const Instruction& instruction) {
@@ -90,19 +84,17 @@ private:
            program_.signatureOf(*instruction.callee, function_).parameters[index].isScoped;
   }
 
-  void copy(LocalId to, LocalId from) { views_[to] = views_[from]; }
+  void copy(LocalId to, LocalId from) {
+    views_[to] = views_[from];
+    viewed_.addFlow(from, to);
+    if (isRefToView(to)) viewed_.addAlias(from, to);
+  }
 
   void receive(LocalId to, LocalId from, Location via) {
     Extent extent = views_[from].extent;
     extent.via = via;
     views_[to].extent = narrowest(views_[to].extent, extent);
-    addOwners(to, from);
-  }
-
-  void addOwners(LocalId to, LocalId from) {
-    if (to == from) return;
-    for (auto owner : views_[from].owners)
-      if (!llvm::is_contained(views_[to].owners, owner)) views_[to].owners.push_back(owner);
+    viewed_.addFlow(from, to);
   }
 
   /// The local that holds the view which a store to `place` would change.
@@ -117,9 +109,12 @@ private:
     if (isOwnStorage) {
       view.storage = ownExtent(base);
       view.target = base;
-      if (!types_.isCopyable(body_.locals[base].type))
-        view.owners.emplace_back(base, instruction.result);
     }
+    if (isView(base)) viewed_.addFlow(base, instruction.result);
+    if (isOwnStorage)
+      viewed_.addLoan(instruction);
+    else if (isRefToView(base))
+      viewed_.addAlias(base, instruction.result);
     if (!isRefToView(instruction.result)) {
       if (isOwnStorage || isRefToView(base)) view.extent = view.storage;
       view.target = {};
@@ -173,7 +168,7 @@ private:
     LocalId value = instruction.operands.front();
     if (!isView(value)) return;
     LocalId holder = holderOf(instruction.place.base);
-    addOwners(holder, value);
+    viewed_.addFlow(value, holder);
     if (views_[value].extent.lifetime <= views_[instruction.place.base].extent.lifetime) return;
     report(ErrorKind::EscapeStore, instruction,
            format("this view does not last as long as {0}, where it is stored",
@@ -188,7 +183,7 @@ private:
         continue;
       for (auto [index, other] : llvm::enumerate(call.operands)) {
         if (other == receiver || !isView(other) || isScopedArgument(call, index)) continue;
-        addOwners(holderOf(receiver), other);
+        viewed_.addFlow(other, holderOf(receiver));
         if (views_[other].extent.lifetime <= views_[receiver].extent.lifetime) continue;
         report(ErrorKind::EscapeArgument, call,
                format("this call could store argument {0} in {1}, which lasts longer", index + 1,
@@ -224,33 +219,13 @@ private:
                    : "view memory that lasts longer, such as an array or a parameter's");
   }
 
-  /// An owner may not move while a view that may show its place is in scope.
-  void checkMoves() {
-    DenseMap<LocalId, SmallVector<std::pair<LocalId, LocalId>, 2>> viewers;
-    for (LocalId id : views_.ids())
-      for (auto [owner, taken] : views_[id].owners) viewers[owner].emplace_back(id, taken);
-    for (auto [move, isInLoop] : moves_) {
-      for (auto [viewer, taken] : viewers.lookup(move->place.base)) {
-        bool isInScope = viewer < move->result && move->result < body_.locals[viewer].scopeEnd;
-        if (!isInScope || (move->result < taken && !isInLoop)) continue;
-        diagnostics_
-            .error(ErrorKind::EscapeViewed, move->location,
-                   format("`{0}` cannot move while a view of its place is in scope",
-                          body_.locals[move->place.base].name))
-            .note(body_.locals[taken].location, "the view is taken here")
-            .help("end the view first, by putting it in a `block { }`");
-        break;
-      }
-    }
-  }
-
   ir::Program& program_;
   ir::Types& types_;
   const ir::Function& function_;
   const ir::Body& body_;
   Diagnostics& diagnostics_;
   IdVector<LocalId, View> views_;
-  std::vector<std::pair<const Instruction*, bool>> moves_;
+  ViewedOwners viewed_;
 };
 
 } // namespace

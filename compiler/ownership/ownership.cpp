@@ -8,8 +8,8 @@ void check(ir::Program& program, Diagnostics& diagnostics) {
   for (ir::FunctionId id : program.functions.ids()) {
     if (!program.functions[id].body || program.types.isFull()) continue;
     WorkingOn working(program.functions[id].location);
-    checkEscapes(program, program.functions[id], diagnostics);
     insertDrops(program, id, diagnostics);
+    checkEscapes(program, program.functions[id], diagnostics);
   }
 }
 

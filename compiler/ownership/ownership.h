@@ -9,11 +9,11 @@ namespace glen::ownership {
 /// Runs the two steps below on every body.
 void check(ir::Program& program, Diagnostics& diagnostics);
 
-/// Reports views that could outlive their memory.
-void checkEscapes(ir::Program& program, const ir::Function& function, Diagnostics& diagnostics);
-
 /// Reports uses after a move and linear values that are left, and replaces each `End` with a `Drop`
 /// where there is still something to drop.
 void insertDrops(ir::Program& program, ir::FunctionId function, Diagnostics& diagnostics);
+
+/// Reports views that could outlive their memory. The function must have its drops.
+void checkEscapes(ir::Program& program, const ir::Function& function, Diagnostics& diagnostics);
 
 } // namespace glen::ownership

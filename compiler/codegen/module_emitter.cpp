@@ -50,7 +50,9 @@ ModuleEmitter::ModuleEmitter(Plan& plan, PartId part, llvm::Module& module)
       module(module), context(module.getContext()), representations(context, types, layouts),
       tags(context, types), pointer(llvm::PointerType::get(context, 0)),
       debugInfo(options.hasDebugInfo ? std::make_unique<DebugInfo>(plan, module) : nullptr),
-      plan_(plan), part_(part), functions_(source.functions.size(), nullptr) {}
+      plan_(plan), part_(part), functions_(source.functions.size(), nullptr) {
+  for (ir::TypeId type : source.punnedTypes) tags.allowPunning(type, representations);
+}
 
 ModuleEmitter::~ModuleEmitter() = default;
 

@@ -125,6 +125,14 @@ AliasTags::AliasTags(llvm::LLVMContext& context, ir::Types& types)
     : builder_(context), types_(types), root_(builder_.createTBAARoot("glen")),
       data_(node("data", root_)) {}
 
+void AliasTags::allowPunning(TypeId type, Representations& representations) {
+  if (types_.is(type, ir::NominalKind::Enum)) tags_[{nullptr, TypeId(), 0}] = ofAnyData();
+  for (const Leaf& leaf : representations.of(type).leaves)
+    tags_[{leaf.type->getScalarType(), TypeId(), 0}] = ofAnyData();
+  if (representations.of(type).isInMemory)
+    for (TypeId part : types_.parts(type)) allowPunning(part, representations);
+}
+
 llvm::MDNode* AliasTags::ofAnyData() { return builder_.createTBAAStructTagNode(data_, data_, 0); }
 
 llvm::MDNode* AliasTags::node(StringRef name, llvm::MDNode* parent) {

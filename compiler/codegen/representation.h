@@ -62,6 +62,9 @@ class AliasTags {
 public:
   AliasTags(llvm::LLVMContext& context, ir::Types& types);
 
+  /// Lets an access of this type's scalars through a view meet any other access of a value.
+  void allowPunning(ir::TypeId type, Representations& representations);
+
   llvm::MDNode* of(Hidden field);
   /// For an access that may meet any value, but no header.
   llvm::MDNode* ofAnyData();

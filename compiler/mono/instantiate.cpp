@@ -11,7 +11,9 @@ using ir::TypeId;
 std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnostics) {
   auto module = std::make_unique<Module>(program);
   Instantiator(*module, diagnostics).run();
-  if (diagnostics.empty()) orderGlobals(*module, diagnostics);
+  if (!diagnostics.empty()) return module;
+  orderGlobals(*module, diagnostics);
+  findPunnedTypes(*module);
   return module;
 }
 

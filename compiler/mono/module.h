@@ -53,6 +53,9 @@ struct Module {
   DenseMap<ir::TypeId, llvm::SmallSetVector<ir::TypeId, 4>> implementers;
   /// Whether some local or temporary has the type. It may be shorter than the list of types.
   IdVector<ir::TypeId, uint8_t> isHeld;
+  /// The element types of the views that the user's code makes of raw memory, or gets from C.
+  /// Such a view may show memory that has another type too.
+  llvm::SmallSetVector<ir::TypeId, 2> punnedTypes;
   bool usesThreads = false;
 };
 
@@ -72,6 +75,9 @@ struct Activity {
 std::optional<Activity> activityOf(const ir::Instruction& instruction, const ir::Body& body);
 /// Calls `visit` on each activity that `activity` starts itself.
 void forEachStarted(Module& module, Activity activity, llvm::function_ref<void(Activity)> visit);
+
+/// Fills in `Module::punnedTypes`.
+void findPunnedTypes(Module& module);
 
 /// Sorts the globals so that each comes after those that its initializer can read.
 void orderGlobals(Module& module, Diagnostics& diagnostics);

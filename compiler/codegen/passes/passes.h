@@ -58,21 +58,9 @@ struct CloneLoops : llvm::PassInfoMixin<CloneLoops> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
-/// Keeps a small struct in one word while it goes round a loop from one C call to the next.
-struct RejoinWords : llvm::PassInfoMixin<RejoinWords> {
-  static llvm::PreservedAnalyses run(llvm::Function& function,
-                                     llvm::FunctionAnalysisManager& analyses);
-};
-
 /// Keeps the vectorizer from a loop that looks up bytes in a table. No instruction gathers them,
 /// and LLVM underrates what it costs to fill each lane by hand.
 struct KeepLookupsScalar : llvm::PassInfoMixin<KeepLookupsScalar> {
-  static llvm::PreservedAnalyses run(llvm::Function& function,
-                                     llvm::FunctionAnalysisManager& analyses);
-};
-
-/// Stores four neighbouring bytes that a loop has looked up with one instruction.
-struct PackLookups : llvm::PassInfoMixin<PackLookups> {
   static llvm::PreservedAnalyses run(llvm::Function& function,
                                      llvm::FunctionAnalysisManager& analyses);
 };

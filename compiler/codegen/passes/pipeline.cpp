@@ -92,7 +92,6 @@ private:
     add(passes, "deadargelim,globalopt");
     passes.addPass(
         builder_.buildModuleOptimizationPipeline(level(), llvm::ThinOrFullLTOPhase::None));
-    passes.addPass(llvm::createModuleToFunctionPassAdaptor(PackLookups()));
     return passes;
   }
 
@@ -154,7 +153,6 @@ private:
     add(passes, "loop-simplify,lcssa");
     passes.addPass(PeelWindows());
     passes.addPass(CloneLoops());
-    passes.addPass(RejoinWords());
     add(passes, "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop("
                 "indvars,loop-idiom)");
     passes.addPass(KeepLookupsScalar());

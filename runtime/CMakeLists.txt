@@ -12,6 +12,7 @@ glen_require("${GLEN_XXHASH_DIR}" libxxhash-dev)
 
 set(sources
   heap/blocks.cpp
+  heap/drop_sites.cpp
   heap/extent_pool.cpp
   heap/heap.cpp
   heap/large_cells.cpp

@@ -22,6 +22,9 @@ struct Header {
   uint32_t typeIdOrLength;
 };
 
+/// Type ids start above every length, so a cell says whether it is an object.
+inline constexpr uint32_t FirstTypeId = uint32_t{1} << 31;
+
 /// Starts an array, a string's buffer or any other counted cell. The elements follow it.
 struct ArrayHeader {
   Header header;
@@ -88,10 +91,14 @@ struct Program {
   const Site* sites;
   /// NUL-terminated names, one after another.
   const char* fileNames;
+  /// Likewise, in the order of their ids. Empty unless leaks are checked.
+  const char* typeNames;
+  uint32_t typeCount;
   uint32_t flags;
 };
 
 inline constexpr int TrapStatus = 101;
+inline constexpr int LeakStatus = 102;
 
 } // namespace glen::abi
 
@@ -100,7 +107,7 @@ extern "C" {
 // Defined by generated code.
 
 extern const glen::abi::Program glen_program;
-/// Computes the constants, runs `main`, drops the constants and gives the exit status.
+/// Computes the constants, runs `main` and gives the exit status.
 /// A library does not define it.
 int32_t glen_main();
 
@@ -122,6 +129,11 @@ void glen_free(glen::abi::Header* cell);
 /// Takes the place of every free under `--poison`. It also overwrites the cell and puts off its
 /// reuse, and ends the program if a dead cell is freed again or written to.
 void glen_free_poisoned(glen::abi::Header* cell);
+
+/// Under `-g`, comes before each free. `reference` has the cell's generation.
+void glen_note_drop(const void* reference, uint32_t site);
+/// Stops the counting of a shared value, for good. Says whether it was still counted.
+uint32_t glen_make_constant(glen::abi::ArrayHeader* cell);
 
 /// Zeroed memory for a `stackalloc` that is too large for the stack.
 void* glen_allocate_scratch(uint64_t bytes);
@@ -150,7 +162,10 @@ uint32_t glen_release_in_parallel(glen::abi::ArrayHeader* cell);
 [[noreturn]] void glen_trap_empty(uint32_t site);
 [[noreturn]] void glen_trap_not_empty(int32_t length, uint32_t site);
 [[noreturn]] void glen_trap_negative_size(int32_t size, uint32_t site);
-[[noreturn]] void glen_trap_stale(uint32_t site);
+[[noreturn]] void glen_trap_missing_key(uint32_t site);
+/// `what` names the thing that is gone. `reference` is the one that failed its check, or a view's
+/// guard, and is null without `-g`.
+[[noreturn]] void glen_trap_stale(const char* what, const void* reference, uint32_t site);
 [[noreturn]] void glen_trap_division(uint32_t site);
 [[noreturn]] void glen_trap_panic(glen::abi::Str message, uint32_t site);
 

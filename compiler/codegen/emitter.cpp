@@ -264,6 +264,13 @@ void Emitter::retain(const Value& value, TypeId type) {
   if (types.traits(type).holdsShared) callOwn(module.glueOf(Glue::Retain, type), value);
 }
 
+void Emitter::makeConstant(const Value& value, TypeId type) {
+  if (!types.traits(type).holdsShared) return;
+  Value arguments = value;
+  arguments.push_back(builder.getInt32(0));
+  callOwn(module.glueOf(Glue::MakeConstant, type), arguments);
+}
+
 void Emitter::drop(const Value& value, TypeId type, llvm::Value* site) {
   if (!types.needsDrop(type)) return;
   Value arguments = value;

@@ -63,6 +63,7 @@ public:
              llvm::MDNode* frozenIn = nullptr);
   void returnValue(const Value& value, ir::TypeId type);
   void retain(const Value& value, ir::TypeId type);
+  void makeConstant(const Value& value, ir::TypeId type);
   void drop(const Value& value, ir::TypeId type, llvm::Value* site);
 
   // heap.cpp: cells, generations, arrays and views.
@@ -80,7 +81,10 @@ public:
   /// Gives a cell whose type id is set.
   llvm::Value* allocateObject(ir::TypeId type);
   /// Frees an object's or an array's cell.
-  void freeCell(llvm::Value* cell, ir::TypeId type);
+  void freeCell(llvm::Value* cell, ir::TypeId type, llvm::Value* site);
+  /// With `-g`, records where the cell's present contents die.
+  void noteDrop(llvm::Value* cell, llvm::Value* site);
+  void trapIfStale(const Value& value, ir::TypeId type, llvm::MDNode* frozenIn, llvm::Value* site);
   /// The guard of a view of an array's elements, which also goes stale when they are popped.
   llvm::Value* arrayGuard(llvm::Value* reference);
   llvm::Value* isLive(const Value& value, ir::TypeId id, llvm::MDNode* frozenIn);

@@ -248,7 +248,8 @@ void FunctionEmitter::emitRelease(const ir::Instruction& instruction) {
     trapUnless(builder.CreateIsNull(length), Runtime::TrapNotEmpty, siteOf(instruction),
                [&] { return Value{length}; });
   }
-  if (types.isObject(typeOf(owner))) freeCell(cellOf(scalarOf(owner)), typeOf(owner));
+  if (types.isObject(typeOf(owner)))
+    freeCell(cellOf(scalarOf(owner)), typeOf(owner), siteOf(instruction));
 }
 
 /// An object keeps its bits. An immutable struct goes into a counted cell, or is copied out of one.

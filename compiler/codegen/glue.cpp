@@ -22,7 +22,9 @@ public:
     bool isShared = type == ir::StrType || types.is(type, TypeKind::SharedArray) ||
                     types.is(type, NominalKind::SharedInterface);
     if (glue_ == Glue::CheckLive)
-      trapUnless(isLive(value, type, nullptr), Runtime::TrapStale, site_);
+      trapIfStale(value, type, nullptr, site_);
+    else if (isShared && glue_ == Glue::MakeConstant)
+      makeSharedConstant(value.front(), type);
     else if (isShared)
       changeCount(value.front(), type);
     else if (glue_ == Glue::Drop && types.isObject(type))
@@ -42,6 +44,7 @@ private:
     return glue_ == Glue::Drop ? types.needsDrop(type) : types.traits(type).holdsShared;
   }
   void apply(const Value& value, TypeId type) {
+    if (glue_ == Glue::MakeConstant) return makeConstant(value, type);
     glue_ == Glue::Drop ? drop(value, type, site_) : retain(value, type);
   }
 
@@ -165,12 +168,22 @@ private:
     // The last count is back while the drop moves to a new stack, where it begins again.
     if (canReachItself(type))
       continueOnNewStack(cell, [&] { storeHidden(cell, Hidden::Count, builder.getInt32(1)); });
+    visitContents(cell, type);
+    freeCell(cell, type, site_);
+  }
+
+  void makeSharedConstant(llvm::Value* cell, TypeId type) {
+    if (canReachItself(type)) continueOnNewStack(cell);
+    when(builder.CreateIsNotNull(callRuntime(Runtime::MakeConstant, cell)),
+         [&] { visitContents(cell, type); });
+  }
+
+  void visitContents(llvm::Value* cell, TypeId type) {
     if (types.is(type, TypeKind::SharedArray))
       visitElements(elementsOf(cell), types[type].element(), loadHidden(cell, Hidden::Length));
     if (types.is(type, NominalKind::SharedInterface))
       forInstance(cell, type,
                   [&](TypeId instance) { apply(peek(boxedIn(cell, instance)), instance); });
-    freeCell(cell, type);
   }
 
   // Objects.
@@ -227,7 +240,7 @@ private:
     SmallVector<std::pair<Value, TypeId>> fields;
     for (auto [index, field] : llvm::enumerate(types.fields(type)))
       if (hasWork(field)) fields.emplace_back(load(fieldOf(contentsOf(cell, type), index)), field);
-    freeCell(cell, type);
+    freeCell(cell, type, site_);
     for (const auto& [value, field] : fields) apply(value, field);
   }
 
@@ -235,12 +248,13 @@ private:
   /// generation, which no reference has.
   void dropArray(llvm::Value* cell, TypeId type) {
     if (hasWork(types[type].element())) {
+      noteDrop(cell, site_);
       llvm::Value* generation = loadHidden(cell, Hidden::Generation);
       storeHidden(cell, Hidden::Generation, builder.CreateAdd(generation, builder.getInt16(1)));
       visitElements(elementsOf(cell), types[type].element(), loadHidden(cell, Hidden::Length));
       storeHidden(cell, Hidden::Generation, generation);
     }
-    freeCell(cell, type);
+    freeCell(cell, type, site_);
   }
 
   Glue glue_;

@@ -78,7 +78,7 @@ Address Emitter::boxedIn(llvm::Value* cell, ir::TypeId type) { return {elementsO
 
 llvm::ConstantInt* Emitter::typeIdOf(ir::TypeId type) {
   auto& constructed = module.source.constructed;
-  return builder.getInt32(constructed.find(type) - constructed.begin());
+  return builder.getInt32(abi::FirstTypeId + (constructed.find(type) - constructed.begin()));
 }
 
 llvm::Value* Emitter::threadField(size_t offset) {
@@ -94,7 +94,25 @@ llvm::Value* Emitter::allocateObject(ir::TypeId type) {
   return cell;
 }
 
-void Emitter::freeCell(llvm::Value* cell, ir::TypeId type) {
+void Emitter::noteDrop(llvm::Value* cell, llvm::Value* site) {
+  if (module.options.hasDebugInfo) callRuntime(Runtime::NoteDrop, {referenceTo(cell), site});
+}
+
+void Emitter::trapIfStale(const Value& value, ir::TypeId type, llvm::MDNode* frozenIn,
+                          llvm::Value* site) {
+  trapUnless(isLive(value, type, frozenIn), Runtime::TrapStale, site, [&] {
+    bool isView = !types.isReference(type);
+    std::string what =
+        isView ? format("the memory that this `{0}` shows", types.name(type))
+               : format("the `{0}` that this refers to", types.name(types[type].element()));
+    llvm::Value* reference = value[isView ? 1 : 0];
+    return Value{module.text(what),
+                 module.options.hasDebugInfo ? reference : module.eternalGuard()};
+  });
+}
+
+void Emitter::freeCell(llvm::Value* cell, ir::TypeId type, llvm::Value* site) {
+  noteDrop(cell, site);
   if (module.options.poisons)
     callRuntime(Runtime::FreePoisoned, cell);
   else if (hasFreeList(module, type))

@@ -23,6 +23,8 @@ constexpr RuntimeFunction RuntimeFunctions[] = {
     {"glen_allocate_array", "pii"},
     {"glen_free", "vp"},
     {"glen_free_poisoned", "vp"},
+    {"glen_make_constant", "ip"},
+    {"glen_note_drop", "vpi"},
     {"glen_allocate_scratch", "pl"},
     {"glen_free_scratch", "vp"},
     {"glen_on_new_stack", "vppi"},
@@ -38,7 +40,8 @@ constexpr RuntimeFunction RuntimeFunctions[] = {
     {"glen_trap_empty", "vi"},
     {"glen_trap_not_empty", "vii"},
     {"glen_trap_negative_size", "vii"},
-    {"glen_trap_stale", "vi"},
+    {"glen_trap_missing_key", "vi"},
+    {"glen_trap_stale", "vppi"},
     {"glen_trap_division", "vi"},
     {"glen_trap_panic", "vpli"},
 };
@@ -171,7 +174,7 @@ llvm::Function* ModuleEmitter::glueOf(Glue glue, ir::TypeId type) {
   if (function) return function;
   SmallVector<llvm::Type*> parameters;
   addParameterTypes(type, parameters);
-  static constexpr const char* names[] = {"retain", "drop", "check"};
+  static constexpr const char* names[] = {"retain", "drop", "check", "constant"};
   if (glue != Glue::Retain) parameters.push_back(llvm::Type::getInt32Ty(context));
   pendingGlue_.emplace_back(glue, type);
   return function =
@@ -241,6 +244,10 @@ llvm::GlobalVariable* declareThreadState(llvm::Module& module, const Options& op
   return state;
 }
 
+llvm::Constant* ModuleEmitter::text(StringRef bytes) {
+  return addData(llvm::ConstantDataArray::getString(context, bytes), 1, "name");
+}
+
 llvm::Constant* ModuleEmitter::zeroCell(uint64_t size) {
   return addData(llvm::Constant::getNullValue(bytes(std::max(size, sizeof(abi::ArrayHeader)))),
                  abi::Granule, "eternal");
@@ -269,18 +276,18 @@ void ModuleEmitter::defineEntry() {
   auto addressOf = [&](mono::Module::Global global) {
     return Address{globalOf(global.id), source.program.globals[global.id].type};
   };
-  for (mono::Module::Global global : source.globals)
-    emitter.store(emitter.call(global.initializer, {}, nullptr), addressOf(global));
+  // Any thread may read a constant, a library's too, so none is ever counted or dropped.
+  for (mono::Module::Global global : source.globals) {
+    Value value = emitter.call(global.initializer, {}, nullptr);
+    emitter.makeConstant(value, addressOf(global).type);
+    emitter.store(value, addressOf(global));
+  }
   if (options.isLibrary) {
     emitter.builder.CreateRetVoid();
     return llvm::appendToGlobalCtors(module, function, UINT16_MAX);
   }
   function->setLinkage(llvm::GlobalValue::ExternalLinkage);
-  llvm::Value* result = emitter.call(source.entry, {}, nullptr).front();
-  for (mono::Module::Global global : source.globals)
-    emitter.drop(emitter.load(addressOf(global)), addressOf(global).type,
-                 emitter.builder.getInt32(0));
-  emitter.builder.CreateRet(result);
+  emitter.builder.CreateRet(emitter.call(source.entry, {}, nullptr).front());
 }
 
 void ModuleEmitter::defineProgram() {
@@ -295,9 +302,14 @@ void ModuleEmitter::defineProgram() {
   }
   uint32_t flags = (options.countsChecks ? abi::CountChecksFlag : 0) |
                    (options.checksLeaks ? abi::CheckLeaksFlag : 0);
+  std::string typeNames;
+  uint32_t typeCount = options.checksLeaks ? source.constructed.size() : 0;
+  for (auto [type, drop] : source.constructed.getArrayRef().take_front(typeCount))
+    typeNames.append(types.name(type)).push_back('\0');
   llvm::Constant* program = llvm::ConstantStruct::getAnon(
       {addData(llvm::ConstantDataArray::get(context, table), alignof(abi::Site), "sites"),
-       addData(llvm::ConstantDataArray::getString(context, names), 1, "files"),
+       text(names), text(typeNames),
+       llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), typeCount),
        llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), flags)});
   llvm::GlobalVariable* variable = module.getOrInsertGlobal("glen_program", program->getType());
   variable->setInitializer(program);

@@ -17,6 +17,8 @@ enum class Runtime : uint8_t {
   AllocateArray,
   Free,
   FreePoisoned,
+  MakeConstant,
+  NoteDrop,
   AllocateScratch,
   FreeScratch,
   OnNewStack,
@@ -32,13 +34,14 @@ enum class Runtime : uint8_t {
   TrapEmpty,
   TrapNotEmpty,
   TrapNegativeSize,
+  TrapMissingKey,
   TrapStale,
   TrapDivision,
   TrapPanic,
 };
 
 /// Work on a value that has a function of its own for each type.
-enum class Glue : uint8_t { Retain, Drop, CheckLive };
+enum class Glue : uint8_t { Retain, Drop, CheckLive, MakeConstant };
 
 class DebugInfo;
 
@@ -70,6 +73,8 @@ public:
   llvm::Constant* eternalGuard() const { return llvm::ConstantPointerNull::get(pointer); }
   /// The header that stands in for that guard's. Zeros match an address that has no generation.
   llvm::Constant* eternalHeader() { return zeroCell(0); }
+  /// Read-only text that ends in a NUL.
+  llvm::Constant* text(StringRef bytes);
   /// Read-only zeros, at least as large as an array's header.
   llvm::Constant* zeroCell(uint64_t size);
 

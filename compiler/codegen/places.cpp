@@ -97,8 +97,7 @@ llvm::Value* FunctionEmitter::lengthOf(LocalId container) {
 /// Unoptimized code has a check at every use, and is much smaller with a call for each.
 void FunctionEmitter::checkLive(LocalId id, llvm::Value* site) {
   Value value = valueOf(id);
-  if (module.options.optimizes)
-    return trapUnless(isLive(value, typeOf(id), frozenScopesOf(id)), Runtime::TrapStale, site);
+  if (module.options.optimizes) return trapIfStale(value, typeOf(id), frozenScopesOf(id), site);
   value.push_back(site);
   builder.CreateCall(module.glueOf(Glue::CheckLive, typeOf(id)), value);
 }

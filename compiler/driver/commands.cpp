@@ -34,6 +34,7 @@ template <Goal goal>
 int compile(Options& options) {
   options.goal = goal;
   takeProgramOperands(options);
+  options.codegen.checksLeaks |= goal == Goal::Test;
   if (options.codegen.cpu.empty())
     options.codegen.cpu = goal == Goal::Run || goal == Goal::Test ? "native" : "x86-64-v2";
   auto compilation = std::make_unique<Compilation>(options);

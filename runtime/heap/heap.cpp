@@ -80,10 +80,10 @@ void returnThreadCells() {
     if (abi::FreeCell* cells = std::exchange(freeListOf(sizeClass), nullptr)) returnCells(cells);
 }
 
-uint64_t countLiveCells() {
+uint64_t countLiveCells(std::span<uint64_t> objects) {
   emptyQuarantine();
   returnThreadCells();
-  return countCellsHandedOut();
+  return countCellsHandedOut(objects);
 }
 
 void relieveMemoryPressure() {
@@ -141,4 +141,11 @@ void glen_free(abi::Header* cell) {
   }
   glen_thread.freeBudget -= static_cast<int64_t>(sizeOfClass(sizeClass));
   if (glen_thread.freeBudget < 0) glen_collect();
+}
+
+uint32_t glen_make_constant(abi::ArrayHeader* cell) {
+  if (cell->elementSizeOrCount == 0) return 0;
+  cell->elementSizeOrCount = 0;
+  cell->header.sizeClass |= ConstantMark;
+  return 1;
 }

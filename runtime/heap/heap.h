@@ -3,6 +3,7 @@
 
 #include "runtime/abi.h"
 #include "runtime/process/traps.h"
+#include <span>
 
 namespace glen::runtime {
 
@@ -12,8 +13,9 @@ size_t usableSizeFor(size_t bytes);
 /// Hands every cell in this thread's free lists back to its block.
 void returnThreadCells();
 
-/// The number of cells that are allocated. Other threads must have returned their free cells.
-uint64_t countLiveCells();
+/// The number of cells that are allocated, other than constants'. The objects among them are also
+/// counted in `objects`, by type. Other threads must have returned their free cells.
+uint64_t countLiveCells(std::span<uint64_t> objects = {});
 
 /// Gives up all the memory and address space that the heap can do without.
 void relieveMemoryPressure();

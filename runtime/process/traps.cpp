@@ -17,10 +17,15 @@ template <typename... Parts>
   finish((message << ... << parts));
 }
 
-void writeHeading(ErrorMessage& message, uint32_t siteIndex, std::string_view kind) {
+void writeSite(ErrorMessage& message, uint32_t siteIndex) {
   const abi::Site& site = glen_program.sites[siteIndex];
   const char* fileName = glen_program.fileNames + site.fileNameOffset;
-  message << fileName << ":" << site.line << ":" << site.column << ": trap[" << kind << "]: ";
+  message << fileName << ":" << site.line << ":" << site.column << ": ";
+}
+
+void writeHeading(ErrorMessage& message, uint32_t site, std::string_view kind) {
+  writeSite(message, site);
+  message << "trap[" << kind << "]: ";
 }
 
 template <typename... Parts>
@@ -68,8 +73,17 @@ void glen_trap_negative_size(int32_t size, uint32_t site) {
   trapAt(site, "bounds", "the size ", size, " is negative");
 }
 
-void glen_trap_stale(uint32_t site) {
-  trapAt(site, "stale", "this refers to something that no longer exists");
+void glen_trap_missing_key(uint32_t site) { trapAt(site, "bounds", "the map has no such key"); }
+
+void glen_trap_stale(const char* what, const void* reference, uint32_t site) {
+  ErrorMessage message;
+  writeHeading(message, site, "stale");
+  message << what << " no longer exists";
+  if (const std::optional<uint32_t> drop = findDropSite ? findDropSite(reference) : std::nullopt) {
+    writeSite(message << "\n", *drop);
+    message << "note: it was dropped here";
+  }
+  finish(message);
 }
 
 void glen_trap_division(uint32_t site) { trapAt(site, "division", "division by zero"); }

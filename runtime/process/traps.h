@@ -1,6 +1,9 @@
 // The traps that the runtime raises itself, and that have no position. abi.h has the others.
 #pragma once
 
+#include <cstdint>
+#include <optional>
+
 namespace glen::runtime {
 
 [[noreturn]] void trapOutOfMemory();
@@ -9,5 +12,9 @@ namespace glen::runtime {
 class ErrorMessage;
 /// Null unless the program was built with `-g`, which links runtime/debug.
 [[gnu::weak]] void appendCallStack(ErrorMessage& message);
+
+/// Where the target of a stale reference was dropped, if that is remembered. Null unless the
+/// program notes its drops.
+[[gnu::weak]] std::optional<uint32_t> findDropSite(const void* reference);
 
 } // namespace glen::runtime

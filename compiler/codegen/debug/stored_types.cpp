@@ -145,7 +145,8 @@ DebugTypes::Members DebugTypes::implementersOf(TypeId interface, llvm::DIComposi
     auto* made = module_.constructed.find(type);
     if (made == module_.constructed.end()) continue;
     std::string name = types_.name(type);
-    cases.push_back(builder_.createEnumerator(name, made - module_.constructed.begin(), true));
+    cases.push_back(builder_.createEnumerator(
+        name, abi::FirstTypeId + (made - module_.constructed.begin()), true));
     // An empty array marks where the struct is, without making the cell as large as it.
     bool isBoxed = !types_.isObject(type);
     llvm::DIType* marker = builder_.createArrayType(

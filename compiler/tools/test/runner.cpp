@@ -23,7 +23,7 @@ bool runTest(const std::string& executable, size_t position, llvm::raw_ostream& 
   out << (hasPassed ? "ok\n" : "FAILED\n") << printed;
   if (!printed.empty() && !printed.ends_with('\n')) out << '\n';
   if (status < 0) out << "the test was stopped: " << problem << '\n';
-  if (status >= 0 && !hasPassed && status != abi::TrapStatus)
+  if (status >= 0 && !hasPassed && status != abi::TrapStatus && status != abi::LeakStatus)
     out << "the test exited with status " << status << '\n';
   return hasPassed;
 }

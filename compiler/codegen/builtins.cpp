@@ -17,6 +17,7 @@ Value FunctionEmitter::emitBuiltin(const ir::Instruction& call, const mono::Inst
       callRuntime(Runtime::TrapPanic, {text[0], extent, siteOf(call)});
       return {};
     }
+    case Builtin::TrapMissingKey: callRuntime(Runtime::TrapMissingKey, siteOf(call)); return {};
     case Builtin::CheckIndex: checkIndex(call.operands[0], argument(1), siteOf(call)); return {};
     case Builtin::CheckSlice:
       checkSlice(argument(0), argument(1), argument(2), siteOf(call));

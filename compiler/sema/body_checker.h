@@ -53,6 +53,8 @@ struct Rank {
   Distance distance = Distance::Bound;
   /// Breaks ties in favour of by-value parameters, writable views and the expected result.
   unsigned penalty = 0;
+  /// The number of bounds, negated: of two that are met, the one that asks more is more specific.
+  int generality = 0;
 };
 
 /// A function or a bound, with what a call has decided about it so far.

@@ -69,7 +69,9 @@ SmallVector<Candidate, 4> BodyChecker::candidatesAmong(ArrayRef<Names::Entry> en
         {.function = FunctionId(entry.index),
          .signature = &function.signature,
          .generics = function.generics,
-         .rank = {.isGeneric = !function.generics->parameters.empty(), .distance = *distance}});
+         .rank = {.isGeneric = !function.generics->parameters.empty(),
+                  .distance = *distance,
+                  .generality = -static_cast<int>(function.generics->bounds.size())}});
   }
   for (ir::BoundId id : function_.generics->bounds.ids()) {
     const ir::Bound& bound = function_.generics->bounds[id];

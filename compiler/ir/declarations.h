@@ -55,6 +55,8 @@ struct Parameter {
   bool isScoped = false;
   /// It is declared `&X`, `ref` or a span, so the caller checks that it is not stale.
   bool isLive = false;
+  /// It is declared `&X` of a copyable `X`, so it is a copy that looks like a reference.
+  bool isDisguisedCopy = false;
 };
 
 struct Signature {

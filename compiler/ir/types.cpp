@@ -63,8 +63,13 @@ TypeId Types::substitute(TypeId id, const Substitution& substitution) {
 }
 
 Signature Types::substitute(Signature signature, const Substitution& substitution) {
-  for (Parameter& parameter : signature.parameters)
-    parameter.type.id = substitute(parameter.type.id, substitution);
+  for (Parameter& parameter : signature.parameters) {
+    TypeId declared = parameter.type.id;
+    parameter.type.id = substitute(declared, substitution);
+    parameter.isDisguisedCopy |=
+        parameter.isLive && is(declared, TypeKind::Borrow) &&
+        parameter.type.id == substitute(unborrowed(declared), substitution);
+  }
   signature.result.id = substitute(signature.result.id, substitution);
   return signature;
 }

@@ -53,9 +53,7 @@ void BodyChecker::declareParameters() {
        ArrayRef(function_.signature.parameters).drop_front(body_.parameters.size())) {
     Variable* variable = makeVariable(parameter.name, parameter.location, parameter.type.id);
     variable->isScoped = parameter.isScoped;
-    const ir::Type& type = types_[variable->type];
-    if (parameter.isLive && !type.isRef() && !type.isSpan())
-      variable->whyPartsAreFixed = "it is a copy, although it is declared with `&`";
+    if (parameter.isDisguisedCopy) variable->copyOrigin = CopyOrigin::Parameter;
     Variable* other = variables_.lookup(parameter.name);
     if (other && other->owner == id_) {
       fail(ErrorKind::NameDuplicate, parameter.location,

@@ -211,6 +211,7 @@ private:
   Expr* checkRepoint(Expr* holder, Expr* ref, Location location);
   Expr* checkCompound(Expr* target, Node node, Exprs& prelude, Expr*& pinned);
   std::optional<Diagnostic> whyNotSettable(Expr* place);
+  std::optional<Diagnostic> whyResultNotSettable(Expr* temporary);
   std::optional<Diagnostic> whyPartNotSettable(Expr* part);
 
   // check_isolate.cpp
@@ -259,7 +260,7 @@ private:
   Subject subjectOf(Expr* expr, Exprs& prelude);
   TypeId typeOf(Subject subject);
   TypeId implementerOf(NominalId id, TypeId interface);
-  void bindIrrefutable(Node node, Subject subject, Exprs& statements);
+  void bindIrrefutable(Node node, Subject subject, CopyOrigin origin, Exprs& statements);
   Pattern* checkPattern(Node node, TypeId type);
   std::string mendBareName(syntax::Name name, TypeId type);
   TypeId patternHint(Node pattern, Node value);
@@ -276,7 +277,7 @@ private:
 
   // match_pattern.cpp
   Expr* test(const Pattern& pattern, Expr* place);
-  void bind(const Pattern& pattern, Subject subject, Exprs& statements);
+  void bind(const Pattern& pattern, Subject subject, CopyOrigin origin, Exprs& statements);
   Exprs takeApart(Expr* owner, uint32_t variant, size_t count, Exprs& statements);
   Expr* consumeOthers(Subject subject, ArrayRef<Pattern*> failed);
   Expr* holdsVariant(Expr* place, uint32_t variant);
@@ -386,8 +387,8 @@ private:
   void findCaptures(Node node, SmallVector<Symbol>& hidden, Lambda& lambda);
   Resolution resolveCallable(Call& call);
   Resolution callLambda(Call& call, Lambda& lambda);
-  void checkLambdaBody(Lambda& lambda, ArrayRef<TypeId> argumentTypes, TypeId expected);
-  void declareLambdaParameters(Lambda& lambda, ArrayRef<TypeId> argumentTypes, Exprs& statements);
+  void checkLambdaBody(Lambda& lambda, ArrayRef<ir::Parameter> given, TypeId expected);
+  void declareLambdaParameters(Lambda& lambda, ArrayRef<ir::Parameter> given, Exprs& statements);
 
   // complete.cpp
   static Entity describeVariable(const Variable& variable);

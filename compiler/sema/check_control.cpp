@@ -69,7 +69,7 @@ BodyChecker::Conditional BodyChecker::checkConditional(Node condition,
                          ? poisonedPattern({})
                          : checkPattern(condition[0], typeOf(subject));
   Exprs bindings;
-  bind(*pattern, subject, bindings);
+  bind(*pattern, subject, CopyOrigin::Pattern, bindings);
   checked.then = block(sequence(bindings, nothing(location)), checkThen());
   checked.otherwise.push_back(consumeOthers(subject, pattern));
   Expr* matches = test(*pattern, subject.place);

@@ -87,18 +87,19 @@ Resolution BodyChecker::callLambda(Call& call, Lambda& lambda) {
             "write it as a function")};
   }
   if (lambda.progress == Progress::NotStarted) {
-    SmallVector<TypeId> argumentTypes;
-    for (Argument& argument : llvm::drop_begin(call.arguments)) {
-      bool isTyped = !lambda.source &&
-                     lambda.syntax[argumentTypes.size() + 1].is(NodeKind::Binding) &&
-                     lambda.syntax[argumentTypes.size() + 1][0];
-      if (!argument.expr && !isTyped) argument.expr = check(argument.deferred);
-      argumentTypes.push_back(valueType(argument));
-    }
     // Whether one call uses the result says nothing of the next, but a bound speaks for all calls.
     bool isBound = function_.kind == ir::FunctionKind::Adapter;
+    SmallVector<ir::Parameter> given;
+    for (Argument& argument : llvm::drop_begin(call.arguments)) {
+      Node written = lambda.source ? Node() : lambda.syntax[given.size() + 1];
+      bool isTyped = written.is(NodeKind::Binding) && written[0];
+      if (!argument.expr && !isTyped) argument.expr = check(argument.deferred);
+      bool isCopy = isBound && argument.expr->kind == ExprKind::Variable &&
+                    argument.expr->variable->copyOrigin == CopyOrigin::Parameter;
+      given.push_back({.type = {valueType(argument), {}}, .isDisguisedCopy = isCopy});
+    }
     BodyChecker(unit_, lambda.function, lambda.file)
-        .checkLambdaBody(lambda, argumentTypes,
+        .checkLambdaBody(lambda, given,
                          isBound || call.expected != ir::VoidType ? call.expected : TypeId());
   }
   const ir::Function& function = context_.program.functions[lambda.function];
@@ -111,19 +112,21 @@ Resolution BodyChecker::callLambda(Call& call, Lambda& lambda) {
   return {commit(call, candidate)};
 }
 
-void BodyChecker::declareLambdaParameters(Lambda& lambda, ArrayRef<TypeId> argumentTypes,
+void BodyChecker::declareLambdaParameters(Lambda& lambda, ArrayRef<ir::Parameter> given,
                                           Exprs& statements) {
   for (const Lambda::Capture& capture : lambda.captures) bringIntoScope(capture.variable);
-  for (auto [index, given] : llvm::enumerate(argumentTypes)) {
+  for (auto [index, passed] : llvm::enumerate(given)) {
     Node pattern = lambda.source ? Node() : lambda.syntax[index + 1];
     bool isNamed = pattern.is(NodeKind::Binding);
     ir::Parameter parameter{.name = isNamed ? pattern.symbol() : Symbol(),
                             .location = pattern ? pattern.location() : function_.location,
-                            .type = {given, {}},
+                            .type = passed.type,
                             .isScoped = isNamed && pattern.has(NodeFlag::Scoped)};
     if (isNamed && pattern[0]) parameter.type = resolver_.resolveDeclared(pattern[0]);
-    parameter.isLive =
-        TypeResolver::declaresLive(isNamed ? pattern[0] : Node(), types_[parameter.type.id]);
+    Node written = isNamed ? pattern[0] : Node();
+    parameter.isLive = TypeResolver::declaresLive(written, types_[parameter.type.id]);
+    parameter.isDisguisedCopy =
+        passed.isDisguisedCopy || TypeResolver::disguisesCopy(written, types_[parameter.type.id]);
     function_.signature.parameters.push_back(parameter);
   }
   declareParameters();
@@ -132,18 +135,18 @@ void BodyChecker::declareLambdaParameters(Lambda& lambda, ArrayRef<TypeId> argum
   for (auto [parameter, pattern] : llvm::zip(parameters, lambda.syntax.children(1))) {
     if (pattern.is(NodeKind::Binding)) continue;
     Expr* value = toValue(useVariable(parameter, pattern.location()));
-    bindIrrefutable(pattern, subjectOf(value, statements), statements);
+    bindIrrefutable(pattern, subjectOf(value, statements), parameter->copyOrigin, statements);
   }
 }
 
-void BodyChecker::checkLambdaBody(Lambda& lambda, ArrayRef<TypeId> argumentTypes, TypeId expected) {
+void BodyChecker::checkLambdaBody(Lambda& lambda, ArrayRef<ir::Parameter> given, TypeId expected) {
   lambda.progress = Progress::Started;
   body_.lambda = &lambda;
   isUnsafe_ = lambda.isUnsafe;
   // A bound fixes the result. A direct call only offers a hint, which cannot serve a `return`.
   resultType_ = {};
   Exprs bindings;
-  declareLambdaParameters(lambda, argumentTypes, bindings);
+  declareLambdaParameters(lambda, given, bindings);
   bool hasExit = false;
   syntax::forEachNode(lambda.syntax, [&](Node node) {
     hasExit |= node.is(NodeKind::Return) || node.is(NodeKind::Try);
@@ -172,7 +175,7 @@ void BodyChecker::checkUncalledLambdas(Unit& unit) {
     if (lambda.progress != Progress::NotStarted || lambda.source) continue;
     auto isTyped = [](Node parameter) { return parameter.is(NodeKind::Binding) && parameter[0]; };
     if (llvm::all_of(lambda.syntax.children(1), isTyped)) {
-      SmallVector<TypeId> written(lambda.syntax.size() - 1, ir::ErrorType);
+      SmallVector<ir::Parameter> written(lambda.syntax.size() - 1, {.type = {ir::ErrorType, {}}});
       BodyChecker(unit, lambda.function, lambda.file).checkLambdaBody(lambda, written, {});
     } else if (!unit.isPoisoned && unit.context.diagnostics.count() == unit.errorsBefore) {
       unit.context.diagnostics

@@ -52,6 +52,8 @@ Expr* BodyChecker::checkForeach(Node node, TypeId expected) {
 Expr* BodyChecker::checkRound(Node loop, Expr* item, TypeId expected) {
   NameScope scope(*this);
   Node pattern = loop[0];
+  bool isElement = item->kind == ExprKind::Element && !whyNotSettable(item);
+  CopyOrigin origin = isElement ? CopyOrigin::LoopElement : CopyOrigin::LoopItem;
   Exprs steps;
   if (pattern.is(NodeKind::Binding) && pattern.has(NodeFlag::ByRef) && !isError(item)) {
     Expr* reference = item->isPlace()
@@ -63,10 +65,10 @@ Expr* BodyChecker::checkRound(Node loop, Expr* item, TypeId expected) {
   } else if (pattern.is(NodeKind::Binding) && !pattern[0]) {
     Expr* value = toValue(item);
     Variable* variable = declareVariable(pattern.symbol(), pattern.location(), value->type);
-    variable->whyPartsAreFixed = "it is the loop's copy of an element";
+    if (types_.isCopyable(value->type)) variable->copyOrigin = origin;
     steps.push_back(declare(variable, value));
   } else {
-    bindIrrefutable(pattern, subjectOf(item, steps), steps);
+    bindIrrefutable(pattern, subjectOf(item, steps), origin, steps);
   }
   return block(sequence(steps, nothing(loop.location())), checkResult(loop[2], expected));
 }

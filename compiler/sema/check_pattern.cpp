@@ -30,7 +30,7 @@ Expr* BodyChecker::checkDeclaration(Node node) {
       subjectOf(checkValue(node[1],
                            node[1].is(NodeKind::Tuple) ? patternHint(pattern, node[1]) : TypeId()),
                 steps),
-      steps);
+      CopyOrigin::None, steps);
   return sequence(steps, nothing(node.location()));
 }
 
@@ -57,7 +57,7 @@ Expr* BodyChecker::declareBinding(Node binding, Node value) {
       binding[0] ? resolver_.resolveDeclared(binding[0]) : ir::AnnotatedType();
   if (!written.id) mayBeCallable_ = value;
   Expr* initial = written.id ? checkAs(value, written.id, Passing::Argument) : checkValue(value);
-  if (!binding.symbol()) return discard(initial);
+  if (!binding.symbol()) return discardOnPurpose(initial);
 
   TypeId type = written.id ? written.id : initial->type;
   Variable* variable = declareVariable(binding.symbol(), binding.location(), type);
@@ -82,10 +82,11 @@ TypeId BodyChecker::typeOf(Subject subject) {
   return subject.isOwned ? subject.place->type : types_.borrow(subject.place->type);
 }
 
-void BodyChecker::bindIrrefutable(Node node, Subject subject, Exprs& statements) {
+void BodyChecker::bindIrrefutable(Node node, Subject subject, CopyOrigin origin,
+                                  Exprs& statements) {
   size_t errorsBefore = context_.diagnostics.count();
   Pattern* pattern = checkPattern(node, typeOf(subject));
-  bind(*pattern, subject, statements);
+  bind(*pattern, subject, origin, statements);
   if (context_.diagnostics.count() != errorsBefore) return;
   if (std::vector<std::string> unmatched = findUnmatched(context_, pattern); !unmatched.empty()) {
     fail(ErrorKind::TypeNotExhaustive, node.location(),
@@ -107,7 +108,7 @@ Expr* BodyChecker::checkMatch(Node node, TypeId expected) {
     patterns[index] = checkPattern(node[index + 1][0], typeOf(subject));
     arePatternsSound &= context_.diagnostics.count() == errorsBefore && !isError(patterns[index]);
     Exprs bindings;
-    bind(*patterns[index], subject, bindings);
+    bind(*patterns[index], subject, CopyOrigin::Pattern, bindings);
     if (patterns[index]->kind == Kind::Any && !patterns[index]->variable)
       bindings.push_back(consumeOthers(subject, ArrayRef(patterns).take_front(index)));
     return block(sequence(bindings, nothing(node.location())), checkResult(bodies[index], wanted));

@@ -18,6 +18,42 @@ Diagnostic notSettable(Expr* place, std::string reason) {
   return {ErrorKind::TypeNotSettable, place->location, std::move(reason)};
 }
 
+constexpr const char* HowToSetOriginal =
+    "to change the original, name its place, as in `list[i]` or `map[key]`; "
+    "to change a copy, keep it in a local";
+
+/// `target` is the variable's place, or a part of it.
+std::optional<Diagnostic> whyVariableNotSettable(Expr* place, Expr* target) {
+  const Variable& variable = *place->variable;
+  auto reject = [&](StringRef reason, std::string help) {
+    return notSettable(target, format("{0}`{1}` cannot be set: {2}",
+                                      target == place ? "" : "a part of ", variable.name, reason))
+        .note(variable.location, "it is declared here")
+        .help(std::move(help));
+  };
+  std::string copyIt = format("to change a copy, declare one: `mine = {0};`", variable.name);
+  switch (variable.copyOrigin) {
+    case CopyOrigin::None: break;
+    case CopyOrigin::LoopElement:
+      return reject(
+          "it is the loop's copy of an element",
+          format("to change the element, loop with `foreach ref {0} in ..`", variable.name));
+    case CopyOrigin::LoopItem:
+      return reject("it is the loop's copy of an item",
+                    "to change a map's value, set `map[key]`; " + copyIt);
+    case CopyOrigin::Pattern:
+      return reject("it is a copy of what the pattern matched",
+                    "set the place that was matched, as in `set e.state = Stunned(turns - 1)` or "
+                    "`set map[key].n += 1`; " +
+                        copyIt);
+    case CopyOrigin::Parameter:
+      return reject("it is a copy, although it is declared with `&`",
+                    "to change the original, take it by `ref`, or loop with `foreach ref`; " +
+                        copyIt);
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 Expr* BodyChecker::checkMember(Node node) {
@@ -175,7 +211,8 @@ Expr* BodyChecker::checkCompound(Expr* target, Node node, Exprs& prelude, Expr*&
 
 std::optional<Diagnostic> BodyChecker::whyNotSettable(Expr* place) {
   if (!place->isPlace()) return notSettable(place, "this is a value, not a place that can be set");
-  if (place->kind == ExprKind::Variable || place->kind == ExprKind::Temporary) return std::nullopt;
+  if (place->kind == ExprKind::Variable) return whyVariableNotSettable(place, place);
+  if (place->kind == ExprKind::Temporary) return whyResultNotSettable(place);
   Expr* base = place->operand();
   if (base->is(ir::Op::Global)) return notSettable(place, "a constant cannot be set");
   if (base->isPlace()) return whyPartNotSettable(place);
@@ -191,6 +228,20 @@ std::optional<Diagnostic> BodyChecker::whyNotSettable(Expr* place) {
       return notSettable(place, format("{0} is immutable", quoted(base->type)));
     default: return std::nullopt;
   }
+}
+
+/// A result that is declared `T` or `&X` may be the original, as it is for an object. Where it is a
+/// copy, a write to it would be lost.
+std::optional<Diagnostic> BodyChecker::whyResultNotSettable(Expr* temporary) {
+  Expr* call = temporary->operand();
+  while (call->kind == ExprKind::Sequence) call = call->operands.back();
+  if (!call->is(ir::Op::Call) || !types_.isCopyable(call->type)) return std::nullopt;
+  const ir::Signature& signature = context_.program.signatureOf(*call->callee, function_);
+  const ir::Type& declared = types_[signature.result.id];
+  bool isDeclaredBorrow = signature.isResultLive && !declared.isSpan();
+  if (declared.kind != TypeKind::Parameter && !isDeclaredBorrow) return std::nullopt;
+  return notSettable(temporary, "this call gives a copy, and a write to that would be lost")
+      .help(HowToSetOriginal);
 }
 
 /// `part` is a field of an object, or any part of an inline value.
@@ -209,14 +260,10 @@ std::optional<Diagnostic> BodyChecker::whyPartNotSettable(Expr* part) {
     return notSettable(part, format("{0} is a read-only snapshot", quoted(whole->type)))
         .help("take a `ref` to the value to change it in place");
   }
-  if (whole->kind == ExprKind::Temporary)
-    return notSettable(part, "this would set part of a temporary copy");
-  if (whole->kind == ExprKind::Variable && whole->variable->whyPartsAreFixed) {
-    return notSettable(part, format("a part of `{0}` cannot be set: {1}", whole->variable->name,
-                                    whole->variable->whyPartsAreFixed))
-        .note(whole->variable->location, "it is declared here")
-        .help("declare it with `ref` to change the original");
+  if (whole->kind == ExprKind::Temporary) {
+    return notSettable(part, "this would set part of a temporary copy").help(HowToSetOriginal);
   }
+  if (whole->kind == ExprKind::Variable) return whyVariableNotSettable(whole, part);
   return whyNotSettable(whole);
 }
 

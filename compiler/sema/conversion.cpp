@@ -196,6 +196,10 @@ Diagnostic BodyChecker::explainMismatch(Expr* expr, TypeId type, Passing passing
       expr->kind == ExprKind::Variable ? spelling(expr->variable->name).str() : "value";
   Expr* target = expr->is(ir::Op::RefOf) ? expr->operand() : expr;
   bool wantsWritable = types_.is(type, TypeKind::Ref) && target->type == types_[type].element();
+  wantsWritable |= types_.is(type, TypeKind::Span) &&
+                   types_.is(target->type, TypeKind::FixedArray) &&
+                   elementOf(target->type) == types_[type].element() && target->isPlace();
+  if (passing == Passing::Receiver) target = asPlace(target);
   if (std::optional<Diagnostic> reason = wantsWritable ? whyNotSettable(target) : std::nullopt) {
     reason->message =
         format("{0} needs a place that can be set, but {1}", quoted(type), reason->message);

@@ -5,6 +5,9 @@
 
 namespace glen::sema {
 
+/// How a variable came to be a copy that looks like its original. Such a one cannot be set.
+enum class CopyOrigin : uint8_t { None, LoopElement, LoopItem, Pattern, Parameter };
+
 struct Variable {
   /// Whether it lives in a cell of its own, to which lambdas refer.
   bool isShared() const { return isCaptured && isAssigned; }
@@ -15,8 +18,7 @@ struct Variable {
   /// The function or lambda that declares it.
   FunctionId owner;
   const ir::RegionAnnotation* regions = nullptr;
-  /// Why its parts cannot be set, if they cannot.
-  const char* whyPartsAreFixed = nullptr;
+  CopyOrigin copyOrigin = CopyOrigin::None;
   bool isScoped = false;
   bool isBoundByPattern = false;
 

@@ -160,7 +160,8 @@ ir::Signature GenericsBuilder::resolveSignature(ArrayRef<syntax::Parameter> para
          .location = parameter.name.location,
          .type = type,
          .isScoped = parameter.isScoped,
-         .isLive = TypeResolver::declaresLive(parameter.type, types_[type.id])});
+         .isLive = TypeResolver::declaresLive(parameter.type, types_[type.id]),
+         .isDisguisedCopy = TypeResolver::disguisesCopy(parameter.type, types_[type.id])});
   }
   if (!result) return signature;
 

@@ -49,24 +49,27 @@ Expr* BodyChecker::test(const Pattern& pattern, Expr* place) {
   return matches;
 }
 
-void BodyChecker::bind(const Pattern& pattern, Subject subject, Exprs& statements) {
+void BodyChecker::bind(const Pattern& pattern, Subject subject, CopyOrigin origin,
+                       Exprs& statements) {
   Location location = pattern.location;
   auto value = [&] { return subject.isOwned ? move(subject.place) : borrow(subject.place); };
   if (pattern.variable) {
     pattern.variable->isBoundByPattern = true;
+    if (types_.isCopyable(pattern.type)) pattern.variable->copyOrigin = origin;
     statements.push_back(declare(pattern.variable, coerce(value(), pattern.type)));
   } else if (pattern.kind == Kind::Any && pattern.expr) {
     statements.push_back(store(pattern.expr, coerce(value(), pattern.expr->type), location));
   } else if (pattern.kind == Kind::Instance) {
     Expr* instance = instruction(ir::Op::Downcast, pattern.instance, location, value());
-    bind(*pattern.parts.front(), subjectOf(instance, statements), statements);
+    bind(*pattern.parts.front(), subjectOf(instance, statements), origin, statements);
   } else if (pattern.kind == Kind::Parts && subject.isOwned) {
     Exprs parts = takeApart(subject.place, pattern.variant, pattern.parts.size(), statements);
     for (auto [inner, part] : llvm::zip(pattern.parts, parts))
-      bind(*inner, {part, !types_.isCopyable(part->type)}, statements);
+      bind(*inner, {part, !types_.isCopyable(part->type)}, origin, statements);
   } else if (pattern.kind == Kind::Parts) {
     for (auto [index, inner] : llvm::enumerate(pattern.parts))
-      bind(*inner, {field(subject.place, index, location, pattern.variant), false}, statements);
+      bind(*inner, {field(subject.place, index, location, pattern.variant), false}, origin,
+           statements);
   }
 }
 

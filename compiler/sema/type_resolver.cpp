@@ -29,6 +29,10 @@ bool TypeResolver::declaresLive(Node node, const ir::Type& type) {
   return withoutRegion(node).is(NodeKind::BorrowType) || type.isRef() || type.isSpan();
 }
 
+bool TypeResolver::disguisesCopy(Node node, const ir::Type& type) {
+  return withoutRegion(node).is(NodeKind::BorrowType) && type.kind != TypeKind::Borrow;
+}
+
 AnnotatedType TypeResolver::fail(ErrorKind kind, Location location, std::string message) {
   context_.diagnostics.error(kind, location, std::move(message));
   return {ir::ErrorType, {}};

@@ -35,6 +35,8 @@ public:
 
   /// Whether a parameter or result of this type is checked when it crosses a call.
   static bool declaresLive(Node node, const ir::Type& type);
+  /// Whether `node`, which resolves to `type`, is a `&` that has vanished before a copyable type.
+  static bool disguisesCopy(Node node, const ir::Type& type);
 
 private:
   ir::AnnotatedType resolveNamed(Node node);

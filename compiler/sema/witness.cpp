@@ -108,8 +108,11 @@ ir::Function BodyChecker::makeNested(ir::FunctionKind kind, syntax::Name name,
   nested.kind = kind;
   nested.generics = isOpen ? function_.generics : context_.noGenerics;
   nested.enclosing = isOpen ? unit_.root : FunctionId();
-  for (ir::Parameter& parameter : signature.parameters)
-    parameter = {{}, name.location, {parameter.type.id, {}}, parameter.isScoped, parameter.isLive};
+  for (ir::Parameter& parameter : signature.parameters) {
+    parameter.name = {};
+    parameter.location = name.location;
+    parameter.type.regions = {};
+  }
   signature.result.regions = {};
   signature.isPure = false;
   nested.signature = std::move(signature);
@@ -125,7 +128,8 @@ Context::GeneratedKey BodyChecker::keyOf(const ir::Function& function, FileId fi
                             signature.result.id.index,
                             signature.isResultLive};
   for (const ir::Parameter& parameter : signature.parameters)
-    key.append({parameter.type.id.index, parameter.isLive, parameter.isScoped});
+    key.append(
+        {parameter.type.id.index, parameter.isLive, parameter.isScoped, parameter.isDisguisedCopy});
   return key;
 }
 

@@ -225,7 +225,9 @@ private:
   Expr* checkBlock(Node node, TypeId expected);
   Expr* checkStatement(Node node);
   Expr* checkResult(Node node, TypeId expected);
+  bool mustBeUsed(const Expr* expr) const;
   Expr* discard(Expr* expr);
+  Expr* discardOnPurpose(Expr* expr);
   Expr* checkPureBlock(Node node, TypeId expected);
   Expr* checkIf(Node node, TypeId expected);
   Conditional checkConditional(Node condition, llvm::function_ref<Expr*()> checkThen);

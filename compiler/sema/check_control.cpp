@@ -24,7 +24,24 @@ Expr* BodyChecker::checkStatement(Node node) {
                         "a bare `{ }` is a lambda; for a block, write `block { }`"));
 }
 
+/// Whether to discard `expr` would hide a failure. The old value that `set` yields need not be
+/// used.
+bool BodyChecker::mustBeUsed(const Expr* expr) const {
+  while (expr->kind == ExprKind::Sequence) expr = expr->operands.back();
+  return expr->kind != ExprKind::Store &&
+         types_[types_.unborrowed(expr->type)].nominal() == context_.library.result;
+}
+
 Expr* BodyChecker::discard(Expr* expr) {
+  if (mustBeUsed(expr)) {
+    fail(ErrorKind::TypeUnusedResult, expr->location,
+         format("this {0} is not used, so a failure would go unseen", quoted(expr->type)))
+        .help("handle it with `?`, `expect(..)` or `match`; or discard it on purpose: `_ = ..;`");
+  }
+  return discardOnPurpose(expr);
+}
+
+Expr* BodyChecker::discardOnPurpose(Expr* expr) {
   bool hasNoValue = expr->type == ir::VoidType || expr->type == ir::NeverType;
   if (hasNoValue && !expr->isPlace()) return expr;
   // The place that a call returns is not read unless something uses it.

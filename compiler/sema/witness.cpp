@@ -189,7 +189,7 @@ Resolution BodyChecker::finishForwarding(Call& call) {
   if (!resultType_)
     resultType_ = result->type == ir::NeverType ? ir::VoidType : toValue(result)->type;
   function_.signature.result.id = resultType_;
-  if (resultType_ == ir::VoidType)
+  if (resultType_ == ir::VoidType && !mustBeUsed(result))
     result = discard(result);
   else if (types_[resultType_].isRef())
     result = made;

@@ -19,9 +19,13 @@ int Compilation::run() {
   WorkingOn::setSources(&sources_);
   if (options_.goal != Goal::Check && !options_.emit) warmUp_.emplace(options_.codegen);
 
-  if (analyze() && instantiate()) generate();
-
+  bool needsCode = analyze() && instantiate();
+  // Warnings come before the output of a program that is run.
   printDiagnostics(diagnostics_, sources_, llvm::errs());
+  if (needsCode) {
+    generate();
+    if (!diagnostics_.empty()) printDiagnostics(diagnostics_, sources_, llvm::errs());
+  }
   return diagnostics_.empty() && !hasFailed_ ? 0 : 1;
 }
 
@@ -56,6 +60,7 @@ bool Compilation::analyze() {
   regions::RegionTable regions =
       regions::check(*program_, diagnostics_, options_.emit == Stage::Regions);
   finishStage("regions");
+  if (options_.deniesWarnings) diagnostics_.denyWarnings();
   if (!diagnostics_.empty()) return false;
   if (emits(Stage::Regions)) dumper_.dumpGeneric(*program_, &regions);
 

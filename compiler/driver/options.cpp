@@ -62,6 +62,7 @@ void addCodeOptions(po::options_description_easy_init add, Options& options) {
 }
 
 void addAnalysisOptions(po::options_description_easy_init add, Options& options) {
+  add("deny-warnings", po::bool_switch(&options.deniesWarnings), "make warnings errors");
   add("emit", po::value<std::string>()->value_name("STAGE"),
       "print ast, typed, regions, erased, mono, llvm, llvm-opt or asm");
   add("only", po::value(&options.only)->value_name("GLOB"), "print only the functions that match");

@@ -32,6 +32,7 @@ struct Options {
   std::optional<Stage> emit;
   std::string only;
   bool explainsChecks = false;
+  bool deniesWarnings = false;
   bool showsTimes = false;
   bool checksWholeLibrary = false;
   /// `fmt --check`.

@@ -141,6 +141,7 @@ struct Nominal : Declaration {
 
 struct Impl {
   Location location;
+  PackageId package;
   const Generics* generics = nullptr;
   TypeId type;
   TypeId interface;

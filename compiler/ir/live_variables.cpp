@@ -29,4 +29,13 @@ void LiveVariables::stepBack(const Instruction& instruction, LocalSet& live) con
     forEachUse(instruction, use);
 }
 
+IdVector<LocalId, bool> findExposedLocals(Types& types, const Body& body) {
+  IdVector<LocalId, bool> isExposed(body.locals.size(), false);
+  for (const Block& block : body.blocks)
+    for (const Instruction& instruction : block.instructions)
+      if (instruction.op == Op::RefOf && !types.isIndirect(instruction.place, body))
+        isExposed[instruction.place.base] = true;
+  return isExposed;
+}
+
 } // namespace glen::ir

@@ -1,7 +1,7 @@
 // Classic live-variable analysis: which locals may be used later, before they get a new value.
 #pragma once
 
-#include "ir/body.h"
+#include "ir/types.h"
 
 #include "llvm/ADT/SparseBitVector.h"
 
@@ -23,5 +23,8 @@ private:
   IdVector<LocalId, bool> isTracked_;
   IdVector<BlockId, LocalSet> onExit_;
 };
+
+/// The locals that a `ref` is taken of, and so can change unseen.
+IdVector<LocalId, bool> findExposedLocals(Types& types, const Body& body);
 
 } // namespace glen::ir

@@ -1,4 +1,5 @@
 // A copy of a shared value needs no count of its own while another copy is sure to stay.
+#include "ir/live_variables.h"
 #include "opt/effects.h"
 
 namespace glen::opt {
@@ -14,7 +15,7 @@ public:
       : module_(module), types_(module.types), function_(function),
         body_(*module.functions[function].body),
         parameterCount_(module.functions[function].signature.parameters.size()),
-        isExposed_(findExposedLocals(types_, body_)), isOnlyLent_(body_.locals.size(), true),
+        isExposed_(ir::findExposedLocals(types_, body_)), isOnlyLent_(body_.locals.size(), true),
         isUncounted_(body_.locals.size(), false), initCounts_(body_.locals.size(), 0) {
     for (const ir::Block& block : body_.blocks)
       for (const Instruction& instruction : block.instructions) noteUses(instruction);

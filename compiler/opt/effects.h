@@ -53,7 +53,4 @@ void removeParameterCounts(mono::Module& module, ir::FunctionId function);
 /// Removes the counting of copies whose original is sure to outlast them.
 void removeCounts(mono::Module& module, ir::FunctionId function, Effects& effects);
 
-/// The locals that a `ref` is taken of, and so can change unseen.
-IdVector<ir::LocalId, bool> findExposedLocals(ir::Types& types, const ir::Body& body);
-
 } // namespace glen::opt

@@ -1,4 +1,5 @@
 #include "opt/liveness.h"
+#include "ir/live_variables.h"
 
 namespace glen::opt {
 
@@ -10,7 +11,7 @@ using ir::Op;
 Liveness::Liveness(mono::Module& module, ir::FunctionId function, Effects& effects,
                    const Contracts& contracts)
     : module_(module), types_(module.types), body_(*module.functions[function].body),
-      effects_(effects), contracts_(contracts), isExposed_(findExposedLocals(types_, body_)),
+      effects_(effects), contracts_(contracts), isExposed_(ir::findExposedLocals(types_, body_)),
       onEntry_(body_.blocks.size()) {
   for (const ir::Local& local : body_.locals) held_.add(effects.pointersIn(local.type));
   for (unsigned index : contracts[function].areParametersLive.set_bits())

@@ -15,13 +15,4 @@ void optimize(mono::Module& module) {
   removeLiveChecks(module, withoutCounts);
 }
 
-IdVector<ir::LocalId, bool> findExposedLocals(ir::Types& types, const ir::Body& body) {
-  IdVector<ir::LocalId, bool> isExposed(body.locals.size(), false);
-  for (const ir::Block& block : body.blocks)
-    for (const ir::Instruction& instruction : block.instructions)
-      if (instruction.op == ir::Op::RefOf && !types.isIndirect(instruction.place, body))
-        isExposed[instruction.place.base] = true;
-  return isExposed;
-}
-
 } // namespace glen::opt

@@ -6,7 +6,9 @@
 
 namespace glen::ownership {
 
-/// Runs the two steps below on every body.
+class Reachability;
+
+/// Runs the steps below on every body.
 void check(ir::Program& program, Diagnostics& diagnostics);
 
 /// Reports uses after a move and linear values that are left, and replaces each `End` with a `Drop`
@@ -15,5 +17,9 @@ void insertDrops(ir::Program& program, ir::FunctionId function, Diagnostics& dia
 
 /// Reports views that could outlive their memory. The function must have its drops.
 void checkEscapes(ir::Program& program, const ir::Function& function, Diagnostics& diagnostics);
+
+/// Warns of the uses of references that are sure to trap. The function must have its drops.
+void warnOfStaleReferences(ir::Program& program, const ir::Function& function,
+                           Reachability& reachability, Diagnostics& diagnostics);
 
 } // namespace glen::ownership

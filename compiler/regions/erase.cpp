@@ -19,8 +19,7 @@ public:
     }
     for (auto& [type, impls] : program_.impls)
       for (ir::Impl& impl : impls)
-        impl = {impl.location, impl.generics, erased(impl.type), erased(impl.interface),
-                impl.overrides};
+        std::tie(impl.type, impl.interface) = std::pair(erased(impl.type), erased(impl.interface));
     for (ir::FunctionId id : program_.functions.ids()) {
       ir::Function& function = program_.functions[id];
       erase(function.signature);

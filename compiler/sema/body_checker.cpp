@@ -26,6 +26,7 @@ void Unit::finish() {
   assert((!isPoisoned || !context.diagnostics.empty()) && "poison comes only from an error");
   if (isSound()) settleCaptures(*this);
   if (!isSound()) return;
+  if (!context.program.isLibrary(context.program.functions[root])) warnOfUnusedLocals(*this);
   for (const TypedBody& body : bodies)
     context.program.functions[body.function].body = lower(context, body);
 }

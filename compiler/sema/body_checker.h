@@ -333,6 +333,7 @@ private:
   SmallVector<Candidate, 4> rankCandidates(const Call& call);
   Resolution chooseBest(Call& call, ArrayRef<Candidate> ranked);
   Expr* commit(Call& call, const Candidate& candidate);
+  void noteUse(const Candidate& candidate);
   void recordCallee(Location name, const Candidate& candidate, TypeId result);
   void recordFailedCall(const Call& call);
   TypeId argumentHint(const Call& call, size_t arity);

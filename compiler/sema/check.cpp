@@ -31,6 +31,7 @@ std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics,
   input.runsTests ? declareTestEntry(context) : declareEntry(context);
   for (; !context.bodiesToCheck.empty(); context.bodiesToCheck.pop_front())
     checkBody(context, context.bodiesToCheck.front());
+  warnOfUnusedDeclarations(context);
   if (index) finishIndex(context);
   return program;
 }

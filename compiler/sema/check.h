@@ -15,7 +15,7 @@ inline constexpr int TestFinishedStatus = 104;
 struct ParsedFile {
   syntax::File syntax;
   ir::PackageId package;
-  /// The packages that its imports name.
+  /// The package that each of its imports names, if any.
   SmallVector<ir::PackageId> imports;
 };
 

@@ -10,6 +10,13 @@ Expr* BodyChecker::checkBlock(Node node, TypeId expected) {
   Exprs statements;
   for (size_t index : llvm::seq(node.size() - (isValued ? 1 : 0)))
     statements.push_back(checkStatement(node[index]));
+  auto* exit = llvm::find_if(statements, [](Expr* expr) { return expr->type == ir::NeverType; });
+  size_t unreached = exit - statements.begin() + 1;
+  if (unreached < node.size() && !context_.program.isLibrary(function_)) {
+    context_.diagnostics
+        .warn(ErrorKind::UnusedStatement, node[unreached].location(), "this is never reached")
+        .note(node[unreached - 1].location(), "nothing comes after this");
+  }
   // A `return` among those statements may have decided a lambda's result.
   if (!expected && body_.lambda && node == body_.lambda->syntax[0]) expected = resultType_;
   return block(statements,

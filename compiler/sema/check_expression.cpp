@@ -75,11 +75,10 @@ Expr* BodyChecker::checkName(Node node, TypeId expected) {
                   format("call it: `{0}()`", name));
   }
   if (!namesFunction(node)) return checkUnknownName(node);
-  if (context_.index) {
-    // Which overload it means is decided only where it is called.
-    SmallVector<Candidate, 4> named = findCandidates({.name = name}, SIZE_MAX);
-    if (!named.empty()) recordCallee(location, named.back(), named.back().signature->result.id);
-  }
+  // Which overload it means is decided only where it is called.
+  SmallVector<Candidate, 4> named = findCandidates({.name = name}, SIZE_MAX);
+  for (const Candidate& candidate : named) noteUse(candidate);
+  if (!named.empty()) recordCallee(location, named.back(), named.back().signature->result.id);
   TypeId type = types_.make(TypeKind::FunctionName, types_.size(file_.index), name.index);
   return constant({}, type, location);
 }

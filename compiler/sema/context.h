@@ -44,6 +44,8 @@ struct FunctionSource {
   FileId file;
   /// Its body is checked, or is waiting to be.
   bool isQueued = false;
+  /// Something other than its own body names it.
+  bool isUsed = false;
 };
 
 /// The library's types that the language itself uses.
@@ -113,6 +115,8 @@ void declareImpls(Context& context);
 void checkConst(Context& context, ConstId id, Location use);
 /// Checks a declared function's body, and gives the function its IR.
 void checkBody(Context& context, FunctionId id);
+/// Warns of the imports and `priv` functions that nothing needs. All bodies must be checked.
+void warnOfUnusedDeclarations(Context& context);
 /// Makes the program's entry, if it has a `main`.
 void declareEntry(Context& context);
 /// Makes an entry that runs the test whose position is the name that the process was started by.

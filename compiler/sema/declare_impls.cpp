@@ -39,7 +39,8 @@ private:
     builder.declareParameters(syntax.generics);
     builder.inheritPromises(syntax.type);
     builder.inheritPromises(syntax.interface);
-    ir::Impl impl{syntax.location, &generics, builder.resolver().resolve(syntax.type).id,
+    ir::Impl impl{syntax.location, context_.input.files[file].package, &generics,
+                  builder.resolver().resolve(syntax.type).id,
                   builder.resolver().resolve(syntax.interface).id};
     if (impl.type == ir::ErrorType || impl.interface == ir::ErrorType) return;
     if (std::string problem = findProblem(impl, syntax, file); !problem.empty()) {

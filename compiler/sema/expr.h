@@ -25,6 +25,7 @@ struct Variable {
   // These are known once the whole function is checked.
   bool isAssigned = false;
   bool isCaptured = false;
+  bool isRead = false;
   ir::LocalId local;
 };
 
@@ -91,6 +92,7 @@ struct Expr {
   /// A `Temporary` that is written to, so that it cannot share its operand's local.
   bool isAssigned : 1 = false;
   bool isScanned : 1 = false;
+  bool isSearchedForReads : 1 = false;
   TypeId type = ir::ErrorType;
   Location location;
   uint32_t index = 0;
@@ -158,6 +160,9 @@ struct Unit {
   /// The keys of the adapters that are being made.
   std::vector<Context::GeneratedKey> adaptersInProgress;
 };
+
+/// Warns of the variables that are declared in a body and never read.
+void warnOfUnusedLocals(Unit& unit);
 
 /// Finds out how each variable is used, and from that the fields of each lambda.
 void settleCaptures(Unit& unit);

@@ -127,8 +127,10 @@ ir::PackageId Loader::loadPackage(const std::string& name, const std::string& fo
 }
 
 void Loader::resolveImports(FileId file) {
-  for (const syntax::Import& import : std::vector(input_.files[file].syntax.imports))
-    if (ir::PackageId package = resolve(import)) input_.files[file].imports.push_back(package);
+  for (const syntax::Import& import : std::vector(input_.files[file].syntax.imports)) {
+    ir::PackageId package = resolve(import);
+    input_.files[file].imports.push_back(package);
+  }
 }
 
 std::string Loader::folderOf(ArrayRef<Symbol> path) const {

@@ -98,6 +98,7 @@ std::optional<uint32_t> Names::nearest(Namespace space, syntax::Name name, FileI
         .note(tied->location, "one is here")
         .note(best->location, "the other is here");
   }
+  if (best && bestDistance >= Distance::Import) noteUse(from, packageOf(best->file));
   return best ? std::optional(best->index) : std::nullopt;
 }
 

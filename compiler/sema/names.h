@@ -40,6 +40,10 @@ public:
   std::optional<Distance> distance(const Entry& entry, const Viewpoint& from) const;
   /// The index of the nearest declaration. Reports a tie.
   std::optional<uint32_t> nearest(Namespace space, syntax::Name name, FileId from) const;
+  /// Records that `file` names something of `package`, as `nearest` does by itself.
+  void noteUse(FileId file, ir::PackageId package) const { used_.insert({file, package}); }
+  bool uses(FileId file, ir::PackageId package) const { return used_.contains({file, package}); }
+
   /// Whether `from` may use what is private to `package`. The library shares all of its own.
   bool seesPrivate(FileId from, ir::PackageId package) const;
   bool isInLibrary(const Entry& entry) const;
@@ -59,6 +63,7 @@ private:
   Diagnostics& diagnostics_;
   std::array<DenseMap<Symbol, SmallVector<Entry, 1>>, 3> tables_;
   DenseSet<Symbol> broken_;
+  mutable DenseSet<std::pair<FileId, ir::PackageId>> used_;
 };
 
 } // namespace glen::sema

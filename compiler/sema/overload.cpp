@@ -172,6 +172,7 @@ Expr* BodyChecker::commit(Call& call, const Candidate& candidate) {
   if (candidate.function) {
     const ir::Function& function = context_.program.functions[candidate.function];
     context_.require(candidate.function);
+    noteUse(candidate);
     if (function.isUnsafe) requireUnsafe(call.location, format("calling `{0}`", function.name));
     if (function.kind == ir::FunctionKind::Constructor) {
       expr->op = ir::Op::Construct;
@@ -179,6 +180,14 @@ Expr* BodyChecker::commit(Call& call, const Candidate& candidate) {
     }
   }
   return types_[result].isRef() ? deref(expr, call.location) : expr;
+}
+
+void BodyChecker::noteUse(const Candidate& candidate) {
+  if (!candidate.function) return;
+  if (candidate.function != unit_.root)
+    context_.functionSources.grow(candidate.function).isUsed = true;
+  if (candidate.rank.distance >= Distance::Import)
+    context_.names.noteUse(file_, context_.program.functions[candidate.function].package);
 }
 
 void BodyChecker::recordCallee(Location name, const Candidate& candidate, TypeId result) {

@@ -40,8 +40,9 @@ public:
   Printer(const Sources& sources, llvm::raw_ostream& out) : sources_(sources), out_(out) {}
 
   void print(const Diagnostic& error) {
-    printMessage(error.location, format("error[{0}]", errorName(error.kind)), Colour::RED,
-                 error.message);
+    printMessage(error.location,
+                 format("{0}[{1}]", error.isWarning ? "warning" : "error", errorName(error.kind)),
+                 error.isWarning ? Colour::YELLOW : Colour::RED, error.message);
     for (const Diagnostic::Note& note : error.notes)
       printMessage(note.location, "note", Colour::CYAN, note.message);
     if (!error.fix.empty()) printMessage({}, "help", Colour::GREEN, error.fix);
@@ -84,6 +85,12 @@ StringRef errorName(ErrorKind kind) {
   return names[static_cast<size_t>(kind)];
 }
 
+void Diagnostics::denyWarnings() {
+  if (!empty()) return;
+  std::swap(errors_, warnings_);
+  for (Diagnostic& error : errors_) error.isWarning = false;
+}
+
 std::vector<Diagnostic> Diagnostics::takeSince(size_t count) {
   auto first = errors_.begin() + static_cast<ptrdiff_t>(count);
   std::vector<Diagnostic> taken(std::make_move_iterator(first),
@@ -94,8 +101,7 @@ std::vector<Diagnostic> Diagnostics::takeSince(size_t count) {
 
 std::vector<const Diagnostic*> Diagnostics::sorted() const {
   std::vector<const Diagnostic*> errors;
-  errors.reserve(errors_.size());
-  for (const Diagnostic& error : errors_) errors.push_back(&error);
+  for (const Diagnostic& error : empty() ? warnings_ : errors_) errors.push_back(&error);
   auto key = [](const Diagnostic* error) { return std::pair(error->location, error->kind); };
   std::ranges::sort(errors, {}, [&](const Diagnostic* error) {
     return std::pair(key(error), StringRef(error->message));
@@ -111,7 +117,8 @@ void printDiagnostics(const Diagnostics& diagnostics, const Sources& sources,
   for (const Diagnostic* error : ArrayRef(errors).take_front(limits::ErrorsShown))
     printer.print(*error);
   if (errors.size() > limits::ErrorsShown)
-    out << errors.size() - limits::ErrorsShown << " more errors are not shown\n";
+    out << errors.size() - limits::ErrorsShown << " more "
+        << (diagnostics.empty() ? "warnings" : "errors") << " are not shown\n";
 }
 
 } // namespace glen

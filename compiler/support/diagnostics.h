@@ -37,6 +37,7 @@ struct Diagnostic {
   std::string message;
   std::vector<Note> notes;
   std::string fix;
+  bool isWarning = false;
 };
 
 class Diagnostics {
@@ -47,17 +48,28 @@ public:
   }
   Diagnostic& report(Diagnostic diagnostic) { return errors_.emplace_back(std::move(diagnostic)); }
 
+  /// Reports something that is legal, but is probably a mistake.
+  Diagnostic& warn(ErrorKind kind, Location location, std::string message) {
+    return warnings_.emplace_back(Diagnostic{
+        .kind = kind, .location = location, .message = std::move(message), .isWarning = true});
+  }
+  /// Turns the warnings into errors, unless there are errors already.
+  void denyWarnings();
+
+  // These are about the errors alone.
   size_t count() const { return errors_.size(); }
   bool empty() const { return errors_.empty(); }
 
   /// Removes and returns the errors that came after the first `count`.
   std::vector<Diagnostic> takeSince(size_t count);
 
-  /// The errors in source order, with one of each kind for each place.
+  /// What to show, in source order, with one of each kind for each place: the errors, or else the
+  /// warnings. Code with errors is not all checked, so more of it would seem to be unused.
   std::vector<const Diagnostic*> sorted() const;
 
 private:
   std::deque<Diagnostic> errors_;
+  std::deque<Diagnostic> warnings_;
 };
 
 /// Prints each error with its source lines, in colour if `out` has colours enabled.

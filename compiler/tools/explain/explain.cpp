@@ -17,7 +17,7 @@ StringRef shortName(const Topic& entry) { return entry.name.split('.').second; }
 /// The name in the brackets of a pasted message, or else all of the query.
 std::string nameIn(StringRef query) {
   SmallVector<StringRef> groups;
-  bool isPasted = llvm::Regex(R"((error|trap)\[([^]]+)\])").match(query, &groups);
+  bool isPasted = llvm::Regex(R"((error|warning|trap)\[([^]]+)\])").match(query, &groups);
   return (isPasted ? groups[2] : query).trim("[]: ").lower();
 }
 

@@ -85,6 +85,7 @@ std::vector<size_t> bindingsOf(const Analysis& analysis) {
 void requireSameMeaning(const Analysis& before, const Analysis& after, StringRef newName) {
   std::vector<const Diagnostic*> known = before.diagnostics().sorted();
   for (const Diagnostic* error : after.diagnostics().sorted()) {
+    if (error->isWarning) continue;
     auto old =
         llvm::find_if(known, [&](const Diagnostic* old) { return old->kind == error->kind; });
     if (old == known.end())

@@ -31,6 +31,8 @@ json::Object describe(const Diagnostic& error, const Analysis& analysis,
   if (!error.fix.empty()) message += "\nhelp: " + error.fix;
   json::Object described =
       errorAt(error.location ? analysis.rangeOfToken(error.location) : protocol::Range(), message);
+  if (error.isWarning)
+    described["severity"] = static_cast<int>(protocol::DiagnosticSeverity::Warning);
   described["code"] = errorName(error.kind);
   if (!related.empty()) described["relatedInformation"] = std::move(related);
   return described;

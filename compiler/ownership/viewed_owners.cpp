@@ -39,8 +39,10 @@ void ViewedOwners::propagate() {
     auto next = changed.lower_bound(last);
     last = changed.extract(next == changed.end() ? changed.begin() : next).value();
     Loans loans = shown_[last];
-    for (Node successor : successors_.lookup(last))
-      if (shown_[successor] |= loans) changed.insert(successor);
+    for (Node successor : successors_.lookup(last)) {
+      bool hasGrown = shown_[successor] |= loans;
+      if (hasGrown) changed.insert(successor);
+    }
   }
   for (LocalId id : body_.locals.ids())
     if (shown_.contains(contentsOf(id)) || shown_.contains(targetOf(id))) viewers_.push_back(id);

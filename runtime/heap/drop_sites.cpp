@@ -5,7 +5,6 @@
 #include "runtime/abi.h"
 #include "runtime/process/traps.h"
 
-#include <array>
 #include <atomic>
 
 namespace glen::runtime {
@@ -16,7 +15,7 @@ constexpr size_t EntryCount = size_t{1} << 21;
 constexpr uint64_t Mixer = 0x9E37'79B9'7F4A'7C15;
 
 /// Each is a fingerprint of a reference above a site, in one word so that threads need no lock.
-constinit std::array<std::atomic<uint64_t>, EntryCount> entries;
+constinit uint64_t entries[EntryCount];
 
 class DropKey {
 public:
@@ -24,9 +23,9 @@ public:
   explicit DropKey(const void* reference)
       : bits_(reinterpret_cast<uintptr_t>(reference) & ~uint64_t{1}) {}
 
-  std::atomic<uint64_t>& entry() const {
+  std::atomic_ref<uint64_t> entry() const {
     const uint64_t cell = (bits_ & abi::AddressMask) * Mixer >> 32;
-    return entries[(cell + (bits_ >> abi::GenerationShift)) % EntryCount];
+    return std::atomic_ref(entries[(cell + (bits_ >> abi::GenerationShift)) % EntryCount]);
   }
   /// Never zero, which an unused entry holds.
   uint64_t fingerprint() const { return ((bits_ ^ (bits_ >> 29)) * Mixer >> 32) | 1; }

@@ -6,7 +6,7 @@ from harness.layout import TESTS
 from harness.reports import error_names
 
 # The fail tests hold their recorded messages to the compiler's.
-RECORDED = re.compile(r"^//\| .*: error\[([\w.]+)\]", re.MULTILINE)
+RECORDED = re.compile(r"^//\| .*: (?:error|warning)\[([\w.]+)\]", re.MULTILINE)
 # For errors that a fail test cannot give, such as those of linking.
 ASSERTED = re.compile(r'assertIn\("error\[([\w.]+)\]')
 

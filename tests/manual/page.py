@@ -11,9 +11,10 @@ from manual.session import replay, steps_of
 # Blocks that cannot be tried here: commands that change the machine, and other programs' input.
 ONLY_SHOWN = ("sh", "text", "cpp", "json", "lua", "toml")
 UNNAMED_FILE = "example.glen"
+STATUSES = {"error": ERROR_STATUS, "warning": 0, "trap": TRAP_STATUS}
 
 _FILE_NAME = re.compile(r"// ([\w/]+\.\w+)(, continued)?\n")
-_REPORT = re.compile(r"(?:^|: )((?:error|trap)\[[\w.]+\]):", re.MULTILINE)
+_REPORT = re.compile(r"(?:^|: )((?:error|warning|trap)\[[\w.]+\]):", re.MULTILINE)
 _MAIN = re.compile(r"\bfunc main\(")
 
 
@@ -65,10 +66,12 @@ class Reader:
         path.unlink()
         if is_fragment or not block.mark:
             outcome.expect_status(0)
+            if _REPORT.search(outcome.stderr):
+                raise outcome.failure("gave a warning")
         elif set(_REPORT.findall(outcome.stderr)) != {block.mark}:
             raise outcome.failure(f"did not give {block.mark}, and that alone")
         else:
-            outcome.expect_status(TRAP_STATUS if block.mark.startswith("trap") else ERROR_STATUS)
+            outcome.expect_status(STATUSES[block.mark.partition("[")[0]])
 
     def _glen(self, *words: str) -> Outcome:
         return self._compiler.invoke(*words, folder=self._folder)

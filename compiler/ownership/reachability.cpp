@@ -22,7 +22,7 @@ Reach Reachability::search(ir::TypeId start, ir::TypeId object) {
       continue;
     const ir::Type& type = types_[id];
     if (seen.size() > MostTypes || type.kind == ir::TypeKind::Parameter ||
-        type.kind == ir::TypeKind::Pointer || types_.is(id, ir::NominalKind::Interface))
+        types_.is(id, ir::NominalKind::Interface))
       return Anything;
     if (id == object) (isBehindPointer ? reach.refers : reach.owns) = true;
     bool isPointer = type.kind >= ir::TypeKind::Borrow && type.kind <= ir::TypeKind::ReadOnlySpan;

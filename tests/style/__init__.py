@@ -1,1 +1,1 @@
-"""Holds the project's own Glen source to `glen fmt`."""
+"""Holds the project's Glen source to `glen fmt`, and the compiler's includes to its stages."""

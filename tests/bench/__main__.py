@@ -26,7 +26,8 @@ class Suite:
 
 
 SUITES = {
-    "run": Suite(run_suite.WORKLOADS, run_suite.measure),
+    "apps": Suite(run_suite.APPLICATIONS, run_suite.measure_applications),
+    "run": Suite(run_suite.KERNELS, run_suite.measure_kernels),
     "more": Suite(workloads_of("more"), partial(run_time.measure, "more")),
     "compile": Suite(compile_time.NAMES, compile_time.measure, compile_time.write),
     "scaling": Suite(scaling.SHAPES, scaling.measure, scaling.write),

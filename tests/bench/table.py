@@ -1,7 +1,6 @@
 """Prints results as they arrive."""
 import statistics
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 LABEL_WIDTH = 22
 CELL_WIDTH = 14
@@ -31,7 +30,6 @@ class Comparison:
 
     def __init__(self, peers: Sequence[str], extras: Sequence[str] = ()) -> None:
         self._peers = peers
-        self._columns: dict[str, list[float]] = defaultdict(list)
         self.rows: dict[str, Ratios] = {}
         print_row("", "Glen", *(f"{peer} / Glen" for peer in peers), *extras)
 
@@ -39,16 +37,27 @@ class Comparison:
             extras: Sequence[str] = ()) -> None:
         ratios = {peer: seconds[peer] / seconds["Glen"] for peer in self._peers if peer in seconds}
         self.rows[label] = ratios
-        for peer, value in ratios.items():
-            self._columns[peer].append(value)
         self._print(label, shown_time or milliseconds(seconds["Glen"]), ratios, *extras)
 
-    def means(self) -> Ratios:
-        return {peer: statistics.geometric_mean(column) for peer, column in self._columns.items()}
+    def averages(self, without: Collection[str] = ()) -> dict[str, Ratios]:
+        """A few large ratios can carry a mean, so the median always comes with it."""
+        return {"geometric mean": self._reduce(statistics.geometric_mean, without),
+                "median": self._reduce(statistics.median, without)}
 
-    def summarize(self) -> None:
-        self._print("geometric mean", "", self.means())
-        self._print("worst", "", {peer: min(column) for peer, column in self._columns.items()})
+    def summarize(self, without: Collection[str] = ()) -> None:
+        if without:
+            print(f"without {', '.join(without)}:")
+        for label, ratios in self.averages(without).items():
+            self._print(label, "", ratios)
+        if not without:
+            self._print("worst", "", self._reduce(min, without))
+
+    def _reduce(self, statistic: Callable[[list[float]], float],
+                without: Collection[str]) -> Ratios:
+        """The statistic of each peer that took part, over the rows that are not left out."""
+        rows = [ratios for label, ratios in self.rows.items() if label not in without]
+        columns = {peer: [row[peer] for row in rows if peer in row] for peer in self._peers}
+        return {peer: statistic(column) for peer, column in columns.items() if column}
 
     def _print(self, label: str, time: str, ratios: Ratios, *extras: str) -> None:
         print_row(label, time, *(ratio(ratios.get(peer)) for peer in self._peers), *extras)

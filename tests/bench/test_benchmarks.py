@@ -1,4 +1,7 @@
 """Every Glen program among the benchmarks prints the right output. Nothing is timed."""
+import contextlib
+import io
+
 from bench import editor_time
 from bench.compile_time import build_commands
 from bench.generated_application import TEMPLATES, application
@@ -7,6 +10,7 @@ from bench.library_time import LIBRARY, SMALL_REPEATS, SMALL_SIZE, sample, small
 from bench.purity import write_variants
 from bench.run_time import parser_loop_allocations
 from bench.sources import write_sources
+from bench.table import Comparison
 from bench.toolchains import build_glen
 from bench.workload import all_workloads, workloads_of
 from command.fixture import CommandTest
@@ -57,3 +61,15 @@ class BenchmarkTest(CommandTest):
             with self.subTest(level):
                 program = self.build(self.folder / "main.glen", level, "--check-leaks")
                 self.assertEqual(output_of([program]), expected)
+
+    def test_a_summary_gives_the_mean_and_median_of_each_peer_that_took_part(self) -> None:
+        with contextlib.redirect_stdout(io.StringIO()) as output:
+            table = Comparison(("C", "Rust"))
+            for label, seconds in {"slow": 0.5, "level": 1.0, "outlier": 16.0}.items():
+                table.add(label, {"Glen": 1.0, "C": seconds})
+            table.summarize()
+            table.summarize(without=["outlier"])
+        summary = [" ".join(line.split()) for line in output.getvalue().splitlines()[4:]]
+        self.assertEqual(summary, [
+            "geometric mean 2.00x -", "median 1.00x -", "worst 0.50x -",
+            "without outlier:", "geometric mean 0.71x -", "median 0.75x -"])

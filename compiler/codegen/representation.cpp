@@ -170,6 +170,8 @@ llvm::MDNode* AliasTags::of(const Leaf& leaf, Container container) {
   return tag = builder_.createTBAAStructTagNode(type, type, 0);
 }
 
+bool AliasTags::isTyped(const llvm::MDNode* tag) { return tag && nameOf(tag) != "data"; }
+
 bool AliasTags::isHeader(const llvm::MDNode* tag) { return nameOf(tag).starts_with("header "); }
 
 /// The kinds of memory form a tree, and two meet if one contains the other.

@@ -70,6 +70,7 @@ public:
   llvm::MDNode* ofAnyData();
   llvm::MDNode* of(const Leaf& leaf, Container container);
 
+  static bool isTyped(const llvm::MDNode* tag);
   static bool isHeader(const llvm::MDNode* tag);
   static bool canMeet(const llvm::MDNode* tag, const llvm::MDNode* other);
 

@@ -5,7 +5,9 @@
 #include "codegen/passes/loop_guard.h"
 #include "codegen/passes/loop_spine.h"
 #include "codegen/passes/passes.h"
+#include "codegen/representation.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
@@ -37,12 +39,12 @@ bool feedsAddress(const llvm::Value& value, unsigned steps) {
   });
 }
 
-/// Null if `block` ends in a real choice.
-const BasicBlock* sureSuccessorOf(const BasicBlock& block) {
+SmallVector<const BasicBlock*, 2> takenSuccessorsOf(const BasicBlock& block) {
   const auto* branch = llvm::dyn_cast<BranchInst>(block.getTerminator());
-  if (!branch || branch->isUnconditional()) return block.getSingleSuccessor();
-  const auto* known = llvm::dyn_cast<llvm::ConstantInt>(branch->getCondition());
-  return known ? branch->getSuccessor(known->isOne() ? 0 : 1) : nullptr;
+  if (branch && branch->isConditional())
+    if (const auto* known = llvm::dyn_cast<llvm::ConstantInt>(branch->getCondition()))
+      return {branch->getSuccessor(known->isOne() ? 0 : 1)};
+  return SmallVector<const BasicBlock*, 2>(llvm::successors(&block));
 }
 
 class LoopCloner {
@@ -265,18 +267,28 @@ private:
            isSureToRun(load);
   }
 
-  /// The checks that the guard has taken over are constant by now, and so are passed.
-  bool isSureToRun(const Instruction& wanted) const {
-    llvm::SmallPtrSet<const BasicBlock*, 8> passed;
-    for (const BasicBlock* block = loop_.getHeader();
-         block && loop_.contains(block) && passed.insert(block).second;
-         block = sureSuccessorOf(*block)) {
-      for (const Instruction& instruction : *block) {
-        if (&instruction == &wanted) return true;
-        if (!llvm::isGuaranteedToTransferExecutionToSuccessor(&instruction)) return false;
+  /// Whether every path from the header comes to `load` before it leaves the loop or goes round
+  /// one. The checks that the guard has taken over are constant by now, and so are passed.
+  bool isSureToRun(const llvm::LoadInst& load) const {
+    // A call that may not return tests nothing for a safe load, whose own tests are all in its
+    // function; see `ForgetReturnedArguments`. But it may assert that a raw pointer is valid.
+    bool isTyped = AliasTags::isTyped(load.getMetadata(llvm::LLVMContext::MD_tbaa));
+    llvm::SmallSetVector<const BasicBlock*, 8> before;
+    before.insert(loop_.getHeader());
+    for (size_t next = 0; next < before.size(); ++next) {
+      const BasicBlock* block = before[next];
+      bool hasLoad = block == load.getParent();
+      if (!isTyped && !llvm::isGuaranteedToTransferExecutionToSuccessor(
+                          block->begin(), hasLoad ? load.getIterator() : block->end()))
+        return false;
+      if (hasLoad) continue;
+      for (const BasicBlock* successor : takenSuccessorsOf(*block)) {
+        if (successor == loop_.getHeader() || analyses_.loops.getLoopFor(successor) != &loop_)
+          return false;
+        before.insert(successor);
       }
     }
-    return false;
+    return before.contains(load.getParent());
   }
 
   /// Removes the parts of the block's check that `guardAgainst` takes on, and says whether any

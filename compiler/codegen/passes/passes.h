@@ -30,6 +30,13 @@ struct DropScopesInCycles : llvm::PassInfoMixin<DropScopesInCycles> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
+/// Keeps a caller from using a pointer argument in place of the result. The callee may have tested
+/// it, as `get` tests an `Opt`, and a load through the result must stay behind that call.
+struct ForgetReturnedArguments : llvm::PassInfoMixin<ForgetReturnedArguments> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
 /// Splits off the rounds of a loop in which a `min` or `max` of its counter has any effect.
 /// It acts once on each function, before LLVM's loop passes have reshaped the clamps.
 struct SplitClamps : llvm::PassInfoMixin<SplitClamps> {

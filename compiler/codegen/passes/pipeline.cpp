@@ -141,9 +141,11 @@ private:
         builder_.buildFunctionSimplificationPipeline(level(), llvm::ThinOrFullLTOPhase::None));
     llvm::CGSCCPassManager passes;
     add(passes, "function-attrs<skip-non-recursive-function-attrs>,argpromotion");
+    passes.addPass(llvm::createCGSCCToFunctionPassAdaptor(ForgetReturnedArguments()));
     passes.addPass(
         llvm::createCGSCCToFunctionPassAdaptor(std::move(each), /*EagerlyInvalidate=*/true));
     add(passes, "function-attrs");
+    passes.addPass(llvm::createCGSCCToFunctionPassAdaptor(ForgetReturnedArguments()));
     return passes;
   }
 

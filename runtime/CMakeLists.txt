@@ -16,6 +16,7 @@ set(sources
   heap/extent_pool.cpp
   heap/heap.cpp
   heap/large_cells.cpp
+  heap/leaks.cpp
   heap/pages.cpp
   heap/poison.cpp
   heap/raw_memory.cpp

@@ -91,9 +91,6 @@ struct Program {
   const Site* sites;
   /// NUL-terminated names, one after another.
   const char* fileNames;
-  /// Likewise, in the order of their ids. Empty unless leaks are checked.
-  const char* typeNames;
-  uint32_t typeCount;
   uint32_t flags;
 };
 
@@ -134,6 +131,10 @@ void glen_free_poisoned(glen::abi::Header* cell);
 void glen_note_drop(const void* reference, uint32_t site);
 /// Stops the counting of a shared value, for good. Says whether it was still counted.
 uint32_t glen_make_constant(glen::abi::ArrayHeader* cell);
+
+/// Reports the cells that are still allocated, and gives `LeakStatus` if there are any, or else
+/// `status`. `typeNames` holds `typeCount` NUL-terminated names, in the order of their ids.
+int32_t glen_check_leaks(int32_t status, const char* typeNames, uint32_t typeCount);
 
 /// Zeroed memory for a `stackalloc` that is too large for the stack.
 void* glen_allocate_scratch(uint64_t bytes);

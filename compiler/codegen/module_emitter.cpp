@@ -25,6 +25,7 @@ constexpr RuntimeFunction RuntimeFunctions[] = {
     {"glen_free_poisoned", "vp"},
     {"glen_make_constant", "ip"},
     {"glen_note_drop", "vpi"},
+    {"glen_check_leaks", "iipi"},
     {"glen_allocate_scratch", "pl"},
     {"glen_free_scratch", "vp"},
     {"glen_on_new_stack", "vppi"},
@@ -287,7 +288,15 @@ void ModuleEmitter::defineEntry() {
     return llvm::appendToGlobalCtors(module, function, UINT16_MAX);
   }
   function->setLinkage(llvm::GlobalValue::ExternalLinkage);
-  emitter.builder.CreateRet(emitter.call(source.entry, {}, nullptr).front());
+  llvm::Value* result = emitter.call(source.entry, {}, nullptr).front();
+  if (options.checksLeaks) {
+    std::string names;
+    for (auto [type, drop] : source.constructed) names.append(types.name(type)).push_back('\0');
+    result = emitter.callRuntime(
+        Runtime::CheckLeaks,
+        {result, text(names), emitter.builder.getInt32(source.constructed.size())});
+  }
+  emitter.builder.CreateRet(result);
 }
 
 void ModuleEmitter::defineProgram() {
@@ -302,15 +311,9 @@ void ModuleEmitter::defineProgram() {
   }
   uint32_t flags = (options.countsChecks ? abi::CountChecksFlag : 0) |
                    (options.checksLeaks ? abi::CheckLeaksFlag : 0);
-  std::string typeNames;
-  uint32_t typeCount = options.checksLeaks ? source.constructed.size() : 0;
-  for (auto [type, drop] : source.constructed.getArrayRef().take_front(typeCount))
-    typeNames.append(types.name(type)).push_back('\0');
   llvm::Constant* program = llvm::ConstantStruct::getAnon(
       {addData(llvm::ConstantDataArray::get(context, table), alignof(abi::Site), "sites"),
-       text(names), text(typeNames),
-       llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), typeCount),
-       llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), flags)});
+       text(names), llvm::ConstantInt::get(llvm::Type::getInt32Ty(context), flags)});
   llvm::GlobalVariable* variable = module.getOrInsertGlobal("glen_program", program->getType());
   variable->setInitializer(program);
   variable->setConstant(true);

@@ -19,6 +19,7 @@ enum class Runtime : uint8_t {
   FreePoisoned,
   MakeConstant,
   NoteDrop,
+  CheckLeaks,
   AllocateScratch,
   FreeScratch,
   OnNewStack,

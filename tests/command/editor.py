@@ -168,7 +168,10 @@ class Document:
             "textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": [change]})
 
     def errors(self) -> Json:
-        """Waits for those of the present text."""
+        return [report for report in self.diagnostics() if report["severity"] == 1]
+
+    def diagnostics(self) -> Json:
+        """Waits for the errors and warnings of the present text."""
         report = self.editor.wait_until_shown(
             self.uri, lambda report: report.get("version") == self.version)
         return report["diagnostics"]

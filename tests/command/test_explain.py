@@ -20,7 +20,9 @@ def section_of(name: str) -> str:
 
 def label_of(name: str) -> str:
     """How a message gives this name."""
-    return f"trap[{name.removeprefix('trap.')}]" if name.startswith("trap.") else f"error[{name}]"
+    if name.startswith("trap."):
+        return f"trap[{name.removeprefix('trap.')}]"
+    return f"warning[{name}]" if name.startswith(("unused.", "stale.")) else f"error[{name}]"
 
 
 class ExplainTest(CommandTest):
@@ -44,13 +46,13 @@ class ExplainTest(CommandTest):
             with self.subTest(name):
                 *_, wrong, mended = blocks_of(section_of(name))
                 self.assertIn(label_of(name), wrong.mark + wrong.text)
-                self.assertNotRegex(mended.mark + mended.text, r"(error|trap)\[")
+                self.assertNotRegex(mended.mark + mended.text, r"(error|warning|trap)\[")
                 ending = (f"Wrong:\n\n{textwrap.indent(wrong.text, '    ')}\n"
                           f"Mended:\n\n{textwrap.indent(mended.text, '    ')}")
                 self.assertEqual(self.explain(label_of(name))[-len(ending):], ending)
 
     def test_the_class_can_be_left_out(self) -> None:
-        for name in NAMES:
+        for name in set(NAMES) - {"unused.import"}:  # `import` is `name.import`.
             with self.subTest(name):
                 self.assertEqual(self.explain(name.split(".")[1]).split(":")[0], name)
 

@@ -167,3 +167,7 @@ class ProgramTest(EditorTest):
         (self.folder / "gone.glen").symlink_to("nowhere")
         [error] = self.open("main.glen", HELLO).errors()
         self.assertRegex(error["message"], "cannot read `.*gone.glen`")
+
+    def test_a_warning_is_shown_as_one(self) -> None:
+        [warning] = self.open("main.glen", "func f() { spare = 1; }").diagnostics()
+        self.assertEqual((warning["code"], warning["severity"]), ("unused.local", 2))

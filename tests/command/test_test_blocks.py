@@ -73,3 +73,18 @@ class TestBlocksTest(CommandTest):
         outcome = self.glen("test", "broken.glen").expect_status(1)
         self.assertEqual(outcome.stdout, "")
         self.assertIn("error[name.unknown]", outcome.stderr)
+
+    def test_a_leak_fails_its_test_and_is_named(self) -> None:
+        self.write("leaks.glen", '''\
+            struct Node { next! Opt<Node>; }
+            const GREETING = "hello".repeat(2);
+            test "keeps a constant" { assert(GREETING.len() == 10); }
+            test "owns itself" {
+              node = Node(None());
+              seen = &node;
+              set seen.next = Some(node);
+            }
+            ''')
+        self.assertEqual(self.glen("test", "leaks.glen").expect_status(1).stdout.splitlines(), [
+            "test keeps a constant ... ok", "test owns itself ... FAILED",
+            "leak: 1 cell was never freed", "  1 of `Node`", "1 passed, 1 failed"])

@@ -18,6 +18,7 @@ StringRef shortName(const Topic& entry) { return entry.name.split('.').second; }
 std::string nameIn(StringRef query) {
   SmallVector<StringRef> groups;
   bool isPasted = llvm::Regex(R"((error|warning|trap)\[([^]]+)\])").match(query, &groups);
+  if (isPasted && groups[1] == "trap") return "trap." + groups[2].lower();
   return (isPasted ? groups[2] : query).trim("[]: ").lower();
 }
 
@@ -72,14 +73,14 @@ const Topic* findEntry(StringRef name) {
 
 void printExplanation(StringRef query, llvm::raw_ostream& out) {
   std::string name = nameIn(query);
-  if (const Topic* entry = findEntry(name)) {
-    printEntry(*entry, out);
-    return;
-  }
+  // `stale` is both a trap and a class of warnings.
+  const Topic* entry = findEntry(name);
+  if (entry) printEntry(*entry, out);
   auto listed = llvm::make_filter_range(catalog(), [&](const ErrorClass& errorClass) {
     return name.empty() || name == errorClass.name;
   });
-  if (listed.empty()) throw unknownName(name);
+  if (!entry && listed.empty()) throw unknownName(name);
+  if (entry && !listed.empty()) out << '\n';
   llvm::interleave(
       listed, out, [&](const ErrorClass& errorClass) { printList(errorClass, out); }, "\n");
 }

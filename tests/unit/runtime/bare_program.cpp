@@ -18,5 +18,5 @@ int32_t glen_main() {
     glen_print(argument, true);
     if (index == 1) glen_free(&argument.buffer->header);
   }
-  return 3;
+  return glen_check_leaks(3, "", 0);
 }

@@ -63,7 +63,8 @@ TEST(TrapDeathTest, EachNamesItsKindAndSite) {
   EXPECT_EXIT(glen_trap_full(8, TestSite), trapped(), "trap\\[bounds\\].*full.*8");
   EXPECT_EXIT(glen_trap_empty(TestSite), trapped(), "trap\\[bounds\\].*no element");
   EXPECT_EXIT(glen_trap_negative_size(-1, TestSite), trapped(), "trap\\[bounds\\].*-1");
-  EXPECT_EXIT(glen_trap_stale("the `Ship` that this refers to", nullptr, 0), trapped(), "^other.glen:1:1: trap\\[stale\\]");
+  EXPECT_EXIT(glen_trap_stale("the `Ship` that this refers to", nullptr, 0), trapped(),
+              "^other.glen:1:1: trap\\[stale\\]");
   EXPECT_EXIT(glen_trap_division(TestSite), trapped(), "trap\\[division\\]");
   EXPECT_EXIT(glen_trap_panic(Text(std::string(5000, 'x')), TestSite), trapped(),
               "trap\\[panic\\]: x{5000}\n$");

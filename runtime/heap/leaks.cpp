@@ -1,0 +1,28 @@
+// The report of `--check-leaks`.
+#include "runtime/heap/heap.h"
+#include "runtime/io/output.h"
+
+#include <cstdlib>
+#include <cstring>
+
+using namespace glen;
+using namespace glen::runtime;
+
+int32_t glen_check_leaks(int32_t status, const char* typeNames, uint32_t typeCount) {
+  const std::span objects(obtainOrTrap([&] {
+                            return static_cast<uint64_t*>(
+                                std::calloc(typeCount + size_t{1}, sizeof(uint64_t)));
+                          }),
+                          typeCount);
+  const uint64_t count = countLiveCells(objects);
+  if (count > 0) {
+    ErrorMessage message;
+    message << "leak: " << count << (count == 1 ? " cell was" : " cells were") << " never freed\n";
+    for (const uint64_t ofType : objects) {
+      if (ofType > 0) message << "  " << ofType << " of `" << typeNames << "`\n";
+      typeNames += std::strlen(typeNames) + 1;
+    }
+  }
+  std::free(objects.data());
+  return count > 0 ? abi::LeakStatus : status;
+}

@@ -11,6 +11,8 @@ function(glen_add_bare_program name)
 endfunction()
 
 glen_add_bare_program(glen_bare_program glen_runtime -Wl,--gc-sections,--strip-all)
+glen_add_bare_program(glen_smallest_program glen_runtime -Wl,--gc-sections,--strip-all)
+target_compile_definitions(glen_smallest_program PRIVATE GLEN_SKIPS_LEAK_CHECK)
 # This one fails to link if any part of the runtime needs another library.
 glen_add_bare_program(glen_whole_runtime "$<LINK_LIBRARY:WHOLE_ARCHIVE,glen_runtime>")
 
@@ -24,9 +26,10 @@ add_executable(glen_runtime_tests
   strings_test.cpp
   traps_test.cpp
 )
-add_dependencies(glen_runtime_tests glen_bare_program)
+add_dependencies(glen_runtime_tests glen_bare_program glen_smallest_program)
 target_compile_definitions(glen_runtime_tests PRIVATE
   GLEN_BARE_PROGRAM="$<TARGET_FILE:glen_bare_program>"
+  GLEN_SMALLEST_PROGRAM="$<TARGET_FILE:glen_smallest_program>"
 )
 target_compile_options(glen_runtime_tests PRIVATE ${plain} -O1)
 target_link_options(glen_runtime_tests PRIVATE ${plain})

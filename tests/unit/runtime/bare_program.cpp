@@ -18,5 +18,9 @@ int32_t glen_main() {
     glen_print(argument, true);
     if (index == 1) glen_free(&argument.buffer->header);
   }
+#ifdef GLEN_SKIPS_LEAK_CHECK
+  return 3;
+#else
   return glen_check_leaks(3, "", 0);
+#endif
 }

@@ -15,8 +15,8 @@ function(glen_stage stage)
   target_link_libraries(glen_${stage} PUBLIC glen_options ${ARGN})
   if(stage STREQUAL "support")
     target_precompile_headers(glen_support PRIVATE support/common.h support/id.h)
-  elseif(stage STREQUAL "codegen")
-    target_precompile_headers(glen_codegen PRIVATE codegen/llvm.h)
+  elseif(stage STREQUAL "backend")
+    target_precompile_headers(glen_backend PRIVATE backend/llvm.h)
   else()
     target_precompile_headers(glen_${stage} REUSE_FROM glen_support)
   endif()
@@ -33,25 +33,27 @@ glen_stage(ownership glen_ir)
 glen_stage(regions glen_ir)
 glen_stage(mono glen_ir)
 glen_stage(opt glen_mono)
-glen_stage(codegen glen_mono ${GLEN_LLD_ELF} ${GLEN_LLD_COMMON} ${GLEN_LLVM_LIBRARIES})
+glen_stage(lower glen_mono)
+glen_stage(backend glen_lower ${GLEN_LLVM_LIBRARIES})
+glen_stage(link glen_lower ${GLEN_LLD_ELF} ${GLEN_LLD_COMMON} ${GLEN_LLVM_LIBRARIES})
 
 # lld initializes every target that LLVM was built with, for the sake of LTO. Those other than x86
 # would only make the compiler large and slow to start, so their initializers do nothing.
 foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
   if(NOT target STREQUAL "X86")
     foreach(part Target TargetInfo TargetMC AsmPrinter AsmParser)
-      target_link_options(glen_codegen INTERFACE
+      target_link_options(glen_link INTERFACE
                           LINKER:--defsym=LLVMInitialize${target}${part}=glen_skip_target)
     endforeach()
   endif()
 endforeach()
 
-glen_stage(tools glen_sema glen_ownership glen_regions glen_opt glen_codegen LLVMSupportLSP)
+glen_stage(tools glen_sema glen_ownership glen_regions glen_opt glen_backend LLVMSupportLSP)
 glen_embed_error_pages(${CMAKE_CURRENT_BINARY_DIR}/generated/error_pages.inc)
 set_source_files_properties(tools/explain/catalog.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
 
-glen_stage(driver glen_tools Boost::program_options)
+glen_stage(driver glen_tools glen_link Boost::program_options)
 set_source_files_properties(driver/options.cpp PROPERTIES
   COMPILE_DEFINITIONS GLEN_VERSION="${PROJECT_VERSION}")
 

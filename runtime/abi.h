@@ -108,66 +108,12 @@ extern const glen::abi::Program glen_program;
 /// A library does not define it.
 int32_t glen_main();
 
-// Defined by the runtime. Every cell address here is without a generation.
+// Defined by the runtime.
 
 extern constinit thread_local glen::abi::ThreadState glen_thread;
 
-/// Gives a non-empty list of free cells of `listIndex * Granule` bytes, for an empty free list.
-glen::abi::FreeCell* glen_refill(uint32_t listIndex);
-/// Hands unused memory back to the system, and renews the free budget.
-void glen_collect();
-/// Gives a cell of at least `bytes`, header included, whose contents are unspecified.
-glen::abi::Header* glen_allocate(uint64_t bytes);
-/// Gives an empty array with its whole header set. `capacity` is not negative.
-/// Its generation is never the last, so it can hold the next one while its elements are dropped.
-glen::abi::ArrayHeader* glen_allocate_array(int32_t capacity, uint32_t elementSize);
-/// Frees any heap cell, which makes every reference to it stale.
-void glen_free(glen::abi::Header* cell);
-/// Takes the place of every free under `--poison`. It also overwrites the cell and puts off its
-/// reuse, and ends the program if a dead cell is freed again or written to.
-void glen_free_poisoned(glen::abi::Header* cell);
-
-/// Under `-g`, comes before each free. `reference` has the cell's generation.
-void glen_note_drop(const void* reference, uint32_t site);
-/// Stops the counting of a shared value, for good. Says whether it was still counted.
-uint32_t glen_make_constant(glen::abi::ArrayHeader* cell);
-
-/// Reports the cells that are still allocated, and gives `LeakStatus` if there are any, or else
-/// `status`. `typeNames` holds `typeCount` NUL-terminated names, in the order of their ids.
-int32_t glen_check_leaks(int32_t status, const char* typeNames, uint32_t typeCount);
-
-/// Zeroed memory for a `stackalloc` that is too large for the stack.
-void* glen_allocate_scratch(uint64_t bytes);
-void glen_free_scratch(void* memory);
-
-/// Runs `drop(object, site)` on another stack segment, so that a drop may go to any depth.
-void glen_on_new_stack(void (*drop)(void*, uint32_t), void* object, uint32_t site);
-
-/// Runs `rounds(context, first, end, site)` on all cores, over disjoint ranges covering `0..count`.
-void glen_parallel_for(int32_t count, void (*rounds)(void*, int32_t, int32_t, uint32_t),
-                       void* context, uint32_t site);
-
-/// Drops the strings in an array. Most programs have one, and so need not compile this loop.
-void glen_drop_strings(const glen::abi::Str* strings, int32_t count);
-
-/// Count a copy and a drop of a shared value while the thread has `pendingCopies`. The second says
-/// whether that was the last copy. Generated code itself updates a slot that has what it needs.
-void glen_retain_in_parallel(glen::abi::ArrayHeader* cell);
-uint32_t glen_release_in_parallel(glen::abi::ArrayHeader* cell);
-
-[[noreturn]] void glen_trap_bounds(int64_t index, int32_t length, uint32_t site);
-/// As `glen_trap_bounds`, for a `u64` index.
-[[noreturn]] void glen_trap_bounds_unsigned(uint64_t index, int32_t length, uint32_t site);
-[[noreturn]] void glen_trap_slice(int64_t start, int64_t count, int32_t length, uint32_t site);
-[[noreturn]] void glen_trap_full(int32_t capacity, uint32_t site);
-[[noreturn]] void glen_trap_empty(uint32_t site);
-[[noreturn]] void glen_trap_not_empty(int32_t length, uint32_t site);
-[[noreturn]] void glen_trap_negative_size(int32_t size, uint32_t site);
-[[noreturn]] void glen_trap_missing_key(uint32_t site);
-/// `what` names the thing that is gone. `reference` is the one that failed its check, or a view's
-/// guard, and is null without `-g`.
-[[noreturn]] void glen_trap_stale(const char* what, const void* reference, uint32_t site);
-[[noreturn]] void glen_trap_division(uint32_t site);
-[[noreturn]] void glen_trap_panic(glen::abi::Str message, uint32_t site);
+#define GLEN_FUNCTION(Name, Behaviour, Result, cName, parameters) Result cName parameters;
+#define GLEN_TRAP(Name, Behaviour, cName, parameters) [[noreturn]] void cName parameters;
+#include "runtime/abi.def"
 
 } // extern "C"

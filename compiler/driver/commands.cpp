@@ -34,9 +34,9 @@ template <Goal goal>
 int compile(Options& options) {
   options.goal = goal;
   takeProgramOperands(options);
-  options.codegen.checksLeaks |= goal == Goal::Test;
-  if (options.codegen.cpu.empty())
-    options.codegen.cpu = goal == Goal::Run || goal == Goal::Test ? "native" : "x86-64-v2";
+  options.code.checksLeaks |= goal == Goal::Test;
+  if (options.code.cpu.empty())
+    options.code.cpu = goal == Goal::Run || goal == Goal::Test ? "native" : "x86-64-v2";
   auto compilation = std::make_unique<Compilation>(options);
   int status = compilation->run();
   // The process is about to end, and to free a compilation piece by piece would only take time.

@@ -1,25 +1,34 @@
 #include "driver/compilation.h"
 
 #include "driver/memory.h"
-#include "opt/optimize.h"
-#include "ownership/ownership.h"
 #include "support/internal_error.h"
 
 namespace glen::driver {
+namespace {
+
+backend::Output outputFor(std::optional<Dump> dump) {
+  if (!dump) return backend::Output::Object;
+  if (dump == Dump::Llvm) return backend::Output::Ir;
+  return dump == Dump::LlvmOpt ? backend::Output::OptimizedIr : backend::Output::Assembly;
+}
+
+} // namespace
+
+using tools::Stage;
 
 Compilation::Compilation(Options options)
     : options_(std::move(options)), loader_(options_.program, sources_, diagnostics_),
       dumper_(options_.only, llvm::outs()), product_(options_) {
-  if (options_.explainsChecks && (!options_.codegen.optimizes || options_.goal == Goal::Check))
+  if (options_.explainsChecks && (!options_.code.optimizes || options_.goal == Goal::Check))
     throw Refusal(
         "`--explain-checks` is for `run` and `build` at -O2, as nothing else removes a check");
 }
 
 int Compilation::run() {
   WorkingOn::setSources(&sources_);
-  if (options_.goal != Goal::Check && !options_.emit) warmUp_.emplace(options_.codegen);
+  if (options_.goal != Goal::Check && !options_.emit) warmUp_.emplace(options_.code);
 
-  bool needsCode = analyze() && instantiate();
+  bool needsCode = parse() && analyze() && lower();
   // Warnings come before the output of a program that is run.
   printDiagnostics(diagnostics_, sources_, llvm::errs());
   if (needsCode) {
@@ -39,97 +48,77 @@ void Compilation::showTime(StringRef name, std::chrono::nanoseconds time) const 
   if (options_.showsTimes) llvm::errs() << format("{0,-14} {1,9:f1} ms\n", name, elapsed.count());
 }
 
-/// The stages that work on generic code. Each reports what it can, whatever the others have found.
-bool Compilation::analyze() {
+bool Compilation::parse() {
   sema::Input& input =
-      loader_.load(options_.emit == Stage::Ast ? syntax::Bodies::AtOnce : syntax::Bodies::OnDemand);
+      loader_.load(options_.emit == Dump::Ast ? syntax::Bodies::AtOnce : syntax::Bodies::OnDemand);
   input.checksWholeLibrary = options_.checksWholeLibrary;
   input.runsTests = options_.goal == Goal::Test;
   finishStage("parse");
-  if (emits(Stage::Ast)) dumper_.dumpSyntax(input);
-  if (options_.emit == Stage::Ast) return false;
+  if (emits(Dump::Ast)) dumper_.dumpSyntax(input);
+  if (options_.emit == Dump::Ast) return false;
 
   memory_ = prepareMemoryFor(sources_.totalBytes());
-  program_ = sema::check(input, diagnostics_);
-  finishStage("type-check");
-  ownership::check(*program_, diagnostics_);
-  finishStage("ownership");
-  if (options_.codegen.verifies && diagnostics_.empty()) verify(*program_);
-  if (emits(Stage::Typed)) dumper_.dumpGeneric(*program_, nullptr);
-
-  regions::RegionTable regions =
-      regions::check(*program_, diagnostics_, options_.emit == Stage::Regions);
-  finishStage("regions");
-  if (options_.deniesWarnings) diagnostics_.denyWarnings();
-  if (!diagnostics_.empty()) return false;
-  if (emits(Stage::Regions)) dumper_.dumpGeneric(*program_, &regions);
-
-  regions::erase(*program_, regions);
-  finishStage("erase");
-  if (emits(Stage::Erased)) dumper_.dumpGeneric(*program_, nullptr);
-  return !options_.emit || *options_.emit > Stage::Erased;
+  pipeline_.emplace(input, sources_, diagnostics_,
+                    tools::Pipeline::Options{
+                        .spellsOutRegions = options_.emit == Dump::Regions,
+                        .verifies = options_.code.verifies,
+                        .code = options_.code,
+                        .afterEachStage = [this](Stage stage) { finishStage(nameOf(stage)); }});
+  return true;
 }
 
-bool Compilation::instantiate() {
-  bool needsMain = options_.goal != Goal::Check && !options_.codegen.isLibrary && !options_.emit;
-  if (needsMain && !program_->entry)
+/// The stages that work on generic code.
+bool Compilation::analyze() {
+  pipeline_->runThrough(Stage::Ownership);
+  const ir::Program& program = *pipeline_->program;
+  if (emits(Dump::Typed)) dumper_.dumpGeneric(program, nullptr);
+  pipeline_->runThrough(Stage::Regions);
+  if (options_.deniesWarnings) diagnostics_.denyWarnings();
+  if (emits(Dump::Regions)) dumper_.dumpGeneric(program, &pipeline_->regions);
+  if (!pipeline_->runThrough(Stage::Erase)) return false;
+  if (emits(Dump::Erased)) dumper_.dumpGeneric(program, nullptr);
+  return !options_.emit || *options_.emit > Dump::Erased;
+}
+
+bool Compilation::lower() {
+  bool needsMain = options_.goal != Goal::Check && !options_.code.isLibrary && !options_.emit;
+  if (needsMain && !pipeline_->program->entry)
     throw Refusal(
         format("`{0}` has no `main`; write `exported func main() {{ }`", options_.program.path));
-  if (options_.codegen.isLibrary) program_->entry = {};
-  module_ = mono::instantiate(*program_, diagnostics_);
-  product_.checkExports(*module_, diagnostics_);
-  finishStage("instantiate");
+  pipeline_->runThrough(Stage::Instantiate);
+  const mono::Module& instances = *pipeline_->instances;
+  product_.checkExports(instances, diagnostics_);
   if (!diagnostics_.empty() || (options_.goal == Goal::Check && !options_.emit)) return false;
 
-  if (options_.explainsChecks) checks_.emplace(*module_);
-  if (options_.codegen.optimizes) opt::optimize(*module_);
-  finishStage("optimize");
-  if (options_.codegen.verifies) verify(*module_);
-  if (emits(Stage::Mono)) dumper_.dumpInstances(*module_);
-  return options_.emit != Stage::Mono;
+  if (options_.explainsChecks) checks_.emplace(instances);
+  pipeline_->runThrough(Stage::Optimize);
+  if (emits(Dump::Mono)) dumper_.dumpInstances(instances);
+  if (options_.emit == Dump::Mono) return false;
+  pipeline_->runThrough(Stage::Lower);
+  if (emits(Dump::Lowered)) dumper_.dumpLowered(*pipeline_->lowered);
+  return options_.emit != Dump::Lowered;
 }
 
 void Compilation::generate() {
-  std::vector<codegen::ObjectFile> objects =
-      options_.emit || checks_ ? compileAndShow() : compile();
-  if (objects.empty()) return;
-  warmUp_->finish();
-  hasFailed_ = !product_.deliver(objects, *module_, diagnostics_);
-  finishStage("link");
-}
-
-std::vector<codegen::ObjectFile> Compilation::compile() {
-  codegen::MachineCode code = codegen::compile(*module_, sources_, options_.codegen, *warmUp_);
+  backend::Request request{.output = outputFor(options_.emit)};
+  auto matches = [&](StringRef symbol) { return dumper_.matches(symbol); };
+  if (dumper_.hasFilter()) request.isShown = matches;
+  if (checks_ && request.output != backend::Output::Ir) request.checks = &*checks_;
+  backend::Result code = backend::compile(*pipeline_->lowered, sources_, options_.code, request,
+                                          warmUp_ ? &*warmUp_ : nullptr);
   finishStage("generate");
   showTime("  llvm-ir", code.irTime);
   showTime("  llvm-passes", code.passesTime);
   showTime("  machine-code", code.machineCodeTime);
-  return std::move(code.objects);
-}
 
-std::vector<codegen::ObjectFile> Compilation::compileAndShow() {
-  auto matches = [&](StringRef symbol) { return dumper_.matches(symbol); };
-  llvm::function_ref<bool(StringRef)> filter;
-  if (dumper_.hasFilter()) filter = matches;
-  backend_ = std::make_unique<codegen::Backend>(*module_, sources_, options_.codegen);
-  backend_->emitIr();
-  if (!emits(Stage::Llvm)) {
-    backend_->optimize();
-    if (checks_) {
-      backend_->addSurvivingChecks(*checks_);
-      checks_->print(sources_, llvm::outs());
-    }
-  }
-  std::vector<codegen::ObjectFile> objects;
-  if (emits(Stage::Asm))
-    llvm::outs() << backend_->emitAssembly(filter);
-  else if (options_.emit)
-    backend_->printIr(filter, llvm::outs());
-  else
-    objects.push_back(backend_->emitObject());
+  if (request.checks) checks_->print(sources_, llvm::outs());
+  if (options_.emit)
+    for (StringRef text : code.parts) llvm::outs() << text;
   llvm::outs().flush();
-  finishStage("generate");
-  return objects;
+  if (options_.emit) return;
+  warmUp_->finish();
+  hasFailed_ = !product_.deliver(code.parts, *pipeline_->instances, diagnostics_);
+  finishStage("link");
 }
 
 } // namespace glen::driver

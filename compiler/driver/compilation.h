@@ -1,8 +1,9 @@
 #pragma once
 
-#include "codegen/warm_up.h"
+#include "backend/units/warm_up.h"
 #include "driver/dump.h"
 #include "driver/product.h"
+#include "tools/pipeline.h"
 
 #include <chrono>
 
@@ -19,15 +20,13 @@ public:
 
 private:
   // Each of these says whether to go on.
+  bool parse();
   bool analyze();
-  bool instantiate();
+  bool lower();
   void generate();
-  std::vector<codegen::ObjectFile> compile();
-  /// Gives nothing if `--emit` has stopped it.
-  std::vector<codegen::ObjectFile> compileAndShow();
 
-  /// Whether `--emit` asked for this stage, and it can be shown.
-  bool emits(Stage stage) const { return options_.emit == stage && diagnostics_.empty(); }
+  /// Whether `--emit` asked for this dump, and it can be shown.
+  bool emits(Dump dump) const { return options_.emit == dump && diagnostics_.empty(); }
   /// Reports the time since the last stage, under `--time`.
   void finishStage(StringRef name);
   void showTime(StringRef name, std::chrono::nanoseconds time) const;
@@ -39,12 +38,10 @@ private:
   Dumper dumper_;
   Product product_;
   std::future<void> memory_;
-  std::optional<codegen::WarmUp> warmUp_;
+  std::optional<backend::WarmUp> warmUp_;
   bool hasFailed_ = false;
-  std::unique_ptr<ir::Program> program_;
-  std::unique_ptr<mono::Module> module_;
-  std::optional<codegen::CheckReport> checks_;
-  std::unique_ptr<codegen::Backend> backend_;
+  std::optional<tools::Pipeline> pipeline_;
+  std::optional<backend::CheckReport> checks_;
   std::chrono::steady_clock::time_point stageStart_ = std::chrono::steady_clock::now();
 };
 

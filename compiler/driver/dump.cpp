@@ -2,21 +2,9 @@
 
 #include "driver/options.h"
 #include "ir/print.h"
-#include "ir/verify.h"
 #include "syntax/parse.h"
 
 namespace glen::driver {
-namespace {
-
-void verifyOne(ir::Types& types, const ir::Function& function,
-               llvm::function_ref<ir::Signature(const ir::Callee&)> signatureOf) {
-  if (!function.body) return;
-  if (std::optional<std::string> fault = ir::verify(types, function, signatureOf))
-    llvm::report_fatal_error(
-        StringRef(format("the IR of `{0}` is invalid: {1}", function.name, *fault)));
-}
-
-} // namespace
 
 Dumper::Dumper(std::string only, llvm::raw_ostream& out) : only_(std::move(only)), out_(out) {
   if (only_.empty()) return;
@@ -76,22 +64,10 @@ void Dumper::dumpInstances(const mono::Module& module) {
   }
 }
 
-void verify(ir::Program& program) {
-  for (const ir::Function& function : program.functions) {
-    verifyOne(program.types, function, [&](const ir::Callee& callee) {
-      ArrayRef<ir::TypeId> parameters;
-      if (callee.function) parameters = program.functions[callee.function].generics->parameters;
-      return program.types.substitute(program.signatureOf(callee, function),
-                                      {parameters, callee.typeArguments});
-    });
-  }
-}
-
-void verify(mono::Module& module) {
-  for (const mono::Instance& instance : module.functions)
-    verifyOne(module.types, instance, [&](const ir::Callee& callee) {
-      return module.functions[callee.function].signature;
-    });
+void Dumper::dumpLowered(const lower::Module& module) {
+  for (const lower::Function& function : module.functions)
+    if (function.hasBody() && isWanted(function.symbol, !function.isUsers))
+      lower::print(module, function, out_);
 }
 
 } // namespace glen::driver

@@ -1,7 +1,7 @@
-// What `--emit` prints for the stages before LLVM, and what `--verify` checks after them.
+// What `--emit` prints for the stages before LLVM.
 #pragma once
 
-#include "mono/module.h"
+#include "lower/lower.h"
 #include "regions/regions.h"
 #include "sema/check.h"
 
@@ -22,6 +22,7 @@ public:
   /// With `regions`, types are shown with the regions that were inferred.
   void dumpGeneric(const ir::Program& program, const regions::RegionTable* regions);
   void dumpInstances(const mono::Module& module);
+  void dumpLowered(const lower::Module& module);
 
 private:
   bool isWanted(StringRef symbol, bool isLibrary) const {
@@ -32,9 +33,5 @@ private:
   std::optional<llvm::GlobPattern> pattern_;
   llvm::raw_ostream& out_;
 };
-
-/// Each of these ends the process with an internal error if a body is malformed.
-void verify(ir::Program& program);
-void verify(mono::Module& module);
 
 } // namespace glen::driver

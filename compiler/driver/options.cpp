@@ -14,8 +14,8 @@ using Strings = std::vector<std::string>;
 
 constexpr unsigned HelpWidth = 100;
 constexpr unsigned AllOptions = ~0U;
-constexpr StringRef StageNames[] = {"ast",  "typed", "regions",  "erased",
-                                    "mono", "llvm",  "llvm-opt", "asm"};
+constexpr StringRef StageNames[] = {"ast",     "typed", "regions",  "erased", "mono",
+                                    "lowered", "llvm",  "llvm-opt", "asm"};
 
 std::string suggestion(StringRef given, ArrayRef<StringRef> known, StringRef prefix = "") {
   Symbol nearest = nearestSpelling(intern(given), llvm::map_to_vector(known, intern));
@@ -37,36 +37,36 @@ const Command& findCommand(StringRef name) {
 
 void addOutputOptions(po::options_description_easy_init add, Options& options) {
   add("output,o", po::value(&options.output)->value_name("FILE"), "where to write");
-  add("lib", po::bool_switch(&options.codegen.isLibrary),
+  add("lib", po::bool_switch(&options.code.isLibrary),
       "write a .a or .so library, and its C header");
 }
 
 void addCodeOptions(po::options_description_easy_init add, Options& options) {
   add(",O", po::value<std::string>()->value_name("0|2"),
       "-O0 builds quickly; -O2, the default, optimizes");
-  add(",g", po::bool_switch(&options.codegen.hasDebugInfo),
+  add(",g", po::bool_switch(&options.code.hasDebugInfo),
       "add debug information, and a call stack to traps");
-  add("cpu", po::value(&options.codegen.cpu)->value_name("NAME"),
+  add("cpu", po::value(&options.code.cpu)->value_name("NAME"),
       "`native`, or an LLVM name; `build` assumes x86-64-v2");
   add(",l", po::value(&options.libraries)->value_name("NAME"), "link with a library");
   add(",L", po::value(&options.libraryFolders)->value_name("FOLDER"),
       "look for libraries here too");
   add("explain-checks", po::bool_switch(&options.explainsChecks),
       "list what became of each bounds and generation check");
-  add("count-checks", po::bool_switch(&options.codegen.countsChecks),
+  add("count-checks", po::bool_switch(&options.code.countsChecks),
       "the program reports the checks that it ran");
-  add("check-leaks", po::bool_switch(&options.codegen.checksLeaks),
+  add("check-leaks", po::bool_switch(&options.code.checksLeaks),
       "the program fails if it ends with memory unfreed");
-  add("poison", po::bool_switch(&options.codegen.poisons),
+  add("poison", po::bool_switch(&options.code.poisons),
       "the program overwrites the memory that it frees");
 }
 
 void addAnalysisOptions(po::options_description_easy_init add, Options& options) {
   add("deny-warnings", po::bool_switch(&options.deniesWarnings), "make warnings errors");
   add("emit", po::value<std::string>()->value_name("STAGE"),
-      "print ast, typed, regions, erased, mono, llvm, llvm-opt or asm");
+      "print ast, typed, regions, erased, mono, lowered, llvm, llvm-opt or asm");
   add("only", po::value(&options.only)->value_name("GLOB"), "print only the functions that match");
-  add("verify", po::bool_switch(&options.codegen.verifies),
+  add("verify", po::bool_switch(&options.code.verifies),
       "check the compiler's own output after each stage");
   add("check-library", po::bool_switch(&options.checksWholeLibrary),
       "check library code that is not reached, too");
@@ -147,12 +147,11 @@ void checkOptionsApply(const po::variables_map& values, const Command& command) 
 
 void takeValues(const po::variables_map& values, Options& options) {
   if (values.contains("-O"))
-    options.codegen.optimizes =
+    options.code.optimizes =
         choose(values["-O"].as<std::string>(), {"0", "2"}, "optimization level") == 1;
   if (values.contains("emit"))
-    options.emit =
-        static_cast<Stage>(choose(values["emit"].as<std::string>(), StageNames, "stage"));
-  options.codegen.keepsNames = options.emit.has_value();
+    options.emit = static_cast<Dump>(choose(values["emit"].as<std::string>(), StageNames, "stage"));
+  options.code.keepsNames = options.emit.has_value();
   for (const std::string& module :
        values.contains("module") ? values["module"].as<Strings>() : Strings()) {
     auto [name, folder] = StringRef(module).split('=');
@@ -160,8 +159,8 @@ void takeValues(const po::variables_map& values, Options& options) {
       throw Refusal(format("write `--module NAME=FOLDER`, not `{0}`", module));
     options.program.modules.emplace_back(name, folder);
   }
-  if (values.contains("cpu") && !codegen::isKnownCpu(options.codegen.cpu))
-    throw Refusal(format("there is no x86-64 CPU named `{0}`", options.codegen.cpu));
+  if (values.contains("cpu") && !backend::isKnownCpu(options.code.cpu))
+    throw Refusal(format("there is no x86-64 CPU named `{0}`", options.code.cpu));
 }
 
 } // namespace

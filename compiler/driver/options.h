@@ -1,7 +1,7 @@
 // The command line.
 #pragma once
 
-#include "codegen/codegen.h"
+#include "backend/backend.h"
 #include "sema/loader.h"
 
 namespace glen::driver {
@@ -12,7 +12,7 @@ struct Command;
 enum class Goal : uint8_t { Check, Build, Run, Test };
 
 /// The points at which `--emit` can stop, in order.
-enum class Stage : uint8_t { Ast, Typed, Regions, Erased, Mono, Llvm, LlvmOpt, Asm };
+enum class Dump : uint8_t { Ast, Typed, Regions, Erased, Mono, Lowered, Llvm, LlvmOpt, Asm };
 
 struct Options {
   const Command* command = nullptr;
@@ -29,7 +29,7 @@ struct Options {
   std::vector<std::string> libraryFolders;
   std::string output;
   std::optional<std::string> testFilter;
-  std::optional<Stage> emit;
+  std::optional<Dump> emit;
   std::string only;
   bool explainsChecks = false;
   bool deniesWarnings = false;
@@ -37,7 +37,7 @@ struct Options {
   bool checksWholeLibrary = false;
   /// `fmt --check`.
   bool onlyChecksFormat = false;
-  codegen::Options codegen;
+  backend::Options code;
 };
 
 /// Gives nothing if the arguments only asked for help or the version, which it has then printed.

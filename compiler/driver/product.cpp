@@ -1,6 +1,6 @@
 #include "driver/product.h"
 
-#include "codegen/link.h"
+#include "link/c_header.h"
 #include "support/memory_file.h"
 #include "support/write_file.h"
 #include "tools/test/runner.h"
@@ -45,7 +45,7 @@ private:
 
 /// The C compiler gets a list of arguments, so no shell ever reads a user's path.
 void compileC(const std::string& source, const std::string& object,
-              const codegen::Options& options) {
+              const backend::Options& options) {
   llvm::ErrorOr<std::string> compiler = llvm::sys::findProgramByName("cc");
   if (!compiler) throw Refusal(format("`{0}` needs a C compiler, and there is no `cc`", source));
   std::string input = StringRef(source).starts_with("/") ? source : "./" + source;
@@ -61,7 +61,7 @@ std::string defaultOutput(const Options& options) {
   std::string name = fs::is_directory(options.program.path)
                          ? source.filename().string()
                          : path::stem(options.program.path).str();
-  if (options.codegen.isLibrary) return "lib" + name + ".a";
+  if (options.code.isLibrary) return "lib" + name + ".a";
   return fs::is_directory(name) ? name + ".out" : name;
 }
 
@@ -78,7 +78,7 @@ Product::Product(const Options& options) : options_(options) {
   if (options.goal != Goal::Build || options.emit || !fs::exists(options.program.path)) return;
   output_ = options.output.empty() ? defaultOutput(options) : options.output;
   checkOutput(output_);
-  if (options.codegen.isLibrary && !llvm::is_contained({".a", ".so"}, path::extension(output_)))
+  if (options.code.isLibrary && !llvm::is_contained({".a", ".so"}, path::extension(output_)))
     throw Refusal(format("a library's name ends in .a or .so, and `{0}` does not", output_));
 }
 
@@ -103,7 +103,7 @@ void Product::checkOutput(const std::string& file) const {
 /// too.
 void Product::checkExports(const mono::Module& module, Diagnostics& diagnostics) const {
   if (llvm::none_of(module.functions, std::mem_fn(&mono::Instance::isExported))) return;
-  llvm::StringSet<> needed = codegen::findNeededCNames(inLibraryFolder(RuntimeArchive));
+  llvm::StringSet<> needed = link::findNeededCNames(inLibraryFolder(RuntimeArchive));
   for (const mono::Instance& function : module.functions)
     if (function.kind == ir::FunctionKind::Extern && module.program.isLibrary(function))
       needed.insert(spelling(function.linkName));
@@ -116,9 +116,9 @@ void Product::checkExports(const mono::Module& module, Diagnostics& diagnostics)
   }
 }
 
-bool Product::deliver(ArrayRef<codegen::ObjectFile> objects, mono::Module& module,
+bool Product::deliver(ArrayRef<link::ObjectFile> objects, mono::Module& module,
                       Diagnostics& diagnostics) const {
-  std::optional<std::string> linked = link(objects, module, diagnostics);
+  std::optional<std::string> linked = linkAll(objects, module, diagnostics);
   if (!linked) return false;
   if (options_.goal == Goal::Build) {
     write(*linked, module);
@@ -130,17 +130,17 @@ bool Product::deliver(ArrayRef<codegen::ObjectFile> objects, mono::Module& modul
                          llvm::outs());
 }
 
-std::optional<std::string> Product::link(ArrayRef<codegen::ObjectFile> objects,
-                                         const mono::Module& module,
-                                         Diagnostics& diagnostics) const {
-  codegen::LinkJob job{.objects = objects,
-                       .runtimeArchive = inLibraryFolder(RuntimeArchive),
-                       .libraries = options_.libraries};
-  if (options_.codegen.hasDebugInfo && !options_.codegen.isLibrary)
+std::optional<std::string> Product::linkAll(ArrayRef<link::ObjectFile> objects,
+                                            const mono::Module& module,
+                                            Diagnostics& diagnostics) const {
+  link::LinkJob job{.objects = objects,
+                    .runtimeArchive = inLibraryFolder(RuntimeArchive),
+                    .libraries = options_.libraries};
+  if (options_.code.hasDebugInfo && !options_.code.isLibrary)
     for (StringRef name : DebugArchives) job.debugArchives.push_back(inLibraryFolder(name));
-  if (options_.codegen.isLibrary)
-    job.product = path::extension(output_) == ".a" ? codegen::Product::StaticLibrary
-                                                   : codegen::Product::SharedLibrary;
+  if (options_.code.isLibrary)
+    job.product = path::extension(output_) == ".a" ? link::Product::StaticLibrary
+                                                   : link::Product::SharedLibrary;
   for (const std::string& folder : options_.libraryFolders)
     job.libraryFolders.push_back(std::filesystem::absolute(folder).string());
   std::deque<ScratchFile> compiled;
@@ -148,10 +148,10 @@ std::optional<std::string> Product::link(ArrayRef<codegen::ObjectFile> objects,
     bool isC = path::extension(input) == ".c";
     job.inputs.push_back(isC ? compiled.emplace_back().name()
                              : std::filesystem::absolute(input).string());
-    if (isC) compileC(input, job.inputs.back(), options_.codegen);
+    if (isC) compileC(input, job.inputs.back(), options_.code);
   }
-  std::variant<std::string, codegen::LinkFailure> outcome = codegen::link(job);
-  const auto* failure = std::get_if<codegen::LinkFailure>(&outcome);
+  std::variant<std::string, link::LinkFailure> outcome = link::link(job);
+  const auto* failure = std::get_if<link::LinkFailure>(&outcome);
   if (!failure) return std::get<std::string>(std::move(outcome));
   for (const mono::Instance& function : module.functions) {
     if (function.kind != ir::FunctionKind::Extern ||
@@ -169,18 +169,18 @@ std::optional<std::string> Product::link(ArrayRef<codegen::ObjectFile> objects,
 }
 
 void Product::write(StringRef linked, mono::Module& module) const {
-  bool isArchive = options_.codegen.isLibrary && path::extension(output_) == ".a";
+  bool isArchive = options_.code.isLibrary && path::extension(output_) == ".a";
   fs::perms data = afterUmask(fs::all_read | fs::all_write);
   std::string header;
-  if (options_.codegen.isLibrary) {
-    header = codegen::writeHeader(module);
+  if (options_.code.isLibrary) {
+    header = link::writeHeader(module);
     auto old = llvm::MemoryBuffer::getFile(headerOf(output_));
     if (old && !(*old)->getBuffer().starts_with(StringRef(header).split('\n').first))
       throw Refusal(
           format("`{0}` was not written by glen, and will not be overwritten", headerOf(output_)));
   }
   replaceFile(output_, linked, isArchive ? data : afterUmask(fs::all_all));
-  if (options_.codegen.isLibrary) replaceFile(headerOf(output_), header, data);
+  if (options_.code.isLibrary) replaceFile(headerOf(output_), header, data);
 }
 
 /// The program gets this process's input and signals.

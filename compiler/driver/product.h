@@ -2,6 +2,7 @@
 #pragma once
 
 #include "driver/options.h"
+#include "link/link.h"
 
 namespace glen::driver {
 
@@ -16,14 +17,14 @@ public:
   /// Links and puts the output in place, all at once. For `run` this process becomes the program.
   /// An undefined `extern` is reported to `diagnostics`, and nothing is written. Says whether all
   /// went well, which for `test` is that every test passed.
-  bool deliver(ArrayRef<codegen::ObjectFile> objects, mono::Module& module,
+  bool deliver(ArrayRef<link::ObjectFile> objects, mono::Module& module,
                Diagnostics& diagnostics) const;
 
 private:
   std::string inLibraryFolder(StringRef name) const;
   void checkOutput(const std::string& file) const;
-  std::optional<std::string> link(ArrayRef<codegen::ObjectFile> objects, const mono::Module& module,
-                                  Diagnostics& diagnostics) const;
+  std::optional<std::string> linkAll(ArrayRef<link::ObjectFile> objects, const mono::Module& module,
+                                     Diagnostics& diagnostics) const;
   void write(StringRef linked, mono::Module& module) const;
   [[noreturn]] void become(const std::string& program) const;
 

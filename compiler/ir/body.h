@@ -50,6 +50,12 @@ struct Projection {
   Kind kind;
   uint32_t index = 0;
   uint32_t variant = 0;
+
+  /// The local that holds an `Element`'s position.
+  LocalId position() const {
+    assert(kind == Kind::Element);
+    return LocalId(index);
+  }
 };
 
 /// A local or a part of one, or what lies one step behind it. A longer path takes several reads.
@@ -61,8 +67,9 @@ struct Place {
 };
 
 enum class Op : uint8_t {
-#define GLEN_OP(Name, text, consumes) Name,
+#define GLEN_OP(Name, text, consumes, DetailKind) Name,
 #include "ir/ops.def"
+#include "llvm/ADT/STLForwardCompat.h"
 };
 
 StringRef opName(Op op);
@@ -105,21 +112,94 @@ enum class IsolateProof : uint8_t {
   Returned,
 };
 
+enum class Permission : uint8_t { ReadOnly, Immutable, Writable };
+
+/// What a `Construct` makes.
+struct Construction {
+  uint32_t variant = 0;
+  /// For a declared type, until instantiation: its constructor, with the witnesses of its bounds.
+  const Callee* constructor = nullptr;
+};
+
+/// What an instruction holds besides its operands, its place and its targets. `ops.def` says which
+/// kind each op has, and to ask for another is an internal error.
+class Detail {
+public:
+  enum class Kind : uint8_t {
+    None,
+    Constant,
+    Global,
+    Type,
+    Operation,
+    Construction,
+    Callee,
+    IsolateProof,
+    Permission,
+  };
+
+  // NOLINTBEGIN(google-explicit-constructor): a detail is any one of these.
+  Detail() = default;
+  Detail(const Constant* value) : kind_(Kind::Constant), pointer_(value) {}
+  Detail(GlobalId id) : kind_(Kind::Global), number_(id.index) {}
+  Detail(TypeId id) : kind_(Kind::Type), number_(id.index) {}
+  Detail(Operation value) : kind_(Kind::Operation), number_(llvm::to_underlying(value)) {}
+  Detail(Construction made)
+      : kind_(Kind::Construction), number_(made.variant), pointer_(made.constructor) {}
+  Detail(const Callee* value) : kind_(Kind::Callee), pointer_(value) {}
+  Detail(IsolateProof value) : kind_(Kind::IsolateProof), number_(llvm::to_underlying(value)) {}
+  Detail(Permission value) : kind_(Kind::Permission), number_(llvm::to_underlying(value)) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  Kind kind() const { return kind_; }
+  const Constant& constant() const { return *pointerOf<Constant>(Kind::Constant); }
+  GlobalId global() const { return numberOf<GlobalId>(Kind::Global); }
+  TypeId type() const { return numberOf<TypeId>(Kind::Type); }
+  Operation operation() const { return numberOf<Operation>(Kind::Operation); }
+  Construction construction() const { return {number_, pointerOf<Callee>(Kind::Construction)}; }
+  const Callee& callee() const { return *pointerOf<Callee>(Kind::Callee); }
+  IsolateProof isolateProof() const { return numberOf<IsolateProof>(Kind::IsolateProof); }
+  Permission permission() const { return numberOf<Permission>(Kind::Permission); }
+
+  /// What a `Call` calls or a `Construct` names as its constructor, and otherwise null.
+  const Callee* calleeOrNull() const {
+    return kind_ == Kind::Constant ? nullptr : static_cast<const Callee*>(pointer_);
+  }
+
+private:
+  template <typename T>
+  T numberOf([[maybe_unused]] Kind wanted) const {
+    assert(kind_ == wanted);
+    return static_cast<T>(number_);
+  }
+
+  template <typename T>
+  const T* pointerOf([[maybe_unused]] Kind wanted) const {
+    assert(kind_ == wanted);
+    return static_cast<const T*>(pointer_);
+  }
+
+  Kind kind_ = Kind::None;
+  uint32_t number_ = 0;
+  const void* pointer_ = nullptr;
+};
+
+/// The kind of detail that instructions of this op have.
+Detail::Kind detailOf(Op op);
+
 struct Instruction {
+  /// The only operand, or the first.
+  LocalId operand() const { return operands.front(); }
+  bool isTerminator() const { return op >= Op::Jump; }
+
   Op op = Op::Unreachable;
-  Operation operation = Operation::Add;
   Location location;
   LocalId result;
-  uint32_t index = 0;
   /// The innermost pure block that it runs in, if any.
   PureBlockId pureBlock;
   std::array<BlockId, 2> targets;
   ArrayRef<LocalId> operands;
   Place place;
-  union {
-    const Callee* callee = nullptr;
-    const Constant* constant;
-  };
+  Detail detail;
 };
 static_assert(sizeof(Instruction) == 80);
 
@@ -180,7 +260,7 @@ void forEachUse(const Instruction& instruction, Visit visit) {
   for (LocalId operand : instruction.operands) visit(operand);
   if (instruction.place.base) visit(instruction.place.base);
   for (const Projection& projection : instruction.place.projections)
-    if (projection.kind == Projection::Kind::Element) visit(LocalId(projection.index));
+    if (projection.kind == Projection::Kind::Element) visit(projection.position());
 }
 
 } // namespace glen::ir

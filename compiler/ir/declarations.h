@@ -40,8 +40,6 @@ struct TypeParameter {
   Promises promises;
 };
 
-enum class Permission : uint8_t { ReadOnly, Immutable, Writable };
-
 struct RegionParameter {
   Symbol name;
   Location location;

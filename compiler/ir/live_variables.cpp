@@ -24,7 +24,7 @@ void LiveVariables::stepBack(const Instruction& instruction, LocalSet& live) con
     if (isTracked_[id]) live.set(id.index);
   };
   if (overwrites)
-    use(instruction.operands.front());
+    use(instruction.operand());
   else
     forEachUse(instruction, use);
 }

@@ -64,7 +64,7 @@ private:
       if (projection.kind == Projection::Kind::Deref)
         text += ".*";
       else if (projection.kind == Projection::Kind::Element)
-        text += "[" + name(LocalId(projection.index)) + "]";
+        text += "[" + name(projection.position()) + "]";
       else if (projection.variant == 0)
         text += format(".{0}", projection.index);
       else
@@ -96,24 +96,28 @@ private:
 
   /// What an instruction holds besides its place, operands and targets.
   std::string detail(const Instruction& instruction) {
-    switch (instruction.op) {
-      case Op::Constant: return describe(*instruction.constant);
-      case Op::Global: return spelling(program_.globals[GlobalId(instruction.index)].name).str();
-      case Op::SizeValue:
-      case Op::IsInstance: return types_.name(TypeId(instruction.index));
-      case Op::Call: return describe(*instruction.callee);
-      case Op::Construct: {
+    const Detail& detail = instruction.detail;
+    switch (detail.kind()) {
+      case Detail::Kind::Constant: return describe(detail.constant());
+      case Detail::Kind::Global: return spelling(program_.globals[detail.global()].name).str();
+      case Detail::Kind::Type: return types_.name(detail.type());
+      case Detail::Kind::Callee: return describe(detail.callee());
+      case Detail::Kind::Construction: {
         const Nominal* nominal = types_.nominalOf(body_.locals[instruction.result].type);
-        return nominal ? spelling(nominal->variants[instruction.index].name).str() : "";
+        return nominal ? spelling(nominal->variants[detail.construction().variant].name).str() : "";
       }
-      default: return "";
+      case Detail::Kind::None:
+      case Detail::Kind::Operation:
+      case Detail::Kind::IsolateProof:
+      case Detail::Kind::Permission: break;
     }
+    return "";
   }
 
   void print(const Instruction& instruction) {
     out_ << "  ";
     if (instruction.result) out_ << definition(instruction.result) << " = ";
-    out_ << (instruction.op == Op::Compute ? operationName(instruction.operation)
+    out_ << (instruction.op == Op::Compute ? operationName(instruction.detail.operation())
                                            : opName(instruction.op));
     SmallVector<std::string> parts;
     if (std::string text = detail(instruction); !text.empty()) parts.push_back(text);

@@ -68,6 +68,15 @@ public:
   /// An owner of an object or a reference to one, through which a place goes to the heap.
   bool pointsToObject(TypeId id) const { return isObject(unborrowed(id)); }
 
+  /// `str`, `#[]T` or an `imm` interface: immutable data on the heap, whose copies are counted.
+  bool isShared(TypeId id) const {
+    return id == StrType || is(id, TypeKind::SharedArray) || is(id, NominalKind::SharedInterface);
+  }
+  /// Whether a value only leads to its parts, which lie on the heap, and is never absent.
+  bool isHandle(TypeId id) const {
+    return pointsToObject(id) || is(id, TypeKind::Weak) || (isShared(id) && id != StrType);
+  }
+
   /// The fields' types must have been resolved, and no inline type may contain itself.
   Traits traits(TypeId id);
   bool isCopyable(TypeId id) { return traits(id).isCopyable; }

@@ -18,24 +18,24 @@ public:
       require(id.index == 0 || isEntered_[id], "no earlier block enters this one");
       require(!block.instructions.empty(), "the block is empty");
       for (const Instruction& instruction : block.instructions) {
-        require((instruction.op >= Op::Jump) == (&instruction == &block.terminator()),
+        require(instruction.isTerminator() == (&instruction == &block.terminator()),
                 "a terminator must end its block");
         verifyLocals(instruction);
-        if (!fault_) verifyTypes(instruction);
+        require(instruction.detail.kind() == detailOf(instruction.op),
+                "the detail is of another kind");
+        if (!fault_) fault_ = verifyTypes(types_, function_, instruction, signatureOf_);
         if (fault_) return format("b{0}: {1}: {2}", id.index, opName(instruction.op), fault_);
       }
       if (fault_) return format("b{0}: {1}", id.index, fault_);
       for (BlockId successor : block.successors()) isEntered_[successor] = true;
     }
-    return std::nullopt;
+    return verifyOwnership(types_, function_);
   }
 
 private:
   void require(bool condition, const char* fault) {
     if (!condition && !fault_) fault_ = fault;
   }
-
-  TypeId typeOf(LocalId id) const { return body_.locals[id].type; }
 
   void verifyLocals(const Instruction& instruction) {
     if (instruction.op == Op::Init) isDefined_[instruction.place.base] = true;
@@ -44,34 +44,6 @@ private:
     if (!instruction.result) return;
     require(!isDefined_[instruction.result], "a temporary is assigned twice");
     isDefined_[instruction.result] = true;
-  }
-
-  void verifyTypes(const Instruction& instruction) {
-    TypeId place = instruction.place.base ? types_.typeOf(instruction.place, body_) : TypeId();
-    TypeId first = instruction.operands.empty() ? TypeId() : typeOf(instruction.operands.front());
-    TypeId result = instruction.result ? typeOf(instruction.result) : TypeId();
-    switch (instruction.op) {
-      case Op::Read: return require(result == types_.borrow(place), "the result is not a borrow");
-      case Op::Move:
-      case Op::Take: return require(result == place, "the result differs from the place");
-      case Op::Init:
-      case Op::Assign:
-      case Op::Exchange: return require(first == place, "the value differs from the place");
-      case Op::Branch: return require(first == BoolType, "the condition is not a bool");
-      case Op::Return:
-        return require(first == function_.signature.result.id,
-                       "the value is not of the result type");
-      case Op::Call: return verifyCall(instruction);
-      default: return;
-    }
-  }
-
-  void verifyCall(const Instruction& call) {
-    Signature signature = signatureOf_(*call.callee);
-    require(signature.parameters.size() == call.operands.size(), "wrong number of arguments");
-    for (auto [parameter, operand] : llvm::zip(signature.parameters, call.operands))
-      require(parameter.type.id == typeOf(operand), "an argument differs from its parameter");
-    require(signature.result.id == typeOf(call.result), "the result differs from the callee's");
   }
 
   Types& types_;

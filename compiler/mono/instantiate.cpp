@@ -150,6 +150,7 @@ FunctionId Instantiator::require(Target target, Location location) {
                             target.function != program_.entry &&
                             function.kind != FunctionKind::Initializer;
 
+  if (instance.usesCallerSite) instance.usersCall = blameUser(location);
   FunctionId id = instances_[{target.function, target.environment}] =
       module_.functions.add(std::move(instance));
   requests_.add({target, current_, location, current_ ? requests_[current_].depth + 1 : 0});

@@ -11,9 +11,6 @@ using ir::Instruction;
 using ir::LocalId;
 using ir::Op;
 
-/// LLVM cannot address a frame of more than twice this, and it may keep two copies of a value.
-constexpr uint64_t FrameBytes = 2 * limits::TypeBytes;
-
 bool storesItsValue(Builtin builtin) {
   return llvm::is_contained(
       {Builtin::Push, Builtin::PushUnchecked, Builtin::InitAt, Builtin::Forget}, builtin);
@@ -32,7 +29,6 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
       local.type = types_.substitute(local.type, target.environment->substitution());
     if (!std::exchange(module_.isHeld.grow(local.type), 1)) checkType(local.type, local.location);
   }
-  checkFrame(body);
   std::vector<Instruction> instructions;
   // The body drops its parameters, so it needs its own copies of those that are lent.
   for (size_t index : llvm::seq(module_.functions[id].signature.parameters.size()))
@@ -50,42 +46,15 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
 
 /// A place in the library's code, or else the user's call that led to it.
 Location Instantiator::blameUser(Location location) const {
-  for (ir::FunctionId id = current_; id && module_.functions[id].usesCallerSite;
-       id = requests_[id].caller)
-    location = requests_[id].location;
-  return location;
-}
-
-void Instantiator::checkFrame(const ir::Body& body) {
-  uint64_t& bytes = module_.functions[current_].frameBytes;
-  for (const ir::Local& local : body.locals) {
-    bytes += hasFailed_ ? 0 : module_.layouts.of(local.type).size;
-    if (bytes <= FrameBytes || std::exchange(hasFailed_, true)) continue;
-    diagnostics_
-        .error(ErrorKind::LimitSize, blameUser(local.location),
-               format("with this, a function's values take more than {0} bytes", FrameBytes))
-        .help("keep large data in a `[]T` or a `List`");
-  }
+  Location usersCall = current_ ? module_.functions[current_].usersCall : Location();
+  return usersCall ? usersCall : location;
 }
 
 /// What only a concrete type can be seen to break.
 void Instantiator::checkType(ir::TypeId type, Location location) {
-  bool isBadVector =
-      types_.mentions(type, [&](ir::TypeId inner) { return types_.isBadVector(inner); });
-  bool hasCell = types_.is(type, ir::NominalKind::Object);
-  if (!isBadVector &&
-      (hasCell ? module_.layouts.cellOf(type) : module_.layouts.of(type)).size <= limits::TypeBytes)
-    return;
-  if (std::exchange(hasFailed_, true) || types_.isFull()) return;
-  location = blameUser(location);
-  if (isBadVector) {
-    diagnostics_.error(ErrorKind::TypeTypeArguments, location, ir::Types::VectorRule);
-    return;
-  }
-  diagnostics_
-      .error(ErrorKind::LimitSize, location,
-             format("`{0}` takes more than {1} bytes", types_.name(type), limits::TypeBytes))
-      .help("keep large data in a `[]T` or a `List`");
+  if (!types_.mentions(type, [&](ir::TypeId inner) { return types_.isBadVector(inner); })) return;
+  if (!std::exchange(hasFailed_, true) && !types_.isFull())
+    diagnostics_.error(ErrorKind::TypeTypeArguments, blameUser(location), ir::Types::VectorRule);
 }
 
 /// Adds a `Retain` or a `Drop` of a copyable value, if it holds anything that is counted.
@@ -101,10 +70,10 @@ void Instantiator::count(Op op, LocalId value, const Instruction& at, const ir::
 void Instantiator::instantiate(Instruction instruction, const ir::Body& generic, ir::Body& body,
                                const Environment& environment, std::vector<Instruction>& out) {
   auto substituted = [&] {
-    return types_.substitute(ir::TypeId(instruction.index), environment.substitution());
+    return types_.substitute(instruction.detail.type(), environment.substitution());
   };
   ir::TypeId operand =
-      instruction.operands.empty() ? ir::TypeId() : body.locals[instruction.operands.front()].type;
+      instruction.operands.empty() ? ir::TypeId() : body.locals[instruction.operand()].type;
   ir::TypeId result = instruction.result ? body.locals[instruction.result].type : ir::TypeId();
   switch (instruction.op) {
     case Op::Call: return instantiateCall(instruction, generic, body, environment, out);
@@ -114,18 +83,19 @@ void Instantiator::instantiate(Instruction instruction, const ir::Body& generic,
     case Op::CheckLive:
       if (!types_.canBeStale(operand)) return;
       break;
-    case Op::Global: requireGlobal(ir::GlobalId(instruction.index)); break;
-    case Op::IsInstance: instruction.index = substituted().index; break;
+    case Op::Global: requireGlobal(instruction.detail.global()); break;
+    case Op::IsInstance: instruction.detail = substituted(); break;
     case Op::SizeValue:
       instruction.op = Op::Constant;
-      instruction.constant = program_.arena.make(ir::Constant{
+      instruction.detail = program_.arena.make(ir::Constant{
           .kind = ir::Constant::Kind::Integer, .integer = types_[substituted()].payload});
       break;
-    case Op::Construct:
-      if (instruction.callee)
-        noteConstruction(result, *instruction.callee, environment, instruction.location);
-      instruction.callee = nullptr;
+    case Op::Construct: {
+      auto [variant, constructor] = instruction.detail.construction();
+      if (constructor) noteConstruction(result, *constructor, environment, instruction.location);
+      instruction.detail = ir::Construction{variant};
       break;
+    }
     case Op::Upcast: {
       auto targetOf = [&](ir::TypeId type) {
         return types_.is(type, ir::TypeKind::Weak) ? types_[type].element()
@@ -135,7 +105,33 @@ void Instantiator::instantiate(Instruction instruction, const ir::Body& generic,
       if (types_.traits(operand).isPlain) notePlainInstance(operand, instruction.location);
       break;
     }
-    default: break;
+    case Op::Constant:
+    case Op::Compute:
+    case Op::Convert:
+    case Op::Read:
+    case Op::Move:
+    case Op::Take:
+    case Op::Release:
+    case Op::RefOf:
+    case Op::Init:
+    case Op::Assign:
+    case Op::Exchange:
+    case Op::End:
+    case Op::Retain:
+    case Op::Tag:
+    case Op::CheckIndex:
+    case Op::Length:
+    case Op::View:
+    case Op::StackAlloc:
+    case Op::StackFree:
+    case Op::Downcast:
+    case Op::Retype:
+    case Op::Isolate:
+    case Op::Open:
+    case Op::Jump:
+    case Op::Branch:
+    case Op::Return:
+    case Op::Unreachable: break;
   }
   out.push_back(instruction);
   if (instruction.op == Op::Read) count(Op::Retain, instruction.result, instruction, body, out);
@@ -143,8 +139,9 @@ void Instantiator::instantiate(Instruction instruction, const ir::Body& generic,
 
 void Instantiator::instantiateCall(Instruction call, const ir::Body& generic, const ir::Body& body,
                                    const Environment& environment, std::vector<Instruction>& out) {
-  ir::FunctionId callee = require(skipAdapters(targetOf(*call.callee, environment)), call.location);
-  call.callee = program_.arena.make(ir::Callee{.function = callee});
+  ir::FunctionId callee =
+      require(skipAdapters(targetOf(call.detail.callee(), environment)), call.location);
+  call.detail = program_.arena.make(ir::Callee{.function = callee});
   // Generic code gives up what it cannot copy, even where the type turns out to be one that is
   // lent.
   bool takesOver = storesItsValue(module_.functions[callee].builtin);

@@ -78,7 +78,6 @@ private:
                        const Environment& environment, std::vector<ir::Instruction>& out);
   void count(ir::Op op, ir::LocalId value, const ir::Instruction& at, const ir::Body& body,
              std::vector<ir::Instruction>& out);
-  void checkFrame(const ir::Body& body);
   Location blameUser(Location location) const;
   void checkType(ir::TypeId type, Location location);
 

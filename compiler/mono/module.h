@@ -2,11 +2,11 @@
 #pragma once
 
 #include "ir/program.h"
-#include "mono/layout.h"
 #include "support/diagnostics.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/SmallBitVector.h"
 
 namespace glen::mono {
 
@@ -18,8 +18,11 @@ struct Instance : ir::Function {
   SmallVector<ir::TypeId, 2> typeArguments;
   /// Its traps are reported at its caller's position, which it takes as a hidden argument.
   bool usesCallerSite = false;
-  /// The size of all its locals and temporaries together.
-  uint64_t frameBytes = 0;
+  /// For a function of the library or a generated one, the call in the user's code that led to it.
+  Location usersCall;
+  /// The parameters of which it keeps no pointer, in memory or in its result, once it has returned.
+  /// It is empty unless the module is optimized.
+  llvm::SmallBitVector borrowedParameters;
   /// For a virtual function, each struct with its override. For `parallelFor`, what it runs.
   SmallVector<std::pair<ir::TypeId, ir::FunctionId>, 0> targets;
 };
@@ -36,11 +39,10 @@ struct Module {
     ir::FunctionId initializer;
   };
 
-  explicit Module(ir::Program& program) : program(program), types(program.types), layouts(types) {}
+  explicit Module(ir::Program& program) : program(program), types(program.types) {}
 
   ir::Program& program;
   ir::Types& types;
-  Layouts layouts;
   /// Function ids in their bodies index this, and not the program's functions.
   StableVector<ir::FunctionId, Instance> functions;
   ir::FunctionId entry;
@@ -62,19 +64,6 @@ struct Module {
 /// Instantiates what `main`, the exported functions and the constants reach.
 /// The program must have no errors, and no regions. Its functions may be left with empty bodies.
 std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnostics);
-
-/// Something that runs code: a function, or the dropping of a type.
-struct Activity {
-  bool operator==(const Activity&) const = default;
-
-  ir::FunctionId function;
-  ir::TypeId dropped;
-};
-
-/// What `instruction` sets going, if anything.
-std::optional<Activity> activityOf(const ir::Instruction& instruction, const ir::Body& body);
-/// Calls `visit` on each activity that `activity` starts itself.
-void forEachStarted(Module& module, Activity activity, llvm::function_ref<void(Activity)> visit);
 
 /// Fills in `Module::punnedTypes`.
 void findPunnedTypes(Module& module);

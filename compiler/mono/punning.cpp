@@ -9,7 +9,7 @@ bool viewsRawMemory(const Module& module, const ir::Instruction& instruction,
   if (instruction.op == ir::Op::RefOf)
     return module.types.is(body.locals[instruction.place.base].type, ir::TypeKind::Pointer);
   if (instruction.op != ir::Op::Call) return false;
-  const Instance& callee = module.functions[instruction.callee->function];
+  const Instance& callee = module.functions[instruction.detail.callee().function];
   return callee.builtin == ir::Builtin::SpanOfPointer || callee.kind == ir::FunctionKind::Extern;
 }
 

@@ -1,6 +1,6 @@
 // A copy of a shared value needs no count of its own while another copy is sure to stay.
 #include "ir/live_variables.h"
-#include "opt/effects.h"
+#include "opt/passes.h"
 
 namespace glen::opt {
 namespace {
@@ -43,7 +43,7 @@ public:
 private:
   bool isNeedless(const Instruction& instruction) {
     return (instruction.op == Op::Retain || instruction.op == Op::Drop) &&
-           isUncounted_[instruction.operands.front()];
+           isUncounted_[instruction.operand()];
   }
 
   void considerCopy(const Instruction& read, ArrayRef<Instruction> rest, Effects& effects) {
@@ -71,7 +71,7 @@ private:
   void noteUses(const Instruction& instruction) {
     bool storesArgument =
         instruction.op == Op::Call &&
-        mono::storesItsValue(module_.functions[instruction.callee->function].builtin);
+        mono::storesItsValue(module_.functions[instruction.detail.callee().function].builtin);
     if (storesArgument || (ir::consumesOperands(instruction.op) && instruction.op != Op::Drop))
       for (LocalId operand : instruction.operands) isOnlyLent_[operand] = false;
     if (instruction.op == Op::Init) ++initCounts_[instruction.place.base];
@@ -103,7 +103,7 @@ private:
     if (isIndirect && body_.locals[source].frozenAtDepth == 0) return true;
     if (isInLastingField(read.place, effects)) return true;
     auto isItsDrop = [&](const Instruction& next) {
-      return next.op == Op::Drop && next.operands.front() == holder;
+      return next.op == Op::Drop && next.operand() == holder;
     };
     auto endsOriginal = [&](const Instruction& next) {
       if (isIndirect || isExposed_[source])
@@ -119,8 +119,7 @@ private:
     // user's.
     for (const Instruction& next : rest) {
       if (isItsDrop(next)) return true;
-      if (next.op != Op::Drop || !types_.isCopyable(body_.locals[next.operands.front()].type))
-        break;
+      if (next.op != Op::Drop || !types_.isCopyable(body_.locals[next.operand()].type)) break;
     }
     return false;
   }

@@ -11,35 +11,18 @@ size_t viewBit(TypeId element) { return (2 * size_t{element.index % 127}) + 2; }
 
 } // namespace
 
-Effects::Effects(mono::Module& module) : module_(module), types_(module.types) {
+Effects::Effects(mono::Module& module)
+    : module_(module), types_(module.types), graph_(module), invalidated_(graph_.size()) {
   for (const auto& [interface, implementers] : module.implementers)
     for (TypeId type : implementers) interfaces_[type].push_back(interface);
-  for (ir::FunctionId id : module.functions.ids()) nodeOf({id, {}});
-  // Nodes for drops are added as they are found.
-  SmallVector<NodeId> changed;
-  for (size_t index = 0; index < nodes_.size(); ++index) {
-    NodeId id(index);
-    mono::forEachStarted(module, nodes_[id].activity, [&](mono::Activity started) {
-      NodeId callee = nodeOf(started);
-      nodes_[callee].starters.push_back(id);
-    });
-    if (nodes_[id].invalidated.any()) changed.push_back(id);
-  }
-  while (!changed.empty()) {
-    const Node& node = nodes_[changed.pop_back_val()];
-    for (NodeId starter : node.starters) {
-      Invalidated& theirs = nodes_[starter].invalidated;
-      if ((node.invalidated & ~theirs).none()) continue;
-      theirs |= node.invalidated;
-      changed.push_back(starter);
+  graph_.forEachComponent([&](ArrayRef<mono::CallNode> members, bool /*isCycle*/) {
+    Invalidated all;
+    for (mono::CallNode node : members) {
+      all |= direct(graph_.activityOf(node));
+      for (mono::CallNode callee : graph_.successorsOf(node)) all |= invalidated_[callee];
     }
-  }
-}
-
-Effects::NodeId Effects::nodeOf(mono::Activity activity) {
-  auto [id, isNew] = ids_.try_emplace({activity.function, activity.dropped}, nodes_.size());
-  if (isNew) nodes_.add({activity, direct(activity), {}});
-  return id->second;
+    for (mono::CallNode node : members) invalidated_[node] = all;
+  });
 }
 
 Invalidated Effects::pointersIn(TypeId type) {
@@ -53,15 +36,13 @@ Invalidated Effects::pointersIn(TypeId type) {
 }
 
 Invalidated Effects::of(const ir::Instruction& instruction, const ir::Body& body) {
-  std::optional<mono::Activity> activity = mono::activityOf(instruction, body);
-  return activity ? nodes_[nodeOf(*activity)].invalidated : direct(instruction, body);
+  mono::CallNode started = graph_.startedBy(instruction, body);
+  return started ? invalidated_[started] : direct(instruction, body);
 }
 
 Invalidated Effects::direct(const ir::Instruction& instruction, const ir::Body& body) {
-  if (instruction.op != ir::Op::Release && instruction.op != ir::Op::Downcast) return {};
-  TypeId type = body.locals[instruction.operands.front()].type;
-  if (instruction.op == ir::Op::Release) return ofFreeing(type);
-  return types_.is(type, ir::NominalKind::SharedInterface) ? ofFreeing(type) : Invalidated();
+  return instruction.op == ir::Op::Release ? ofFreeing(body.locals[instruction.operand()].type)
+                                           : Invalidated();
 }
 
 Invalidated Effects::direct(mono::Activity activity) {
@@ -80,8 +61,7 @@ Invalidated Effects::direct(mono::Activity activity) {
 /// What freeing a value's own cell invalidates, if it has one.
 Invalidated Effects::ofFreeing(TypeId type) {
   Invalidated invalidated;
-  bool isShared = type == ir::StrType || types_.is(type, ir::TypeKind::SharedArray) ||
-                  types_.is(type, ir::NominalKind::SharedInterface);
+  bool isShared = types_.isShared(type);
   if (!isShared && !types_.isObject(type)) return invalidated;
   invalidated.set(isShared ? SharedBit : referenceBit(type));
   for (TypeId interface : interfaces_.lookup(type)) invalidated.set(referenceBit(interface));
@@ -94,7 +74,7 @@ Invalidated Effects::ofContents(TypeId type) {
   if (auto known = contents_.find(type); known != contents_.end()) return known->second;
   Invalidated invalidated;
   invalidated.set(viewBit(type));
-  if (!module_.layouts.isPointer(type))
+  if (!types_.isHandle(type))
     for (TypeId part : types_.parts(type)) invalidated |= ofContents(part);
   return contents_[type] = invalidated;
 }

@@ -3,6 +3,7 @@
 // is found not to keep it.
 #include "opt/liveness.h"
 
+#include "opt/passes.h"
 #include <deque>
 
 namespace glen::opt {
@@ -15,8 +16,7 @@ using ir::Op;
 class ContractFinder {
 public:
   ContractFinder(mono::Module& module, Effects& effects)
-      : module_(module), effects_(effects), callers_(module.functions.size()),
-        isPending_(module.functions.size(), false) {}
+      : module_(module), effects_(effects), isPending_(module.functions.size(), false) {}
 
   Contracts run() && {
     assumeEverything();
@@ -45,10 +45,9 @@ private:
   void analyze(FunctionId id) {
     Liveness liveness(module_, id, effects_, contracts_);
     liveness.walk([&](const Instruction& instruction) {
-      if (instruction.op == Op::Call) callers_[instruction.callee->function].insert(id);
       for (auto [index, operand] : llvm::enumerate(instruction.operands)) {
         if (liveness.isLive(operand)) continue;
-        if (instruction.op == Op::Call) doubtParameter(instruction.callee->function, index);
+        if (instruction.op == Op::Call) doubtParameter(instruction.detail.callee().function, index);
         if (instruction.op == Op::Return) doubtResult(id);
       }
     });
@@ -70,7 +69,9 @@ private:
   void doubtResult(FunctionId id) {
     if (checksResult(module_.functions[id])) return;
     if (!std::exchange(contracts_[id].isResultLive, false)) return;
-    for (FunctionId caller : callers_[id]) reconsider(caller);
+    const mono::CallGraph& graph = effects_.graph();
+    for (mono::CallNode caller : graph.predecessorsOf(mono::CallGraph::nodeOf(id)))
+      if (FunctionId function = graph.activityOf(caller).function) reconsider(function);
   }
 
   // A `&T` is declared live whatever `T` is, but a check does not look inside an inline value.
@@ -93,8 +94,6 @@ private:
   mono::Module& module_;
   Effects& effects_;
   Contracts contracts_;
-  /// Those that have been analyzed, and so have relied on a function's result.
-  IdVector<FunctionId, llvm::SmallSetVector<FunctionId, 2>> callers_;
   IdVector<FunctionId, bool> isPending_;
   std::deque<FunctionId> pending_;
 };
@@ -102,7 +101,7 @@ private:
 void removeChecks(Liveness& liveness, ir::Body& body) {
   DenseSet<const Instruction*> redundant;
   liveness.walk([&](const Instruction& instruction) {
-    if (instruction.op == Op::CheckLive && liveness.passesCheck(instruction.operands.front()))
+    if (instruction.op == Op::CheckLive && liveness.passesCheck(instruction.operand()))
       redundant.insert(&instruction);
   });
   for (ir::Block& block : body.blocks)

@@ -1,4 +1,5 @@
 #include "opt/liveness.h"
+#include "ir/dataflow.h"
 #include "ir/live_variables.h"
 
 namespace glen::opt {
@@ -11,20 +12,19 @@ using ir::Op;
 Liveness::Liveness(mono::Module& module, ir::FunctionId function, Effects& effects,
                    const Contracts& contracts)
     : module_(module), types_(module.types), body_(*module.functions[function].body),
-      effects_(effects), contracts_(contracts), isExposed_(ir::findExposedLocals(types_, body_)),
-      onEntry_(body_.blocks.size()) {
+      effects_(effects), contracts_(contracts), isExposed_(ir::findExposedLocals(types_, body_)) {
   for (const ir::Local& local : body_.locals) held_.add(effects.pointersIn(local.type));
   for (unsigned index : contracts[function].areParametersLive.set_bits())
     know(LocalId(index), true);
-  onEntry_[BlockId(0)] = facts_;
   findLastUses();
-  while (propagate()) {
-  }
+  onEntry_ = ir::solveForward(
+      body_, facts_, [&](BlockId id, Facts& facts) { cross(id, facts); },
+      [](Facts& into, const Facts& from) { return into &= from; });
 }
 
 void Liveness::walk(llvm::function_ref<void(const Instruction&)> visit) {
   for (BlockId id : body_.blocks.ids()) {
-    enter(id);
+    enter(onEntry_[id]);
     for (const Instruction& instruction : body_.blocks[id].instructions) {
       visit(instruction);
       transfer(instruction);
@@ -50,25 +50,15 @@ void Liveness::findLastUses() {
   }
 }
 
-/// Says whether a back edge changed anything.
-bool Liveness::propagate() {
-  bool isChanged = false;
-  for (BlockId id : body_.blocks.ids()) {
-    enter(id);
-    for (const Instruction& instruction : body_.blocks[id].instructions) transfer(instruction);
-    forget([&](LocalId local) { return lastBlock_[local] <= id; });
-    for (BlockId next : body_.blocks[id].successors()) {
-      if (!onEntry_[next])
-        onEntry_[next] = facts_;
-      else
-        isChanged |= (*onEntry_[next] &= facts_) && next <= id;
-    }
-  }
-  return isChanged;
+void Liveness::cross(BlockId id, Facts& facts) {
+  enter(std::move(facts));
+  for (const Instruction& instruction : body_.blocks[id].instructions) transfer(instruction);
+  forget([&](LocalId local) { return lastBlock_[local] <= id; });
+  facts = std::move(facts_);
 }
 
-void Liveness::enter(BlockId id) {
-  facts_ = *onEntry_[id];
+void Liveness::enter(Facts facts) {
+  facts_ = std::move(facts);
   copiedFrom_.clear();
 }
 
@@ -97,8 +87,7 @@ void Liveness::transfer(const Instruction& instruction) {
 void Liveness::learnFrom(const Instruction& instruction) {
   switch (instruction.op) {
     case Op::CheckLive:
-      for (LocalId id = instruction.operands.front(); id && isPointer(id);
-           id = copiedFrom_.lookup(id))
+      for (LocalId id = instruction.operand(); id && isPointer(id); id = copiedFrom_.lookup(id))
         know(id, true);
       return;
     case Op::Read:
@@ -108,7 +97,36 @@ void Liveness::learnFrom(const Instruction& instruction) {
     case Op::Init:
     case Op::Assign:
     case Op::Exchange: return noteStore(instruction);
-    default: return;
+    case Op::Constant:
+    case Op::Global:
+    case Op::SizeValue:
+    case Op::Compute:
+    case Op::Convert:
+    case Op::Construct:
+    case Op::Call:
+    case Op::Move:
+    case Op::Take:
+    case Op::Release:
+    case Op::RefOf:
+    case Op::End:
+    case Op::Drop:
+    case Op::Retain:
+    case Op::Tag:
+    case Op::CheckIndex:
+    case Op::Length:
+    case Op::View:
+    case Op::StackAlloc:
+    case Op::StackFree:
+    case Op::Upcast:
+    case Op::Downcast:
+    case Op::IsInstance:
+    case Op::Retype:
+    case Op::Isolate:
+    case Op::Open:
+    case Op::Jump:
+    case Op::Branch:
+    case Op::Return:
+    case Op::Unreachable: return;
   }
 }
 
@@ -125,7 +143,7 @@ void Liveness::forgetInvalidated(const Instruction& instruction) {
 void Liveness::noteStore(const Instruction& store) {
   const ir::Place& place = store.place;
   if (types_.isIndirect(place, body_)) return;
-  know(place.base, isLive(store.operands.front()) && (place.isLocal() || isLive(place.base)));
+  know(place.base, isLive(store.operand()) && (place.isLocal() || isLive(place.base)));
   if (isPointer(place.base)) copiedFrom_.clear();
 }
 
@@ -145,8 +163,31 @@ bool Liveness::givesLive(const Instruction& instruction) {
     case Op::Downcast:
       return llvm::all_of(instruction.operands, [&](LocalId id) { return isLive(id); });
     case Op::Call: return returnsLive(instruction);
-    default: return false;
+    case Op::SizeValue:
+    case Op::Compute:
+    case Op::Convert:
+    case Op::Release:
+    case Op::Init:
+    case Op::Assign:
+    case Op::Exchange:
+    case Op::End:
+    case Op::Drop:
+    case Op::Retain:
+    case Op::Tag:
+    case Op::CheckLive:
+    case Op::CheckIndex:
+    case Op::Length:
+    case Op::StackFree:
+    case Op::IsInstance:
+    case Op::Retype:
+    case Op::Isolate:
+    case Op::Open:
+    case Op::Jump:
+    case Op::Branch:
+    case Op::Return:
+    case Op::Unreachable: break;
   }
+  return false;
 }
 
 /// What a live place owns is live, and the place's checks come right before each access.
@@ -156,11 +197,11 @@ bool Liveness::holdsLive(const ir::Place& place) {
 }
 
 bool Liveness::returnsLive(const Instruction& call) {
-  ir::Builtin builtin = module_.functions[call.callee->function].builtin;
+  ir::Builtin builtin = module_.functions[call.detail.callee().function].builtin;
   // Unsafe code answers for staying inside the array, which is all that could make these stale.
   if (builtin == ir::Builtin::UnsafeStart || builtin == ir::Builtin::UnsafeAdd)
-    return isLive(call.operands.front());
-  return contracts_[call.callee->function].isResultLive;
+    return isLive(call.operand());
+  return contracts_[call.detail.callee().function].isResultLive;
 }
 
 } // namespace glen::opt

@@ -33,8 +33,8 @@ private:
   using Facts = llvm::SparseBitVector<>;
 
   void findLastUses();
-  bool propagate();
-  void enter(ir::BlockId id);
+  void cross(ir::BlockId id, Facts& facts);
+  void enter(Facts facts);
   void forget(llvm::function_ref<bool(ir::LocalId)> isForgotten);
   void know(ir::LocalId id, bool isLive);
   void transfer(const ir::Instruction& instruction);
@@ -56,7 +56,7 @@ private:
   IdVector<ir::LocalId, Invalidated> held_;
   IdVector<ir::LocalId, ir::BlockId> lastBlock_;
   IdVector<ir::LocalId, const ir::Instruction*> lastUse_;
-  IdVector<ir::BlockId, std::optional<Facts>> onEntry_;
+  IdVector<ir::BlockId, Facts> onEntry_;
   Facts facts_;
   /// Within one block, the variable that each temporary is still a copy of.
   DenseMap<ir::LocalId, ir::LocalId> copiedFrom_;

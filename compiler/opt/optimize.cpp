@@ -1,6 +1,6 @@
 #include "opt/optimize.h"
 
-#include "opt/effects.h"
+#include "opt/passes.h"
 
 namespace glen::opt {
 
@@ -13,6 +13,7 @@ void optimize(mono::Module& module) {
     if (module.functions[id].body) removeCounts(module, id, withCounts);
   Effects withoutCounts(module);
   removeLiveChecks(module, withoutCounts);
+  findBorrowedParameters(module, withoutCounts.graph());
 }
 
 } // namespace glen::opt

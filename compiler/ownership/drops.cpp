@@ -63,9 +63,8 @@ private:
       ir::forEachUse(instruction, [&](LocalId id) { checkUse(id, instruction, moved); });
     if (instruction.op == Op::Move) moved[local] = instruction.location;
 
-    ir::TypeId stored = instruction.op == Op::Assign
-                            ? body_.locals[instruction.operands.front()].type
-                            : ir::VoidType;
+    ir::TypeId stored =
+        instruction.op == Op::Assign ? body_.locals[instruction.operand()].type : ir::VoidType;
     if (!refills && types_.needsDrop(stored)) {
       instruction.op = Op::Exchange;
       instruction.result = body_.locals.add(

@@ -68,7 +68,34 @@ private:
       case Op::Exchange: visitStore(instruction); break;
       case Op::Call: visitCall(instruction); break;
       case Op::Return: return visitReturn(instruction);
-      default: break;
+      case Op::Constant:
+      case Op::Global:
+      case Op::SizeValue:
+      case Op::Compute:
+      case Op::Convert:
+      case Op::Construct:
+      case Op::Read:
+      case Op::Move:
+      case Op::Take:
+      case Op::Release:
+      case Op::End:
+      case Op::Drop:
+      case Op::Retain:
+      case Op::Tag:
+      case Op::CheckLive:
+      case Op::CheckIndex:
+      case Op::Length:
+      case Op::View:
+      case Op::StackFree:
+      case Op::Upcast:
+      case Op::Downcast:
+      case Op::IsInstance:
+      case Op::Retype:
+      case Op::Isolate:
+      case Op::Open:
+      case Op::Jump:
+      case Op::Branch:
+      case Op::Unreachable: break;
     }
     if (!isView(instruction.result)) return;
     if (instruction.place.base) return copy(instruction.result, instruction.place.base);
@@ -76,12 +103,12 @@ private:
       if (isView(operand) && !isScopedArgument(instruction, index))
         receive(instruction.result, operand, instruction.location);
     if (instruction.op == Op::View && isRefToView(instruction.result))
-      copy(instruction.result, instruction.operands.front());
+      copy(instruction.result, instruction.operand());
   }
 
   bool isScopedArgument(const Instruction& instruction, size_t index) {
     return instruction.op == Op::Call && !isRefToView(instruction.operands[index]) &&
-           program_.signatureOf(*instruction.callee, function_).parameters[index].isScoped;
+           program_.signatureOf(instruction.detail.callee(), function_).parameters[index].isScoped;
   }
 
   void copy(LocalId to, LocalId from) {
@@ -145,7 +172,7 @@ private:
 
   void visitInit(const Instruction& instruction) {
     LocalId id = instruction.place.base;
-    LocalId value = instruction.operands.front();
+    LocalId value = instruction.operand();
     if (!isView(id)) return;
     const ir::Local& local = body_.locals[id];
     if (isRefToView(id)) {
@@ -165,7 +192,7 @@ private:
   }
 
   void visitStore(const Instruction& instruction) {
-    LocalId value = instruction.operands.front();
+    LocalId value = instruction.operand();
     if (!isView(value)) return;
     LocalId holder = holderOf(instruction.place.base);
     viewed_.addFlow(value, holder);
@@ -195,7 +222,7 @@ private:
   }
 
   void visitReturn(const Instruction& instruction) {
-    LocalId value = instruction.operands.front();
+    LocalId value = instruction.operand();
     if (isView(value) && views_[value].extent.lifetime != ir::CallerLifetime)
       report(ErrorKind::EscapeReturn, instruction,
              "this view is returned, but its memory ends with the function", views_[value].extent);

@@ -94,7 +94,7 @@ private:
   const Fact* findDeadUse(const Instruction& instruction) const {
     if (instruction.op != Op::CheckLive && instruction.op != Op::Return) return nullptr;
     const Fact* found = llvm::find_if(facts_, [&](const Fact& fact) {
-      return fact.holder == instruction.operands.front() && !fact.owner &&
+      return fact.holder == instruction.operand() && !fact.owner &&
              (!fact.heldType || instruction.op == Op::Return);
     });
     return found == facts_.end() ? nullptr : found;
@@ -113,7 +113,7 @@ private:
   }
 
   void transfer(const Instruction& instruction) {
-    LocalId first = instruction.operands.empty() ? LocalId() : instruction.operands.front();
+    LocalId first = instruction.operands.empty() ? LocalId() : instruction.operand();
     if (instruction.result) forget(instruction.result);
     switch (instruction.op) {
       case Op::Read: return read(instruction);
@@ -128,7 +128,29 @@ private:
       case Op::Call: return call(instruction);
       case Op::Drop: return drop(first);
       case Op::Release: return release(first);
-      default: break;
+      case Op::Constant:
+      case Op::Global:
+      case Op::SizeValue:
+      case Op::Compute:
+      case Op::Convert:
+      case Op::Take:
+      case Op::RefOf:
+      case Op::End:
+      case Op::Retain:
+      case Op::Tag:
+      case Op::CheckLive:
+      case Op::CheckIndex:
+      case Op::Length:
+      case Op::StackAlloc:
+      case Op::StackFree:
+      case Op::IsInstance:
+      case Op::Retype:
+      case Op::Isolate:
+      case Op::Open:
+      case Op::Jump:
+      case Op::Branch:
+      case Op::Return:
+      case Op::Unreachable: break;
     }
     if (ir::consumesOperands(instruction.op) && first) disown(first);
   }
@@ -184,7 +206,7 @@ private:
   }
 
   void store(const Instruction& instruction) {
-    LocalId value = instruction.operands.front();
+    LocalId value = instruction.operand();
     LocalId base = instruction.place.base;
     if (!mayHoldPointer(value)) return;
     if (!instruction.place.isLocal()) {

@@ -100,10 +100,10 @@ void ViewedOwners::checkDrops(Diagnostics& diagnostics) {
     ir::LocalSet live = variables.onExit(id);
     for (const Instruction& instruction : llvm::reverse(block.instructions)) {
       variables.stepBack(instruction, live);
-      if (instruction.op != Op::Drop || !loansOf_.contains(instruction.operands.front())) continue;
+      if (instruction.op != Op::Drop || !loansOf_.contains(instruction.operand())) continue;
       for (unsigned viewer : live) {
-        const Loan* loan = findLoan(LocalId(viewer), instruction.operands.front(),
-                                    block.isInLoop ? LocalId() : taken);
+        const Loan* loan =
+            findLoan(LocalId(viewer), instruction.operand(), block.isInLoop ? LocalId() : taken);
         if (loan) return reportDrop(instruction, LocalId(viewer), *loan, diagnostics);
       }
     }

@@ -8,7 +8,7 @@ using ir::Permission;
 using ir::TypeId;
 
 void FunctionChecker::visitCall(const ir::Instruction& instruction) {
-  const ir::Callee& callee = *instruction.callee;
+  const ir::Callee& callee = instruction.detail.callee();
   Location location = instruction.location;
   if (callee.function && program_.functions[callee.function].isNested()) {
     auto arguments =
@@ -46,8 +46,9 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
 }
 
 FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& instruction) {
-  const ir::Callee& callee = *instruction.callee;
+  const ir::Callee& callee = instruction.detail.callee();
   CallState call{.instruction = &instruction,
+                 .callee = &callee,
                  .signature = &program_.signatureOf(callee, function_)};
   bool isPure = call.signature->isPure;
   auto add = [&](Symbol name, Permission permission) {
@@ -97,8 +98,7 @@ Shape FunctionChecker::shapeIn(CallState& call, const ir::AnnotatedType& type, R
     return call.home;
   };
   Frame frame{regionOf, ambient, views};
-  if (call.generics)
-    frame.substitution = {call.generics->parameters, call.instruction->callee->typeArguments};
+  if (call.generics) frame.substitution = {call.generics->parameters, call.callee->typeArguments};
   frame.arguments = call.typeArguments;
   Symbol home = shapes_.homeOf(type);
   return {home ? regionOf(home) : call.home, shapes_.instantiate(type, frame)};
@@ -130,7 +130,7 @@ void FunctionChecker::passArguments(CallState& call) {
     }
     parameters.push_back(std::move(shape));
   }
-  ir::FunctionId callee = instruction.callee->function;
+  ir::FunctionId callee = instruction.detail.callee().function;
   Write::Kind kind = callee && program_.isLibrary(program_.functions[callee])
                          ? Write::Kind::LibraryCall
                          : Write::Kind::Call;
@@ -161,8 +161,7 @@ void FunctionChecker::checkTypeArguments(CallState& call) {
   Location location = call.instruction->location;
   bool canWrite = !call.written.empty();
   for (auto [parameter, argument, slots] :
-       llvm::zip(call.generics->parameters, call.instruction->callee->typeArguments,
-                 call.typeArguments)) {
+       llvm::zip(call.generics->parameters, call.callee->typeArguments, call.typeArguments)) {
     if (types_.promises(parameter).isLocal) {
       checkHideable(argument, location);
       for (Region slot : slots) solver_.unify(slot, call.home, location);
@@ -207,8 +206,7 @@ void FunctionChecker::mergeSources(CallState& call, Region variable) {
 void FunctionChecker::checkWitnesses(CallState& call) {
   if (!call.generics) return;
   Location location = call.instruction->location;
-  for (auto [bound, witness] :
-       llvm::zip(call.generics->bounds, call.instruction->callee->witnesses)) {
+  for (auto [bound, witness] : llvm::zip(call.generics->bounds, call.callee->witnesses)) {
     if (bound.signature.isPure || call.needsPureWitnesses) {
       checkPureWitness(call, bound, witness);
       continue;

@@ -66,15 +66,32 @@ private:
       local.regions = nullptr;
     }
     for (auto [local, depth] : regions.frozen) body.locals[local].frozenAtDepth = depth;
-    for (ir::Block& block : body.blocks) {
-      for (ir::Instruction& instruction : block.instructions) {
-        if (instruction.op == ir::Op::Isolate) instruction.op = ir::Op::Retype;
-        if (instruction.op == ir::Op::Open) instruction.op = ir::Op::Read;
-        if (instruction.op == ir::Op::IsInstance)
-          instruction.index = erased(TypeId(instruction.index)).index;
-        if (instruction.op != ir::Op::Constant && instruction.callee)
-          instruction.callee = erased(instruction.callee);
-      }
+    for (ir::Block& block : body.blocks)
+      for (ir::Instruction& instruction : block.instructions) erase(instruction);
+  }
+
+  void erase(ir::Instruction& instruction) {
+    using Kind = ir::Detail::Kind;
+    ir::Detail& detail = instruction.detail;
+    switch (detail.kind()) {
+      case Kind::Type: detail = erased(detail.type()); return;
+      case Kind::Callee: detail = erased(&detail.callee()); return;
+      case Kind::Construction:
+        if (auto [variant, constructor] = detail.construction(); constructor)
+          detail = ir::Construction{variant, erased(constructor)};
+        return;
+      case Kind::IsolateProof:
+        instruction.op = ir::Op::Retype;
+        detail = {};
+        return;
+      case Kind::Permission:
+        instruction.op = ir::Op::Read;
+        detail = {};
+        return;
+      case Kind::None:
+      case Kind::Constant:
+      case Kind::Global:
+      case Kind::Operation: return;
     }
   }
 

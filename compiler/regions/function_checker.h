@@ -86,6 +86,7 @@ private:
   /// What is known of a call while it is checked.
   struct CallState {
     const ir::Instruction* instruction = nullptr;
+    const ir::Callee* callee = nullptr;
     const ir::Signature* signature = nullptr;
     const ir::Generics* generics = nullptr;
     Symbol name;

@@ -47,7 +47,7 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
     case Op::Upcast:
     case Op::Downcast: return visitCast(instruction);
     case Op::Retype: {
-      LocalId source = instruction.operands.front();
+      LocalId source = instruction.operand();
       locals_[result] = types_.is(typeOf(source), TypeKind::Isolate)
                             ? uniformShape(typeOf(result), created(location))
                             : locals_[source];
@@ -57,9 +57,21 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
     case Op::Isolate: return visitIsolate(instruction);
     case Op::Open: return visitOpen(instruction);
     case Op::Return:
-      return flow(locals_[instruction.operands.front()], result_, function_.signature.result.id,
-                  location);
-    default: return;
+      return flow(locals_[instruction.operand()], result_, function_.signature.result.id, location);
+    case Op::SizeValue:
+    case Op::Compute:
+    case Op::Convert:
+    case Op::End:
+    case Op::Retain:
+    case Op::Tag:
+    case Op::CheckLive:
+    case Op::CheckIndex:
+    case Op::Length:
+    case Op::StackFree:
+    case Op::IsInstance:
+    case Op::Jump:
+    case Op::Branch:
+    case Op::Unreachable: return; // These neither write nor give anything that has a region.
   }
 }
 
@@ -162,7 +174,7 @@ void FunctionChecker::visitInit(const ir::Instruction& instruction) {
     locals_[id] = freshShape(local.type);
     if (local.regions) annotate(local.type, *local.regions, locals_[id], instruction.location);
   }
-  flow(locals_[instruction.operands.front()], locals_[id], local.type, instruction.location);
+  flow(locals_[instruction.operand()], locals_[id], local.type, instruction.location);
 }
 
 void FunctionChecker::visitStore(const ir::Instruction& instruction) {
@@ -174,14 +186,14 @@ void FunctionChecker::visitStore(const ir::Instruction& instruction) {
   PlaceShape place = placeOf(instruction.place);
   solver_.demandWrite(place.shape.home, {Write::Kind::Store, instruction.location,
                                          isOwnPlace ? body_.locals[base].name : Symbol()});
-  flow(locals_[instruction.operands.front()], place.shape, place.type, instruction.location);
+  flow(locals_[instruction.operand()], place.shape, place.type, instruction.location);
   if (instruction.result)
     locals_[instruction.result] = {shapes_.ownsData(place.type) ? place.shape.home : Region(),
                                    place.shape.slots};
 }
 
 void FunctionChecker::visitDrop(const ir::Instruction& instruction) {
-  LocalId value = instruction.operands.front();
+  LocalId value = instruction.operand();
   if (!shapes_.ownsData(typeOf(value))) return;
   Regions written{homeOf(value)};
   if (instruction.op == Op::Drop)
@@ -196,13 +208,12 @@ void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
   Shape shape = freshShape(type);
   if (!shape.home && shape.slots.empty()) return;
   if (shape.home) solver_.demandWrite(shape.home, {Write::Kind::Create, location});
-  const ir::Callee* callee = instruction.callee;
+  auto [variant, callee] = instruction.detail.construction();
   if (callee) annotate(type, {.arguments = callee->regions}, shape, location);
 
   bool isFresh = true;
   for (auto [index, operand] : llvm::enumerate(instruction.operands)) {
-    ir::Projection field{ir::Projection::Kind::Field, static_cast<uint32_t>(index),
-                         instruction.index};
+    ir::Projection field{ir::Projection::Kind::Field, static_cast<uint32_t>(index), variant};
     flow(locals_[operand], project({type, shape}, field).shape, typeOf(operand), location);
     isFresh &= freshResults_.contains(operand) ||
                (!shapes_.ownsData(typeOf(operand)) && locals_[operand].slots.empty());
@@ -211,6 +222,7 @@ void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
   if (callee && !callee->witnesses.empty()) {
     // A type keeps these witnesses for its drop and its overrides.
     CallState call{.instruction = &instruction,
+                   .callee = callee,
                    .generics = types_.nominalOf(type)->generics,
                    .home = shape.home ? shape.home : created(location),
                    .typeArguments = shapes_.split(type, shape.slots)};
@@ -223,7 +235,7 @@ void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
 }
 
 void FunctionChecker::visitView(const ir::Instruction& instruction) {
-  LocalId source = instruction.operands.front();
+  LocalId source = instruction.operand();
   locals_[instruction.result].slots =
       shapes_.isPointer(typeOf(source)) ? locals_[source].slots : Regions{solver_.any()};
 }
@@ -246,7 +258,7 @@ void FunctionChecker::checkHideable(TypeId type, Location location) {
 /// An interface shows only the regions that the impl passes to it. The rest are the object's own.
 void FunctionChecker::visitCast(const ir::Instruction& instruction) {
   bool isUpcast = instruction.op == Op::Upcast;
-  LocalId source = instruction.operands.front();
+  LocalId source = instruction.operand();
   LocalId result = instruction.result;
   locals_[result] = freshShape(typeOf(result));
   auto targetOf = [&](LocalId id) {

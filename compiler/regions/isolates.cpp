@@ -9,7 +9,7 @@ using ir::Op;
 using ir::TypeId;
 
 void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
-  LocalId value = instruction.operands.front();
+  LocalId value = instruction.operand();
   Location location = instruction.location;
   auto reject = [&](StringRef reason) {
     diagnostics_
@@ -28,7 +28,7 @@ void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
 
   Regions regions = locals_[value].slots;
   if (locals_[value].home) regions.push_back(locals_[value].home);
-  auto proof = static_cast<ir::IsolateProof>(instruction.index);
+  ir::IsolateProof proof = instruction.detail.isolateProof();
   if (proof == ir::IsolateProof::PureBlock) {
     for (Region region : regions)
       obligations_.push_back({Obligation::Kind::Isolated, location, {}, region});
@@ -43,7 +43,7 @@ void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
 }
 
 void FunctionChecker::visitOpen(const ir::Instruction& instruction) {
-  auto permission = static_cast<ir::Permission>(instruction.index);
+  ir::Permission permission = instruction.detail.permission();
   if (permission == ir::Permission::Writable)
     solver_.demandWrite(
         placeOf(instruction.place).shape.home,
@@ -74,7 +74,7 @@ void FunctionChecker::followOpenings(const ir::Instruction& instruction) {
   if (instruction.op == Op::Construct || (holder && body_.locals[holder].name)) {
     requireNotOpened(holder, /*mayHoldAnything=*/true, instruction.location);
   } else if (isStore || instruction.op == Op::Return) {
-    requireNotOpened(instruction.operands.front(), /*mayHoldAnything=*/true, instruction.location);
+    requireNotOpened(instruction.operand(), /*mayHoldAnything=*/true, instruction.location);
   } else if (holder && !locals_[holder].slots.empty()) {
     openings_.insert(holder);
   }

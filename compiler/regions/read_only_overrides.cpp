@@ -13,8 +13,7 @@ bool mayCallImpureBound(const ir::Program& program, ir::FunctionId start) {
     if (!function.body) continue;
     for (const ir::Block& block : function.body->blocks) {
       for (const ir::Instruction& instruction : block.instructions) {
-        bool hasCallee = instruction.op == ir::Op::Call || instruction.op == ir::Op::Construct;
-        const ir::Callee* callee = hasCallee ? instruction.callee : nullptr;
+        const ir::Callee* callee = instruction.detail.calleeOrNull();
         if (!callee) continue;
         if (callee->bound && !program.signatureOf(*callee, function).isPure) return true;
         if (callee->function && program.functions[callee->function].isNested())

@@ -42,7 +42,7 @@ void checkInitializer(Context& context, Const& constant) {
   Expr* stored = isViewed && !converted->is(ir::Op::Constant) ? value : converted;
   bool isValid = !context.types[constant.type].hasError && checkConstType(context, constant);
   if (isValid && stored->is(ir::Op::Constant)) {
-    constant.value = stored->constant;
+    constant.value = &stored->detail.constant();
   } else if (isValid) {
     constant.global = context.program.globals.add({declaration, stored->type, initializer});
     checker.finish(stored);

@@ -123,7 +123,7 @@ Expr* BodyChecker::useConst(ConstId id, Location location) {
 
   TypeId stored = context_.program.globals[declared.global].type;
   Expr* address = instruction(ir::Op::Global, types_.make(TypeKind::ReadOnlyRef, stored), location,
-                              {}, declared.global.index);
+                              {}, declared.global);
   Expr* global = deref(address, location);
   return stored == declared.type ? global : coerce(global, declared.type, Passing::Operand);
 }

@@ -6,7 +6,7 @@ namespace glen::sema {
 Expr* BodyChecker::isolate(Expr* value, ir::IsolateProof proof, Location location) {
   TypeId type = validated(types_.isolate(value->type), location);
   if (type == value->type) return value;
-  return instruction(ir::Op::Isolate, type, location, value, static_cast<uint32_t>(proof));
+  return instruction(ir::Op::Isolate, type, location, value, proof);
 }
 
 Expr* BodyChecker::checkIsolate(Node node) {
@@ -45,8 +45,7 @@ Expr* BodyChecker::checkOpening(Node node, ArrayRef<Node> allArguments) {
   context_.record(node[0].location(), describeVariable(*variables_.lookup(name)));
   Expr* closed = place(variables_.lookup(name), node.location());
   Expr* opened = access(ir::Op::Open, types_.borrow(types_[closed->type].element()), closed);
-  opened->index = static_cast<uint32_t>(node.symbol() == word::Rw ? ir::Permission::Writable
-                                                                  : ir::Permission::Immutable);
+  opened->detail = node.symbol() == word::Rw ? ir::Permission::Writable : ir::Permission::Immutable;
   return opened;
 }
 

@@ -74,8 +74,8 @@ Expr* BodyChecker::checkRound(Node loop, Expr* item, TypeId expected) {
 }
 
 bool BodyChecker::isLibraryCall(const Expr* expr, Symbol name) const {
-  if (!expr->is(ir::Op::Call) || !expr->callee->function) return false;
-  const ir::Function& callee = context_.program.functions[expr->callee->function];
+  if (!expr->is(ir::Op::Call) || !expr->detail.callee().function) return false;
+  const ir::Function& callee = context_.program.functions[expr->detail.callee().function];
   return callee.name == name && context_.program.isLibrary(callee);
 }
 

@@ -236,7 +236,7 @@ std::optional<Diagnostic> BodyChecker::whyResultNotSettable(Expr* temporary) {
   Expr* call = temporary->operand();
   while (call->kind == ExprKind::Sequence) call = call->operands.back();
   if (!call->is(ir::Op::Call) || !types_.isCopyable(call->type)) return std::nullopt;
-  const ir::Signature& signature = context_.program.signatureOf(*call->callee, function_);
+  const ir::Signature& signature = context_.program.signatureOf(call->detail.callee(), function_);
   const ir::Type& declared = types_[signature.result.id];
   bool isDeclaredBorrow = signature.isResultLive && !declared.isSpan();
   if (declared.kind != TypeKind::Parameter && !isDeclaredBorrow) return std::nullopt;
@@ -248,7 +248,7 @@ std::optional<Diagnostic> BodyChecker::whyResultNotSettable(Expr* temporary) {
 std::optional<Diagnostic> BodyChecker::whyPartNotSettable(Expr* part) {
   Expr* whole = part->operand();
   if (const ir::Nominal* nominal = types_.nominalOf(types_.unborrowed(whole->type))) {
-    const ir::Field& declared = nominal->variants[part->variant].fields[part->index];
+    const ir::Field& declared = nominal->variants[part->part.variant].fields[part->part.index];
     if (!declared.isSettable) {
       return notSettable(part, format("the field `{0}` cannot be set", declared.name))
           .note(declared.location, "it is declared here")

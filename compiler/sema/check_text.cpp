@@ -43,8 +43,9 @@ Expr* BodyChecker::writeText(ArrayRef<Expr*> parts, bool isPrinted, Location loc
       return expr->is(ir::Op::Constant) && expr->type == ir::StrType;
     };
     if (!held.empty() && isLiteral(held.back()) && isLiteral(part))
-      held.back() =
-          string(format("{0}{1}", held.back()->constant->text, part->constant->text), location);
+      held.back() = string(
+          format("{0}{1}", held.back()->detail.constant().text, part->detail.constant().text),
+          location);
     else
       held.push_back(hold(part, steps));
   }

@@ -141,7 +141,7 @@ Expr* BodyChecker::viewFixedArray(Expr* expr, TypeId type, Passing passing) {
   if (types_.project(array->type, {ir::Projection::Kind::Element}) != types_[type].element())
     return nullptr;
   if (array->is(ir::Op::Constant) && !isWritable)
-    return constant(*array->constant, type, expr->location);
+    return constant(array->detail.constant(), type, expr->location);
   if (isWritable && (passing != Passing::Receiver || array != expr || whyNotSettable(array)))
     return nullptr;
   return instruction(ir::Op::View, type, expr->location, refOf(asPlace(array), isWritable));

@@ -68,7 +68,7 @@ private:
 
   uint64_t keyOf(const Pattern& pattern) const {
     if (pattern.kind == Kind::Instance) return types_.unborrowed(pattern.instance).index;
-    return pattern.kind == Kind::Constant ? pattern.expr->constant->integer & UINT32_MAX
+    return pattern.kind == Kind::Constant ? pattern.expr->detail.constant().integer & UINT32_MAX
                                           : pattern.variant;
   }
 

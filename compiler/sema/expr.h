@@ -40,7 +40,7 @@ enum class ExprKind : uint8_t {
   Temporary,
   /// What an object reference or a `ref` points to.
   Deref,
-  /// Field `index` of `variant` of a place.
+  /// A field of a place.
   Field,
   /// Operands: a fixed array's or vector's place, or an array, span, string or pointer; the index.
   Element,
@@ -82,7 +82,6 @@ struct Expr {
 
   ExprKind kind = ExprKind::Error;
   ir::Op op = ir::Op::Unreachable;
-  ir::Operation operation = ir::Operation::Add;
   /// A `Read` that the user wrote as `&place`.
   bool isExplicitBorrow : 1 = false;
   /// An `Element` whose index is known to be in range.
@@ -95,15 +94,15 @@ struct Expr {
   bool isSearchedForReads : 1 = false;
   TypeId type = ir::ErrorType;
   Location location;
-  uint32_t index = 0;
-  uint32_t variant = 0;
+  /// The part that a `Field` selects.
+  ir::Projection part{ir::Projection::Kind::Field};
   /// A `Temporary`'s local, once it is lowered.
   ir::LocalId local;
   ArrayRef<Expr*> operands;
+  /// That of an `Instruction` or an `Access`.
+  ir::Detail detail;
   union {
     Variable* variable = nullptr;
-    const ir::Callee* callee;
-    const ir::Constant* constant;
     Lambda* lambda;
   };
 };

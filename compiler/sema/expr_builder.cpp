@@ -15,31 +15,27 @@ Expr* ExprBuilder::error(Location location) {
 }
 
 Expr* ExprBuilder::instruction(Op op, TypeId type, Location location, ArrayRef<Expr*> operands,
-                               uint32_t index) {
+                               ir::Detail detail) {
   Expr* expr = make(ExprKind::Instruction, type, location, operands);
   expr->op = op;
-  expr->index = index;
+  expr->detail = detail;
   return expr;
 }
 
 Expr* ExprBuilder::compute(ir::Operation operation, TypeId type, Location location,
                            ArrayRef<Expr*> operands) {
-  Expr* expr = instruction(Op::Compute, type, location, operands);
-  expr->operation = operation;
-  return expr;
+  return instruction(Op::Compute, type, location, operands, operation);
 }
 
 Expr* ExprBuilder::callPlain(FunctionId function, ArrayRef<Expr*> arguments, Location location) {
   TypeId result = context_.program.functions[function].signature.result.id;
-  Expr* expr = instruction(ir::Op::Call, result, location, arguments);
-  expr->callee = context_.program.arena.make(ir::Callee{.function = function});
+  Expr* expr = instruction(ir::Op::Call, result, location, arguments,
+                           context_.program.arena.make(ir::Callee{.function = function}));
   return types_[result].isRef() ? deref(expr, location) : expr;
 }
 
 Expr* ExprBuilder::constant(const ir::Constant& value, TypeId type, Location location) {
-  Expr* expr = instruction(Op::Constant, type, location);
-  expr->constant = context_.program.arena.make(value);
-  return expr;
+  return instruction(Op::Constant, type, location, {}, context_.program.arena.make(value));
 }
 
 Expr* ExprBuilder::integer(uint64_t value, TypeId type, Location location) {
@@ -53,23 +49,26 @@ Expr* ExprBuilder::string(StringRef text, Location location) {
 
 Expr* ExprBuilder::sizeValue(TypeId size, Location location) {
   if (types_.is(size, TypeKind::Size)) return integer(types_[size].payload, ir::IntType, location);
-  return instruction(Op::SizeValue, ir::IntType, location, {}, size.index);
+  return instruction(Op::SizeValue, ir::IntType, location, {}, size);
 }
 
 Expr* ExprBuilder::aggregate(TypeId type, ArrayRef<Expr*> parts, Location location) {
   auto isData = [&](Expr* part) { return part->is(Op::Constant) && !types_.isView(part->type); };
-  if (!llvm::all_of(parts, isData)) return instruction(Op::Construct, type, location, parts);
-  auto values = llvm::to_vector(llvm::map_range(parts, [](Expr* part) { return part->constant; }));
+  // An empty array of owners has no parts, and is an owner all the same.
+  if (!llvm::all_of(parts, isData) || !types_.isCopyable(type))
+    return instruction(Op::Construct, type, location, parts, ir::Construction());
+  auto values =
+      llvm::to_vector(llvm::map_range(parts, [](Expr* part) { return &part->detail.constant(); }));
   return constant({.parts = context_.program.arena.copy(ArrayRef(values))}, type, location);
 }
 
 Expr* ExprBuilder::variant(TypeId type, uint32_t position, ArrayRef<Expr*> fields,
                            Location location) {
-  Expr* expr = instruction(Op::Construct, type, location, fields, position);
-  expr->callee = context_.program.arena.make(
+  const ir::Callee* constructor = context_.program.arena.make(
       ir::Callee{.function = types_.nominalOf(type)->variants[position].constructor,
                  .typeArguments = types_[type].arguments});
-  return expr;
+  return instruction(Op::Construct, type, location, fields,
+                     ir::Construction{position, constructor});
 }
 
 Expr* ExprBuilder::place(Variable* variable, Location location) {
@@ -91,8 +90,7 @@ Expr* ExprBuilder::field(Expr* owner, uint32_t index, Location location, uint32_
   Expr* base = types_.pointsToObject(owner->type) ? deref(borrow(owner), location) : asPlace(owner);
   TypeId type = types_.project(base->type, {ir::Projection::Kind::Field, index, variant});
   Expr* expr = make(ExprKind::Field, type, location, base);
-  expr->index = index;
-  expr->variant = variant;
+  expr->part = {ir::Projection::Kind::Field, index, variant};
   return expr;
 }
 
@@ -112,7 +110,7 @@ Expr* ExprBuilder::element(Expr* container, Expr* index, Location location) {
   TypeId result = types_.project(base->type, {ir::Projection::Kind::Element});
   Expr* expr = make(ExprKind::Element, result, location, {base, index});
   if (isInline && index->is(Op::Constant) && types_.is(type.arguments[1], TypeKind::Size))
-    expr->isInRange = index->constant->integer < types_[type.arguments[1]].payload;
+    expr->isInRange = index->detail.constant().integer < types_[type.arguments[1]].payload;
   return expr;
 }
 

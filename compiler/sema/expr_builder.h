@@ -12,7 +12,7 @@ public:
   Expr* make(ExprKind kind, TypeId type, Location location, ArrayRef<Expr*> operands = {});
   Expr* error(Location location);
   Expr* instruction(ir::Op op, TypeId type, Location location, ArrayRef<Expr*> operands = {},
-                    uint32_t index = 0);
+                    ir::Detail detail = {});
   Expr* compute(ir::Operation operation, TypeId type, Location location, ArrayRef<Expr*> operands);
 
   /// Calls a function that is nested in this one, or has no generics.

@@ -36,7 +36,7 @@ void IrBuilder::emit(ir::Instruction instruction, ArrayRef<LocalId> operands) {
   instruction.operands = program_.arena.copy(operands);
   instruction.pureBlock = pureBlock_;
   pending_.push_back(instruction);
-  if (instruction.op < Op::Jump) return;
+  if (!instruction.isTerminator()) return;
   body_.blocks[std::exchange(current_, {})].instructions.assign(pending_.begin(), pending_.end());
   pending_.clear();
 }

@@ -83,9 +83,8 @@ LocalId Lowerer::lowerByKind(Expr* expr) {
 }
 
 LocalId Lowerer::constant(const ir::Constant& value, TypeId type, Location location) {
-  ir::Instruction instruction{.op = Op::Constant, .location = location};
-  instruction.constant = program_.arena.make(value);
-  return builder_.emitValue(type, instruction);
+  return builder_.emitValue(
+      type, {.op = Op::Constant, .location = location, .detail = program_.arena.make(value)});
 }
 
 LocalId Lowerer::sizeValue(TypeId size, Location location) {
@@ -93,7 +92,7 @@ LocalId Lowerer::sizeValue(TypeId size, Location location) {
     return constant({.kind = ir::Constant::Kind::Integer, .integer = types_[size].payload},
                     ir::IntType, location);
   return builder_.emitValue(ir::IntType,
-                            {.op = Op::SizeValue, .location = location, .index = size.index});
+                            {.op = Op::SizeValue, .location = location, .detail = size});
 }
 
 LocalId Lowerer::lowerInstruction(Expr* expr) {
@@ -104,15 +103,7 @@ LocalId Lowerer::lowerInstruction(Expr* expr) {
     bool isConsumed = ir::consumesOperands(expr->op) || !types_.isCopyable(operand->type);
     operands.push_back(isConsumed ? lowerValue(operand) : lowerLent(operand));
   }
-  ir::Instruction instruction{.op = expr->op,
-                              .operation = expr->operation,
-                              .location = expr->location,
-                              .index = expr->index};
-  if (expr->op == Op::Constant)
-    instruction.constant = expr->constant;
-  else
-    instruction.callee = expr->callee;
-
+  ir::Instruction instruction{.op = expr->op, .location = expr->location, .detail = expr->detail};
   if (expr->op == Op::Call) prepareCall(expr, operands);
   bool readsHeader = expr->op == Op::Length || expr->op == Op::View || expr->op == Op::IsInstance ||
                      expr->op == Op::Downcast;
@@ -132,7 +123,7 @@ LocalId Lowerer::lowerInstruction(Expr* expr) {
 }
 
 void Lowerer::prepareCall(Expr* call, ArrayRef<LocalId> operands) {
-  const ir::Callee& callee = *call->callee;
+  const ir::Callee& callee = call->detail.callee();
   ir::Builtin builtin =
       callee.function ? program_.functions[callee.function].builtin : ir::Builtin::None;
   bool checksArguments = builtin != ir::Builtin::UnsafeStart && builtin != ir::Builtin::UnsafeAdd;

@@ -18,11 +18,14 @@ void Lowerer::declare(Variable& variable, LocalId value) {
   TypeId type = variable.type;
   if (variable.isShared()) {
     type = types_.instance(context_.library.sharedLocal, type);
-    ir::Instruction box{.op = Op::Construct, .location = variable.location};
-    box.callee = program_.arena.make(
+    const ir::Callee* constructor = program_.arena.make(
         ir::Callee{.function = types_.nominalOf(type)->variants.front().constructor,
                    .typeArguments = types_[type].arguments});
-    value = builder_.emitValue(type, box, value);
+    value = builder_.emitValue(type,
+                               {.op = Op::Construct,
+                                .location = variable.location,
+                                .detail = ir::Construction{0, constructor}},
+                               value);
   }
   variable.local = addLocal(variable, type);
   builder_.emit({.op = Op::Init, .location = variable.location, .place = {variable.local, {}}},
@@ -58,8 +61,9 @@ LocalId Lowerer::lowerLambda(Expr* expr) {
         variable->isShared() ? storageOf(variable) : placeOf(variable, expr->location);
     captures.push_back(access(capture.isByRef ? Op::RefOf : Op::Read, type, place, expr->location));
   }
-  return builder_.emitValue(expr->type, {.op = Op::Construct, .location = expr->location},
-                            captures);
+  return builder_.emitValue(
+      expr->type, {.op = Op::Construct, .location = expr->location, .detail = ir::Construction()},
+      captures);
 }
 
 PendingPlace Lowerer::lowerPlace(Expr* expr) {
@@ -72,7 +76,7 @@ PendingPlace Lowerer::lowerPlace(Expr* expr) {
     default: break;
   }
   PendingPlace place = lowerPlace(expr->operand());
-  place.projections.push_back({Projection::Kind::Field, expr->index, expr->variant});
+  place.projections.push_back(expr->part);
   return place;
 }
 
@@ -136,9 +140,9 @@ void Lowerer::checkLive(LocalId value, Location location) {
 }
 
 LocalId Lowerer::access(Op op, TypeId type, const PendingPlace& place, Location location,
-                        uint32_t index) {
+                        ir::Detail detail) {
   return builder_.emitValue(
-      type, {.op = op, .location = location, .index = index, .place = check(place)});
+      type, {.op = op, .location = location, .place = check(place), .detail = detail});
 }
 
 LocalId Lowerer::read(const PendingPlace& place, Location location) {
@@ -153,7 +157,7 @@ LocalId Lowerer::lowerAccess(Expr* expr) {
   PendingPlace place = lowerPlace(target);
   // To pass a `ref` on is not to use it.
   if (expr->op == Op::RefOf && target->kind == ExprKind::Deref) place.indirection = {};
-  return access(expr->op, expr->type, place, expr->location, expr->index);
+  return access(expr->op, expr->type, place, expr->location, expr->detail);
 }
 
 LocalId Lowerer::moveOutOfCell(Expr* variable) {

@@ -62,7 +62,7 @@ private:
   ir::Place check(PendingPlace place);
   void checkLive(LocalId value, Location location);
   LocalId access(Op op, TypeId type, const PendingPlace& place, Location location,
-                 uint32_t index = 0);
+                 ir::Detail detail = {});
   LocalId read(const PendingPlace& place, Location location);
   LocalId lowerAccess(Expr* expr);
   LocalId moveOutOfCell(Expr* variable);

@@ -13,7 +13,7 @@ Expr* BodyChecker::holdsVariant(Expr* place, uint32_t variant) {
 
 Expr* BodyChecker::isInstance(Expr* place, TypeId type) {
   return instruction(ir::Op::IsInstance, ir::BoolType, place->location, borrow(place),
-                     types_.unborrowed(type).index);
+                     types_.unborrowed(type));
 }
 
 /// Null for a pattern that matches everything.

@@ -64,8 +64,8 @@ Expr* BodyChecker::tryBuiltinOperator(Call& call) {
     operands.push_back(valueOf(argument, index == 1 && isShift(*operation) ? TypeId() : type));
 
   if (llvm::all_of(operands, [](Expr* operand) { return operand->is(ir::Op::Constant); })) {
-    auto folded =
-        fold(*operation, types_[type], *operands.front()->constant, *operands.back()->constant);
+    auto folded = fold(*operation, types_[type], operands.front()->detail.constant(),
+                       operands.back()->detail.constant());
     if (folded) return constant(*folded, type, call.location);
   }
   if (type == ir::VoidType)

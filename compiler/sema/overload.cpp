@@ -164,7 +164,7 @@ Expr* BodyChecker::commit(Call& call, const Candidate& candidate) {
   TypeId result = instantiate(candidate.signature->result.id, candidate);
   recordCallee(call.nameLocation, candidate, result);
   Expr* expr = instruction(ir::Op::Call, result, call.location, operands);
-  expr->callee = arena.make(ir::Callee{.function = candidate.function,
+  expr->detail = arena.make(ir::Callee{.function = candidate.function,
                                        .bound = candidate.bound,
                                        .typeArguments = arena.copy(ArrayRef(candidate.bindings)),
                                        .witnesses = arena.copy(ArrayRef(candidate.witnesses)),
@@ -176,7 +176,7 @@ Expr* BodyChecker::commit(Call& call, const Candidate& candidate) {
     if (function.isUnsafe) requireUnsafe(call.location, format("calling `{0}`", function.name));
     if (function.kind == ir::FunctionKind::Constructor) {
       expr->op = ir::Op::Construct;
-      expr->index = function.position;
+      expr->detail = ir::Construction{function.position, &expr->detail.callee()};
     }
   }
   return types_[result].isRef() ? deref(expr, call.location) : expr;

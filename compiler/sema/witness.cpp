@@ -184,7 +184,7 @@ Resolution BodyChecker::finishForwarding(Call& call) {
   if (resolution.failure) return resolution;
   Expr* result = resolution.expr ? resolution.expr : error(call.location);
   Expr* made = result->kind == ExprKind::Deref ? result->operand() : result;
-  if (made->is(ir::Op::Call)) function_.forwardsTo = made->callee;
+  if (made->is(ir::Op::Call)) function_.forwardsTo = &made->detail.callee();
 
   if (!resultType_)
     resultType_ = result->type == ir::NeverType ? ir::VoidType : toValue(result)->type;

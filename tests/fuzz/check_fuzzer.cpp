@@ -1,11 +1,9 @@
 // Any bytes go through every stage before LLVM, and give errors or an IR that passes the verifier.
 #include "target.h"
 
-#include "driver/dump.h"
-#include "opt/optimize.h"
-#include "ownership/ownership.h"
 #include "sema/loader.h"
 #include "syntax/parse.h"
+#include "tools/pipeline.h"
 
 #include <filesystem>
 
@@ -54,26 +52,15 @@ private:
   sema::Input* input_ = nullptr;
 };
 
-void compile(const sema::Input& input, Diagnostics& diagnostics) {
-  std::unique_ptr<ir::Program> program = sema::check(input, diagnostics);
-  ownership::check(*program, diagnostics);
-  if (diagnostics.empty()) driver::verify(*program);
-  regions::RegionTable regions = regions::check(*program, diagnostics, /*spellsOut=*/false);
-  if (!diagnostics.empty()) return;
-  regions::erase(*program, regions);
-  std::unique_ptr<mono::Module> module = mono::instantiate(*program, diagnostics);
-  if (!diagnostics.empty()) return;
-  opt::optimize(*module);
-  driver::verify(*module);
-}
-
 } // namespace
 
 void tryInput(StringRef input) {
   static ParsedLibrary library;
   Sources sources;
   Diagnostics diagnostics;
-  compile(library.with(input, sources, diagnostics), diagnostics);
+  tools::Pipeline(library.with(input, sources, diagnostics), sources, diagnostics,
+                  {.verifies = true})
+      .runThrough(tools::Stage::Lower);
   printDiagnostics(diagnostics, sources, llvm::nulls());
 }
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-# The one stage that may see LLVM's IR, under either of its names.
-BACKEND = ("codegen", "backend")
+# The one stage that may see LLVM's IR.
+BACKEND = "backend"
 LLVM_IR_HEADERS = ("llvm/IR/", "llvm/Analysis/", "llvm/Transforms/", "llvm/Passes/",
                    "llvm/Target/", "llvm/CodeGen/")
 
@@ -47,7 +47,7 @@ class Sources:
             place = f"{source.relative_to(self._root)}:{include.line}"
             if include.header and self._stage_of(include.header) in later_stages:
                 yield f"{place}: {include.spelling} belongs to a later stage"
-            elif stage not in BACKEND and self._shows_llvm_ir(include, seen=set()):
+            elif stage != BACKEND and self._shows_llvm_ir(include, seen=set()):
                 yield f"{place}: {include.spelling} shows LLVM's IR outside the backend"
 
     def _shows_llvm_ir(self, include: Include, seen: set[Path]) -> bool:
@@ -55,7 +55,7 @@ class Sources:
         header = include.header
         if header is None:
             return include.spelling.startswith(LLVM_IR_HEADERS)
-        if header in seen or self._stage_of(header) not in BACKEND:
+        if header in seen or self._stage_of(header) != BACKEND:
             return False
         seen.add(header)
         return any(self._shows_llvm_ir(inner, seen) for inner in self._includes_of(header))

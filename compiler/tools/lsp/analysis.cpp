@@ -1,6 +1,5 @@
 #include "tools/lsp/analysis.h"
 
-#include "ownership/ownership.h"
 #include "tools/doc/comments.h"
 #include "tools/lsp/tokens.h"
 
@@ -10,19 +9,12 @@ namespace glen::tools::lsp {
 
 Analysis::Analysis(sema::ProgramPaths paths, bool checksWholeLibrary)
     : paths_(std::move(paths)), loader_(paths_, sources_, diagnostics_), input_(loader_.load()),
+      pipeline_(input_, sources_, diagnostics_, {.index = &index_, .spellsOutRegions = true}),
       lines_(input_.files.size()) {
   input_.checksWholeLibrary = checksWholeLibrary;
 }
 
-void Analysis::checkAll() {
-  program_ = sema::check(input_, diagnostics_, &index_);
-  ownership::check(*program_, diagnostics_);
-  regions_ = regions::check(*program_, diagnostics_, /*spellsOut=*/true);
-  if (!diagnostics_.empty()) return;
-  regions::erase(*program_, regions_);
-  module_ = mono::instantiate(*program_, diagnostics_);
-  if (!diagnostics_.empty()) module_.reset();
-}
+void Analysis::checkAll() { pipeline_.runThrough(Stage::Instantiate); }
 
 /// Sema passes over a function whose body is absent, as it is after a syntax error.
 void Analysis::checkAround(Location cursor) {
@@ -34,12 +26,13 @@ void Analysis::checkAround(Location cursor) {
   // No error is shown, so it is not worth searching the disk for an import to suggest.
   input_.findPackageOf = [](Symbol) { return std::nullopt; };
   index_.cursor = cursor;
-  program_ = sema::check(input_, diagnostics_, &index_);
+  pipeline_.runThrough(Stage::Types);
 }
 
 const regions::FunctionRegions* Analysis::regionsOf(ir::FunctionId function) const {
-  bool isKnown = function.index < regions_.size() && !regions_[function].resultType.empty();
-  return isKnown ? &regions_[function] : nullptr;
+  const regions::RegionTable& regions = pipeline_.regions;
+  bool isKnown = function.index < regions.size() && !regions[function].resultType.empty();
+  return isKnown ? &regions[function] : nullptr;
 }
 
 /// Only the library's files have relative paths.

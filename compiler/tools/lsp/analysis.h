@@ -1,10 +1,9 @@
 // One run of the compiler's stages over a program, and what it found, in the editor's terms.
 #pragma once
 
-#include "mono/module.h"
-#include "regions/regions.h"
 #include "sema/loader.h"
 #include "tools/lsp/line_map.h"
+#include "tools/pipeline.h"
 
 namespace glen::tools::lsp {
 
@@ -30,12 +29,12 @@ public:
   const Sources& sources() const { return sources_; }
   const Diagnostics& diagnostics() const { return diagnostics_; }
   const syntax::File& syntaxOf(FileId file) const { return input_.files[file].syntax; }
-  const ir::Program& program() const { return *program_; }
+  const ir::Program& program() const { return *pipeline_.program; }
   const sema::Index& index() const { return index_; }
   /// Null unless the function has passed the checks that come before that of regions.
   const regions::FunctionRegions* regionsOf(ir::FunctionId function) const;
-  /// Null if there are errors.
-  std::unique_ptr<mono::Module> takeModule() { return std::move(module_); }
+  /// For taking the program further than `checkAll` has.
+  Pipeline& pipeline() { return pipeline_; }
 
   std::string pathOf(FileId file) const;
   /// Absent if the program does not hold the file.
@@ -65,9 +64,7 @@ private:
   sema::Loader loader_;
   sema::Input& input_;
   sema::Index index_;
-  std::unique_ptr<ir::Program> program_;
-  regions::RegionTable regions_;
-  std::unique_ptr<mono::Module> module_;
+  Pipeline pipeline_;
   mutable IdVector<FileId, std::optional<LineMap>> lines_;
 };
 

@@ -1,29 +1,26 @@
 #include "tools/lsp/hints.h"
 
-#include "codegen/codegen.h"
-#include "opt/optimize.h"
+#include "backend/backend.h"
 
 namespace glen::tools::lsp {
 namespace {
 
-codegen::CheckReport explainChecks(mono::Module& module, const Sources& sources) {
-  codegen::CheckReport report(module);
-  opt::optimize(module);
-  codegen::Backend backend(module, sources, {.cpu = "native"});
-  backend.emitIr();
-  backend.optimize();
-  backend.addSurvivingChecks(report);
+/// As `glen run --explain-checks` does.
+backend::CheckReport explainChecks(Pipeline& pipeline, const Sources& sources) {
+  backend::CheckReport report(*pipeline.instances);
+  pipeline.runThrough(Stage::Lower);
+  backend::compile(*pipeline.lowered, sources, {.cpu = "native"},
+                   {.output = backend::Output::ChecksOnly, .checks = &report});
   return report;
 }
 
 /// Uses up the analysis.
 json::Value findHints(Analysis& analysis, const Documents& documents) {
   json::Object byUri;
-  std::unique_ptr<mono::Module> module = analysis.takeModule();
-  if (!module) return byUri;
-  for (const auto& check : explainChecks(*module, analysis.sources()).keptInLoops()) {
+  if (!analysis.diagnostics().empty()) return byUri;
+  for (const auto& check : explainChecks(analysis.pipeline(), analysis.sources()).keptInLoops()) {
     std::string uri = documents.uriOf(analysis.pathOf(analysis.sources().fileOf(check.location)));
-    bool isBounds = check.kind == codegen::CheckKind::Bounds;
+    bool isBounds = check.kind == backend::CheckKind::Bounds;
     byUri.try_emplace(uri, json::Array())
         .first->second.getAsArray()
         ->push_back(json::Object{{"position", analysis.positionOf(check.location)},

@@ -1,6 +1,7 @@
 add_executable(glen_compiler_tests
-  codegen_test.cpp
+  backend_test.cpp
   ir_test.cpp
+  lower_test.cpp
   mono_test.cpp
   opt_test.cpp
   ownership_test.cpp

@@ -35,41 +35,5 @@ TEST_F(Instantiation, StopsATypeThatKeepsGrowing) {
   EXPECT_EQ(errors(), Strings{"1: limit.instantiation"});
 }
 
-using Offsets = SmallVector<uint64_t, 4>;
-
-class Layouts : public Pipeline {
-protected:
-  const Layout& layoutOf(StringRef type, StringRef declarations = "") {
-    instantiate(format("{0} func f(x {1}) {{ }", declarations, type));
-    return module_->layouts.of(local("f", "x").type);
-  }
-};
-
-TEST_F(Layouts, AnInlineStructIsPaddedAsInC) {
-  const Layout& layout = layoutOf("S", "inl struct S { a u8; b f64; c u16; }");
-  EXPECT_EQ(layout.offsets.at(0), (Offsets{0, 8, 16}));
-  EXPECT_EQ(layout.size, 24U);
-  EXPECT_EQ(layout.alignment, 8U);
-}
-
-TEST_F(Layouts, APackedStructHasNoPadding) {
-  const Layout& layout = layoutOf("S", "inl struct S packed { a u8; b f64; c u16; }");
-  EXPECT_EQ(layout.offsets.at(0), (Offsets{0, 1, 9}));
-  EXPECT_EQ(layout.size, 11U);
-  EXPECT_EQ(layout.alignment, 1U);
-}
-
-TEST_F(Layouts, VariantsShareTheSpaceAfterTheTag) {
-  const Layout& layout = layoutOf("E", "enum E { Small { a u8; } Large { a i32; b i32; } }");
-  EXPECT_EQ(layout.offsets, (std::vector<Offsets>{{4}, {4, 8}}));
-  EXPECT_EQ(layout.size, 12U);
-}
-
-TEST_F(Layouts, AnOptionalObjectIsOneWord) {
-  const Layout& layout = layoutOf("Opt<Ship>", "struct Ship { a i64; b i64; }");
-  EXPECT_EQ(layout.tag, Layout::Tag::Null);
-  EXPECT_EQ(layout.size, 8U);
-}
-
 } // namespace
 } // namespace glen::mono

@@ -1,7 +1,5 @@
 #include "pipeline.h"
 
-#include "ownership/ownership.h"
-
 namespace glen {
 
 Strings listErrors(const Diagnostics& diagnostics, const Sources& sources) {
@@ -25,26 +23,29 @@ Pipeline::Pipeline()
 
 Pipeline::~Pipeline() = default;
 
-void Pipeline::checkTypes(StringRef source) {
+void Pipeline::run(StringRef source, tools::Stage last, const lower::Options& options) {
   paths_.unsaved[paths_.path] = source;
-  program_ = sema::check(loader_.load(), diagnostics_, &index_);
+  stages_.emplace(
+      loader_.load(), sources_, diagnostics_,
+      tools::Pipeline::Options{.index = &index_, .spellsOutRegions = true, .code = options});
+  stages_->runThrough(last);
+  program_ = stages_->program.get();
+  module_ = stages_->instances.get();
+  lowered_ = stages_->lowered.get();
+  if (last >= tools::Stage::Instantiate && !module_)
+    throw std::runtime_error(llvm::join(errors(), ", "));
 }
 
-void Pipeline::checkOwnership(StringRef source) {
-  checkTypes(source);
-  ownership::check(*program_, diagnostics_);
-}
+void Pipeline::checkTypes(StringRef source) { run(source, tools::Stage::Types); }
 
-void Pipeline::checkRegions(StringRef source) {
-  checkOwnership(source);
-  regions_ = regions::check(*program_, diagnostics_, /*spellsOut=*/true);
-}
+void Pipeline::checkOwnership(StringRef source) { run(source, tools::Stage::Ownership); }
 
-void Pipeline::instantiate(StringRef source) {
-  checkRegions(source);
-  if (!diagnostics_.empty()) throw std::runtime_error(llvm::join(errors(), ", "));
-  regions::erase(*program_, regions_);
-  module_ = mono::instantiate(*program_, diagnostics_);
+void Pipeline::checkRegions(StringRef source) { run(source, tools::Stage::Regions); }
+
+void Pipeline::instantiate(StringRef source) { run(source, tools::Stage::Instantiate); }
+
+void Pipeline::lowerAll(StringRef source, const lower::Options& options) {
+  run(source, tools::Stage::Lower, options);
 }
 
 ir::Function& Pipeline::function(StringRef name) {

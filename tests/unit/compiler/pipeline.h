@@ -1,9 +1,8 @@
 // The fixture of the compiler's tests: it takes a small program through the stages, one at a time.
 #pragma once
 
-#include "mono/module.h"
-#include "regions/regions.h"
 #include "sema/loader.h"
+#include "tools/pipeline.h"
 
 #include <gtest/gtest.h>
 
@@ -26,8 +25,9 @@ protected:
   void checkTypes(StringRef source);
   void checkOwnership(StringRef source);
   void checkRegions(StringRef source);
-  /// Throws if the source has an error before this stage.
+  /// These two throw if the source has an error before instantiation.
   void instantiate(StringRef source);
+  void lowerAll(StringRef source, const lower::Options& options);
 
   Strings errors() const { return listErrors(diagnostics_, sources_); }
 
@@ -41,9 +41,14 @@ protected:
   sema::ProgramPaths paths_;
   sema::Loader loader_;
   sema::Index index_;
-  std::unique_ptr<ir::Program> program_;
-  regions::RegionTable regions_;
-  std::unique_ptr<mono::Module> module_;
+  std::optional<tools::Pipeline> stages_;
+  // Each is null until its stage has run.
+  ir::Program* program_ = nullptr;
+  mono::Module* module_ = nullptr;
+  lower::Module* lowered_ = nullptr;
+
+private:
+  void run(StringRef source, tools::Stage last, const lower::Options& options = {});
 };
 
 } // namespace glen

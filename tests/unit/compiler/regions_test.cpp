@@ -76,7 +76,7 @@ TEST_F(RegionChecker, PureCodeWritesOnlyItsOwnData) {
 TEST_F(RegionChecker, ErasureKeepsOnlyWhatIsFrozen) {
   checkRegions(Ships + "func f<a' imm, b'>(still &a'Ship, seen &b'Ship, own &Ship) { }");
   ASSERT_EQ(function("f").generics->regions.size(), 2U);
-  erase(*program_, regions_);
+  stages_->runThrough(tools::Stage::Erase);
   EXPECT_TRUE(function("f").generics->regions.empty());
   EXPECT_TRUE(function("f").signature.parameters.at(0).type.regions.empty());
   EXPECT_EQ(local("f", "still").frozenAtDepth, 0);
@@ -87,7 +87,7 @@ TEST_F(RegionChecker, ErasureKeepsOnlyWhatIsFrozen) {
 TEST_F(RegionChecker, ErasureRemovesIsolates) {
   checkRegions(Ships + "func f() { ship = 'Ship(1); }");
   ASSERT_EQ(countOps(function("f"), ir::Op::Isolate), 1U);
-  erase(*program_, regions_);
+  stages_->runThrough(tools::Stage::Erase);
   EXPECT_EQ(countOps(function("f"), ir::Op::Isolate), 0U);
   EXPECT_EQ(program_->types.name(local("f", "ship").type), "Ship");
 }

@@ -1,0 +1,50 @@
+// From the lowered IR to x86-64 machine code. No header that other stages include shows LLVM's IR.
+#pragma once
+
+#include "backend/check_report.h"
+#include "lower/lower.h"
+
+#include "llvm/ADT/SmallString.h"
+
+#include <chrono>
+
+namespace glen::backend {
+
+struct Options : lower::Options {
+  /// `native`, or an LLVM name.
+  std::string cpu;
+  bool verifies = false;
+  /// Values keep their names, for a reader of the IR.
+  bool keepsNames = false;
+};
+
+bool isKnownCpu(StringRef name);
+
+/// How far each part of the program is taken, and so what is made of it.
+enum class Output : uint8_t { Ir, OptimizedIr, ChecksOnly, Assembly, Object };
+
+struct Request {
+  Output output = Output::Object;
+  /// Chooses, by their symbols, the functions that a text shows. Null is for all, with their data.
+  llvm::function_ref<bool(StringRef)> isShown;
+  /// If it is set, it is told of each check that optimization leaves.
+  CheckReport* checks = nullptr;
+};
+
+struct Result {
+  /// An object file, or a text, for each part.
+  std::vector<llvm::SmallString<0>> parts;
+  // Each of these is a sum over all threads.
+  std::chrono::nanoseconds irTime{};
+  std::chrono::nanoseconds passesTime{};
+  std::chrono::nanoseconds machineCodeTime{};
+};
+
+class WarmUp;
+
+/// Takes the program through LLVM, a large one in parts and on all cores. This is the only way in,
+/// so a dump or a report always shows the code that a build makes.
+Result compile(const lower::Module& program, const Sources& sources, const Options& options,
+               const Request& request, WarmUp* warmUp = nullptr);
+
+} // namespace glen::backend

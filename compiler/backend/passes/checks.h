@@ -1,0 +1,37 @@
+// Checks in LLVM IR, which are known by the traps that they branch to.
+#pragma once
+
+#include "backend/check_report.h"
+#include "backend/llvm.h"
+
+namespace llvm {
+class Loop;
+} // namespace llvm
+
+namespace glen::backend {
+
+/// The kind of check that has failed when control reaches `start`, if one has.
+std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& start);
+
+/// Marks the branch that chooses between the two copies of a cloned loop.
+inline constexpr const char* LoopGuardMetadata = "glen.guard";
+
+/// Keeps later passes, ours too, from making a loop larger for the sake of speed.
+void markRarelyRun(llvm::Loop& loop);
+bool isRarelyRun(const llvm::Loop& loop);
+/// Whether the loop runs the first or last rounds of one whose clamps were split.
+bool isSplitOff(const llvm::Loop& loop);
+
+struct SurvivingCheck {
+  uint32_t site;
+  CheckKind kind;
+  CheckFate fate;
+};
+
+/// Leaves out the checks of library functions that were not inlined, which serve many sites.
+std::vector<SurvivingCheck> findSurvivingChecks(llvm::Module& module);
+
+/// Makes each check that is left count itself. It runs last, so that it changes nothing else.
+void countChecks(llvm::Module& module, llvm::GlobalVariable& threadState);
+
+} // namespace glen::backend

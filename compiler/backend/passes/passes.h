@@ -1,0 +1,82 @@
+// Our own LLVM passes, in the order in which they run.
+#pragma once
+
+#include "backend/llvm.h"
+
+#include "llvm/ADT/FunctionExtras.h"
+
+namespace llvm {
+class TargetMachine;
+} // namespace llvm
+
+namespace glen::backend {
+
+/// Sets the options of LLVM's that have no other way in. It must come before any thread uses LLVM.
+void tuneLlvm();
+
+/// Optimizes one module, and cannot be used again.
+using Pipeline = llvm::unique_function<void(llvm::Module&)>;
+Pipeline makePipeline(llvm::TargetMachine& machine);
+
+/// Inlines the functions that have one caller, from the top of the call graph down.
+struct InlineSoleCalls : llvm::PassInfoMixin<InlineSoleCalls> {
+  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
+};
+
+/// Drops the alias scopes that inlining, or a pure block, has put in a loop. It must run before
+/// any pass that asks about aliases.
+struct DropScopesInCycles : llvm::PassInfoMixin<DropScopesInCycles> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Keeps a caller from using a pointer argument in place of the result. The callee may have tested
+/// it, as `get` tests an `Opt`, and a load through the result must stay behind that call.
+struct ForgetReturnedArguments : llvm::PassInfoMixin<ForgetReturnedArguments> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Splits off the rounds of a loop in which a `min` or `max` of its counter has any effect.
+/// It acts once on each function, before LLVM's loop passes have reshaped the clamps.
+struct SplitClamps : llvm::PassInfoMixin<SplitClamps> {
+  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+
+  /// Gives loops their canonical form, with the test at the bottom.
+  llvm::FunctionPassManager prepare;
+};
+
+/// Runs the independent rounds of a loop in vector lanes, with a mask for the loop inside it.
+struct VectorizeOuter : llvm::PassInfoMixin<VectorizeOuter> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Turns the few rounds of a loop over a clamped window into straight code.
+struct PeelWindows : llvm::PassInfoMixin<PeelWindows> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Gives a loop a fast copy without the checks that one guard before it can vouch for. The slow
+/// copy keeps them all, so a loop that will trap still runs up to its trap.
+struct CloneLoops : llvm::PassInfoMixin<CloneLoops> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Keeps the vectorizer from a loop that looks up bytes in a table. No instruction gathers them,
+/// and LLVM underrates what it costs to fill each lane by hand.
+struct KeepLookupsScalar : llvm::PassInfoMixin<KeepLookupsScalar> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Ends each arm of a `match` in a loop with its own jump to the next round's arm. The loop then
+/// has several entries, which no pass or report could work with, so this comes after them all.
+void threadDispatch(llvm::Function& function);
+
+/// Cuts up the long blocks that inlining has made, since scheduling one takes quadratic time.
+void splitLongBlocks(llvm::Function& function);
+
+} // namespace glen::backend

@@ -1,0 +1,200 @@
+// The order of LLVM's passes and ours.
+//
+// LLVM's own O3 simplifies a function in full, inlines it, and does the same again for the caller,
+// so code at the end of a chain of calls is worked on once for each link. Glen programs are made of
+// such chains. Here a function is simplified before inlining only if that may decide whether it is
+// inlined, and what is left afterwards is simplified once.
+#include "backend/passes/passes.h"
+#include "backend/passes/stack_cells.h"
+#include "backend/passes/write_sets.h"
+
+#include "llvm/Analysis/CFG.h"
+#include "llvm/Passes/PassBuilder.h"
+#include "llvm/Passes/StandardInstrumentations.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Transforms/IPO/Inliner.h"
+#include "llvm/Transforms/Utils/ModuleUtils.h"
+
+namespace glen::backend {
+namespace {
+
+using llvm::FunctionPassManager;
+
+constexpr StringRef CleanUp =
+    "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+
+const llvm::OptimizationLevel& level() { return llvm::OptimizationLevel::O3; }
+
+bool hasLoop(const llvm::Function& function) {
+  SmallVector<std::pair<const llvm::BasicBlock*, const llvm::BasicBlock*>> backEdges;
+  llvm::FindFunctionBackedges(function, backEdges);
+  return !backEdges.empty();
+}
+
+/// Runs `passes` on the functions that `isWanted` accepts.
+struct Only : llvm::PassInfoMixin<Only> {
+  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+    return isWanted(function) ? passes.run(function, analyses) : llvm::PreservedAnalyses::all();
+  }
+
+  bool (*isWanted)(const llvm::Function&);
+  FunctionPassManager passes;
+};
+
+/// Lets go of the functions that have callers in other parts, now that nothing more is inlined.
+struct Unpin : llvm::PassInfoMixin<Unpin> {
+  static llvm::PreservedAnalyses run(llvm::Module& module,
+                                     llvm::ModuleAnalysisManager& /*analyses*/) {
+    llvm::removeFromUsedLists(module, [](llvm::Constant* /*pinned*/) { return true; });
+    return llvm::PreservedAnalyses::none();
+  }
+};
+
+/// LLVM inlines a function with one caller whatever it costs, and judges others by their size.
+bool isInliningOpen(const llvm::Function& function) {
+  constexpr size_t LargestCandidate = 400;
+  bool hasOneCaller = function.hasOneUse() && function.hasLocalLinkage();
+  return !function.use_empty() && !hasOneCaller &&
+         !function.hasFnAttribute(llvm::Attribute::NoInline) &&
+         function.getInstructionCount() <= LargestCandidate;
+}
+
+class PassManagers {
+public:
+  explicit PassManagers(llvm::TargetMachine& machine)
+      : builder_(&machine, tuning(), std::nullopt, &callbacks_) {
+    optNone_.registerCallbacks(callbacks_);
+    registerAliasAnalyses();
+    builder_.registerModuleAnalyses(modules_);
+    builder_.registerCGSCCAnalyses(callGraph_);
+    builder_.registerFunctionAnalyses(functions_);
+    builder_.registerLoopAnalyses(loops_);
+    builder_.crossRegisterProxies(loops_, functions_, callGraph_, modules_);
+    builder_.registerPeepholeEPCallback([this](FunctionPassManager& passes, auto) {
+      SplitClamps split;
+      add(split.prepare, "loop(loop-rotate),simplifycfg,loop-simplify,lcssa");
+      passes.addPass(std::move(split));
+    });
+    builder_.registerVectorizerStartEPCallback([this](FunctionPassManager& passes, auto) {
+      passes.addPass(Only{{}, hasLoop, ourLoopPasses()});
+    });
+    passes_ = allPasses();
+  }
+
+  void run(llvm::Module& module) {
+    passes_.run(module, modules_);
+    // What is known of the module must not outlive it.
+    modules_.clear();
+  }
+
+private:
+  llvm::ModulePassManager allPasses() {
+    llvm::ModulePassManager passes;
+    add(passes, "inferattrs,function<eager-inv>(sroa<modify-cfg>,simplifycfg),ipsccp,globalopt");
+    passes.addPass(InlineSoleCalls());
+    passes.addPass(inliner());
+    passes.addPass(Unpin());
+    add(passes, "globaldce");
+    passes.addPass(StackCells{{}, parsed("sroa<modify-cfg>,instsimplify,simplifycfg")});
+    add(passes, "globaldce");
+    passes.addPass(llvm::createModuleToFunctionPassAdaptor(DropScopesInCycles()));
+    passes.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(simplifySurvivors()));
+    add(passes, "deadargelim,globalopt");
+    passes.addPass(
+        builder_.buildModuleOptimizationPipeline(level(), llvm::ThinOrFullLTOPhase::None));
+    return passes;
+  }
+
+  static llvm::PipelineTuningOptions tuning() {
+    llvm::PipelineTuningOptions options;
+    options.SLPVectorization = true;
+    return options;
+  }
+
+  /// This must come before LLVM's own analyses, as the first to be registered counts.
+  void registerAliasAnalyses() {
+    functions_.registerPass([] { return WriteSetAliases(); });
+    functions_.registerPass([this] {
+      llvm::AAManager aliases = builder_.buildDefaultAAPipeline();
+      aliases.registerFunctionAnalysis<WriteSetAliases>();
+      return aliases;
+    });
+  }
+
+  template <typename Manager>
+  void add(Manager& passes, StringRef names) {
+    llvm::cantFail(builder_.parsePassPipeline(passes, names));
+  }
+
+  FunctionPassManager parsed(StringRef names) {
+    FunctionPassManager passes;
+    add(passes, names);
+    return passes;
+  }
+
+  llvm::ModuleInlinerWrapperPass inliner() {
+    llvm::ModuleInlinerWrapperPass wrapper(llvm::getInlineParams(level().getSpeedupLevel(), 0));
+    FunctionPassManager simplify;
+    simplify.addPass(DropScopesInCycles());
+    add(simplify, CleanUp);
+    wrapper.getPM().addPass(llvm::createCGSCCToFunctionPassAdaptor(
+        Only{{}, isInliningOpen, std::move(simplify)}, /*EagerlyInvalidate=*/true));
+    return wrapper;
+  }
+
+  /// Callees come first, so that what is learned of their effects serves their callers.
+  llvm::CGSCCPassManager simplifySurvivors() {
+    // Loop passes need to see past the checks that inlining has made redundant.
+    FunctionPassManager each;
+    each.addPass(Only{{}, hasLoop, parsed(format("{0},jump-threading,gvn", CleanUp))});
+    each.addPass(
+        builder_.buildFunctionSimplificationPipeline(level(), llvm::ThinOrFullLTOPhase::None));
+    llvm::CGSCCPassManager passes;
+    add(passes, "function-attrs<skip-non-recursive-function-attrs>,argpromotion");
+    passes.addPass(llvm::createCGSCCToFunctionPassAdaptor(ForgetReturnedArguments()));
+    passes.addPass(
+        llvm::createCGSCCToFunctionPassAdaptor(std::move(each), /*EagerlyInvalidate=*/true));
+    add(passes, "function-attrs");
+    passes.addPass(llvm::createCGSCCToFunctionPassAdaptor(ForgetReturnedArguments()));
+    return passes;
+  }
+
+  FunctionPassManager ourLoopPasses() {
+    FunctionPassManager passes = parsed("loop-simplify,lcssa");
+    passes.addPass(VectorizeOuter());
+    add(passes, "loop-simplify,lcssa");
+    passes.addPass(PeelWindows());
+    passes.addPass(CloneLoops());
+    add(passes, "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop("
+                "indvars,loop-idiom)");
+    passes.addPass(KeepLookupsScalar());
+    return passes;
+  }
+
+  llvm::PassInstrumentationCallbacks callbacks_;
+  llvm::OptNoneInstrumentation optNone_{/*DebugLogging=*/false};
+  llvm::LoopAnalysisManager loops_;
+  llvm::FunctionAnalysisManager functions_;
+  llvm::CGSCCAnalysisManager callGraph_;
+  llvm::ModuleAnalysisManager modules_;
+  llvm::PassBuilder builder_;
+  llvm::ModulePassManager passes_;
+};
+
+} // namespace
+
+void tuneLlvm() {
+  auto set = [](StringRef option, StringRef value) {
+    llvm::cl::getRegisteredOptions()[option]->addOccurrence(0, "", value);
+  };
+  // Every check is an exit, and LLVM would unroll no loop that has one left.
+  set("unroll-runtime-multi-exit", "true");
+}
+
+Pipeline makePipeline(llvm::TargetMachine& machine) {
+  return [managers = std::make_unique<PassManagers>(machine)](llvm::Module& module) {
+    managers->run(module);
+  };
+}
+
+} // namespace glen::backend

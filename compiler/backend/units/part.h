@@ -1,0 +1,37 @@
+#pragma once
+
+#include "backend/emit/module_translator.h"
+#include "backend/machine.h"
+#include "backend/passes/passes.h"
+
+namespace glen::backend {
+
+/// One LLVM module on its way to machine code. Different parts share nothing that changes, so they
+/// may be worked on at once.
+struct Part {
+  /// Does all that can be done before there is any code.
+  Part(const Options& options, bool optimizes);
+
+  void translate(const Plan& plan, PartId id);
+  void optimize();
+  /// Gives the output of the steps so far. It can be called once.
+  llvm::SmallString<0> write(const Request& request);
+
+  const Options options;
+  bool optimizes;
+
+  llvm::LLVMContext context;
+  std::unique_ptr<llvm::TargetMachine> machine;
+  llvm::Module module;
+
+private:
+  void verify(StringRef when) const;
+  llvm::SmallString<0> writeIr(const Request& request) const;
+  llvm::SmallString<0> writeAssembly(const Request& request);
+  llvm::SmallString<0> writeCode(CodeWriter& writer);
+
+  Pipeline pipeline_;
+  CodeWriter objectWriter_;
+};
+
+} // namespace glen::backend

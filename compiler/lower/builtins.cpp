@@ -1,0 +1,320 @@
+#include "lower/builtins.h"
+
+#include "lower/arithmetic.h"
+#include "lower/bounds.h"
+#include "lower/glue.h"
+#include "lower/heap.h"
+#include "lower/places.h"
+
+namespace glen::lower {
+namespace {
+
+using ir::Builtin;
+using ir::TypeId;
+
+/// The function that the runtime's workers call, with the loop's body, a range and a site.
+FunctionId workerOf(Context& context, ir::FunctionId parallelFor, TypeId body) {
+  FunctionId& known = context.instances[parallelFor];
+  if (known) return known;
+  const mono::Instance& instance = context.source.functions[parallelFor];
+  Function function{.symbol = instance.symbol + "#worker",
+                    .parameters = {{Pointer}, {I32}, {I32}, {I32}}};
+  return known = declare(context, std::move(function), [&context, &instance, body](FunctionId id) {
+           Emitter worker(context, id);
+           call(worker, instance.targets.front().second,
+                {peek(worker, {worker.argument(0), body}),
+                 {worker.argument(1)},
+                 {worker.argument(2)}},
+                worker.argument(3));
+           worker.returnValues();
+         });
+}
+
+/// One call of a builtin, with a method for each that takes more than a step.
+class BuiltinCall {
+public:
+  BuiltinCall(BodyEmitter& emitter, const ir::Instruction& call)
+      : emitter_(emitter), call_(call),
+        callee_(emitter.context.source.functions[call.detail.callee().function]) {}
+
+  Value emit() {
+    switch (callee_.builtin) {
+      case Builtin::Panic: panic(); return {};
+      case Builtin::TrapMissingKey:
+        callRuntime(emitter_, Runtime::TrapMissingKey, site());
+        return {};
+      case Builtin::CheckIndex:
+        checkIndex(emitter_, scalar(0), typeOf(0), scalar(1), site());
+        return {};
+      case Builtin::CheckSlice:
+        checkSlice(emitter_, scalar(0), scalar(1), scalar(2), site());
+        return {};
+      case Builtin::CheckSize: checkSize(emitter_, scalar(0), site()); return {};
+
+      case Builtin::NewArray: return {newArray()};
+      case Builtin::Length: return {lengthOf(emitter_, call_.operand())};
+      case Builtin::Capacity: return {loadHidden(emitter_, arrayCell(), Hidden::Capacity)};
+      case Builtin::Push: push(/*isChecked=*/true); return {};
+      case Builtin::PushUnchecked: push(/*isChecked=*/false); return {};
+      case Builtin::Pop: return pop();
+      case Builtin::GrowLength:
+      case Builtin::ShrinkLength:
+        storeHidden(emitter_, arrayCell(), Hidden::Length, scalar(1));
+        return {};
+      case Builtin::Share: return {share()};
+
+      case Builtin::Slice: return slice().leaves();
+      case Builtin::Substring: return substring().leaves();
+      case Builtin::SpanOfRef:
+        return SpanValue{start(0).address, start(0).guard, emitter_.i32(1)}.leaves();
+      case Builtin::SpanOfPointer:
+        checkSize(emitter_, scalar(1), site());
+        return SpanValue{scalar(0), eternalGuard(emitter_), scalar(1)}.leaves();
+      case Builtin::ViewAddress: return {start(0).address};
+      case Builtin::UnsafeStart: return start(0).leaves();
+      case Builtin::UnsafeAdd:
+        return RefValue{elementAt(emitter_, start(0).address, type(), wide(1)), start(0).guard}
+            .leaves();
+      case Builtin::Swap: swap(); return {};
+      case Builtin::IsLive:
+        return {isLive(emitter_, value(0), typeOf(0), emitter_.frozen.of(call_.operand()))};
+      // Generic code can name a weak reference to what is not an object, but can never make one.
+      case Builtin::Strengthen: return emitter_.types.isObject(type()) ? value(0) : uninitialized();
+
+      case Builtin::SizeOf: return {emitter_.i32(emitter_.layoutOf(type()).size)};
+      case Builtin::AlignOf: return {emitter_.i32(emitter_.layoutOf(type()).alignment)};
+      case Builtin::Offset:
+        return {elementAt(emitter_, scalar(0), type(), wide(1), /*isInBounds=*/false)};
+      case Builtin::Reinterpret: return {emitter_.cast(CastKind::Reinterpret, scalar(0), result())};
+      case Builtin::TakeAt: return load(emitter_, raw());
+      case Builtin::InitAt: store(emitter_, value(1), raw()); return {};
+      case Builtin::MoveMemory: moveMemory(); return {};
+      case Builtin::Uninitialized: return uninitialized();
+      case Builtin::Forget: return {};
+      case Builtin::IsTrivial:
+        return {emitter_.integer(Bool, emitter_.types.needsDrop(type()) ? 0 : 1)};
+
+      case Builtin::Sqrt: return {unary(IntrinsicKind::Sqrt)};
+      case Builtin::Floor: return {unary(IntrinsicKind::Floor)};
+      case Builtin::Ceil: return {unary(IntrinsicKind::Ceil)};
+      case Builtin::Round: return {unary(IntrinsicKind::Round)};
+      case Builtin::Trunc: return {unary(IntrinsicKind::Trunc)};
+      case Builtin::Abs: return {abs()};
+      case Builtin::Popcount: return {countBits(IntrinsicKind::Popcount)};
+      case Builtin::LeadingZeros: return {countBits(IntrinsicKind::LeadingZeros)};
+      case Builtin::TrailingZeros: return {countBits(IntrinsicKind::TrailingZeros)};
+      case Builtin::RotateLeft:
+        return {emitter_.intrinsic(IntrinsicKind::RotateLeft, result(), scalar(0),
+                                   shiftCount(emitter_, scalar(1), result()))};
+      case Builtin::AddOverflows:
+        return {overflows(IntrinsicKind::AddOverflowsSigned, IntrinsicKind::AddOverflowsUnsigned)};
+      case Builtin::SubOverflows:
+        return {overflows(IntrinsicKind::SubtractOverflowsSigned,
+                          IntrinsicKind::SubtractOverflowsUnsigned)};
+      case Builtin::MulOverflows:
+        return {overflows(IntrinsicKind::MultiplyOverflowsSigned,
+                          IntrinsicKind::MultiplyOverflowsUnsigned)};
+      case Builtin::MulHigh: return {multiplyHigh()};
+      case Builtin::IsSigned:
+        return {emitter_.integer(Bool, number().isSigned() || number().isFloat() ? 1 : 0)};
+
+      case Builtin::SimdSplat:
+        return {emitter_.intrinsic(IntrinsicKind::Splat, result(), scalar(0))};
+      case Builtin::SimdSum:
+        return {emitter_.intrinsic(IntrinsicKind::SumLanes, result(), scalar(0))};
+      case Builtin::SimdSelect: return {emitter_.select(scalar(0), scalar(1), scalar(2))};
+      case Builtin::SimdBits: return {laneBits()};
+      case Builtin::SimdLoad:
+        return load(emitter_, vectorAt(0, emitter_.locals.typeOf(call_.result)));
+      case Builtin::SimdStore: store(emitter_, value(0), vectorAt(1, typeOf(0))); return {};
+
+      case Builtin::ParallelFor: parallelFor(); return {};
+      case Builtin::None: break;
+    }
+    llvm_unreachable("the callee is a builtin");
+  }
+
+private:
+  // The arguments, by position.
+  TypeId typeOf(size_t position) const { return emitter_.locals.typeOf(call_.operands[position]); }
+  Value value(size_t position) { return emitter_.locals.valueOf(call_.operands[position]); }
+  ValueId scalar(size_t position) { return value(position).front(); }
+  ValueId wide(size_t position) {
+    return convert(emitter_, scalar(position), typeOf(position), ir::I64Type);
+  }
+  RefValue start(size_t position) {
+    return emitter_.context.representations.startOf(value(position), typeOf(position));
+  }
+
+  /// The first type argument.
+  TypeId type() const { return callee_.typeArguments.front(); }
+  const ir::Type& number() const { return emitter_.types[type()]; }
+  Scalar result() {
+    return emitter_.representationOf(emitter_.locals.typeOf(call_.result)).leaves.front().type;
+  }
+  ValueId site() { return emitter_.site(call_); }
+
+  /// The C ABI passes the offset and the length of an `abi::Str` in one register.
+  void panic() {
+    StrValue text = StrValue::of(value(0));
+    ValueId upper = emitter_.binary(BinaryOp::ShiftLeft, emitter_.widenIndex(text.length),
+                                    emitter_.i64(I32.bits));
+    ValueId extent = emitter_.binary(BinaryOp::Or, emitter_.widenIndex(text.offset), upper);
+    callRuntime(emitter_, Runtime::TrapPanic, {text.buffer, extent, site()});
+  }
+
+  ValueId arrayCell() { return emitter_.locals.cellBehind(call_.operand()); }
+
+  Address elementOf(ValueId cell, ValueId index) {
+    return {.pointer =
+                elementAt(emitter_, elementsOf(emitter_, cell), type(), emitter_.widenIndex(index)),
+            .type = type(),
+            .container = {emitter_.types.unborrowed(typeOf(0))},
+            .isTyped = true};
+  }
+
+  ValueId newArray() {
+    ValueId capacity = scalar(0);
+    checkSize(emitter_, capacity, site());
+    ValueId elementSize = emitter_.i32(emitter_.layoutOf(type()).size);
+    ValueId array = referenceTo(
+        emitter_, callRuntime(emitter_, Runtime::AllocateArray, {capacity, elementSize}));
+    // The runtime has set these, but the optimizer cannot see that.
+    ValueId cell = cellOf(emitter_, array);
+    storeHidden(emitter_, cell, Hidden::Length, emitter_.i32(0));
+    storeHidden(emitter_, cell, Hidden::Capacity, capacity);
+    return array;
+  }
+
+  void push(bool isChecked) {
+    ValueId cell = arrayCell();
+    ValueId length = loadHidden(emitter_, cell, Hidden::Length);
+    if (isChecked) {
+      ValueId capacity = loadHidden(emitter_, cell, Hidden::Capacity);
+      trapUnless(emitter_, emitter_.compare(Comparison::LessUnsigned, length, capacity),
+                 Runtime::TrapFull, site(), [&] { return Value{capacity}; });
+    }
+    store(emitter_, value(1), elementOf(cell, length));
+    storeHidden(emitter_, cell, Hidden::Length, emitter_.plus(length, 1, NeverWraps));
+  }
+
+  Value pop() {
+    ValueId cell = arrayCell();
+    ValueId length = loadHidden(emitter_, cell, Hidden::Length);
+    trapUnless(emitter_, emitter_.compareToZero(Comparison::NotEqual, length), Runtime::TrapEmpty,
+               site());
+    ValueId last = emitter_.plus(length, -1, {.asSigned = true});
+    storeHidden(emitter_, cell, Hidden::Length, last);
+    return load(emitter_, elementOf(cell, last));
+  }
+
+  ValueId share() {
+    ValueId cell = arrayCell();
+    storeHidden(emitter_, cell, Hidden::Count, emitter_.i32(1));
+    return cell;
+  }
+
+  SpanValue slice() {
+    SpanValue whole = SpanValue::of(value(0));
+    checkSlice(emitter_, scalar(1), scalar(2), whole.length, site());
+    return {elementAt(emitter_, whole.first, type(), emitter_.widenIndex(scalar(1))), whole.guard,
+            scalar(2)};
+  }
+
+  StrValue substring() {
+    StrValue whole = StrValue::of(value(0));
+    checkSlice(emitter_, scalar(1), scalar(2), whole.length, site());
+    retain(emitter_, whole.leaves(), ir::StrType);
+    return {whole.buffer, emitter_.binary(BinaryOp::Add, whole.offset, scalar(1), NeverWraps),
+            scalar(2)};
+  }
+
+  void swap() {
+    Address left{.pointer = start(0).address, .type = type(), .isTyped = true};
+    Address right{.pointer = start(1).address, .type = type(), .isTyped = true};
+    Value first = load(emitter_, left);
+    store(emitter_, load(emitter_, right), left);
+    store(emitter_, first, right);
+  }
+
+  Address raw() { return {.pointer = scalar(0), .type = type(), .isPacked = true}; }
+
+  Value uninitialized() {
+    return peek(emitter_, addSlot(emitter_, emitter_.locals.typeOf(call_.result)));
+  }
+
+  void moveMemory() {
+    ValueId bytes =
+        emitter_.binary(BinaryOp::Multiply, emitter_.widenIndex(scalar(2)),
+                        emitter_.i64(emitter_.layoutOf(type()).size), {.asUnsigned = true});
+    emitter_.add(
+        Void,
+        CopyBytes{.target = scalar(0), .source = scalar(1), .count = bytes, .mayOverlap = true});
+  }
+
+  ValueId unary(IntrinsicKind kind) {
+    ValueId operand = scalar(0);
+    return emitter_.intrinsic(kind, emitter_.typeOf(operand), operand);
+  }
+
+  ValueId abs() {
+    if (number().isFloat()) return unary(IntrinsicKind::FloatAbs);
+    return number().isSigned() ? unary(IntrinsicKind::Abs) : scalar(0);
+  }
+
+  ValueId countBits(IntrinsicKind kind) {
+    return emitter_.resize(unary(kind), I32, /*isSigned=*/false);
+  }
+
+  ValueId overflows(IntrinsicKind ifSigned, IntrinsicKind ifUnsigned) {
+    return emitter_.intrinsic(number().isSigned() ? ifSigned : ifUnsigned, Bool, scalar(0),
+                              scalar(1));
+  }
+
+  ValueId multiplyHigh() {
+    constexpr Scalar I128 = Scalar::integer(128);
+    ValueId left = emitter_.cast(CastKind::ZeroExtend, scalar(0), I128);
+    ValueId right = emitter_.cast(CastKind::ZeroExtend, scalar(1), I128);
+    ValueId product = emitter_.binary(BinaryOp::Multiply, left, right, {.asUnsigned = true});
+    ValueId upper =
+        emitter_.binary(BinaryOp::ShiftRightUnsigned, product, emitter_.integer(I128, I64.bits));
+    return emitter_.cast(CastKind::Truncate, upper, I64);
+  }
+
+  ValueId laneBits() {
+    ValueId mask = scalar(0);
+    ValueId bits =
+        emitter_.cast(CastKind::Reinterpret, mask, Scalar::integer(emitter_.typeOf(mask).lanes));
+    return emitter_.cast(CastKind::ZeroExtend, bits, I64);
+  }
+
+  /// The vector that starts in the span at `position`, at the index that follows it.
+  Address vectorAt(size_t position, TypeId vector) {
+    return {.pointer =
+                elementAt(emitter_, start(position).address, emitter_.types[vector].element(),
+                          emitter_.widenIndex(scalar(position + 1))),
+            .type = vector,
+            .isTyped = true,
+            .isPacked = true,
+            .frozenIn = emitter_.frozen.of(call_.operands[position])};
+  }
+
+  void parallelFor() {
+    FunctionId worker = workerOf(emitter_.context, call_.detail.callee().function, typeOf(1));
+    callRuntime(emitter_, Runtime::ParallelFor,
+                {scalar(0), emitter_.addressOf(worker),
+                 spill(emitter_, value(1), typeOf(1)).pointer, site()});
+  }
+
+  BodyEmitter& emitter_;
+  const ir::Instruction& call_;
+  const mono::Instance& callee_;
+};
+
+} // namespace
+
+Value callBuiltin(BodyEmitter& emitter, const ir::Instruction& call) {
+  return BuiltinCall(emitter, call).emit();
+}
+
+} // namespace glen::lower

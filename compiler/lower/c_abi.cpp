@@ -1,0 +1,223 @@
+#include "lower/c_abi.h"
+
+#include "lower/calls.h"
+#include "lower/heap.h"
+
+namespace glen::lower {
+namespace {
+
+using ir::TypeId;
+using ir::TypeKind;
+using Role = Parameter::Role;
+
+constexpr uint64_t Eightbyte = 8;
+
+/// How one value crosses.
+struct Crossing {
+  enum class Kind : uint8_t {
+    /// As its own leaves, less a view's guard.
+    Direct,
+    /// As the one or two eightbytes of a small struct.
+    Coerced,
+    Memory,
+  };
+
+  Kind kind = Kind::Direct;
+  TypeId type;
+  SmallVector<Scalar, 2> parts;
+};
+
+class CSignature {
+public:
+  CSignature(Context& context, const ir::Signature& signature)
+      : context_(context), types_(context.types) {
+    result = classify(signature.result.id);
+    if (result.kind == Crossing::Kind::Memory) {
+      function.parameters.push_back(
+          {.type = Pointer, .role = Role::StructReturn, .bytes = sizeOf(result.type)});
+      --integersLeft_;
+    }
+    for (Scalar part : result.parts) function.results.push_back({part, extensionOf(result.type)});
+    for (const ir::Parameter& parameter : signature.parameters)
+      addParameter(classify(parameter.type.id));
+  }
+
+  Crossing result;
+  SmallVector<Crossing> parameters;
+  /// Has the parameters and the results, and nothing else.
+  Function function;
+
+private:
+  enum class Class : uint8_t { None, Sse, Integer, Memory };
+
+  uint64_t sizeOf(TypeId id) { return context_.layouts.of(id).size; }
+
+  Role extensionOf(TypeId id) const {
+    bool isNarrow = id == ir::BoolType || (types_[id].isInteger() && types_[id].bits() < 32);
+    if (!isNarrow) return Role::Plain;
+    return types_[id].isSigned() ? Role::SignExtended : Role::ZeroExtended;
+  }
+
+  void classify(TypeId id, uint64_t offset, std::array<Class, 2>& classes) {
+    const ir::Type& type = types_[id];
+    const Layout& layout = context_.layouts.of(id);
+    if (layout.size == 0) return;
+    if (type.kind == TypeKind::FixedArray || type.kind == TypeKind::Simd) {
+      for (uint64_t at = 0; at < layout.size; at += sizeOf(type.element()))
+        classify(type.element(), offset + at, classes);
+    } else if (!layout.offsets.empty()) {
+      for (auto [field, at] : llvm::zip(types_.fields(id), layout.offsets.front()))
+        classify(field, offset + at, classes);
+    } else {
+      Class own = type.isFloat() ? Class::Sse : Class::Integer;
+      if (offset % layout.alignment != 0) own = Class::Memory;
+      classes[offset / Eightbyte] = std::max(classes[offset / Eightbyte], own);
+    }
+  }
+
+  Crossing classify(TypeId id) {
+    const ir::Type& type = types_[id];
+    uint64_t size = sizeOf(id);
+    ArrayRef<Leaf> leaves = context_.representations.of(id).leaves;
+    if (size == 0) return {Crossing::Kind::Direct, id, {}};
+    if (id == ir::StrType) return {Crossing::Kind::Coerced, id, {Pointer, I64}};
+    if (type.isSpan()) return {Crossing::Kind::Direct, id, {Pointer, I32}};
+    if (type.isRef()) return {Crossing::Kind::Direct, id, {Pointer}};
+    if (size > 2 * Eightbyte) return {Crossing::Kind::Memory, id, {}};
+    bool isVector = leaves.size() == 1 && leaves.front().type.isVector() && size >= Eightbyte &&
+                    leaves.front().type.lane() != Bool;
+    if (type.isNumberOrBool() || type.kind == TypeKind::Pointer || isVector)
+      return {Crossing::Kind::Direct, id, {leaves.front().type}};
+
+    std::array<Class, 2> classes{};
+    classify(id, 0, classes);
+    if (llvm::is_contained(classes, Class::Memory)) return {Crossing::Kind::Memory, id, {}};
+    Crossing crossing{Crossing::Kind::Coerced, id, {}};
+    for (Class each : ArrayRef(classes).take_front(llvm::divideCeil(size, Eightbyte)))
+      crossing.parts.push_back(each == Class::Integer ? I64 : F64);
+    return crossing;
+  }
+
+  /// A struct goes in registers only if all of it fits those that are left.
+  void addParameter(Crossing crossing) {
+    auto takesSse = [](Scalar part) { return part.kind == Scalar::Kind::Float || part.isVector(); };
+    auto sse = static_cast<int>(llvm::count_if(crossing.parts, takesSse));
+    int integers = static_cast<int>(crossing.parts.size()) - sse;
+    bool fits = (sse == 0 || sse <= sseLeft_) && (integers == 0 || integers <= integersLeft_);
+    if (crossing.kind == Crossing::Kind::Coerced && !fits)
+      crossing = {Crossing::Kind::Memory, crossing.type, {}};
+
+    if (crossing.kind == Crossing::Kind::Memory) {
+      const Layout& layout = context_.layouts.of(crossing.type);
+      function.parameters.push_back({.type = Pointer,
+                                     .role = Role::CopiedToStack,
+                                     .alignment = std::max<uint32_t>(Eightbyte, layout.alignment),
+                                     .bytes = layout.size});
+    } else {
+      sseLeft_ -= sse;
+      integersLeft_ -= integers;
+    }
+    for (Scalar part : crossing.parts)
+      function.parameters.push_back({part, extensionOf(crossing.type)});
+    parameters.push_back(std::move(crossing));
+  }
+
+  Context& context_;
+  ir::Types& types_;
+  int integersLeft_ = 6;
+  int sseLeft_ = 8;
+};
+
+/// Room for a value on its way to or from C. A small struct is seen there as whole eightbytes.
+Address addCrossingSlot(Emitter& emitter, TypeId type) {
+  constexpr uint32_t Alignment = 2 * Eightbyte;
+  return {emitter.slot(std::max<uint64_t>(emitter.layoutOf(type).size, Alignment), Alignment),
+          type};
+}
+
+Value toC(Emitter& emitter, const Crossing& crossing, const Value& value) {
+  const ir::Type& type = emitter.types[crossing.type];
+  if (type.isSpan()) return {SpanValue::of(value).first, SpanValue::of(value).length};
+  if (type.isRef()) return {RefValue::of(value).address};
+  if (crossing.kind == Crossing::Kind::Direct) return value;
+
+  Address slot = addCrossingSlot(emitter, crossing.type);
+  store(emitter, value, slot);
+  if (crossing.kind == Crossing::Kind::Memory) return {slot.pointer};
+  Value parts;
+  for (auto [index, part] : llvm::enumerate(crossing.parts))
+    parts.push_back(emitter.loadScalar(part, emitter.offsetBy(slot.pointer, index * Eightbyte)));
+  return parts;
+}
+
+/// A view that comes from C is never stale, and a negative length makes it empty.
+Value fromC(Emitter& emitter, const Crossing& crossing, const Value& parts) {
+  const ir::Type& type = emitter.types[crossing.type];
+  if (type.isSpan()) {
+    ValueId length = emitter.intrinsic(IntrinsicKind::MaxSigned, I32, parts[1], emitter.i32(0));
+    return SpanValue{parts[0], eternalGuard(emitter), length}.leaves();
+  }
+  if (type.isRef()) return RefValue{parts[0], eternalGuard(emitter)}.leaves();
+  if (crossing.kind == Crossing::Kind::Direct) return parts;
+  if (crossing.kind == Crossing::Kind::Memory) return peek(emitter, {parts.front(), crossing.type});
+
+  Address slot = addCrossingSlot(emitter, crossing.type);
+  for (auto [index, part] : llvm::enumerate(parts))
+    emitter.storeScalar(part, emitter.offsetBy(slot.pointer, index * Eightbyte));
+  return peek(emitter, slot);
+}
+
+void defineExport(Emitter& emitter, ir::FunctionId id) {
+  CSignature signature(emitter.context, emitter.context.source.functions[id].signature);
+  bool isInMemory = signature.result.kind == Crossing::Kind::Memory;
+  size_t next = isInMemory ? 1 : 0;
+  SmallVector<Value> arguments;
+  for (const Crossing& crossing : signature.parameters) {
+    Value parts(crossing.kind == Crossing::Kind::Memory ? 1 : crossing.parts.size());
+    for (ValueId& part : parts) part = emitter.argument(next++);
+    arguments.push_back(fromC(emitter, crossing, parts));
+  }
+  Value result = call(emitter, id, arguments, {});
+  if (isInMemory) store(emitter, result, {emitter.argument(0), signature.result.type});
+  emitter.returnValues(isInMemory ? Value() : toC(emitter, signature.result, result));
+}
+
+} // namespace
+
+FunctionId declareExtern(Context& context, const mono::Instance& instance) {
+  Function function = std::move(CSignature(context, instance.signature).function);
+  function.symbol = spelling(instance.linkName);
+  function.linkage = Linkage::Foreign;
+  auto isFloat = [](const Parameter& parameter) {
+    return parameter.type.kind == Scalar::Kind::Float;
+  };
+  bool isArithmetic = !function.parameters.empty() && llvm::all_of(function.parameters, isFloat) &&
+                      function.results.size() == 1 && isFloat(function.results.front());
+  if (instance.isSealed)
+    function.effects = isArithmetic ? Effects::None : Effects::OwnStateAndArguments;
+  return declare(context, std::move(function));
+}
+
+Value callExtern(Emitter& emitter, ir::FunctionId id, ArrayRef<Value> arguments) {
+  CSignature signature(emitter.context, emitter.context.source.functions[id].signature);
+  bool isInMemory = signature.result.kind == Crossing::Kind::Memory;
+  Value flat;
+  if (isInMemory) flat.push_back(addSlot(emitter, signature.result.type).pointer);
+  for (auto [crossing, argument] : llvm::zip(signature.parameters, arguments))
+    flat.append(toC(emitter, crossing, argument));
+  Value parts = emitter.call({.callee = functionOf(emitter.context, id), .arguments = flat});
+  return fromC(emitter, signature.result, isInMemory ? Value{flat.front()} : parts);
+}
+
+void addExport(Context& context, ir::FunctionId id) {
+  const mono::Instance& instance = context.source.functions[id];
+  Function function = std::move(CSignature(context, instance.signature).function);
+  function.symbol = spelling(instance.name);
+  function.linkage = Linkage::Exported;
+  declare(context, std::move(function), [&context, id](FunctionId wrapper) {
+    Emitter emitter(context, wrapper);
+    defineExport(emitter, id);
+  });
+}
+
+} // namespace glen::lower

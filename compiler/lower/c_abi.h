@@ -1,0 +1,13 @@
+// Calls to and from C, under the System V ABI.
+#pragma once
+
+#include "lower/emitter.h"
+
+namespace glen::lower {
+
+FunctionId declareExtern(Context& context, const mono::Instance& instance);
+Value callExtern(Emitter& emitter, ir::FunctionId id, ArrayRef<Value> arguments);
+/// Adds the C function that stands for an exported one.
+void addExport(Context& context, ir::FunctionId id);
+
+} // namespace glen::lower

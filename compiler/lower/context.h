@@ -1,0 +1,47 @@
+// The state of one program's lowering. The logic is in the free functions that take it.
+#pragma once
+
+#include "lower/alias_classes.h"
+#include "lower/debug_types.h"
+#include "lower/lower.h"
+
+#include "llvm/ADT/StringMap.h"
+
+namespace glen::lower {
+
+struct Context {
+  Context(mono::Module& source, const Sources& sources, const Options& options, Module& module)
+      : source(source), sources(sources), options(options), types(source.types), module(module),
+        layouts(types), representations(types, layouts), aliasClasses(module, types),
+        debugTypes(source, layouts, module) {}
+
+  mono::Module& source;
+  const Sources& sources;
+  const Options& options;
+  ir::Types& types;
+  Module& module;
+  Layouts layouts;
+  Representations representations;
+  AliasClasses aliasClasses;
+  DebugTypes debugTypes;
+
+  /// A function is declared when it is first needed, and its body waits here.
+  std::deque<std::function<void()>> pendingBodies;
+  DenseMap<ir::FunctionId, FunctionId> instances;
+  /// Glue and the functions of free lists, by their kind and their type or size.
+  DenseMap<std::pair<unsigned, uint64_t>, FunctionId> glue;
+  DenseMap<std::pair<unsigned, uint64_t>, FunctionId> freeListFunctions;
+  DenseMap<unsigned, FunctionId> runtimeFunctions;
+  /// The types whose drop can come to drop the same type. They are found when they are first
+  /// needed.
+  std::optional<DenseSet<ir::TypeId>> recursiveDrops;
+
+  DenseMap<ir::GlobalId, DataId> globals;
+  /// Constant data, by its bytes and its links.
+  llvm::StringMap<DataId> constants;
+  DenseMap<Symbol, DataId> stringBuffers;
+  DenseMap<std::pair<const void*, ir::TypeId>, DataId> tables;
+  DenseMap<Location, uint32_t> siteNumbers;
+};
+
+} // namespace glen::lower

@@ -1,0 +1,46 @@
+// Generated code's side of the heap that runtime/abi.h describes: cells, generations and guards.
+#pragma once
+
+#include "lower/memory.h"
+
+namespace glen::lower {
+
+/// The cell of an owner, a reference or a shared value. With the type of the object, its fields
+/// become known to be readable too.
+ValueId cellOf(Emitter& emitter, ValueId reference, ir::TypeId object = {});
+/// A reference to what is in the cell now.
+ValueId referenceTo(Emitter& emitter, ValueId cell);
+
+ValueId loadHidden(Emitter& emitter, ValueId cell, Hidden field, ScopeListId frozenIn = {});
+void storeHidden(Emitter& emitter, ValueId cell, Hidden field, ValueId value);
+
+/// The first element in an array's cell.
+ValueId elementsOf(Emitter& emitter, ValueId cell);
+/// The fields of the object in a cell.
+Address contentsOf(ValueId cell, ir::TypeId type);
+/// The struct in the cell of a shared interface value.
+Address boxedIn(Emitter& emitter, ValueId cell, ir::TypeId type);
+
+/// One that no cell has, if no value of the type can exist.
+uint32_t typeIdOf(const mono::Module& module, ir::TypeId type);
+/// Runs `emitCase(position)` for whichever of `structs` the cell holds, as `Builder::choose` does.
+void forInstance(Emitter& emitter, ValueId cell, ArrayRef<ir::TypeId> structs,
+                 llvm::function_ref<void(size_t)> emitCase);
+
+/// Each gives a cell whose header is set.
+ValueId allocateObject(Emitter& emitter, ir::TypeId type);
+ValueId allocateBox(Emitter& emitter, ir::TypeId type);
+/// With `-g`, records where the cell's present contents die. `freeCell` does so itself.
+void noteDrop(Emitter& emitter, ValueId cell, ValueId site);
+void freeCell(Emitter& emitter, ValueId cell, ir::TypeId type, ValueId site);
+
+/// The guard of views that are never stale.
+inline ValueId eternalGuard(Emitter& emitter) { return emitter.zero(Pointer); }
+/// The guard of a view of an array's elements, which also goes stale when they are popped.
+ValueId arrayGuard(Emitter& emitter, ValueId reference);
+/// `value` is a reference, a weak one or a view.
+ValueId isLive(Emitter& emitter, const Value& value, ir::TypeId type, ScopeListId frozenIn);
+void trapIfStale(Emitter& emitter, const Value& value, ir::TypeId type, ScopeListId frozenIn,
+                 ValueId site);
+
+} // namespace glen::lower

@@ -1,0 +1,82 @@
+#include "lower/layout.h"
+
+#include "runtime/abi.h"
+#include "support/limits.h"
+
+namespace glen::lower {
+
+using ir::TypeId;
+using ir::TypeKind;
+
+const Layout& Layouts::of(TypeId type) {
+  if (const Layout* known = values_.lookup(type)) return *known;
+  Layout layout = compute(shapeOf(type));
+  layout.size = std::min(llvm::alignTo(layout.size, layout.alignment), limits::TypeBytes + 1);
+  return *(values_[type] = &storage_.emplace_back(std::move(layout)));
+}
+
+const Layout& Layouts::cellOf(TypeId type) {
+  if (const Layout* known = cells_.lookup(type)) return *known;
+  Layout layout;
+  addFields(layout, types_.fields(type), sizeof(abi::Header), /*isPacked=*/false);
+  layout.size = std::max<uint64_t>(llvm::alignTo(layout.size, abi::Granule), abi::SmallestCell);
+  return *(cells_[type] = &storage_.emplace_back(std::move(layout)));
+}
+
+Layout Layouts::compute(TypeId id) {
+  constexpr uint32_t Word = 8;
+  const ir::Type& type = types_[id];
+  if (type.isNumber()) return {type.bits() / 8, type.bits() / 8};
+  if (id == ir::BoolType) return {1, 1};
+  if (types_.isHandle(id) || type.kind == TypeKind::Pointer) return {Word, Word};
+  if (id == ir::StrType) return {sizeof(abi::Str), alignof(abi::Str)};
+  if (type.isRef()) return {sizeof(StoredRef), alignof(StoredRef)};
+  if (type.isSpan()) return {sizeof(StoredSpan), alignof(StoredSpan)};
+  if (type.kind == TypeKind::FixedArray || type.kind == TypeKind::Simd) {
+    const Layout& element = of(type.element());
+    uint64_t size = element.size * types_[type.arguments[1]].payload;
+    return {size, type.kind == TypeKind::Simd
+                      ? static_cast<uint32_t>(std::clamp<uint64_t>(size, 1, 16))
+                      : element.alignment};
+  }
+  if (types_.is(id, ir::NominalKind::Enum)) return computeEnum(id);
+  Layout layout;
+  const ir::Nominal* nominal = types_.nominalOf(id);
+  if (nominal || type.kind == TypeKind::Tuple)
+    addFields(layout, types_.fields(id), 0, nominal && nominal->isPacked);
+  return layout;
+}
+
+Layout Layouts::computeEnum(TypeId type) {
+  auto count = static_cast<uint32_t>(types_.nominalOf(type)->variants.size());
+  SmallVector<TypeId, 8> parts = types_.parts(type);
+  Layout layout;
+  if (count == 2 && parts.size() == 1 && types_.isHandle(parts.front())) {
+    layout.tag = Layout::Tag::Null;
+    layout.nullVariant = types_.fields(type, 0).empty() ? 0 : 1;
+  } else {
+    layout.tag = Layout::Tag::Stored;
+    layout.size = layout.alignment = layout.tagBytes = count <= UINT8_MAX ? 1 : 4;
+    for (TypeId part : parts) layout.alignment = std::max(layout.alignment, of(part).alignment);
+  }
+  uint64_t payload = llvm::alignTo(layout.tagBytes, layout.alignment);
+  for (uint32_t variant : llvm::seq(count))
+    addFields(layout, types_.fields(type, variant), payload, /*isPacked=*/false);
+  return layout;
+}
+
+/// Adds a variant whose fields begin at `start`.
+void Layouts::addFields(Layout& layout, ArrayRef<TypeId> fields, uint64_t start, bool isPacked) {
+  SmallVector<uint64_t, 4>& offsets = layout.offsets.emplace_back();
+  uint64_t end = start;
+  for (TypeId field : fields) {
+    const Layout& inner = of(field);
+    uint32_t alignment = isPacked ? 1 : inner.alignment;
+    offsets.push_back(llvm::alignTo(end, alignment));
+    end = offsets.back() + inner.size;
+    layout.alignment = std::max(layout.alignment, alignment);
+  }
+  layout.size = std::max(layout.size, end);
+}
+
+} // namespace glen::lower

@@ -1,0 +1,104 @@
+// What a program has one of: its entry, and the tables that the runtime reads.
+#include "lower/lower.h"
+
+#include "lower/c_abi.h"
+#include "lower/calls.h"
+#include "lower/constants.h"
+#include "lower/glue.h"
+#include "lower/memory.h"
+#include "lower/runtime_calls.h"
+#include "lower/whole_program.h"
+#include "runtime/abi.h"
+
+namespace glen::lower {
+namespace {
+
+/// Any thread may read a constant, a library's too, so none is ever counted or dropped.
+void computeGlobals(Emitter& emitter) {
+  const mono::Module& source = emitter.context.source;
+  for (mono::Module::Global global : source.globals) {
+    ir::TypeId type = source.program.globals[global.id].type;
+    Value value = call(emitter, global.initializer, {}, {});
+    makeConstant(emitter, value, type);
+    store(emitter, value, {emitter.addressOf(globalOf(emitter.context, global.id)), type});
+  }
+}
+
+ValueId checkLeaks(Emitter& emitter, ValueId status) {
+  const mono::Module& source = emitter.context.source;
+  std::string names;
+  for (auto [type, drop] : source.constructed)
+    names.append(emitter.types.name(type)).push_back('\0');
+  return callRuntime(emitter, Runtime::CheckLeaks,
+                     {status, emitter.addressOf(addText(emitter.context, names)),
+                      emitter.i32(source.constructed.size())});
+}
+
+void addMain(Context& context) {
+  Function function{.symbol = "glen_main", .linkage = Linkage::Exported, .results = {{I32}}};
+  declare(context, std::move(function), [&context](FunctionId id) {
+    Emitter emitter(context, id);
+    computeGlobals(emitter);
+    ValueId status = call(emitter, context.source.entry, {}, {}).front();
+    emitter.returnValues(context.options.checksLeaks ? checkLeaks(emitter, status) : status);
+  });
+}
+
+/// A library computes its constants when it is loaded.
+void addInitializer(Context& context) {
+  declare(context, {.symbol = "glen.initialize", .linkage = Linkage::Initializer},
+          [&context](FunctionId id) {
+            Emitter emitter(context, id);
+            computeGlobals(emitter);
+            emitter.returnValues();
+          });
+}
+
+/// Adds the `abi::Program`. Every site must be known.
+void describeProgram(Context& context) {
+  std::string fileNames;
+  DenseMap<FileId, uint32_t> nameOffsets;
+  Data sites{.name = "sites", .alignment = alignof(abi::Site)};
+  for (Location location : context.module.sites) {
+    Position position = context.sources.positionOf(location);
+    auto [offset, isNew] = nameOffsets.try_emplace(position.file, fileNames.size());
+    if (isNew) fileNames.append(context.sources[position.file].path).push_back('\0');
+    sites.bytes += bytesOf(abi::Site{offset->second, position.line, position.column});
+  }
+  uint32_t flags = (context.options.countsChecks ? abi::CountChecksFlag : 0) |
+                   (context.options.checksLeaks ? abi::CheckLeaksFlag : 0);
+  std::string bytes(sizeof(abi::Program), 0);
+  bytes.replace(offsetof(abi::Program, flags), sizeof(flags), bytesOf(flags));
+  context.module.data.add(
+      {.kind = Data::Kind::ForRuntime,
+       .name = "glen_program",
+       .alignment = alignof(abi::Program),
+       .size = sizeof(abi::Program),
+       .bytes = bytes,
+       .links = {{offsetof(abi::Program, sites), addConstant(context, std::move(sites))},
+                 {offsetof(abi::Program, fileNames), addText(context, fileNames)}}});
+}
+
+} // namespace
+
+std::unique_ptr<Module> lower(mono::Module& source, const Sources& sources,
+                              const Options& options) {
+  auto module = std::make_unique<Module>();
+  Context context(source, sources, options, *module);
+  for (ir::TypeId type : source.punnedTypes)
+    context.aliasClasses.allowPunning(type, context.representations);
+
+  for (ir::FunctionId id : source.functions.ids())
+    if (source.functions[id].isExported) addExport(context, id);
+  if (!options.isLibrary && source.entry) addMain(context);
+  if (options.isLibrary && !source.globals.empty()) addInitializer(context);
+  for (; !context.pendingBodies.empty(); context.pendingBodies.pop_front())
+    context.pendingBodies.front()();
+
+  describeProgram(context);
+  context.debugTypes.finish();
+  if (options.optimizes) addWholeProgramFacts(*module);
+  return module;
+}
+
+} // namespace glen::lower

@@ -1,0 +1,143 @@
+#include "lower/memory.h"
+
+namespace glen::lower {
+namespace {
+
+using ir::TypeId;
+
+/// Cells are aligned to a word at most, so no access promises more.
+uint8_t alignmentOf(Emitter& emitter, const Address& address) {
+  constexpr uint32_t Word = 8;
+  return address.isPacked ? 1 : std::min(emitter.layoutOf(address.type).alignment, Word);
+}
+
+Access accessOf(Emitter& emitter, const Address& address, Leaf leaf) {
+  uint64_t alignment = std::min<uint64_t>(alignmentOf(emitter, address), leaf.type.bytes());
+  Access access{.alignment = static_cast<uint8_t>(llvm::MinAlign(alignment, leaf.offset))};
+  if (!emitter.context.options.optimizes) return access;
+  leaf.isInEnum |= address.isInEnum;
+  if (address.isTyped)
+    access.aliasClass = emitter.context.aliasClasses.of(leaf, address.container);
+  else if (!emitter.function.body.isOnOwnStack(address.pointer))
+    access.aliasClass = ValueClass;
+  access.frozenIn = address.frozenIn;
+  if (leaf.isLength) access.range = Access::Range::NotNegative;
+  if (leaf.type == Bool) access.range = Access::Range::ZeroOrOne;
+  return access;
+}
+
+ValueId loadLeaf(Emitter& emitter, const Address& address, const Leaf& leaf) {
+  ValueId pointer = emitter.offsetBy(address.pointer, leaf.offset);
+  ValueId loaded = emitter.add(leaf.type.stored(), Load{pointer, accessOf(emitter, address, leaf)});
+  return emitter.cast(CastKind::TruncateExactly, loaded, leaf.type);
+}
+
+void copy(Emitter& emitter, const Address& source, const Address& target) {
+  emitter.add(Void, CopyBytes{.target = target.pointer,
+                              .source = source.pointer,
+                              .count = emitter.i64(emitter.layoutOf(target.type).size),
+                              .targetAlignment = alignmentOf(emitter, target),
+                              .sourceAlignment = alignmentOf(emitter, source)});
+}
+
+} // namespace
+
+Address addSlot(Emitter& emitter, TypeId type, Symbol name) {
+  const Layout& layout = emitter.layoutOf(type);
+  ArrayRef<Leaf> leaves = emitter.representationOf(type).leaves;
+  bool isOneScalar = leaves.size() == 1 && !leaves.front().isInEnum;
+  Scalar contents = isOneScalar ? leaves.front().type.stored() : Void;
+  return {emitter.slot(layout.size, layout.alignment, contents, name), type};
+}
+
+Address fieldOf(Emitter& emitter, Address whole, uint32_t index, uint32_t variant) {
+  ir::Types& types = emitter.types;
+  Layouts& layouts = emitter.context.layouts;
+  TypeId shape = layouts.shapeOf(whole.type);
+  TypeId part = types.project(whole.type, {ir::Projection::Kind::Field, index, variant});
+  uint64_t offset = 0;
+  if (types.isObject(shape)) {
+    offset = layouts.cellOf(shape).offsets.front()[index];
+    whole.container = {shape, index};
+  } else if (types.is(shape, ir::TypeKind::FixedArray)) {
+    offset = index * layouts.of(part).size;
+  } else {
+    offset = layouts.of(shape).offsets[variant][index];
+  }
+  const ir::Nominal* nominal = types.nominalOf(shape);
+  whole.isInEnum |= nominal && nominal->kind == ir::NominalKind::Enum;
+  whole.isPacked |= nominal && nominal->isPacked;
+  whole.pointer = emitter.offsetBy(whole.pointer, offset);
+  whole.type = part;
+  return whole;
+}
+
+ValueId elementAt(Emitter& emitter, ValueId first, TypeId element, ValueId index, bool isInBounds) {
+  return emitter.add(Pointer, Offset{first, index, emitter.layoutOf(element).size, isInBounds});
+}
+
+Value peek(Emitter& emitter, const Address& address) {
+  const Representation& representation = emitter.representationOf(address.type);
+  if (representation.isInMemory) return {address.pointer};
+  Value value;
+  for (const Leaf& leaf : representation.leaves) value.push_back(loadLeaf(emitter, address, leaf));
+  return value;
+}
+
+Value load(Emitter& emitter, const Address& address) {
+  if (!emitter.representationOf(address.type).isInMemory) return peek(emitter, address);
+  Address kept = addSlot(emitter, address.type);
+  copy(emitter, address, kept);
+  return {kept.pointer};
+}
+
+void store(Emitter& emitter, const Value& value, const Address& address) {
+  const Representation& representation = emitter.representationOf(address.type);
+  if (representation.isInMemory && value.front() != address.pointer)
+    copy(emitter, {value.front(), address.type}, address);
+  for (auto [leaf, part] : llvm::zip(representation.leaves, value)) {
+    ValueId stored = emitter.cast(CastKind::ZeroExtend, part, leaf.type.stored());
+    ValueId pointer = emitter.offsetBy(address.pointer, leaf.offset);
+    emitter.add(Void, Store{pointer, stored, accessOf(emitter, address, leaf)});
+  }
+}
+
+Address spill(Emitter& emitter, const Value& value, TypeId type) {
+  if (emitter.representationOf(type).isInMemory) return {value.front(), type};
+  Address slot = addSlot(emitter, type);
+  store(emitter, value, slot);
+  return slot;
+}
+
+ValueId tagOf(Emitter& emitter, const Address& address) {
+  const Layout& layout = emitter.layoutOf(address.type);
+  bool isStored = layout.tag == Layout::Tag::Stored;
+  Scalar type = isStored ? Scalar::integer(layout.tagBytes * 8) : Pointer;
+  ValueId tag = loadLeaf(emitter, address, {.type = type, .isInEnum = true});
+  if (!isStored)
+    tag = emitter.compareToZero(layout.nullVariant == 0 ? Comparison::NotEqual : Comparison::Equal,
+                                tag);
+  return emitter.resize(tag, I32, /*isSigned=*/false);
+}
+
+Value assemble(Emitter& emitter, TypeId type, uint32_t variant, ArrayRef<Value> fields) {
+  const Layout& layout = emitter.layoutOf(type);
+  const Representation& representation = emitter.representationOf(type);
+  Value leaves;
+  if (!representation.isInMemory && layout.tag == Layout::Tag::None) {
+    for (const Value& field : fields) leaves.append(field);
+    return leaves;
+  }
+  // The leaves of an enum cover all its variants, so those that this one lacks need a value.
+  Address whole = addSlot(emitter, type);
+  for (const Leaf& leaf : representation.leaves) leaves.push_back(emitter.zero(leaf.type));
+  if (!leaves.empty()) store(emitter, leaves, whole);
+  if (layout.tag == Layout::Tag::Stored)
+    emitter.storeScalar(emitter.integer(Scalar::integer(layout.tagBytes * 8), variant),
+                        whole.pointer);
+  for (auto [index, field] : llvm::enumerate(fields))
+    store(emitter, field, fieldOf(emitter, whole, index, variant));
+  return peek(emitter, whole);
+}
+
+} // namespace glen::lower

@@ -1,0 +1,41 @@
+// Places in memory, and the loading and storing of whole values.
+#pragma once
+
+#include "lower/emitter.h"
+
+namespace glen::lower {
+
+struct Address {
+  ValueId pointer;
+  ir::TypeId type;
+  /// Absent for memory that is never stale.
+  ValueId guard;
+  Container container;
+  /// False for the stack and for raw memory, whose accesses may meet those of any value.
+  bool isTyped = false;
+  bool isInEnum = false;
+  bool isPacked = false;
+  /// The scopes in which it is frozen, if any.
+  ScopeListId frozenIn;
+};
+
+Address addSlot(Emitter& emitter, ir::TypeId type, Symbol name = {});
+Address fieldOf(Emitter& emitter, Address whole, uint32_t index, uint32_t variant = 0);
+/// `index` is an `I64`.
+ValueId elementAt(Emitter& emitter, ValueId first, ir::TypeId element, ValueId index,
+                  bool isInBounds = true);
+
+/// A value that travels in memory is copied, so that it stays as it is now.
+Value load(Emitter& emitter, const Address& address);
+/// As `load`, for a value that is finished with before its place can change.
+Value peek(Emitter& emitter, const Address& address);
+void store(Emitter& emitter, const Value& value, const Address& address);
+/// The value's own memory if it has any, and otherwise a copy on the stack.
+Address spill(Emitter& emitter, const Value& value, ir::TypeId type);
+
+/// The position of the variant in an enum, as an `I32`.
+ValueId tagOf(Emitter& emitter, const Address& address);
+/// Makes an inline value from the fields of one of its variants.
+Value assemble(Emitter& emitter, ir::TypeId type, uint32_t variant, ArrayRef<Value> fields);
+
+} // namespace glen::lower

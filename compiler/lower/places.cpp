@@ -1,0 +1,115 @@
+#include "lower/places.h"
+
+#include "lower/heap.h"
+
+namespace glen::lower {
+namespace {
+
+using ir::LocalId;
+using ir::Projection;
+using ir::TypeId;
+using ir::TypeKind;
+
+/// A checked index is not negative, so it widens the cheaper way whatever its type.
+ValueId checkedIndexOf(BodyEmitter& emitter, const Projection& element) {
+  const ir::Type& type = emitter.types[emitter.locals.typeOf(element.position())];
+  bool hasClearSign = type.bits() == 32 || type.isSigned();
+  return emitter.cast(hasClearSign ? CastKind::ExtendNotNegative : CastKind::ZeroExtend,
+                      emitter.locals.scalarOf(element.position()), I64);
+}
+
+/// The first element of anything that converts to a span, with its guard.
+RefValue startOf(BodyEmitter& emitter, LocalId container) {
+  TypeId type = emitter.locals.typeOf(container);
+  Value value = emitter.locals.valueOf(container);
+  if (emitter.types[type].isSpan() || emitter.types[type].isRef())
+    return emitter.context.representations.startOf(value, type);
+  if (type == ir::StrType) {
+    StrValue text = StrValue::of(value);
+    return {elementAt(emitter, elementsOf(emitter, text.buffer), ir::ByteType,
+                      emitter.widenIndex(text.offset)),
+            referenceTo(emitter, text.buffer)};
+  }
+  if (emitter.types.is(type, TypeKind::SharedArray))
+    return {elementsOf(emitter, value.front()), referenceTo(emitter, value.front())};
+  return {elementsOf(emitter, emitter.locals.cellBehind(container)),
+          arrayGuard(emitter, value.front())};
+}
+
+/// The first step of a place, which goes through the pointer, view or array in `base`.
+Address addressBehind(BodyEmitter& emitter, LocalId base, const Projection& first) {
+  ir::Types& types = emitter.types;
+  Locals& locals = emitter.locals;
+  TypeId type = locals.typeOf(base);
+  TypeId target = types.project(type, first);
+  if (types.is(type, TypeKind::Pointer)) {
+    bool isSigned = types[locals.typeOf(first.position())].isSigned();
+    ValueId index = emitter.resize(locals.scalarOf(first.position()), I64, isSigned);
+    return {elementAt(emitter, locals.scalarOf(base), target, index, /*isInBounds=*/false), target};
+  }
+  Address address{.type = target, .isTyped = true, .frozenIn = emitter.frozen.of(base)};
+  if (first.kind == Projection::Kind::Element) {
+    RefValue start = startOf(emitter, base);
+    address.pointer = elementAt(emitter, start.address, target, checkedIndexOf(emitter, first));
+    address.guard = start.guard;
+    if (types.pointsToObject(type)) address.container.type = types.unborrowed(type);
+  } else if (types[type].isRef()) {
+    RefValue reference = RefValue::of(locals.valueOf(base));
+    address.pointer = reference.address;
+    address.guard = reference.guard;
+  } else {
+    address.pointer = locals.cellBehind(base);
+    address.guard = locals.scalarOf(base);
+  }
+  return address;
+}
+
+} // namespace
+
+Address addressOf(BodyEmitter& emitter, const ir::Place& place) {
+  ArrayRef<Projection> projections = place.projections;
+  Address address{emitter.locals.slotOf(place.base), emitter.locals.typeOf(place.base)};
+  if (emitter.types.isIndirect(place, emitter.body))
+    address = addressBehind(emitter, place.base, projections.consume_front());
+  for (const Projection& projection : projections) {
+    if (projection.kind == Projection::Kind::Field) {
+      address = fieldOf(emitter, address, projection.index, projection.variant);
+      continue;
+    }
+    address.type = emitter.types.project(address.type, projection);
+    address.pointer =
+        elementAt(emitter, address.pointer, address.type, checkedIndexOf(emitter, projection));
+    // An index may be any in its array, so this is no longer one fixed part of an object.
+    address.container = {};
+  }
+  return address;
+}
+
+Value read(BodyEmitter& emitter, const ir::Place& place) {
+  if (place.isLocal() && !emitter.locals.slotOf(place.base))
+    return emitter.locals.valueOf(place.base);
+  Address address = addressOf(emitter, place);
+  bool staysAsItIs =
+      !emitter.locals.isModified(place.base) && !emitter.types.isIndirect(place, emitter.body);
+  return staysAsItIs ? peek(emitter, address) : load(emitter, address);
+}
+
+ValueId lengthOf(BodyEmitter& emitter, LocalId container) {
+  ir::Types& types = emitter.types;
+  TypeId type = emitter.locals.typeOf(container);
+  if (type == ir::StrType) return StrValue::of(emitter.locals.valueOf(container)).length;
+  if (types[type].isSpan()) return SpanValue::of(emitter.locals.valueOf(container)).length;
+  if (types[type].isRef()) {
+    TypeId array = emitter.context.layouts.shapeOf(types[type].element());
+    return emitter.i32(types[types[array].arguments[1]].payload);
+  }
+  return loadHidden(emitter, emitter.locals.cellBehind(container), Hidden::Length,
+                    emitter.frozen.of(container));
+}
+
+SpanValue spanOf(BodyEmitter& emitter, LocalId container) {
+  RefValue start = startOf(emitter, container);
+  return {start.address, start.guard, lengthOf(emitter, container)};
+}
+
+} // namespace glen::lower

@@ -1,0 +1,15 @@
+// Places, and the arrays and views that they lead through.
+#pragma once
+
+#include "lower/body_emitter.h"
+
+namespace glen::lower {
+
+Address addressOf(BodyEmitter& emitter, const ir::Place& place);
+Value read(BodyEmitter& emitter, const ir::Place& place);
+/// The length of an array, a span or a string.
+ValueId lengthOf(BodyEmitter& emitter, ir::LocalId container);
+/// The elements of anything that converts to a span.
+SpanValue spanOf(BodyEmitter& emitter, ir::LocalId container);
+
+} // namespace glen::lower

@@ -1,0 +1,17 @@
+// The steps of `optimize`.
+#pragma once
+
+#include "opt/effects.h"
+
+namespace glen::opt {
+
+/// Removes the counting of parameters that are only lent.
+void removeParameterCounts(mono::Module& module, ir::FunctionId function);
+/// Removes the counting of copies whose original is sure to outlast them.
+void removeCounts(mono::Module& module, ir::FunctionId function, Effects& effects);
+/// Removes the generation checks of values that are known to be live.
+void removeLiveChecks(mono::Module& module, Effects& effects);
+/// Fills in each instance's `borrowedParameters`.
+void findBorrowedParameters(mono::Module& module, const mono::CallGraph& graph);
+
+} // namespace glen::opt

@@ -7,6 +7,7 @@ glen_require("${Python3_FOUND}" python3)
 
 add_subdirectory(unit/runtime)
 add_subdirectory(unit/compiler)
+add_subdirectory(interpreter)
 add_subdirectory(fuzz)
 
 # CTest finds the other tests each time it starts, so a new one needs no new configuration.

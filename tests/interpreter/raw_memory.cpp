@@ -1,0 +1,125 @@
+#include "tests/interpreter/raw_memory.h"
+
+#include "tests/interpreter/access.h"
+
+namespace glen::interpreter {
+namespace {
+
+/// An address is an allocation's id plus one, above this many bits of offset.
+constexpr unsigned OffsetBits = 32;
+
+/// Whether a value of `whole` has a `wanted` that starts `offset` scalars in.
+bool holdsAt(const Shape& whole, uint32_t offset, const Shape& wanted) {
+  if (offset == 0 && whole.type == wanted.type) return true;
+  if (whole.kind == Shape::Kind::Repeated && whole.size > 0)
+    return holdsAt(*whole.element, offset % whole.element->size, wanted);
+  if (whole.kind != Shape::Kind::Record) return false;
+  return llvm::any_of(whole.variants.front(), [&](const Shape::Field& field) {
+    return offset >= field.offset && offset < field.offset + field.shape->size &&
+           holdsAt(*field.shape, offset - field.offset, wanted);
+  });
+}
+
+uint64_t bytesOf(Machine& machine, const Shape& shape) {
+  return machine.module.layouts.of(shape.type).size;
+}
+
+bool isUntypedScratch(const Allocation& allocation) {
+  return allocation.kind == Allocation::Kind::Scratch && allocation.isLive &&
+         allocation.element->type == ir::ByteType &&
+         llvm::none_of(allocation.scalars, std::mem_fn(&Scalar::hasValue));
+}
+
+/// Types that are not plain have no value that is all zeros, and are left unset.
+void shapeScratch(Machine& machine, AllocationId id, const Shape& element) {
+  Allocation& scratch = machine.memory[id];
+  machine.memory.reshape(id, element,
+                         scratch.capacity / std::max<uint64_t>(bytesOf(machine, element), 1));
+  if (machine.types.traits(element.type).isPlain) fillWithZeros(element, scratch.scalars);
+}
+
+} // namespace
+
+void fillWithZeros(const Shape& shape, Scalars values) {
+  if (!shape.holdsPointer) return llvm::fill(values, Scalar::number(0));
+  if (shape.kind == Shape::Kind::RawPointer) return llvm::fill(values, Scalar(rawPointerTo({})));
+  if (shape.kind == Shape::Kind::Repeated) return fillWithZeros(*shape.element, values);
+  for (; !values.empty(); values = values.drop_front(shape.size))
+    for (const Shape::Field& field : shape.variants.front())
+      fillWithZeros(*field.shape, field.in(values));
+}
+
+Pointer rawPointerTo(Pointer view) {
+  return {.allocation = view.allocation,
+          .offset = view.offset,
+          .isRaw = true,
+          .isPunned = view.isPunned};
+}
+
+Pointer offsetPointer(Pointer start, const Shape& element, int64_t count) {
+  if (count == 0) return start;
+  if (start.isPunned || !start.allocation)
+    unsupported("arithmetic on a pointer to a type that its memory does not hold");
+  if (!llvm::isInt<32>(count) || !llvm::isInt<32>(start.offset + (count * element.size)))
+    unsupported("a pointer far outside its allocation");
+  return start.advanced(count * element.size);
+}
+
+Pointer castPointer(Machine& machine, Pointer pointer, const Shape& target) {
+  if (!pointer.allocation) return pointer;
+  const Allocation& allocation = machine.memory[pointer.allocation];
+  if (isUntypedScratch(allocation)) shapeScratch(machine, pointer.allocation, target);
+  const Shape& element = *allocation.element;
+  uint32_t inner = element.size == 0 ? 0 : llvm::mod(pointer.offset, element.size);
+  pointer.isPunned = target.size > 0 && !holdsAt(element, inner, target);
+  return pointer;
+}
+
+uint64_t addressOf(Machine& machine, Pointer pointer) {
+  if (!pointer.allocation) return 0;
+  uint64_t base = uint64_t{pointer.allocation.index + 1} << OffsetBits;
+  const Allocation& allocation = machine.memory[pointer.allocation];
+  const Shape* element = allocation.element;
+  while (element->kind == Shape::Kind::Repeated) element = element->element;
+  if (element->size == 0) return base;
+  int64_t index = llvm::divideFloorSigned(int64_t{pointer.offset}, int64_t{element->size});
+  return base + (index * bytesOf(machine, *element)) + llvm::mod(pointer.offset, element->size);
+}
+
+Pointer pointerAt(Machine& machine, uint64_t address, const Shape& target) {
+  if (address == 0) return rawPointerTo({});
+  AllocationId id((address >> OffsetBits) - 1);
+  uint64_t offset = llvm::Lo_32(address);
+  if (!id || id >= machine.memory.nextId()) unsupported("a pointer to an address of its choice");
+  const Shape& element = *machine.memory[id].element;
+  uint64_t stride = std::max<uint64_t>(bytesOf(machine, element), 1);
+  if (offset % stride != 0) unsupported("a pointer made from an address inside a value");
+  Pointer start = rawPointerTo({id});
+  return castPointer(machine, offsetPointer(start, element, offset / stride), target);
+}
+
+Pointer allocateScratch(Machine& machine, uint64_t bytes) {
+  if (bytes > INT32_MAX) overBudget("memory");
+  return rawPointerTo(
+      allocate(machine, Allocation::Kind::Scratch, machine.shapes.of(ir::ByteType), bytes));
+}
+
+void freeScratch(Machine& machine, Pointer start) {
+  if (!start.allocation) return;
+  if (machine.memory[start.allocation].kind != Allocation::Kind::Scratch || start.offset != 0)
+    stop(Rule::Type, "this frees memory that `allocate` did not give");
+  freeAllocation(machine, start);
+}
+
+void moveScalars(Machine& machine, Pointer target, Pointer source, size_t count) {
+  store(machine, target, Value(readable(machine, source, count)));
+}
+
+void moveBytes(Machine& machine, Pointer target, Pointer source, uint64_t bytes) {
+  if (bytes == 0) return;
+  const Shape& element = *liveAllocation(machine, source).element;
+  moveScalars(machine, castPointer(machine, target, element), castPointer(machine, source, element),
+              bytes / bytesOf(machine, element) * element.size);
+}
+
+} // namespace glen::interpreter

@@ -1,0 +1,131 @@
+#include "tests/interpreter/region_rules.h"
+
+namespace glen::interpreter {
+namespace {
+
+using ir::LocalId;
+using ir::Op;
+using ir::Permission;
+
+/// The region that is written for the target of a reference or a view, if any.
+Symbol targetRegionOf(const ir::Types& types, const ir::AnnotatedType& type) {
+  if (type.regions.region || !types.isReference(type.id)) return type.regions.region;
+  return type.regions.argument(0).region;
+}
+
+/// The caller chooses what meets such a bound, and it may write to whatever the caller can.
+bool hasImpureBound(const ir::Function& function) {
+  return llvm::any_of(function.generics->bounds,
+                      [](const ir::Bound& bound) { return !bound.signature.isPure; });
+}
+
+bool freezesEverything(const ir::Function& function) {
+  return function.signature.isPure && !hasImpureBound(function);
+}
+
+Permission permissionOf(const ir::Function& function, Symbol region) {
+  if (region == word::Any) return Permission::ReadOnly;
+  if (function.signature.isPure) return Permission::Immutable;
+  for (const ir::RegionParameter& declared : function.generics->regions)
+    if (declared.name == region) return declared.permission;
+  return Permission::Writable;
+}
+
+void recordSignature(const ir::Types& types, const ir::Function& function, FunctionRules& rules) {
+  // A nested function has the generics of another, and may run after that has returned.
+  if (function.isNested() || function.kind == ir::FunctionKind::Bridge) return;
+  rules.isPure = function.signature.isPure;
+  rules.freezesEverything = freezesEverything(function);
+  if (rules.freezesEverything) return;
+  for (auto [index, parameter] : llvm::enumerate(function.signature.parameters)) {
+    if (!types.canBeStale(parameter.type.id)) continue;
+    Permission permission = permissionOf(function, targetRegionOf(types, parameter.type));
+    if (permission == Permission::Immutable)
+      rules.immutableParameters.push_back(index);
+    else if (permission == Permission::ReadOnly && !hasImpureBound(function))
+      rules.readOnlyParameters.push_back(index);
+  }
+}
+
+bool isPureIndirectCall(const ir::Program& program, const ir::Function& caller,
+                        const ir::Callee& callee) {
+  if (callee.bound) return program.signatureOf(callee, caller).isPure;
+  const ir::Function& function = program.functions[callee.function];
+  return function.kind == ir::FunctionKind::Virtual && freezesEverything(function);
+}
+
+/// Follows each opened isolate through its conversions, to the call that it was opened for.
+class OpeningFinder {
+public:
+  OpeningFinder(ir::Types& types, const ir::Body& body, FunctionRules& rules)
+      : types_(types), body_(body), rules_(rules) {}
+
+  void visit(const ir::Instruction& instruction) {
+    if (instruction.op == Op::Open) {
+      rules_.openings[instruction.result] = static_cast<Permission>(instruction.index);
+      sources_[instruction.result] = instruction.result;
+      return;
+    }
+    if (sources_.empty()) return;
+    ir::forEachUse(instruction, [&](LocalId used) {
+      if (LocalId opening = sources_.lookup(used)) follow(opening, used, instruction);
+    });
+  }
+
+private:
+  void follow(LocalId opening, LocalId used, const ir::Instruction& user) {
+    if (user.op == Op::Call || user.op == Op::Construct) {
+      rules_.openedFor[user.result].push_back({opening, used});
+      return;
+    }
+    LocalId derived = user.op == Op::Init ? user.place.base : user.result;
+    if (derived && !types_.traits(body_.locals[derived].type).isImmutable)
+      sources_[derived] = opening;
+  }
+
+  ir::Types& types_;
+  const ir::Body& body_;
+  FunctionRules& rules_;
+  /// For each local that may point into an opened isolate, the `Open` that it comes from.
+  DenseMap<LocalId, LocalId> sources_;
+};
+
+FunctionRules rulesOf(ir::Program& program, const ir::Function& function) {
+  FunctionRules rules;
+  recordSignature(program.types, function, rules);
+  OpeningFinder openings(program.types, *function.body, rules);
+  for (const ir::Block& block : function.body->blocks) {
+    for (const ir::Instruction& instruction : block.instructions) {
+      openings.visit(instruction);
+      if (instruction.op == Op::Call && isPureIndirectCall(program, function, *instruction.callee))
+        rules.pureCalls.insert(instruction.result);
+    }
+  }
+  return rules;
+}
+
+} // namespace
+
+RegionRules::RegionRules(ir::Program& program) : functions_(program.functions.size()) {
+  for (ir::FunctionId id : program.functions.ids()) {
+    ir::Function& function = program.functions[id];
+    if (!function.body) continue;
+    functions_[id] = rulesOf(program, function);
+    // A location would not do, since the functions that sema generates share theirs.
+    function.position = id.index;
+  }
+  const ir::Types& types = program.types;
+  for (const ir::Nominal& nominal : types.nominals) {
+    if (nominal.kind == ir::NominalKind::Lambda) continue;
+    for (const ir::Variant& variant : nominal.variants)
+      for (const ir::Field& field : variant.fields)
+        if (types.isReference(field.type.id) && !targetRegionOf(types, field.type))
+          plainReferences_.insert(&field);
+  }
+}
+
+const FunctionRules& RegionRules::of(const mono::Instance& instance) const {
+  return instance.body ? functions_[ir::FunctionId(instance.position)] : withoutBody_;
+}
+
+} // namespace glen::interpreter

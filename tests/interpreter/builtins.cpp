@@ -28,6 +28,7 @@ public:
   Value run() {
     switch (callee_.builtin) {
       case Builtin::Panic: trap("panic", readBytes(machine_, pointer(0)));
+      case Builtin::TrapMissingKey: trap("bounds", "the map has no such key");
       case Builtin::CheckIndex: checkIndex(integer(0), integer(1)); return {};
       case Builtin::CheckSlice: checkSlice(integer(0), integer(1), integer(2)); return {};
       case Builtin::CheckSize: checkSize(integer(0)); return {};
@@ -51,7 +52,8 @@ public:
       case Builtin::UnsafeStart:
       case Builtin::Strengthen: return arguments_[0];
       case Builtin::UnsafeAdd:
-      case Builtin::Offset: return pointerValue(offsetPointer(pointer(0), element(), integer(1)));
+      case Builtin::Offset:
+        return pointerValue(offsetPointer(machine_, pointer(0), element(), integer(1)));
       case Builtin::Swap: swap(); return {};
       case Builtin::Substring: return substring();
       case Builtin::IsLive: return numberValue(!isStale(machine_, pointer(0), parameterType(0)));
@@ -169,7 +171,8 @@ private:
 
   Value slice(const Shape& item) {
     checkSlice(integer(1), integer(2), pointer(0).length);
-    return pointerValue(offsetPointer(pointer(0), item, integer(1)).withLength(integer(2)));
+    return pointerValue(
+        offsetPointer(machine_, pointer(0), item, integer(1)).withLength(integer(2)));
   }
 
   Value substring() {

@@ -49,11 +49,13 @@ Value callBody(Machine& machine, ir::FunctionId id, ArrayRef<Value> arguments, P
   const FunctionRules& rules = machine.rules.of(callee);
   Location site = machine.site;
   machine.budget.checkStack();
-  bool freezesEverything = purity == Purity::Pure || rules.freezesEverything;
+  bool isPure = purity == Purity::Pure || rules.isPure;
   Freezer::ScopeId scope =
-      freezesEverything ? machine.freezer.openPureScope(site) : machine.freezer.openScope();
-  if (freezesEverything || rules.isPure) thawIsolates(machine, callee, arguments);
-  if (!freezesEverything) freezeImmutableArguments(machine, rules, arguments);
+      isPure ? machine.freezer.openPureScope(site) : machine.freezer.openScope();
+  if (isPure)
+    thawIsolates(machine, callee, arguments);
+  else
+    freezeImmutableArguments(machine, rules, arguments);
 
   ++machine.depth;
   Frame frame(machine, id, scope, arguments);

@@ -29,7 +29,8 @@ int runAs(std::string programName, FrontEnd& frontEnd, const Options& options) {
   return runProgram(machine, frontEnd.sources());
 }
 
-/// Gives 0 if every test passes, and otherwise the status of the first that does not.
+/// Gives 0 if every test passes. Otherwise it gives the status of the first that goes wrong, or if
+/// none does, of the first that the interpreter gives up on.
 int runTests(FrontEnd& frontEnd, const Options& options) {
   const ir::Program& program = frontEnd.module().program;
   SmallVector<int> failures;
@@ -43,6 +44,8 @@ int runTests(FrontEnd& frontEnd, const Options& options) {
   }
   llvm::outs() << format("{0} passed, {1} failed\n", program.tests.size() - failures.size(),
                          failures.size());
+  for (int status : failures)
+    if (status != UnsupportedStatus && status != OverBudgetStatus) return status;
   return failures.empty() ? 0 : failures.front();
 }
 
@@ -72,6 +75,7 @@ int runTests(FrontEnd& frontEnd, const Options& options) {
 
 int main(int count, const char** words) {
   glen::reportInternalErrors();
+  llvm::errs().enable_colors(llvm::errs().has_colors());
   // Both the stages and the interpreter recurse deeper than a main thread's stack allows.
   llvm::thread(std::optional(glen::limits::StackBytes), [&] {
     glen::interpreter::runCommand({words, words + count});

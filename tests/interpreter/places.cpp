@@ -35,7 +35,8 @@ Address behind(Frame& frame, ir::LocalId base, const Projection& first) {
   const Shape& element = machine.shapes.elementOf(type);
   if (first.kind == Projection::Kind::Deref) return {.shape = &element, .pointer = pointer};
   if (machine.types.is(type, ir::TypeKind::Pointer))
-    return {.shape = &element, .pointer = offsetPointer(pointer, element, indexOf(frame, first))};
+    return {.shape = &element,
+            .pointer = offsetPointer(machine, pointer, element, indexOf(frame, first))};
   int64_t index = indexBelow(frame, first, lengthOf(machine, pointer, type));
   return {.shape = &element, .pointer = pointer.advanced(index * element.size)};
 }

@@ -8,16 +8,27 @@ namespace {
 /// An address is an allocation's id plus one, above this many bits of offset.
 constexpr unsigned OffsetBits = 32;
 
-/// Whether a value of `whole` has a `wanted` that starts `offset` scalars in.
+/// Whether a value of `whole` can have a `wanted` that starts `offset` scalars in.
 bool holdsAt(const Shape& whole, uint32_t offset, const Shape& wanted) {
   if (offset == 0 && whole.type == wanted.type) return true;
   if (whole.kind == Shape::Kind::Repeated && whole.size > 0)
     return holdsAt(*whole.element, offset % whole.element->size, wanted);
-  if (whole.kind != Shape::Kind::Record) return false;
-  return llvm::any_of(whole.variants.front(), [&](const Shape::Field& field) {
-    return offset >= field.offset && offset < field.offset + field.shape->size &&
-           holdsAt(*field.shape, offset - field.offset, wanted);
-  });
+  for (ArrayRef<Shape::Field> variant : whole.variants) {
+    for (const Shape::Field& field : variant) {
+      bool coversOffset = offset >= field.offset && offset < field.offset + field.shape->size;
+      if (coversOffset && holdsAt(*field.shape, offset - field.offset, wanted)) return true;
+    }
+  }
+  return false;
+}
+
+bool pointsTo(Machine& machine, Pointer pointer, const Shape& wanted) {
+  const Shape& element = *machine.memory[pointer.allocation].element;
+  return element.size > 0 && holdsAt(element, llvm::mod(pointer.offset, element.size), wanted);
+}
+
+const Shape& innermostElement(const Shape& shape) {
+  return shape.kind == Shape::Kind::Repeated ? innermostElement(*shape.element) : shape;
 }
 
 uint64_t bytesOf(Machine& machine, const Shape& shape) {
@@ -56,34 +67,39 @@ Pointer rawPointerTo(Pointer view) {
           .isPunned = view.isPunned};
 }
 
-Pointer offsetPointer(Pointer start, const Shape& element, int64_t count) {
-  if (count == 0) return start;
-  if (start.isPunned || !start.allocation)
-    unsupported("arithmetic on a pointer to a type that its memory does not hold");
+Pointer offsetPointer(Machine& machine, Pointer start, const Shape& element, int64_t count) {
+  if (count == 0 || element.size == 0) return start;
+  if (!start.allocation) unsupported("arithmetic on a null pointer");
   if (!llvm::isInt<32>(count) || !llvm::isInt<32>(start.offset + (count * element.size)))
     unsupported("a pointer far outside its allocation");
-  return start.advanced(count * element.size);
+  Pointer end = start.advanced(count * element.size);
+  bool isRun = innermostElement(*machine.memory[start.allocation].element).type ==
+               innermostElement(element).type;
+  if (!start.isRaw || isRun) return end;
+  // Counting in scalars agrees with counting in bytes only across values of the one type.
+  machine.budget.spendSteps(std::abs(count));
+  for (int64_t step : llvm::seq(std::min<int64_t>(count, 0), std::max<int64_t>(count, 0)))
+    if (!pointsTo(machine, start.advanced(step * element.size), element))
+      unsupported("arithmetic on a pointer to a type that its memory does not hold");
+  end.isPunned = !pointsTo(machine, end, element);
+  return end;
 }
 
 Pointer castPointer(Machine& machine, Pointer pointer, const Shape& target) {
   if (!pointer.allocation) return pointer;
-  const Allocation& allocation = machine.memory[pointer.allocation];
-  if (isUntypedScratch(allocation)) shapeScratch(machine, pointer.allocation, target);
-  const Shape& element = *allocation.element;
-  uint32_t inner = element.size == 0 ? 0 : llvm::mod(pointer.offset, element.size);
-  pointer.isPunned = target.size > 0 && !holdsAt(element, inner, target);
+  if (isUntypedScratch(machine.memory[pointer.allocation]))
+    shapeScratch(machine, pointer.allocation, target);
+  pointer.isPunned = target.size > 0 && !pointsTo(machine, pointer, target);
   return pointer;
 }
 
 uint64_t addressOf(Machine& machine, Pointer pointer) {
   if (!pointer.allocation) return 0;
   uint64_t base = uint64_t{pointer.allocation.index + 1} << OffsetBits;
-  const Allocation& allocation = machine.memory[pointer.allocation];
-  const Shape* element = allocation.element;
-  while (element->kind == Shape::Kind::Repeated) element = element->element;
-  if (element->size == 0) return base;
-  int64_t index = llvm::divideFloorSigned(int64_t{pointer.offset}, int64_t{element->size});
-  return base + (index * bytesOf(machine, *element)) + llvm::mod(pointer.offset, element->size);
+  const Shape& element = innermostElement(*machine.memory[pointer.allocation].element);
+  if (element.size == 0) return base;
+  int64_t index = llvm::divideFloorSigned(int64_t{pointer.offset}, int64_t{element.size});
+  return base + (index * bytesOf(machine, element)) + llvm::mod(pointer.offset, element.size);
 }
 
 Pointer pointerAt(Machine& machine, uint64_t address, const Shape& target) {
@@ -95,7 +111,7 @@ Pointer pointerAt(Machine& machine, uint64_t address, const Shape& target) {
   uint64_t stride = std::max<uint64_t>(bytesOf(machine, element), 1);
   if (offset % stride != 0) unsupported("a pointer made from an address inside a value");
   Pointer start = rawPointerTo({id});
-  return castPointer(machine, offsetPointer(start, element, offset / stride), target);
+  return castPointer(machine, offsetPointer(machine, start, element, offset / stride), target);
 }
 
 Pointer allocateScratch(Machine& machine, uint64_t bytes) {

@@ -12,7 +12,7 @@ void fillWithZeros(const Shape& shape, Scalars values);
 /// The raw pointer to where a view starts.
 Pointer rawPointerTo(Pointer view);
 /// The pointer `count` values of `element` on.
-Pointer offsetPointer(Pointer start, const Shape& element, int64_t count);
+Pointer offsetPointer(Machine& machine, Pointer start, const Shape& element, int64_t count);
 Pointer castPointer(Machine& machine, Pointer pointer, const Shape& target);
 
 /// Addresses are made up. Those of an allocation's elements are as far apart as in compiled code,

@@ -19,13 +19,8 @@ bool hasImpureBound(const ir::Function& function) {
                       [](const ir::Bound& bound) { return !bound.signature.isPure; });
 }
 
-bool freezesEverything(const ir::Function& function) {
-  return function.signature.isPure && !hasImpureBound(function);
-}
-
 Permission permissionOf(const ir::Function& function, Symbol region) {
   if (region == word::Any) return Permission::ReadOnly;
-  if (function.signature.isPure) return Permission::Immutable;
   for (const ir::RegionParameter& declared : function.generics->regions)
     if (declared.name == region) return declared.permission;
   return Permission::Writable;
@@ -35,8 +30,7 @@ void recordSignature(const ir::Types& types, const ir::Function& function, Funct
   // A nested function has the generics of another, and may run after that has returned.
   if (function.isNested() || function.kind == ir::FunctionKind::Bridge) return;
   rules.isPure = function.signature.isPure;
-  rules.freezesEverything = freezesEverything(function);
-  if (rules.freezesEverything) return;
+  if (rules.isPure) return;
   for (auto [index, parameter] : llvm::enumerate(function.signature.parameters)) {
     if (!types.canBeStale(parameter.type.id)) continue;
     Permission permission = permissionOf(function, targetRegionOf(types, parameter.type));
@@ -51,7 +45,7 @@ bool isPureIndirectCall(const ir::Program& program, const ir::Function& caller,
                         const ir::Callee& callee) {
   if (callee.bound) return program.signatureOf(callee, caller).isPure;
   const ir::Function& function = program.functions[callee.function];
-  return function.kind == ir::FunctionKind::Virtual && freezesEverything(function);
+  return function.kind == ir::FunctionKind::Virtual && function.signature.isPure;
 }
 
 /// Follows each opened isolate through its conversions, to the call that it was opened for.

@@ -15,7 +15,6 @@ struct FunctionRules {
   };
 
   /// All that exists when it is called is frozen until it returns.
-  bool freezesEverything = false;
   bool isPure = false;
   /// The pointer parameters whose targets must not change during a call.
   SmallVector<uint32_t, 0> immutableParameters;

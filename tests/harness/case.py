@@ -6,6 +6,7 @@ from pathlib import Path
 
 from harness.compiler import TRAP_STATUS
 from harness.failure import Failure
+from harness.interpreter import GIVING_UP_STATUSES, STOP_STATUS
 from harness.layout import EXAMPLES
 from harness.process import Word
 from harness.recording import COMPILER_OUTPUT, lines_of, read_text
@@ -23,6 +24,8 @@ class Place:
 class Trap:
     kind: str
     place: Place
+    # `stop` for a rule that the reference interpreter finds broken.
+    word: str = "trap"
 
 
 @dataclass
@@ -37,6 +40,8 @@ class Case:
     stderr_parts: list[str] = field(default_factory=list)
     status: int = 0
     trap: Trap | None = None
+    # The status with which the reference interpreter gives up, if it must.
+    giving_up_status: int | None = None
     error_classes: dict[Place, set[str]] = field(default_factory=dict)
     warning_classes: dict[Place, set[str]] = field(default_factory=dict)
     check_limits: dict[str, int] = field(default_factory=dict)
@@ -80,6 +85,9 @@ def _apply_marker(case: Case, text: str, place: Place) -> None:
         case ["trap", kind]:
             case.trap = Trap(kind, place)
             case.status = TRAP_STATUS
+        case ["stop", kind]:
+            case.trap = Trap(kind, place, "stop")
+            case.status = STOP_STATUS
         case _:
             raise Failure(f"{place.file}:{place.line}: unknown marker '{text}'")
 
@@ -97,6 +105,8 @@ def _apply_directive(case: Case, text: str, place: Place) -> None:
             case.input_files += [folder / name for name in names]
         case ["link", *words]:
             case.link_inputs += [word if word.startswith("-") else folder / word for word in words]
+        case ["interpreter", reason] if reason in GIVING_UP_STATUSES:
+            case.giving_up_status = GIVING_UP_STATUSES[reason]
         case ["exit", status]:
             case.status = int(status)
         case ["stderr", *words] if words:

@@ -43,6 +43,11 @@ def _execute(compiler: Compiler, case: Case, *options: str) -> Outcome:
         for file in case.input_files:
             shutil.copy(file, working_folder)
         outcome = run([executable, *case.arguments], folder=working_folder, stdin=case.stdin)
+    return expect_ending(outcome, case)
+
+
+def expect_ending(outcome: Outcome, case: Case) -> Outcome:
+    """Checks everything but the standard output."""
     outcome.expect_status(case.status)
     if case.trap:
         _expect_trap(outcome, case.trap)
@@ -53,11 +58,11 @@ def _execute(compiler: Compiler, case: Case, *options: str) -> Outcome:
 
 
 def _expect_trap(outcome: Outcome, trap: Trap) -> None:
-    pattern = rf"trap\[{trap.kind}\]"
+    pattern = rf"{trap.word}\[{trap.kind}\]"
     if trap.kind not in TRAPS_WITHOUT_POSITION:
         pattern = rf"{re.escape(trap.place.file.name)}:{trap.place.line}:\d+: {pattern}"
     if not re.search(pattern, outcome.stderr):
-        raise outcome.failure(f"did not trap as {trap.kind} on line {trap.place.line}")
+        raise outcome.failure(f"did not {trap.word} as {trap.kind} on line {trap.place.line}")
 
 
 def _expect_few_checks(compiler: Compiler, case: Case) -> None:

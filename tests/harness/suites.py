@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from harness import golden, library, rejection, running
+from harness import golden, interpreting, library, rejection, running
 from harness.case import main_file
 from harness.compiler import Compiler
 from harness.failure import Failure, expect_text
@@ -29,11 +29,19 @@ def _check_recording(record: Recorder, compiler: Compiler, path: Path) -> None:
                 read_text(main_file(path)), record(compiler, path))
 
 
+def _both(first: Checker, second: Checker) -> Checker:
+    def check(compiler: Compiler, path: Path) -> None:
+        first(compiler, path)
+        second(compiler, path)
+    return check
+
+
 # By folder under tests/. A case's place decides whether it must fail, and no update changes that.
 SUITES = {
-    "run": Suite(running.check),
-    "stdlib": Suite(library.check),
-    "examples": Suite(running.check, running.record),
+    "run": Suite(_both(running.check, interpreting.check)),
+    "stdlib": Suite(_both(library.check, interpreting.check_library)),
+    "examples": Suite(_both(running.check, interpreting.check), running.record),
+    "interpreter": Suite(interpreting.check_alone),
     "fail": Suite(partial(_check_recording, rejection.record), rejection.record),
     "golden": Suite(partial(_check_recording, golden.record), golden.record),
 }

@@ -3,7 +3,7 @@ import shlex
 import unittest
 from pathlib import Path
 
-from harness import golden, library, rejection, running
+from harness import golden, interpreting, library, rejection, running
 from harness.compiler import Compiler
 from harness.failure import Failure
 from harness.process import scratch_folder
@@ -27,8 +27,9 @@ class HarnessTest(unittest.TestCase):
     def given(self, source: str, compiler_script: str) -> tuple[Compiler, Path]:
         folder = self.enterContext(scratch_folder())
         (folder / "case.glen").write_text(source)
-        (folder / "glen").write_text(compiler_script)
-        (folder / "glen").chmod(0o755)
+        for name in ("glen", "glen-interpret"):
+            (folder / name).write_text(compiler_script)
+            (folder / name).chmod(0o755)
         return Compiler(folder / "glen"), folder / "case.glen"
 
     def test_a_run_test_passes_when_all_is_as_stated(self) -> None:
@@ -56,6 +57,30 @@ class HarnessTest(unittest.TestCase):
         for report, status in (("1 passed, 1 failed\n", 1), ("1 passed, 0 failed\n", 0), ("", 0)):
             with self.subTest(report), self.assertRaisesRegex(Failure, "did not pass all 2"):
                 library.check(*self.given(source, printing(report, status=status)))
+
+    def test_an_interpreted_test_fails_on_any_difference(self) -> None:
+        interpreting.check(*self.given("//> 1\n", printing("1\n")))
+        differences = [
+            ("//> 1\n", printing("2\n"), "interpreter's output differs"),
+            ("", printing(status=110), "exited with 110"),
+            ("//~ stop dead\n", printing("", "case.glen:1:1: stop[race]", 110), "did not stop"),
+        ]
+        for source, script, complaint in differences:
+            with self.subTest(source), self.assertRaisesRegex(Failure, complaint):
+                interpreting.check(*self.given(source, script))
+
+    def test_the_interpreter_gives_up_only_where_a_test_says_so(self) -> None:
+        excused = "//! interpreter unsupported\n//> 1\n//> 2\n"
+        interpreting.check(*self.given(excused, printing("1\n", status=111)))
+        differences = [
+            ("", printing(status=111), "exited with 111"),
+            (excused, printing(status=112), "exited with 112"),
+            (excused, printing("2\n", status=111), "interpreter's output differs"),
+            (excused, printing("1\n2\n"), "did not give up"),
+        ]
+        for source, script, complaint in differences:
+            with self.subTest(script), self.assertRaisesRegex(Failure, complaint):
+                interpreting.check(*self.given(source, script))
 
     def test_recording_a_message_twice_changes_nothing(self) -> None:
         compiler_script = printing(stderr=MOVE_ERROR, status=1)

@@ -28,7 +28,9 @@ bool pointsTo(Machine& machine, Pointer pointer, const Shape& wanted) {
 }
 
 const Shape& innermostElement(const Shape& shape) {
-  return shape.kind == Shape::Kind::Repeated ? innermostElement(*shape.element) : shape;
+  const Shape* inner = &shape;
+  while (inner->kind == Shape::Kind::Repeated) inner = inner->element;
+  return *inner;
 }
 
 uint64_t bytesOf(Machine& machine, const Shape& shape) {

@@ -50,12 +50,12 @@ public:
     Pointer,
   };
 
-  explicit Scalar(Kind kind = Kind::Unset) : kind_(kind) {}
-  explicit Scalar(Pointer pointer) : kind_(Kind::Pointer), pointer_(pointer) {}
+  explicit Scalar(Kind kind = Kind::Unset) : kind_(kind), payload_{.bits = 0} {}
+  explicit Scalar(Pointer pointer) : kind_(Kind::Pointer), payload_{.pointer = pointer} {}
   /// An integer is extended to 64 bits by the sign of its type. A float is its IEEE 754 encoding.
   static Scalar number(uint64_t bits) {
     Scalar scalar(Kind::Number);
-    scalar.bits_ = bits;
+    scalar.payload_.bits = bits;
     return scalar;
   }
 
@@ -65,25 +65,27 @@ public:
   // These stop the run if the scalar is of another kind.
   uint64_t bits() const {
     require(Kind::Number);
-    return bits_;
+    return payload_.bits;
   }
   int64_t integer() const { return static_cast<int64_t>(bits()); }
   Pointer pointer() const {
     require(Kind::Pointer);
-    return pointer_;
+    return payload_.pointer;
   }
 
 private:
+  union Payload {
+    uint64_t bits;
+    Pointer pointer;
+  };
+
   void require(Kind kind) const {
     if (kind_ != kind) stopOnKind();
   }
   [[noreturn]] void stopOnKind() const;
 
   Kind kind_;
-  union {
-    uint64_t bits_ = 0;
-    Pointer pointer_;
-  };
+  Payload payload_;
 };
 
 using Value = SmallVector<Scalar, 2>;

@@ -29,6 +29,7 @@ void thawIsolates(Machine& machine, const mono::Instance& callee, ArrayRef<Value
     if (members.empty()) continue;
     SmallVector<TypedValue> others = values;
     others.erase(others.begin() + index);
+    if (borrowsWhole(machine, value, others)) others.clear();
     checkIsolated(machine, value, others, callee.signature.parameters[index].location);
     for (AllocationId id : members) machine.freezer.thaw(id);
   }

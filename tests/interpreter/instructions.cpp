@@ -141,19 +141,22 @@ private:
       value = pointerValue(allocateFilled(machine_, Allocation::Kind::Object,
                                           machine_.shapes.contentsOf(shape.type), 1, value));
     value.resize(shape.size, Scalar(Scalar::Kind::Padding));
-    openings_.checkAfterUse(result, value, {});
+    if (frame_.rules.openedFor.contains(result)) openings_.endUse(result, {}, value);
     return value;
   }
 
   Value callWith(ir::FunctionId callee, ArrayRef<LocalId> operands, LocalId result) {
-    auto arguments = llvm::map_to_vector<3>(operands, [&](LocalId id) { return consume(id); });
-    Purity purity = frame_.rules.pureCalls.contains(result) ? Purity::Pure : Purity::AsDeclared;
-    if (!frame_.rules.openedFor.contains(result)) return call(machine_, callee, arguments, purity);
+    auto run = [&] {
+      auto arguments = llvm::map_to_vector<3>(operands, [&](LocalId id) { return consume(id); });
+      bool isPure = frame_.rules.pureCalls.contains(result);
+      return call(machine_, callee, arguments, isPure ? Purity::Pure : Purity::AsDeclared);
+    };
+    if (!frame_.rules.openedFor.contains(result)) return run();
     machine_.freezer.openScope();
-    openings_.freezeImmutable(result);
-    Value value = call(machine_, callee, arguments, purity);
+    openings_.beginUse(result, operands);
+    Value value = run();
     machine_.freezer.closeScope();
-    openings_.checkAfterUse(result, value, operands);
+    openings_.endUse(result, operands, value);
     return value;
   }
 

@@ -13,10 +13,11 @@ DEEPEST_BLOCK = 6
 # How deep rules may nest within one statement.
 DEEPEST_RULE = 7
 STATEMENT_COUNTS = {"body": (1, 1, 2, 2, 3), "few": (0, 0, 0, 1)}
+FIXED_ROLES = {"bind": Role.NEVER_SET, "free": Role.NEVER_CAPTURED}
 
 MARKERS: dict[str, Callable[[Context], Context]] = {
     "looped": Context.looped, "captured": Context.captured, "pure": Context.pure,
-    "parallel": Context.parallel, "pinned": Context.pinned,
+    "parallel": Context.parallel, "pinned": Context.pinned, "apart": Context.apart,
 }
 
 
@@ -46,9 +47,10 @@ class Site(NamedTuple):
 
 
 class Expander:
-    """Writes one function."""
+    """Writes the function called `name`."""
 
-    def __init__(self, dice: random.Random, grammar: Grammar, size: int) -> None:
+    def __init__(self, dice: random.Random, grammar: Grammar, name: str, size: int) -> None:
+        self.name = name
         self.dice = dice
         self.grammar = grammar
         self.state = State((), frozenset(), size)
@@ -56,7 +58,8 @@ class Expander:
 
     def new_local(self, kind: str, role: Role, depth: int, region: int) -> Local:
         self.local_count += 1
-        return Local(f"{kind}{self.local_count}", kind, role, depth, region)
+        suffix = f"_{self.name}" if KINDS[kind].is_global else ""
+        return Local(f"{kind}{self.local_count}{suffix}", kind, role, depth, region)
 
     def declare(self, *new: Local) -> None:
         self.state = self.state._replace(locals=self.state.locals + new)
@@ -132,6 +135,8 @@ class _Expansion:
         self.site = Site(site.context, site.start, dict(site.named), site.nesting + 1)
         self.context = site.context
         self.blocks: list[_OpenBlock] = []
+        self.moved_before_last_block: frozenset[Local] = frozenset()
+        self.is_after_else = False
         # Locals that are declared, and not yet in scope.
         self.declared: list[Local] = []
         self.bound: list[Local] = []
@@ -151,10 +156,14 @@ class _Expansion:
         elif text == ";":
             while self.declared and self.declared[-1].depth == self.context.depth:
                 self.expander.declare(self.declared.pop())
+        self.is_after_else = text.strip() == "else"
         return text
 
     def _open_block(self) -> None:
+        """An `else` block may use what only the block before it has moved."""
         self.blocks.append(_OpenBlock(self.context, self.expander.state.moved))
+        if self.is_after_else:
+            self.expander.state = self.expander.state._replace(moved=self.moved_before_last_block)
         self.context = self.context._replace(depth=self.context.depth + 1)
         self.expander.declare(*self.bound)
         self.bound.clear()
@@ -162,12 +171,16 @@ class _Expansion:
     def _close_block(self) -> None:
         """The block may not have run, so a local that it refilled still counts as moved."""
         self.context, moved_before, returns = self.blocks.pop()
+        self.moved_before_last_block = moved_before
         state = self.expander.state
         self.expander.state = state._replace(
             locals=tuple(local for local in state.locals if local.depth <= self.context.depth),
             moved=moved_before if returns else moved_before | state.moved)
 
     def _hole(self, token: Token) -> str:
+        if token.use == "name":
+            self.site.named[token.digit] = self._declare("new", token.name)
+            return ""
         if token.use or token.digit:
             local = self._local(token.use or "old", token.name, token.digit)
             self.site.named[token.digit] = local
@@ -183,8 +196,8 @@ class _Expansion:
         return self.expander.choose(token.name, self._here())
 
     def _local(self, use: str, kind: str, digit: str) -> Local:
-        if use in ("new", "bind"):
-            return self._declare(kind, is_bound=use == "bind")
+        if use in ("new", "free", "bind"):
+            return self._declare(use, kind)
         expander = self.expander
         local = expander.find(use, kind, self._here()) if kind else self.site.named[digit]
         if not expander.is_usable(use, local, self.context):
@@ -195,8 +208,9 @@ class _Expansion:
             expander.state = expander.state._replace(moved=expander.state.moved - {local})
         return local
 
-    def _declare(self, kind: str, is_bound: bool) -> Local:
-        role = Role.NEVER_SET if is_bound else self.expander.dice.choice(roles_for(kind))
+    def _declare(self, use: str, kind: str) -> Local:
+        is_bound = use == "bind"
+        role = FIXED_ROLES.get(use) or self.expander.dice.choice(roles_for(kind))
         depth = self.context.depth + is_bound
         local = self.expander.new_local(kind, role, depth, self.context.region)
         (self.bound if is_bound else self.declared).append(local)
@@ -229,7 +243,8 @@ class _Expansion:
 
     def _frozen_region(self) -> int:
         regions = [local.region for local in self.expander.state.locals
-                   if local.region != self.context.pure_depth]
+                   if local.region != self.context.pure_depth
+                   and local.depth >= self.context.function_depth]
         if not regions:
             raise Unfillable
         return self.expander.dice.choice(regions)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from fuzz.programs.expander import Expander, Unfillable
 from fuzz.programs.grammar import BASE, Grammar
+from fuzz.programs.grammar.outlining import NO_INLINE
 from fuzz.programs.grammar.statements import ownership_rules
 from fuzz.programs.grammar.values import owner_values
 from fuzz.programs.kinds import KINDS, OWNERS, POINTERS, SHARED
@@ -16,8 +17,6 @@ from fuzz.programs.scope import Context, Role, roles_for
 MAIN_SIZES = (1, 2, 2, 3, 3, 3, 4, 8)
 HELPER_COUNTS = (0, 0, 0, 0, 0, 0, 0, 1, 1, 2)
 HELPER_SIZES = (1, 2, 2, 3, 5)
-
-NO_INLINE = "#!NoInline\n"
 
 LENT_KINDS = [*POINTERS, "ref", "itemsRef", "numbersRef", "text", "text", "shared", "label"]
 RESULT_KINDS = ["int", "maybeInt", "maybeInt", "text", "item", "loud", "ref", "span"]
@@ -98,7 +97,7 @@ def _write_function(dice: random.Random, grammar: Grammar, signature: Signature,
                     ending: Sequence[str]) -> str:
     """`ending` names the rules of its last statements."""
     while True:
-        expander = Expander(dice, grammar, size)
+        expander = Expander(dice, grammar, signature.name, size)
         parameters = [expander.new_local(kind, signature.role_for(dice, kind), depth=1, region=0)
                       for kind in signature.parameters]
         expander.declare(*parameters)

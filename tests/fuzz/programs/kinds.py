@@ -9,6 +9,9 @@ class Kind:
     fresh: str = ""
     is_immutable: bool = False
     is_view: bool = False
+    is_isolate: bool = False
+    # The name of a declaration, which must differ from those of other functions.
+    is_global: bool = False
     can_be_set: bool = True
     can_be_captured: bool = True
 
@@ -29,6 +32,15 @@ OWNERS = {
     "maybe": Kind("Opt<Item>", "Some(newItem($digit))"),
     "holder": Kind("Holder<Loud>", "Holder(newLoud($digit))"),
     "couple": Kind("(Loud, str)", "(newLoud($digit), newText($digit))"),
+    "tree": Kind("Tree", "newTree($digit % 3)"),
+}
+
+# Inline values with too many scalars to be kept in registers.
+LARGE = {
+    "grid": Kind("[#16]int", "[#16](n => n + $digit)"),
+    "ledger": Kind("Ledger", "newLedger($digit)"),
+    "bundle": Kind("(int, [#11]int)", "($digit, [#11](n => n))"),
+    "matrix": Kind("[#4][#3]int", "[#4](n => [n, $digit, 2])"),
 }
 
 SHARED = {
@@ -57,7 +69,20 @@ GENERIC = {
     "maker": Kind("&F", can_be_set=False),
 }
 
-KINDS = OWNERS | SHARED | POINTERS | GENERIC | {
+# What only hostile programs use.
+HOSTILE = {
+    # Views of the place of a local. They all show one type, which differs between programs.
+    "placeRef": Kind(is_view=True),
+    "placeSpan": Kind(is_view=True),
+    "lens": Kind(is_view=True),
+    "keeper": Kind(is_view=True),
+    "isolatedItems": Kind("'List<Item>", "'newItems($length)", is_isolate=True),
+    "isolatedNumbers": Kind("'List<int>", "'newNumbers($length)", is_isolate=True),
+    "isolatedArray": Kind("'[]int", "'newArray($length)", is_isolate=True),
+    "isolatedCircle": Kind("'Circle", "'Circle($digit)", is_isolate=True),
+}
+
+KINDS = OWNERS | LARGE | SHARED | POINTERS | GENERIC | HOSTILE | {
     "int": Kind("int", "$digit", is_immutable=True),
     "maybeInt": Kind("Opt<int>", is_immutable=True),
     "refs": Kind("List<&Item>"),
@@ -73,5 +98,15 @@ KINDS = OWNERS | SHARED | POINTERS | GENERIC | {
     "stackSpan": Kind(fresh="stackalloc int[$length]", is_view=True, can_be_set=False,
                       can_be_captured=False),
     "action": Kind(can_be_set=False),
-    "isolate": Kind(fresh="'newChain($digit)", can_be_captured=False),
+    "isolate": Kind("'Item", "'newChain($digit)", is_isolate=True, can_be_captured=False),
+    "function": Kind(is_immutable=True, is_global=True, can_be_set=False),
+    "Type": Kind(is_immutable=True, is_global=True, can_be_set=False),
+    "condition": Kind(is_immutable=True),
+    "parcelRef": Kind("&Parcel"),
+    "treeRef": Kind("&Tree"),
+    "tally": Kind("Tally", "Tally([$digit, 1], 2)"),
+    "tallyRef": Kind("&Tally"),
+    "tetherRef": Kind("&Tether"),
+    # Nothing but the rule that declares one uses it, so its type may differ from rule to rule.
+    "private": Kind(),
 }

@@ -1,21 +1,22 @@
 """A generated program, and the source of an executable that holds many."""
 import random
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from fuzz.programs.functions import random_functions
+from fuzz.programs.layout import lines_of
 from harness.generating import indented
 
 PRELUDE = Path(__file__).with_name("prelude.glen").read_text()
-
-# A string, a brace that ends a line or starts one, or the end of a statement.
-_LINE_BREAKS = re.compile(r'("[^"]*")|([{;])|(\})(?= *(?:else|[-+%),;.\[]))|(\})')
+FORKING_MAIN = Path(__file__).with_name("forking_main.glen").read_text()
+INTERPRETED_MAIN = Path(__file__).with_name("interpreted_main.glen").read_text()
 
 
 @dataclass(frozen=True)
 class Program:
+    """Its entry is `programNUMBER(dial int) Opt<int>`."""
+
     number: int
     lines: Sequence[str]
 
@@ -29,20 +30,23 @@ class Program:
 
 
 def random_program(seed: int, number: int) -> Program:
-    text = "".join(random_functions(random.Random(f"{seed} {number}"), f"program{number}"))
-    lines = (" ".join(line.split()) for line in _LINE_BREAKS.sub(_break_line, text).splitlines())
-    return Program(number, [line for line in lines if line])
+    functions = random_functions(random.Random(f"{seed} {number}"), f"program{number}")
+    return Program(number, lines_of("".join(functions)))
 
 
 def source_of(programs: Sequence[Program]) -> str:
-    """The programs and `runProgram`, to follow the prelude."""
+    """The programs and `runProgram`, to stand between the prelude and a `main`."""
+    return "".join(each.source for each in programs) + _dispatcher(programs)
+
+
+def source_of_one(program: Program, batch: Sequence[Program]) -> str:
+    """As `source_of([program])`, but on the lines that it has in `source_of(batch)`."""
+    lines_before = sum(len(each.lines) for each in batch[:batch.index(program)])
+    return "\n" * lines_before + source_of([program])
+
+
+def _dispatcher(programs: Sequence[Program]) -> str:
     arms = "".join(f"    {each.number} => program{each.number}(dial),\n" for each in programs)
-    return "".join(f"\n{each.source}" for each in programs) + (
-        "\nfunc runProgram(number int, dial int) {\n"
-        f'  result = match number {{\n{arms}    _ => panic("no such program"),\n  }};\n'
-        "  say(result.getOr(0));\n}\n")
-
-
-def _break_line(match: re.Match[str]) -> str:
-    string, last, continued_brace, _ = match.groups()
-    return string or (f"{last}\n" if last else "\n}" if continued_brace else "\n}\n")
+    return ("\nfunc runProgram(number int, dial int) {\n"
+            f'  result = match number {{\n{arms}    _ => panic("no such program"),\n  }};\n'
+            "  say(result.getOr(0));\n}\n")

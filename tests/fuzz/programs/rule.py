@@ -5,6 +5,7 @@
     $result       an expression that the function can return
 
     $new:KIND     declares a local, which is in scope after the next `;`
+    $free:KIND    the same, for one that is sure to allow `set` and a move
     $bind:KIND    declares a local that is never set, for the block that opens next
     $old:KIND     names a local, to read or borrow it
     $var:KIND     names a local that can be set
@@ -22,6 +23,10 @@ These holes give no text, and say what the rest of their block or rule is:
     $returning, $breaking                  a path that ends in `return`, or in `break`
     $fallible                              code in a function that can use `?`
     $peek                                  code that sees only frozen locals, of one region
+    $apart                                 a function's body, which sees only what it binds
+
+Text between ⟦ and ⟧ is a declaration, and moves to the top level. `$new:function` or
+`$new:Type` names one. So does `$name:Type3`, which gives no text, and leaves it to `$3`.
 """
 import re
 from collections.abc import Iterable

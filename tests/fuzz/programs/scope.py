@@ -37,6 +37,8 @@ class Context(NamedTuple):
     break_depth: int | None = None
     # The region whose locals are in sight. Only that of `pure_depth` can be written.
     region: int = 0
+    # Locals from outside this depth belong to another function.
+    function_depth: int = 0
 
     @property
     def is_frozen(self) -> bool:
@@ -45,7 +47,9 @@ class Context(NamedTuple):
     def allows(self, use: str, local: Local) -> bool:
         """`use` is one of the ways to name a local that `rule.py` lists."""
         kind = KINDS[local.kind]
-        if local.region != self.region and not kind.is_immutable:
+        if local.depth < self.function_depth:
+            return False
+        if local.region != self.region and not (kind.is_immutable or kind.is_isolate):
             return False
         if local.depth < self.lambda_depth and (
                 local.role is Role.NEVER_CAPTURED or not kind.can_be_captured):
@@ -73,6 +77,10 @@ class Context(NamedTuple):
 
     def parallel(self) -> "Context":
         return self.pure()._replace(result="", break_depth=None)
+
+    def apart(self) -> "Context":
+        return self.pinned()._replace(result="", lambda_depth=0, break_depth=None,
+                                      function_depth=self.depth)
 
     def leaving(self, move_depth: int) -> "Context":
         """For a path that leaves a loop or a function, and so may move more."""

@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from fuzz.programs.grammar import hazards, loops, statements, values
+from fuzz.programs.grammar import (conditions, feedback, guards, hazards, large, loops, statements,
+                                   values)
 from fuzz.programs.rule import Rules, merge
 
 _Table = dict[str, tuple[list[str], list[float]]]
@@ -45,5 +46,8 @@ class Grammar:
         return _table_of(merge(self.reading, self.changing))
 
 
-BASE = Grammar(merge(values.READING, statements.READING, loops.READING, hazards.READING),
-               merge(values.CHANGING, statements.CHANGING, loops.CHANGING, hazards.CHANGING))
+BASE = Grammar(
+    merge(values.READING, statements.READING, loops.READING, hazards.READING, large.READING,
+          guards.READING, feedback.READING),
+    merge(values.CHANGING, statements.CHANGING, loops.CHANGING, hazards.CHANGING, large.CHANGING,
+          guards.CHANGING, feedback.CHANGING, conditions.CHANGING))

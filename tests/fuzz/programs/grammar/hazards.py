@@ -2,6 +2,8 @@
 
 Here 1 is the owner, and 2 the pointer.
 """
+from fuzz.programs.grammar.outlining import outlined
+from fuzz.programs.kinds import KINDS, POINTERS
 from fuzz.programs.rule import Rules, merge
 
 # By the owner's kind, the pointers into it: the kind of each, and how it is taken.
@@ -26,6 +28,8 @@ POINTERS_INTO = {
                ("slot", "ref $1.radius")],
     "text": [("bytes", "bytesOf($1)"), ("bytes", "bytesOf($1)[1..3]")],
     "shared": [("view", "viewOf($1)")],
+    "tree": [("treeRef", "leftOf(&$1)"), ("slot", "ref leftOf(&$1).value")],
+    "isolate": [("bytes", "bytesOf(nameOf($1.imm))"), ("bytes", "bytesOf(nameOf($1.rw))[1..4]")],
 }
 
 _SHRINKING = {"$1.pop();": 1, "$1.clear();": 0.5, "$1.truncate(1);": 0.5, "$1.remove(0);": 2,
@@ -36,7 +40,9 @@ SPOILERS: Rules = {
              "set $1.extras.marks = newArray(4);": 1, "[_, _, _, $new:maybe, _] = $move:1;": 1},
     "items": _SHRINKING | {
         "disturb(newShape(1), &$1);": 1, "drop(Sweeper(&&$1));": 1,
-        "block { $new:guard = Sweeper(&&$1); }": 1, "$1.set(2, newItem($digit));": 1},
+        "block { $new:guard = Sweeper(&&$1); }": 1, "$1.set(2, newItem($digit));": 1,
+        "perform(Deferred<List<Item>>(&$1));": 1, "pesterAny(&$1);": 1,
+        "discardResult(() => { $captured Sweeper(&&$1) });": 1},
     "loud": {"destruct $move:1;": 1},
     "holder": {"exchange(&$1, newLoud($digit));": 2},
     "maybe": {"take(ref $var:1);": 1},
@@ -47,6 +53,8 @@ SPOILERS: Rules = {
     "rows": {"$1.set(2, newNumbers(2));": 2, "$1[2].pop();": 1, "$1.pop();": 1},
     "table": {"$1.remove(2);": 1, "fill(&$1, 40);": 2},
     "circle": {"[_] = $move:1;": 2, "toShape($move:1);": 1},
+    "tree": {"set $1.branch = Bare();": 2},
+    "isolate": {"block { $new:item Item = $move:1; }": 2, "renameAndSay($1.rw, newText(1));": 1},
 }
 
 # By the pointer's kind.
@@ -55,6 +63,7 @@ READS = {
     "itemsRef": ["say($2.len());", "say($2[0].value);"],
     "numbersRef": ["say($2.len());", "say($2[0]);"],
     "shapeRef": ["say(weigh($2));"],
+    "treeRef": ["say($2.value);", "say(weigh($2));"],
     "slot": ["say($2);", "say(same($2) + 1);"],
     "span": ["say($2[$2.len() - 1]);", "say(total($2));"],
     "view": ["say($2[1]);", "say(total($2));"],
@@ -121,6 +130,20 @@ COPIES: Rules = {"copy": {
 }}
 
 
+def _plots_in_callee(owner: str, pointer: str) -> dict[str, float]:
+    """A function takes the pointer and its owner. Only an isolate can be given to a pure one."""
+    if pointer not in POINTERS:
+        return {}
+    arguments = {f"{pointer}2": "$2", f"{owner}1": "$move:1"}
+    plots = {outlined(arguments, f"$plot{owner}{pointer} return 0;", is_pure=False) + ";": 2.0}
+    if KINDS[owner].is_isolate:
+        use = f"block {{ $peek $use{pointer} }}"
+        for body in (f"$spoil{owner} $few if $danger {{ {use} }}",
+                     f"{use} if $danger {{ $spoil{owner} }} $few {use}"):
+            plots[outlined(arguments, f"{body} return 0;", is_pure=True) + ";"] = 20
+    return plots
+
+
 def _rules_about(owner: str) -> Rules:
     spoil = f"$spoil{owner}"
     declaration = f"$new:{owner}1 = ${owner}Anew;"
@@ -135,7 +158,7 @@ def _rules_about(owner: str) -> Rules:
     for pointer, taking in POINTERS_INTO[owner]:
         rules[f"plot{owner}{pointer}"] = {
             plot.replace("USE", f"$use{pointer}").replace("SPOIL", spoil): weight
-            for plot, weight in PLOTS.items()}
+            for plot, weight in PLOTS.items()} | _plots_in_callee(owner, pointer)
         story = f"$new:{pointer}2 = {taking}; $plot{owner}{pointer}"
         rules["hazard"] |= {f"block {{ {declaration} {story} }}": 3,
                             f"{declaration} block {{ {story} }}": 1,

@@ -1,4 +1,5 @@
 """Loops. A sweep calls nothing, so it can be cloned, and with some dial it goes one too far."""
+from fuzz.programs.grammar.outlining import NO_INLINE
 from fuzz.programs.rule import Rules
 
 READING: Rules = {
@@ -17,6 +18,10 @@ READING: Rules = {
     # 1 is the sum, 2 the numbers, 3 the index and 4 the number of rounds.
     "sweep": {f"$new:counter1 = 0; $new:{kind}2 = ${kind}; $between $course say($1);": weight
               for kind, weight in {"span": 3, "view": 2, "numbersRef": 2}.items()},
+    "iterate": {"foreach _ in 0..3": 2, "foreach _ in 0..$iterations": 2},
+    "iterations": {"2 + dial": 2, "3": 1},
+    "manyIterations": {"20 + dial": 2, "3 + dial": 1, "60": 1},
+    "attribute": {NO_INLINE: 3, "": 1, "#!Inline\n": 0.5},
     "between": {"": 3, "$few": 1},
     "slip": {"0": 1, "oneIf($danger)": 3},
     "course": {

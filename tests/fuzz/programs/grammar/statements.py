@@ -51,13 +51,14 @@ def ownership_rules(kinds: list[str]) -> dict[str, float]:
 
 CHANGING: Rules = {
     "statement": {"$own": 16, "$takeApart": 4, "$write": 8, "$resize": 4, "$look": 5,
-                  "$close": 4, "$isolated": 1},
+                  "$close": 4, "$isolated": 2, "$labelling": 2},
     "own": ownership_rules([*OWNERS]) | ownership_rules(["loud", "item", "items"]),
     "takeApart": {
         "[$new:text, $new:int, _, $new:maybe, _] = $item;": 2,
         "[$new:loud, $new:text] = $couple;": 2,
         "[_, $new:item] = $loud;": 2,
         "destruct $move:loud;": 0.5,
+        "[_, $new:private1] = $tree; if Fork[$bind:tree, _] = ($move:1) { $body }": 1,
         "if Some[$bind:item] = ($maybe) { $body } else { $few }": 2,
         "match ($parcel) { Boxed[$bind:item] => { $body } Noted[$bind:text, $bind:loud] =>"
         " { $body } Empty[] => { $few } }": 3,
@@ -76,7 +77,9 @@ CHANGING: Rules = {
         "set $old:words[$index] = $text;": 1, "swap(ref $var:text, ref $anItem.name);": 0.5,
         "swap(ref $var:item, ref $someItems.span()[$index]);": 0.5,
         "swap(ref $var:ref, ref $var:ref);": 1, "$span.fill($digit);": 0.5,
-        "$view.copyTo($span);": 0.1,
+        "$view.copyTo($span);": 0.1, "set leftOf($treeRef).branch = Bare();": 0.5,
+        "block { $new:guard = Bumper(&&$ref); $few }": 1,
+        "$new:weak1 = $weak; discardResult(() => { $captured Bumper($1) });": 1,
     },
     "resize": {
         "grow($itemsRef, $item);": 3, "grow($numbersRef, $digit);": 3,
@@ -103,5 +106,9 @@ CHANGING: Rules = {
         "$new:item = pure block { $pure $body $item };": 0.5,
     },
     "isolated": {"poke($var:isolate.rw, $digit);": 1, "cut($var:isolate.rw);": 1,
-                 "$new:item Item = $move:isolate;": 1},
+                 "$new:item Item = $move:isolate;": 1, "$new:isolate = $isolate;": 1,
+                 "say(nameOf($var:isolate.imm));": 1, "set $var:isolate = $isolateAnew;": 0.5},
+    "labelling": {"say(caption($label));": 2,
+                  "$new:label1 = $label; $few say(caption($1));": 1,
+                  "say(match $label { _ Blank => 1, _ Margin => 2, _ Numbered => 3, _ => 4 });": 1},
 }

@@ -28,7 +28,8 @@ NUMBERS: Rules = {
         "$someNumbers[$index]": 2, "$someItems.len()": 1, "$old:pairs[$index].left": 0.5,
         "ascii($bytes[$index])": 1, "ascii($old:bytes[$index])": 3, "weigh($text)": 1,
         "$shared[$index]": 1, "weigh($shapeRef)": 2, "weigh(&$old:parcel)": 0.5,
-        "$old:cursor.numbers[$index]": 3, "$old:couple.0.number": 0.3, "$peek $reading": 25,
+        "$old:cursor.numbers[$index]": 3, "$old:couple.0.number": 0.3,
+        "weigh($treeRef)": 0.5, "$peek $reading": 25,
     },
     "maybeInt": {"$attempt": 1, "Some($int)": 2, "Some($digit)": 6},
 }
@@ -56,6 +57,7 @@ POINTER_VALUES: Rules = {
     "itemsRef": {"$old:itemsRef": 3, "(&$old:items)": 3},
     "numbersRef": {"$old:numbersRef": 3, "(&$old:numbers)": 3},
     "shapeRef": {"$old:shapeRef": 3, "(&$old:shape)": 2, "asShape(&$old:circle)": 1},
+    "treeRef": {"(&$old:tree)": 2, "leftOf($treeRef)": 1},
     "span": {"$old:span": 5, "$someNumbers.span()": 4, "$old:array.slice(0)": 2,
              "$anItem.extras.marks.slice(0)": 1,
              "$span.slice(0, 3)": 1, "$someNumbers[0..3]": 1, "$someNumbers.slice($intIndex)": 0.3},
@@ -66,9 +68,13 @@ POINTER_VALUES: Rules = {
 
 READING = merge(NUMBERS, SHARED_VALUES, POINTER_VALUES)
 
+# Plain types, each with the way to a part of it that is a `Label`.
+ZEROED_LABELS = [("Blank", ""), ("Margin", ""), ("Margin", ".blank"), ("Numbered", ""),
+                 ("(int, Blank)", ".1")]
+
 MADE_VALUES: Rules = {
     "item": {"newItem($int)": 2, "$someItems.pop()": 0.5, "$someItems.set($intIndex, $item)": 1,
-             "linked($text, $maybe, Some($ref))": 1},
+             "linked($text, $maybe, Some($ref))": 1, "same<Item>($isolate)": 0.5},
     "loud": {"Loud($digit, $item)": 2, "exchange(&$old:holder, $loud)": 1,
              "$fallible keptUnless($danger, $loud)?": 2},
     "items": {"(foreach _ in 0..3 { $looped $few $item })": 1},
@@ -78,14 +84,20 @@ MADE_VALUES: Rules = {
     "maybe": {"Some($item)": 2, "None<Item>()": 1, "take(ref $var:maybe)": 1,
               "take(ref $anItem.next)": 1},
     "couple": {"($loud, $text)": 3},
+    "tree": {"Tree($digit, Fork($tree, $tree))": 2, "Tree($digit, Fruit($loud))": 2},
     "refs": {"newRefs($itemsRef)": 1},
-    "label": {"same<Label>(Numbered($digit))": 0.5},
+    "label": {"same<Label>(Numbered($digit))": 0.5, "$zeroedLabel": 2},
+    "zeroedLabel": {
+        f"(block {{ $new:private1 = stackalloc {element}[$length]; same<Label>($1[$index]{part}) }})":
+            1 for element, part in ZEROED_LABELS},
     "text": {"relay($text)": 1, "(set $var:text = $text)": 0.7, "(set $anItem.name = $text)": 0.5},
     "ref": {"relay($ref)": 1, "same($ref)": 1},
     "span": {"relay($span)": 0.5, "Some($span).getOr($span)": 0.3, "relay(($span, 1)).0": 0.3},
     "reading": {"$old:action($digit)": 6, "call($lambda, $digit)": 1, "twice($lambda)": 0.5,
                 "advance(ref $var:cursor)": 3, "first($span)": 1, "weigh(newLoud($int))": 1,
-                "weighBare($ref)": 0.5, "weigh($var:isolate.imm)": 0.3},
+                "weighBare($ref)": 0.5, "weigh($var:isolate.imm)": 0.3, "pesterAny($ref)": 0.5,
+                "perform(Deferred<Item>($ref))": 0.5},
+    "isolate": {"$isolateAnew": 3, "$move:isolate": 2, "'newItem($digit)": 1},
     "lambda": {"($bind:int int) => { $captured $body $int }": 3, "&$old:action": 2},
 }
 

@@ -3,18 +3,20 @@
 Each attack is also run with nothing frozen, where it must succeed. That shows that it is a valid
 program and a real attack, so a rejection can only be the work of the region rules.
 """
-import argparse
-import random
 import sys
 from collections import Counter
-from functools import partial
+from collections.abc import Sequence
 
-from frozen.attack import PRELUDE, Attack, attacks_of_one_part, random_attack
-from harness.compiler import ERROR_STATUS, OPTIMIZATION_LEVELS, Compiler, add_compiler_option
-from harness.failure import Failure
-from harness.generating import tally
-from harness.process import map_on_all_cores, output_of, scratch_folder
+from frozen.attack import PRELUDE, Attack, numbered_attack
+from fuzz.campaign import campaign_parser, conclude, count_in_batches, numbers_of, report_failure
+from fuzz.oracle import Oracle
+from harness.compiler import ERROR_STATUS, OPTIMIZATION_LEVELS, Compiler
+from harness.failure import Failure, expect_text
+from harness.process import output_of, scratch_folder
 from harness.reports import compile_errors
+
+MOST_STEPS = 1_000_000
+HARMLESS = "harmless"
 
 
 def is_rejected(compiler: Compiler, source: str) -> bool:
@@ -29,51 +31,52 @@ def is_rejected(compiler: Compiler, source: str) -> bool:
     return True
 
 
-def changes_the_ship(compiler: Compiler, source: str, level: str) -> bool:
+def changes_the_ship(compiler: Compiler, source: str, levels: Sequence[str]) -> bool:
+    """Fails unless the interpreter runs it to its end, and each build prints the same."""
     with scratch_folder() as folder:
-        (folder / "attack.glen").write_text(PRELUDE + source)
-        program = compiler.build(folder / "attack.glen", folder / "attack", level, "--verify")
-        before, after = output_of([program]).splitlines()
+        path = folder / "attack.glen"
+        path.write_text(PRELUDE + source)
+        interpreted = Oracle(compiler, MOST_STEPS).run(path)
+        if interpreted.status != 0:
+            raise Failure(f"the interpreter did not finish:\n{interpreted}")
+        for level in levels:
+            program = compiler.build(path, folder / "attack", level, "--verify")
+            expect_text(f"the output at {level}", interpreted.output, output_of([program]))
+    before, after = interpreted.output.splitlines()
     return before != after
 
 
 def defend(compiler: Compiler, attack: Attack) -> str:
     """Says how the data was kept safe, or fails."""
-    if changes_the_ship(compiler, attack.source(is_frozen=False), "-O0") != attack.reaches_the_ship:
+    unfrozen = attack.source(is_frozen=False)
+    if changes_the_ship(compiler, unfrozen, ["-O0"]) != attack.reaches_the_ship:
         raise Failure("with nothing frozen, the attack did not do what it was built to do")
     source = attack.source(is_frozen=True)
     if is_rejected(compiler, source):
         return "rejected"
-    if any(changes_the_ship(compiler, source, level) for level in OPTIMIZATION_LEVELS):
+    if changes_the_ship(compiler, source, OPTIMIZATION_LEVELS):
         raise Failure("the program compiled, and changed frozen data")
-    return "harmless"
+    return HARMLESS
 
 
-def verdict(compiler: Compiler, attack: Attack) -> str:
+def check_attack(compiler: Compiler, seed: int, number: int) -> Counter[str]:
+    attack = numbered_attack(seed, number)
     try:
-        return defend(compiler, attack)
+        return Counter([defend(compiler, attack)])
     except Failure as failure:
-        print(f"FAILED {attack}\n{attack.source(is_frozen=True)}{failure}\n", flush=True)
-        return "failed"
-
-
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="python3 -m frozen", description=__doc__)
-    add_compiler_option(parser)
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--count", type=int, default=200, help="how many random attacks to make")
-    return parser.parse_args()
+        return report_failure(f"attack {number} of seed {seed}: {attack}",
+                              attack.source(is_frozen=True), failure)
 
 
 def main() -> int:
-    arguments = parse_arguments()
-    dice = random.Random(arguments.seed)
-    attacks = attacks_of_one_part() + [random_attack(dice) for _ in range(arguments.count)]
-    verdicts = Counter(map_on_all_cores(partial(verdict, arguments.glen), attacks))
-    print(f"seed {arguments.seed}: {tally(verdicts)}")
-    if not verdicts["harmless"]:
-        print("FAILED: no attack compiled, not even one on data that is not frozen")
-    return 0 if verdicts["harmless"] and not verdicts["failed"] else 1
+    arguments = campaign_parser("frozen", __doc__, "attack", default_count=150).parse_args()
+
+    def check(numbers: Sequence[int]) -> Counter[str]:
+        return sum((check_attack(arguments.glen, arguments.seed, each) for each in numbers),
+                   Counter())
+
+    counts = count_in_batches(check, numbers_of(arguments), batch_size=10)
+    return conclude(arguments.seed, counts, HARMLESS)
 
 
 if __name__ == "__main__":

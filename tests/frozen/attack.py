@@ -45,7 +45,7 @@ class Attack:
         yield "assert(true);"
 
 
-def attacks_of_one_part() -> list[Attack]:
+def _attacks_of_one_part() -> list[Attack]:
     """Each part among the plainest others, so that one rule cannot hide the lack of another."""
     freeze, write = "pure function", "set a field"
     return [*(Attack(each, (), write) for each in FREEZES),
@@ -53,7 +53,12 @@ def attacks_of_one_part() -> list[Attack]:
             *(Attack(freeze, (), each) for each in WRITES)]
 
 
-def random_attack(dice: random.Random) -> Attack:
+def numbered_attack(seed: int, number: int) -> Attack:
+    """The first are those of one part, and the rest are random."""
+    simplest = _attacks_of_one_part()
+    if number < len(simplest):
+        return simplest[number]
+    dice = random.Random(f"{seed} {number}")
     routes = dice.choices(list(ROUTES), k=dice.randint(0, LONGEST_CHAIN))
     return Attack(dice.choice(list(FREEZES)), tuple(routes), dice.choice(list(WRITES)))
 

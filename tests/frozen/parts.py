@@ -55,7 +55,7 @@ ROUTES = {
     "local": "$to = $from;",
     "assignment": "$to = &$decoy; set $to = $from;",
     "branch": "$to = if $from.hp < 0 { &$decoy } else { $from };",
-    "later round of a loop":
+    "later iteration of a loop":
         "$to = &$decoy; $via = &$decoy; foreach _ in 0..2 { set $to = $via; set $via = $from; }",
     "swap": "$to = &$decoy; $via = $from; swap(ref $to, ref $via);",
     "ref parameter": "$to = &$decoy; assign(ref $to, $from);",

@@ -27,6 +27,10 @@ def campaign_parser(module: str, description: str | None, unit: str,
     return parser
 
 
+def add_shrink_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--shrink", action="store_true", help="make each failing program small")
+
+
 def numbers_of(arguments: argparse.Namespace) -> Iterator[int]:
     if arguments.seconds is None:
         return iter(range(arguments.first, arguments.first + arguments.count))

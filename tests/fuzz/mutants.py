@@ -3,21 +3,17 @@
 Each walk starts at a test or an example, and goes on from every mutant that is accepted, so that
 the changes pile up. A fault is shrunk and printed, once for each symptom.
 """
-import argparse
-import itertools
 import random
 import sys
-import time
 from collections import Counter
-from collections.abc import Iterable
 
+from fuzz.campaign import FAILED, campaign_parser, conclude, numbers_of
 from fuzz.mutations import Mutator
-from fuzz.seeds import VALID_FOLDERS, read_seeds
+from fuzz.seeds import VALID_FOLDERS, draw_by_lot, read_seeds
 from fuzz.shrink import shrink
 from fuzz.tokens import Program
 from fuzz.verdict import Verdict, judge
-from harness.compiler import Compiler, add_compiler_option
-from harness.generating import tally
+from harness.compiler import Compiler
 
 STEPS_PER_WALK = 24
 SHARE_OPTIMIZED = 0.1
@@ -27,20 +23,19 @@ class Search:
     def __init__(self, compiler: Compiler) -> None:
         self.compiler = compiler
         self.seeds = {path: Program(text) for path, text in read_seeds(VALID_FOLDERS).items()}
-        self.counts = Counter(built=0, rejected=0, faults=0)
+        self.counts: Counter[str] = Counter()
         self.symptoms: set[object] = set()
 
     def walk(self, name: str) -> None:
         dice = random.Random(name)
         mutator = Mutator(dice, list(self.seeds.values()))
-        # Each seed draws a lot of its own, so a new test seldom changes where a walk starts.
-        program = self.seeds[min(self.seeds, key=lambda path: random.Random(name + path).random())]
+        program = self.seeds[draw_by_lot(self.seeds, name)]
         for _ in range(STEPS_PER_WALK):
             mutant = mutator.mutate(program)
             level = "-O2" if dice.random() < SHARE_OPTIMIZED else "-O0"
             verdict = judge(self.compiler, str(mutant), level)
             if verdict.fault:
-                self.counts["faults"] += 1
+                self.counts[FAILED] += 1
                 self._report(name, mutant, level, verdict)
             elif verdict.is_accepted:
                 self.counts["built"] += 1
@@ -63,33 +58,12 @@ class Search:
               flush=True)
 
 
-def walk_numbers(arguments: argparse.Namespace) -> Iterable[int]:
-    if arguments.seconds is None:
-        return range(arguments.count)
-    end = time.monotonic() + arguments.seconds
-    return itertools.takewhile(lambda _: time.monotonic() < end, itertools.count())
-
-
-def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(prog="python3 -m fuzz.mutants", description=__doc__)
-    add_compiler_option(parser)
-    parser.add_argument("--seed", type=int, default=1)
-    length = parser.add_mutually_exclusive_group()
-    length.add_argument("--count", type=int, default=10, help="how many walks to take")
-    length.add_argument("--seconds", type=int, help="how long to go on starting walks")
-    return parser.parse_args()
-
-
 def main() -> int:
-    arguments = parse_arguments()
+    arguments = campaign_parser("fuzz.mutants", __doc__, "walk", default_count=10).parse_args()
     search = Search(arguments.glen)
-    for number in walk_numbers(arguments):
+    for number in numbers_of(arguments):
         search.walk(f"walk {number} of seed {arguments.seed}")
-    counts = search.counts
-    print(f"seed {arguments.seed}: {tally(counts)}")
-    if not counts["built"]:
-        print("FAILED: no mutant was built")
-    return 0 if counts["built"] and not counts["faults"] else 1
+    return conclude(arguments.seed, search.counts, "built")
 
 
 if __name__ == "__main__":

@@ -47,12 +47,12 @@ class Mutator:
         side = self._pick((-1, 1))
         names = [token.text for other, token in enumerate(program.tokens) if token.is_name
                  and program.text_at(other + side) == program.text_at(index + side)]
-        return _rewrite(program, _one(index), self._pick(names))
+        return program.rewrite(_one(index), self._pick(names))
 
     def _swap_word(self, program: Program) -> Program:
         group = self._pick(vocabulary.ALIKE)
         index = self._pick_token(program, lambda token: token.text in group)
-        return _rewrite(program, _one(index), f"{self._pick(group)} ")
+        return program.rewrite(_one(index), f"{self._pick(group)} ")
 
     def _swap_type_everywhere(self, program: Program) -> Program:
         """In the whole program or one declaration, so that its uses still agree."""
@@ -66,41 +66,41 @@ class Mutator:
 
     def _wrap_type(self, program: Program) -> Program:
         index = self._pick_token(program, _is_type)
-        return _rewrite(program, _one(index), self._pick(vocabulary.TYPES))
+        return program.rewrite(_one(index), self._pick(vocabulary.TYPES))
 
     def _swap_literal(self, program: Program) -> Program:
         index = self._pick_token(program, lambda token: token.is_literal)
         is_string = program.text_at(index).startswith('"')
         literals = vocabulary.STRINGS if is_string else vocabulary.NUMBERS
-        return _rewrite(program, _one(index), self._pick(literals))
+        return program.rewrite(_one(index), self._pick(literals))
 
     def _add_modifier(self, program: Program) -> Program:
         modifier, words = self._pick(list(vocabulary.MODIFIERS.items()))
         if self.dice.random() < 0.5:
             index = self._pick_token(program, lambda token: token.text in words)
-            return _rewrite(program, _one(index), f"{modifier} @")
+            return program.rewrite(_one(index), f"{modifier} @")
         index = self._pick_token(program, lambda token: token.is_name)
         prefix, suffix = self._pick(vocabulary.PREFIXES), self._pick(vocabulary.SUFFIXES)
-        return _rewrite(program, _one(index), self._pick((f"{prefix}@", f"@{suffix}")))
+        return program.rewrite(_one(index), self._pick((f"{prefix}@", f"@{suffix}")))
 
     def _remove_modifier(self, program: Program) -> Program:
         modifiers = " ".join((*vocabulary.MODIFIERS, *vocabulary.PREFIXES, *vocabulary.SUFFIXES))
         index = self._pick_token(program, lambda token: token.text in modifiers.split())
-        return _rewrite(program, _one(index), "")
+        return program.rewrite(_one(index), "")
 
     def _swap_operand(self, program: Program) -> Program:
         target = self._pick(program.operands)
         source = self._pick_near(program.operands, target)
-        return _rewrite(program, target, program.quote(source))
+        return program.rewrite(target, program.quote(source))
 
     def _wrap_operand(self, program: Program) -> Program:
-        return _rewrite(program, self._pick(program.operands), self._pick(vocabulary.OPERANDS))
+        return program.rewrite(self._pick(program.operands), self._pick(vocabulary.OPERANDS))
 
     def _use_name(self, program: Program) -> Program:
         operand = self._pick(program.operands)
         value = program.quote(self._pick((operand, _one(operand.start)))).strip()
         use = self._pick(vocabulary.USES).replace("@", value)
-        return _rewrite(program, self._pick_near(program.statements, operand), f"{use} @")
+        return program.rewrite(self._pick_near(program.statements, operand), f"{use} @")
 
     def _remove_statement(self, program: Program) -> Program:
         return program.replace(self._pick(program.statements), "")
@@ -117,7 +117,7 @@ class Mutator:
         block_end = min(end for start, end in program.brackets.items()
                         if start < statement.start < end)
         part = self._pick((statement, slice(statement.start, block_end)))
-        return _rewrite(program, part, self._pick(vocabulary.STATEMENTS))
+        return program.rewrite(part, self._pick(vocabulary.STATEMENTS))
 
     def _splice(self, program: Program) -> Program:
         """Adds a donor's declarations, and puts the body of its `main` among the statements."""
@@ -148,11 +148,6 @@ class Mutator:
 
 def _one(index: int) -> slice:
     return slice(index, index + 1)
-
-
-def _rewrite(program: Program, part: slice, template: str) -> Program:
-    space = program.tokens[part.start].space
-    return program.replace(part, space + template.replace("@", program.quote(part).strip()))
 
 
 def _is_type(token: Token) -> bool:

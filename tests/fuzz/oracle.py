@@ -4,12 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from fuzz.runs import Run, split_runs
+from fuzz.runs import Run, runs_of_process
 from harness.compiler import Compiler
 from harness.process import run
 
 STOP_STATUS = 110
-LEAK_STATUS = 113
 # By status, why the interpreter has no answer.
 UNDECIDED = {111: "not modelled", 112: "out of steps"}
 
@@ -27,18 +26,13 @@ class Oracle:
         """For a `main` that makes a run for each list of words in turn, and marks its end.
 
         Starting the interpreter costs more than most runs, so it starts again only after a run that
-        ends it. A leak is found at the very end, and is blamed on the last run.
+        ends it.
         """
         runs: list[Run] = []
         while waiting := word_lists[len(runs):]:
             text, status = self._both_streams_and_status(
                 source, [word for words in waiting for word in words])
-            finished, rest = split_runs(text)
-            runs += finished[:len(waiting) - 1]
-            if len(finished) < len(waiting):
-                runs.append(Run.of(rest, status))
-            else:
-                runs.append(Run(finished[-1].output + rest, status))
+            runs += runs_of_process(text, status, len(waiting))
         return runs
 
     def _both_streams_and_status(self, source: Path, words: Sequence[str]) -> tuple[str, int]:

@@ -36,3 +36,14 @@ def split_runs(both_streams: str) -> tuple[list[Run], str]:
     runs = [Run.of(output, os.waitstatus_to_exitcode(int(status)))
             for output, status in zip(parts[::2], parts[1::2])]
     return runs, rest
+
+
+def runs_of_process(both_streams: str, status: int, planned_count: int) -> list[Run]:
+    """For a process that makes its runs itself, so that the last one to start decides its status.
+
+    A leak is found only at the very end, and so is blamed on that run.
+    """
+    marked, rest = split_runs(both_streams)
+    if len(marked) == planned_count:
+        rest = marked.pop().output + rest
+    return [*marked, Run.of(rest, status)]

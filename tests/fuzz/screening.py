@@ -7,6 +7,9 @@ from harness.compiler import ERROR_STATUS, Compiler
 from harness.process import scratch_folder
 from harness.reports import compile_errors
 
+# The classes of error that a well-typed program can have.
+SAFETY_CLASSES = frozenset({"move", "region", "escape"})
+
 
 def error_classes(compiler: Compiler, prelude: str, pieces: Sequence[str]) -> list[set[str]]:
     """For each piece the classes of its errors, which are none if it is accepted.

@@ -1,4 +1,5 @@
 """The project's own programs, from which every fuzzer starts."""
+import random
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -16,3 +17,8 @@ def read_seeds(folders: Iterable[Path]) -> dict[str, str]:
     return {str(file.relative_to(PROJECT)): file.read_bytes().decode(errors="replace")
             for folder in folders for file in sorted(folder.rglob("*.glen"))
             if file.stat().st_size <= LONGEST_BYTES}
+
+
+def draw_by_lot(names: Iterable[str], draw: str) -> str:
+    """Each name has a lot of its own, so a new one seldom changes what a given `draw` picks."""
+    return min(names, key=lambda name: random.Random(draw + name).random())

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 _TOKEN = re.compile(r'''
     (?P<space> (?: \s | //.* )*+ )
@@ -66,6 +67,18 @@ class Program:
 
     def replace(self, part: slice, text: str) -> "Program":
         return Program(spell(self.tokens[:part.start]) + text + spell(self.tokens[part.stop:]))
+
+    def rewrite(self, part: slice, template: str) -> "Program":
+        """In `template`, `@` stands for the text that was there."""
+        space = self.tokens[part.start].space
+        return self.replace(part, space + template.replace("@", self.quote(part).strip()))
+
+    @cached_property
+    def lines(self) -> list[int]:
+        """For each token, its line in `str(self)`, from 1."""
+        breaks = (f"{before.text}{token.space}".count("\n")
+                  for before, token in zip([Token("", ""), *self.tokens], self.tokens))
+        return list(accumulate(breaks, initial=1))[1:]
 
     @cached_property
     def brackets(self) -> dict[int, int]:

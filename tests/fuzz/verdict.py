@@ -33,14 +33,20 @@ def judge(compiler: Compiler, source: str, level: str) -> Verdict:
         checked = compiler.invoke_confined("check", "mutant.glen", "--verify", folder=folder)
         if checked.status == ERROR_STATUS and _is_rejection(checked.stderr):
             return Verdict()
-        if checked.status != 0 or checked.stderr:
+        if not _is_success(checked):
             return Verdict(fault=checked)
         built = compiler.invoke_confined("build", "mutant.glen", "--verify", level, folder=folder)
         if built.status == ERROR_STATUS and _ONLY_BUILD_NEEDS.search(built.stderr):
             return Verdict()
-        if built.status != 0 or built.stderr:
+        if not _is_success(built):
             return Verdict(fault=built)
         return Verdict(is_accepted=True)
+
+
+def _is_success(outcome: Outcome) -> bool:
+    """A command that succeeds says nothing, unless it warns."""
+    has_warnings = bool(compile_errors(outcome.stderr, "warning"))
+    return outcome.status == 0 and (has_warnings or not outcome.stderr)
 
 
 def _is_rejection(message: str) -> bool:

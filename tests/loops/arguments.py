@@ -43,6 +43,6 @@ def random_arguments(dice: random.Random) -> Arguments:
 
 
 def _base(dice: random.Random, n: int) -> int:
-    """An i64 that makes a loop of `n` rounds start at a brink, end at it, or cross it."""
+    """An i64 that makes a loop of `n` iterations start at a brink, end at it, or cross it."""
     base = dice.choice(BRINKS) - dice.choice((0, n // 2, n, n + 1, n + 1, n + 2, n + 3, n + 9))
     return (base + 2**63) % 2**64 - 2**63

@@ -6,7 +6,7 @@ from pathlib import Path
 from loops.kernel import Kernel
 
 PRELUDE = Path(__file__).with_name("prelude.glen").read_text()
-MOST_ROUNDS = 300_000
+MOST_ITERATIONS = 300_000
 TOO_LONG_STATUS = 3
 
 _KERNEL_HEAD = re.compile(r"^(pure )?func kernel\d.*\{$", re.MULTILINE)
@@ -22,8 +22,15 @@ def source_of(kernels: Sequence[Kernel]) -> str:
         f'  match number {{\n{arms}    _ => panic("no such kernel"),\n  }}\n}}\n')
 
 
+def source_of_one(kernel: Kernel, batch: Sequence[Kernel]) -> str:
+    """As `source_of([kernel])`, but on the lines that it has in `source_of(batch)`."""
+    lines_before = sum(each.source.count("\n") + 1 for each in batch[:batch.index(kernel)])
+    return "\n" * lines_before + source_of([kernel])
+
+
 def metered(source: str) -> str:
-    """`source`, made to exit after too many rounds. Every trap keeps its line and column."""
-    source = _KERNEL_HEAD.sub(r"\g<0> rounds = 0;", source)
+    """`source`, made to exit after too many iterations. Every trap keeps its line and column."""
+    source = _KERNEL_HEAD.sub(r"\g<0> iterations = 0;", source)
     return _LOOP_HEAD.sub(
-        rf"\g<0> set rounds += 1; if rounds > {MOST_ROUNDS} {{ exit({TOO_LONG_STATUS}); }}", source)
+        rf"\g<0> set iterations += 1;"
+        f" if iterations > {MOST_ITERATIONS} {{ exit({TOO_LONG_STATUS}); }}", source)

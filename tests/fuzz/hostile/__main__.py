@@ -9,19 +9,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fuzz.campaign import campaign_parser, conclude, count_in_batches, numbers_of, report_failure
+from fuzz.campaign import (add_shrink_option, campaign_parser, conclude, count_in_batches,
+                           numbers_of, report_failure)
 from fuzz.hostile.grammar import THEMES
 from fuzz.hostile.program import random_hostile_program
-from fuzz.programs.examiner import PASSED, Examiner, add_shrink_option
+from fuzz.programs.examiner import PASSED, Examiner
 from fuzz.programs.program import PRELUDE, Program
 from fuzz.rewrites import reordered
-from fuzz.screening import error_classes
+from fuzz.screening import SAFETY_CLASSES, error_classes
 from harness.failure import Failure
 
 PROGRAMS_PER_BATCH = 150
-# The rules under attack. An error of another class only shows a flaw in the grammar.
-DEFENCES = {"region", "escape", "move"}
 REPELLED = "programs repelled"
+# Rejected for another reason than safety, which only shows a flaw in the grammar.
 MALFORMED = "programs malformed"
 MOST_MALFORMED_PER_REPELLED = 0.1
 
@@ -33,8 +33,9 @@ class Siege:
     themes: Sequence[str]
 
     def check(self, numbers: Sequence[int]) -> Counter[str]:
-        programs = [random_hostile_program(self.themes[number % len(self.themes)], self.seed, number)
-                    for number in numbers]
+        programs = [
+            random_hostile_program(self.themes[number % len(self.themes)], self.seed, number)
+            for number in numbers]
         sources = [each.source for each in programs]
         shuffled = [reordered(source, random.Random(source)) for source in sources]
         verdicts = (error_classes(self.examiner.compiler, PRELUDE, texts)
@@ -45,7 +46,7 @@ class Siege:
             if bool(errors) != bool(other_errors):
                 counts += self._report_verdicts(program, other_order, is_accepted=not errors)
             elif errors:
-                counts[REPELLED if errors <= DEFENCES else MALFORMED] += 1
+                counts[REPELLED if errors <= SAFETY_CLASSES else MALFORMED] += 1
             else:
                 accepted.append(program)
         return counts + self.examiner.examine(accepted)

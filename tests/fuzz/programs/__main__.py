@@ -6,8 +6,8 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 
-from fuzz.campaign import campaign_parser, conclude, count_in_batches, numbers_of
-from fuzz.programs.examiner import PASSED, Examiner, add_shrink_option
+from fuzz.campaign import add_shrink_option, campaign_parser, conclude, count_in_batches, numbers_of
+from fuzz.programs.examiner import PASSED, Examiner
 from fuzz.programs.program import random_program
 
 PROGRAMS_PER_BATCH = 50

@@ -1,5 +1,4 @@
 """Tries a batch of programs that should compile, and reports each one that fails."""
-import argparse
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -15,10 +14,6 @@ from harness.failure import Failure
 PASSED = "programs passed"
 
 _ERROR = re.compile(r"error\[.*")
-
-
-def add_shrink_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--shrink", action="store_true", help="make each failing program small")
 
 
 def symptom_of(failure: Failure) -> str:

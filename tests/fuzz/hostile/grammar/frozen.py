@@ -33,7 +33,8 @@ def _tasks(regions: str, region: str, purity: str) -> dict[str, float]:
         f"(self &{region}$3<F>) int {{ {_CALL} }}⟧": 2,
         f"same<$new:Type5>($new:Type3<Item>($1))⟦{interface}"
         " struct $3<T> where func pester(&T) int { target &T; } impl<T> $5 for $3<T>;"
-        f" {purity}func run<{more_regions}T>(self &{region}$3<T>) int {{ pester(self.target) }}⟧": 1,
+        f" {purity}func run<{more_regions}T>(self &{region}$3<T>) int"
+        " { pester(self.target) }⟧": 1,
     }
 
 

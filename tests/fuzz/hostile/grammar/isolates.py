@@ -14,8 +14,8 @@ EXITS = {
     "isolatedItems": {"ref": ["@.last()", "lastOf(@)", "@[0]", "@.get(1)", "lastOf(@.span())",
                               "newRefs(@)[0]", "@.slice(1)[0]"],
                       "itemsRef": ["@", "relay(@)"]},
-    "isolatedNumbers": {"view": ["viewOf(@)", "viewOf(@[0..3])"], "span": ["@.span()", "@.slice(1)"],
-                        "numbersRef": ["same(@)"]},
+    "isolatedNumbers": {"view": ["viewOf(@)", "viewOf(@[0..3])"],
+                        "span": ["@.span()", "@.slice(1)"], "numbersRef": ["same(@)"]},
     "isolatedArray": {"view": ["viewOf(@)"], "span": ["@.slice(0)", "Cursor(@, 0).numbers"]},
     "isolatedCircle": {"shapeRef": ["asShape(@)", "same<&Shape>(@)"]},
 }
@@ -35,8 +35,8 @@ CROSSINGS = {
 
 
 def _ending(isolate: str) -> dict[str, float]:
-    return {"drop($move:1);": 1, f"block {{ $new:private {KINDS[isolate].type[1:]} = $move:1; }}": 1,
-            "": 1}
+    ordinary = KINDS[isolate].type.removeprefix("'")
+    return {"": 1, "drop($move:1);": 1, f"block {{ $new:private {ordinary} = $move:1; }}": 1}
 
 
 def _rules_about(isolate: str, pointer: str) -> Rules:

@@ -67,7 +67,7 @@ def _rules_about_view(kind: str, view: View, read: str) -> Rules:
                     for each, weight in declare.items()},
         # A view that is gone again may have passed on what it showed.
         "act": {f"block {{ {each} $passing{kind} }}": weight * 0.4
-                 for each, weight in declare.items()},
+                for each, weight in declare.items()},
         f"passing{kind}": {
             f"$pass{kind} $pass{kind}": 1, f"if $toss {{ $pass{kind} }} $pass{kind}": 1,
             f"foreach _ in 0..2 {{ $looped $pass{kind} $pass{kind} }}": 2, "$acts": 1},

@@ -88,8 +88,8 @@ MADE_VALUES: Rules = {
     "refs": {"newRefs($itemsRef)": 1},
     "label": {"same<Label>(Numbered($digit))": 0.5, "$zeroedLabel": 2},
     "zeroedLabel": {
-        f"(block {{ $new:private1 = stackalloc {element}[$length]; same<Label>($1[$index]{part}) }})":
-            1 for element, part in ZEROED_LABELS},
+        f"(block {{ $new:private1 = stackalloc {element}[$length];"
+        f" same<Label>($1[$index]{part}) }})": 1 for element, part in ZEROED_LABELS},
     "text": {"relay($text)": 1, "(set $var:text = $text)": 0.7, "(set $anItem.name = $text)": 0.5},
     "ref": {"relay($ref)": 1, "same($ref)": 1},
     "span": {"relay($span)": 0.5, "Some($span).getOr($span)": 0.3, "relay(($span, 1)).0": 0.3},

@@ -6,6 +6,7 @@ from fuzz.holes.disguises import DECLARATIONS
 from fuzz.oracle import STOP_STATUS, UNDECIDED, Oracle
 from fuzz.screening import SAFETY_CLASSES
 from harness.compiler import ERROR_STATUS, Compiler
+from harness.failure import Failure
 from harness.process import scratch_folder
 from harness.reports import compile_errors
 
@@ -34,6 +35,13 @@ def complete_source(mutant: str) -> str:
 
 
 def judge(compiler: Compiler, mutant: str) -> Judgement:
+    try:
+        return _check_and_interpret(compiler, mutant)
+    except Failure as failure:
+        return Judgement("a command did not finish", evidence=str(failure))
+
+
+def _check_and_interpret(compiler: Compiler, mutant: str) -> Judgement:
     with scratch_folder() as folder:
         source = folder / "mutant.glen"
         source.write_text(complete_source(mutant))

@@ -95,8 +95,10 @@ class Expander:
 
     def find(self, use: str, kind: str, site: Site) -> Local:
         """Prefers the latest locals, so that nearby statements work on the same data."""
+        excluded = [local for digit, local in site.named.items() if digit and use == "other"]
         found = [local for local in self.state.locals
-                 if local.kind == kind and self.is_usable(use, local, site.context)]
+                 if local.kind == kind and local not in excluded
+                 and self.is_usable(use, local, site.context)]
         if not found:
             return self._declare_in_preface(use, kind, site)
         return self.dice.choice(found[-2:] if self.dice.random() < 0.7 else found)

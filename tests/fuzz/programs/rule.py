@@ -8,6 +8,7 @@
     $free:KIND    the same, for one that is sure to allow `set` and a move
     $bind:KIND    declares a local that is never set, for the block that opens next
     $old:KIND     names a local, to read or borrow it
+    $other:KIND   the same, for one that has no digit here
     $var:KIND     names a local that can be set
     $move:KIND    moves a local
     $cycle:KIND   moves a local that the rule sets again at once, as even a loop may

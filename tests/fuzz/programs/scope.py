@@ -54,7 +54,7 @@ class Context(NamedTuple):
         if local.depth < self.lambda_depth and (
                 local.role is Role.NEVER_CAPTURED or not kind.can_be_captured):
             return False
-        if use == "old":
+        if use in ("old", "other"):
             return True
         if use == "move":
             return local.role is not Role.NEVER_MOVED and local.depth >= self.move_depth

@@ -1,6 +1,6 @@
 """Writes that are put off, in a lambda, a drop or an override, and set off where data is frozen.
 
-An agent is a value that can do harm. Each sort of agent can be wrapped as any other, and the data
+An agent is a value that can do harm. One sort of agent can be wrapped as another, and the data
 may be frozen before the agent is made, or only while it is set off. 1 points to the data, and 2 is
 the agent. No rule marks pure code as such, so the grammar writes there as it would anywhere.
 """
@@ -12,9 +12,10 @@ HARM: Rules = {
              "$1.extras.tags.clear();": 1, "pesterAny($1);": 1, "say($1.value);": 1},
 }
 
-# A `Fuse` harms when it is dropped, a callable when it is called, and a `Task` when it is run.
 _FUSE = ("⟦struct $3<r'> { target &r'Item; }"
          " func drop(self $3) { $apart [$new:ref1] = self; $harm }⟧")
+_SPY = ("⟦inl struct $3<r'> { target &r'Item; }"
+        " func hash(self &$3) u64 { $apart $new:ref1 = self.target; $harm 1 }⟧")
 _CALLER = "struct $3<F copy> where func(F) int { action F; }"
 _CALL = "$new:private4 = self.action; $4()"
 
@@ -38,28 +39,36 @@ def _tasks(regions: str, region: str, purity: str) -> dict[str, float]:
     }
 
 
+# Each sort does its harm when it is: called (`callable`), called and its result dropped (`maker`),
+# dropped (`doomed`), hashed (`spy`) or run (`task`).
 AGENTS: Rules = {
-    "callable": {"() => { $harm 0 }": 6, "() => { $doomed; 0 }": 1, "() => { $task.run() }": 1},
+    "callable": {"() => { $harm 0 }": 6, "() => { $doomed; 0 }": 1, "() => { $task.run() }": 1,
+                 "() => { hash($spy); 0 }": 0.5},
     "maker": {"() => { $doomed }": 1},
     "doomed": {
-        f"$new:Type3($1){_FUSE}": 6, "Bumper(&&$1)": 1, "$ring": 6,
+        f"$new:Type3($1){_FUSE}": 6, "Bumper(&&$1)": 1, "$doomedRing": 6,
         f"$new:Type3($callable)⟦{_CALLER} func drop<F copy>(self $3<F>)"
         f" {{ {_CALL}; destruct self; }}⟧": 2,
         "Some($doomed)": 1, "Holder($doomed)": 1, "($doomed, 1)": 1, "listOf($doomed)": 1,
         "[$doomed]": 0.5, "relay($doomed)": 0.5,
     },
-    "ring": ring_values(_FUSE),
+    "doomedRing": ring_values("struct", _FUSE, "drop(member);"),
+    "spy": {f"$new:Type3($1){_SPY}": 2, "$spyRing": 4, "Some($spy)": 1, "($spy, 1)": 1,
+            "listOf($spy)": 1},
+    "spyRing": ring_values("inl struct", _SPY, "hash(&member);"),
     "task": _tasks("", "", "") | _tasks("r'", "r'", "") | _tasks("", "", "pure ")
     | _tasks("r' imm", "r'", ""),
 }
 
 # By the sort of agent, how it is set off: in place, and by a generic function's parameter `agent`.
-IN_PLACE = {"callable": "$2();", "maker": "$2();", "doomed": "drop($2);", "task": "$2.run();"}
+IN_PLACE = {"callable": "$2();", "maker": "$2();", "doomed": "drop($2);", "spy": "hash(&$2);",
+            "task": "$2.run();"}
 BY_GENERIC = {
     "callable": [("A", "&A", "where $purity func(&A) int", "agent();")],
     "maker": [("A, T", "&A", "where $purity func(&A) T", body) for body in (
         "agent();", "made = agent();", "drop(agent());", "listOf(agent());", "Some(agent());")],
     "doomed": [("A", "A", "", body) for body in ("", "drop(agent);")],
+    "spy": [("A", "&A", "where $purity func hash(&A) u64", "hash(agent);")],
     "task": [("A", "&A", "where $purity func run(&A) int", "agent.run();")],
 }
 

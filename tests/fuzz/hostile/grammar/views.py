@@ -60,7 +60,7 @@ def _rules_about_view(kind: str, view: View, read: str) -> Rules:
                 for form in forms}
 
     own_place = view.place.replace("@", "$1")
-    any_place = view.place.replace("@", f"$old:{kind}")
+    other_place = view.place.replace("@", f"$other:{kind}")
     declare = pointing(view.declarations, f"$free:{kind}1", "$shown")
     return {
         "viewing": {f"{each} $acts $afterwards $touch{kind}": weight
@@ -73,13 +73,13 @@ def _rules_about_view(kind: str, view: View, read: str) -> Rules:
             f"foreach _ in 0..2 {{ $looped $pass{kind} $pass{kind} }}": 2, "$acts": 1},
         f"pass{kind}": pointing(view.repointings, "$1", "$shown") | {
             each: weight * VIEWS[other].weight / 6 for other in VIEWS
-            for each, weight in pointing(VIEWS[other].repointings, f"$old:{other}",
+            for each, weight in pointing(VIEWS[other].repointings, f"$other:{other}",
                                          own_place).items()},
-        "reaim": pointing(view.repointings, f"$old:{kind}", "$shown"),
-        "shown": {any_place: view.weight / 2},
+        "reaim": pointing(view.repointings, f"$old:{kind}1", "$shown"),
+        "shown": {other_place: view.weight / 2},
         f"touch{kind}": {f"say({read.replace('@', own_place)});": 1,
                          f"set {own_place} = $KINDAnew; say({read.replace('@', own_place)});": 2},
-        "touch": {f"set {any_place} = $KINDAnew;": view.weight},
+        "touch": {f"set {view.place.replace('@', f'$old:{kind}')} = $KINDAnew;": view.weight},
     }
 
 

@@ -16,6 +16,7 @@ SAFE = "mutants ran safely"
 REPELLED = "mutants repelled"
 MALFORMED = "mutants malformed"
 
+_NO_MAIN = "has no `main`"
 _STOP = re.compile(r"stop\[\w+\]")
 
 
@@ -57,6 +58,8 @@ def _check_and_interpret(compiler: Compiler, mutant: str) -> Judgement:
         return Judgement(stop[0], evidence=str(run))
     if run.status < 0:
         return Judgement("the interpreter crashed", evidence=str(run))
-    if run.status == ERROR_STATUS and compile_errors(run.output):
+    if run.status == ERROR_STATUS and _NO_MAIN in run.output:
         return Judgement(MALFORMED)
+    if run.status == ERROR_STATUS and compile_errors(run.output):
+        return Judgement("the interpreter rejected what `check` accepted", evidence=str(run))
     return Judgement(f"mutants {UNDECIDED[run.status]}" if run.status in UNDECIDED else SAFE)

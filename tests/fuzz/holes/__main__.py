@@ -56,6 +56,9 @@ class Search:
             counts[judgement.outcome] += 1
             if judgement.outcome == REPELLED or (judgement.outcome == SAFE and not is_erroneous):
                 program, objection_line = mutant, judgement.objection_line
+            elif mutant is program:
+                # The start itself is of no use, as when it takes too many steps.
+                break
             mutant = self._mutate(dice, program, objection_line)
         return counts
 

@@ -1,13 +1,14 @@
 """Loops in which a read is valid only after a test, beside work that makes that test seem to vary.
 
-Here 1 is the sum, 2 the pointer that is tested, 3 the index, 4 the count and 5 an array to fill.
+Here 1 is the sum, 2 the pointer that is tested, 3 the index, 4 the count, and 5 and 8
+are arrays to fill.
 """
 from fuzz.programs.grammar.outlining import outlined
 from fuzz.programs.rule import Rules, merge
 
 # By the pointer's kind, a declaration and then an expression that gives the pointer.
 SUBJECTS = {
-    "shapeRef": [("$new:shape6 = newShape($int);", "&$6"), ("", "$shapeRef")],
+    "shapeRef": [("$new:shape6 = newShape(dial + $digit);", "&$6"), ("", "$shapeRef")],
     "parcelRef": [("$new:parcel6 Parcel = $parcel;", "&$6")],
     "treeRef": [("", "$treeRef")],
     "ref": [("", "$ref")],
@@ -44,6 +45,7 @@ READING: Rules = {
 def _rules_about(kind: str) -> Rules:
     def loop(view: str) -> str:
         return ("$new:counter1 = 0; $new:private5 = []Circle(2 * $4);"
+                " $new:private8 = [][]int(2 * $4);"
                 " foreach $bind:int3 in 0..$4 { $looped $chore"
                 f" set $1 += block {{ {view} $probe{kind} }}; $chore }}")
 
@@ -51,15 +53,16 @@ def _rules_about(kind: str) -> Rules:
     for declaration, pointer in SUBJECTS[kind]:
         share = 1 / len(SUBJECTS[kind])
         arguments = {f"{kind}2": pointer, "int4": "$iterations"}
-        for is_pure, view in ((False, ""), (True, "$peek")):
-            call = outlined(arguments, f"{loop(view)} return $1 + $5.len();", is_pure)
-            guarded[f"block {{ {declaration} say({call}); }}"] = 2 * share
+        for is_pure, view, weight in ((False, "", 2), (True, "$peek", 3)):
+            call = outlined(arguments, f"{loop(view)} return $1 + $5.len() + $8.len();", is_pure)
+            guarded[f"block {{ {declaration} say({call}); }}"] = weight * share
         guarded[f"block {{ {declaration} $new:{kind}2 = {pointer}; $new:int4 = $iterations;"
                 f" {loop('')} say($1); }}"] = share
     return {"guarded": guarded}
 
 
 CHANGING = merge({
-    "statement": {"$guarded": 10},
-    "chore": {"": 4, "$5.push(Circle($1));": 4, "say($3);": 1, "println($3);": 1, "$few": 1},
+    "statement": {"$guarded": 12},
+    "chore": {"": 3, "$5.push(Circle($1));": 4, "$8.push([]int($3));": 4, "say($3);": 1,
+              "println($3);": 1, "$few": 1},
 }, *map(_rules_about, SUBJECTS))

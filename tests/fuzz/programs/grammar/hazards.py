@@ -29,7 +29,9 @@ POINTERS_INTO = {
     "text": [("bytes", "bytesOf($1)"), ("bytes", "bytesOf($1)[1..3]")],
     "shared": [("view", "viewOf($1)")],
     "tree": [("treeRef", "leftOf(&$1)"), ("slot", "ref leftOf(&$1).value")],
-    "isolate": [("bytes", "bytesOf(nameOf($1.imm))"), ("bytes", "bytesOf(nameOf($1.rw))[1..4]")],
+    # The block ends the copy of the name, which leaves the isolate to keep its bytes alive.
+    "isolate": [("bytes", "block { $new:text3 = nameOf($1.imm); bytesOf($3) }"),
+                ("bytes", "block { $new:text3 = nameOf($1.rw); bytesOf($3)[1..4] }")],
 }
 
 _SHRINKING = {"$1.pop();": 1, "$1.clear();": 0.5, "$1.truncate(1);": 0.5, "$1.remove(0);": 2,

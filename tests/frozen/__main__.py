@@ -76,7 +76,7 @@ def main() -> int:
                    Counter())
 
     counts = count_in_batches(check, numbers_of(arguments), batch_size=10)
-    return conclude(arguments.seed, counts, HARMLESS)
+    return conclude(arguments, counts, HARMLESS)
 
 
 if __name__ == "__main__":

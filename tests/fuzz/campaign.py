@@ -52,10 +52,13 @@ def report_failure(title: str, source: str, failure: Exception) -> Counter[str]:
     return Counter({FAILED: 1})
 
 
-def conclude(seed: int, counts: Counter[str], *needed: str) -> int:
-    """Prints the counts, and gives the exit status. A search that lacks any of `needed` is idle."""
-    print(f"seed {seed}: {tally(counts)}")
-    missing = [name for name in needed if not counts[name]]
+def conclude(arguments: argparse.Namespace, counts: Counter[str], *needed: str) -> int:
+    """Prints the counts, and gives the exit status.
+
+    A search that counted none of one of `needed` has tested too little, unless it only repeats one.
+    """
+    print(f"seed {arguments.seed}: {tally(counts)}")
+    missing = [name for name in needed if not counts[name] and arguments.count > 1]
     for name in missing:
         print(f"FAILED: nothing was counted as `{name}`")
     return 1 if missing or counts[FAILED] else 0

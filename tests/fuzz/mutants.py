@@ -63,7 +63,7 @@ def main() -> int:
     search = Search(arguments.glen)
     for number in numbers_of(arguments):
         search.walk(f"walk {number} of seed {arguments.seed}")
-    return conclude(arguments.seed, search.counts, "built")
+    return conclude(arguments, search.counts, "built")
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ def main() -> int:
     arguments = campaign_parser("loops", __doc__, "kernel", default_count=72).parse_args()
     check = partial(check_program, arguments.glen, arguments.seed)
     counts = count_in_batches(check, numbers_of(arguments), KERNELS_PER_PROGRAM)
-    return conclude(arguments.seed, counts, FINISHED)
+    return conclude(arguments, counts, FINISHED)
 
 
 if __name__ == "__main__":

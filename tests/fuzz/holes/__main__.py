@@ -89,7 +89,7 @@ def main() -> int:
     arguments = parser.parse_args()
     search = Search(arguments.glen, arguments.seed, arguments.shrink, arguments.without)
     counts = count_in_batches(search.walk_each, numbers_of(arguments), batch_size=4)
-    return conclude(arguments.seed, counts, SAFE, REPELLED)
+    return conclude(arguments, counts, SAFE, REPELLED)
 
 
 if __name__ == "__main__":

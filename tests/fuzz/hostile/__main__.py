@@ -66,7 +66,7 @@ def main() -> int:
     siege = Siege(Examiner(arguments.glen, f"seed {arguments.seed}", arguments.shrink),
                   arguments.seed, [arguments.theme] if arguments.theme else list(THEMES))
     counts = count_in_batches(siege.check, numbers_of(arguments), PROGRAMS_PER_BATCH)
-    status = conclude(arguments.seed, counts, PASSED, REPELLED)
+    status = conclude(arguments, counts, PASSED, REPELLED)
     if counts[MALFORMED] > MOST_MALFORMED_PER_REPELLED * counts[REPELLED]:
         print("FAILED: too many programs are malformed")
         return 1

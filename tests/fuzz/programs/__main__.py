@@ -23,7 +23,7 @@ def main() -> int:
         return examiner.examine([random_program(arguments.seed, number) for number in numbers])
 
     counts = count_in_batches(check, numbers_of(arguments), PROGRAMS_PER_BATCH)
-    return conclude(arguments.seed, counts, PASSED)
+    return conclude(arguments, counts, PASSED)
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ HARM: Rules = {
              "$1.extras.tags.clear();": 1, "pesterAny($1);": 1, "say($1.value);": 1},
 }
 
-_FUSE = ("⟦struct $3<r'> { target &r'Item; }"
-         " func drop(self $3) { $apart [$new:ref1] = self; $harm }⟧")
+_HARMFUL_DROP = "func drop(self $3) { $apart [$new:ref1] = self; $harm }"
+_FUSE = f"⟦struct $3<r'> {{ target &r'Item; }} {_HARMFUL_DROP}⟧"
 _SPY = ("⟦inl struct $3<r'> { target &r'Item; }"
         " func hash(self &$3) u64 { $apart $new:ref1 = self.target; $harm 1 }⟧")
 _CALLER = "struct $3<F copy> where func(F) int { action F; }"
@@ -47,6 +47,8 @@ AGENTS: Rules = {
     "maker": {"() => { $doomed }": 1},
     "doomed": {
         f"$new:Type3($1){_FUSE}": 6, "Bumper(&&$1)": 1, "$doomedRing": 6,
+        **{f"$new:Type3($1)⟦{keyword} $3 {{ target &Item; }} {_HARMFUL_DROP}⟧": 2
+           for keyword in ("struct", "ref struct")},
         f"$new:Type3($callable)⟦{_CALLER} func drop<F copy>(self $3<F>)"
         f" {{ {_CALL}; destruct self; }}⟧": 2,
         "Some($doomed)": 1, "Holder($doomed)": 1, "($doomed, 1)": 1, "listOf($doomed)": 1,

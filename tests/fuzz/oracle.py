@@ -6,11 +6,11 @@ from pathlib import Path
 
 from fuzz.runs import Run, runs_of_process
 from harness.compiler import Compiler
+from harness.interpreter import OVER_BUDGET_STATUS, UNSUPPORTED_STATUS, Interpreter
 from harness.process import run
 
-STOP_STATUS = 110
 # By status, why the interpreter has no answer.
-UNDECIDED = {111: "not modelled", 112: "out of steps"}
+UNDECIDED = {UNSUPPORTED_STATUS: "not modelled", OVER_BUDGET_STATUS: "out of steps"}
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Oracle:
         return runs
 
     def _both_streams_and_status(self, source: Path, words: Sequence[str]) -> tuple[str, int]:
-        binary = self.compiler.binary.with_name("glen-interpret")
+        binary = Interpreter.beside(self.compiler).binary
         outcome = run([binary, source.name, "--steps", str(self.most_steps), "--", *words],
                       folder=source.parent, stderr=subprocess.STDOUT)
         return outcome.stdout, outcome.status

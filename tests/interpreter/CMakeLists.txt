@@ -1,9 +1,8 @@
-# The reference interpreter. It links no optimizer, code generator or runtime, since it judges them.
+# The reference interpreter. It runs no optimizer, code generator or runtime, since it judges them.
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(glen_interpret ${sources})
 target_precompile_headers(glen_interpret REUSE_FROM glen_support)
-target_link_libraries(glen_interpret PRIVATE
-  glen_sema glen_ownership glen_regions glen_mono Boost::program_options)
+target_link_libraries(glen_interpret PRIVATE glen_tools Boost::program_options)
 # Linked as the compiler is, so that it starts quickly.
 target_link_options(glen_interpret PRIVATE -fuse-ld=lld-22 -no-pie -static-libstdc++ -static-libgcc
                     LINKER:--gc-sections,--as-needed)

@@ -1,7 +1,5 @@
 #include "tests/interpreter/front_end.h"
 
-#include "ownership/ownership.h"
-#include "regions/regions.h"
 #include "support/internal_error.h"
 
 namespace glen::interpreter {
@@ -16,19 +14,15 @@ bool FrontEnd::compile() {
 bool FrontEnd::runStages() {
   sema::Input& input = loader_.load();
   input.runsTests = options_.runsTests;
-  program_ = sema::check(input, diagnostics_);
-
-  Diagnostics ignored;
-  Diagnostics& safetyErrors = options_.ignoresSafetyErrors ? ignored : diagnostics_;
-  ownership::check(*program_, safetyErrors);
-  regions::RegionTable regions = regions::check(*program_, safetyErrors, /*spellsOut=*/false);
+  tools::Pipeline& stages = stages_.emplace(input, sources_, diagnostics_, tools::Pipeline::Options());
+  if (!stages.runThrough(tools::Stage::Types)) return false;
+  stages.runThrough(tools::Stage::Regions);
+  if (options_.ignoresSafetyErrors) diagnostics_.takeSince(0);
   if (!diagnostics_.empty()) return false;
-  if (!program_->entry) throw Refusal(format("`{0}` has no `main`", options_.program.path));
+  if (!stages.program->entry) throw Refusal(format("`{0}` has no `main`", options_.program.path));
 
-  rules_.emplace(*program_);
-  regions::erase(*program_, regions);
-  module_ = mono::instantiate(*program_, diagnostics_);
-  return diagnostics_.empty();
+  rules_.emplace(*stages.program);
+  return stages.runThrough(tools::Stage::Instantiate);
 }
 
 } // namespace glen::interpreter

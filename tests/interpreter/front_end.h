@@ -3,6 +3,7 @@
 
 #include "tests/interpreter/options.h"
 #include "tests/interpreter/region_rules.h"
+#include "tools/pipeline.h"
 
 namespace glen::interpreter {
 
@@ -18,7 +19,7 @@ public:
 
   const Sources& sources() const { return sources_; }
   // These exist once `compile` has succeeded.
-  mono::Module& module() { return *module_; }
+  mono::Module& module() { return *stages_->instances; }
   const RegionRules& rules() const { return *rules_; }
 
 private:
@@ -28,9 +29,8 @@ private:
   Sources sources_;
   Diagnostics diagnostics_;
   sema::Loader loader_;
-  std::unique_ptr<ir::Program> program_;
+  std::optional<tools::Pipeline> stages_;
   std::optional<RegionRules> rules_;
-  std::unique_ptr<mono::Module> module_;
 };
 
 } // namespace glen::interpreter

@@ -44,13 +44,13 @@ private:
     const ir::Place& place = instruction.place;
     auto give = [&](ArrayRef<Scalar> value) { frame_.define(result, value); };
     switch (instruction.op) {
-      case Op::Constant: return give(constant(*instruction.constant, result));
-      case Op::Global: return give(global(ir::GlobalId(instruction.index)));
-      case Op::Compute: return give(computeOn(instruction.operation, operands));
+      case Op::Constant: return give(constant(instruction.detail.constant(), result));
+      case Op::Global: return give(global(instruction.detail.global()));
+      case Op::Compute: return give(computeOn(instruction.detail.operation(), operands));
       case Op::Convert:
         return give(convert(frame_.scalarOf(operand), typeOf(operand), typeOf(result)));
-      case Op::Construct: return give(construct(instruction.index, operands, result));
-      case Op::Call: return give(callWith(instruction.callee->function, operands, result));
+      case Op::Construct: return give(construct(instruction.detail.construction().variant, operands, result));
+      case Op::Call: return give(callWith(instruction.detail.callee().function, operands, result));
 
       case Op::Read: return give(read(resolve(frame_, place), result));
       case Op::Move: return give(move(place.base));
@@ -75,7 +75,7 @@ private:
 
       case Op::Upcast: return give(upcast(operand, result));
       case Op::Downcast: return give(downcast(operand, result));
-      case Op::IsInstance: return give(numberValue(structOf(operand) == TypeId(instruction.index)));
+      case Op::IsInstance: return give(numberValue(structOf(operand) == instruction.detail.type()));
       case Op::Retype: return give(consume(operand));
 
       case Op::Jump: next_ = instruction.targets[0]; return;

@@ -5,6 +5,7 @@
 #include "tests/interpreter/race_detector.h"
 
 #include "llvm/ADT/EquivalenceClasses.h"
+#include "lower/layout.h"
 
 namespace glen::interpreter {
 
@@ -50,6 +51,8 @@ struct Machine {
   DenseMap<std::pair<const ir::Constant*, ir::TypeId>, Pointer> spanLiterals;
   /// Each is made when its function is first called.
   StableVector<ir::FunctionId, std::optional<FrameLayout>> frameLayouts;
+  /// Only `sizeOf`, `alignOf` and raw memory need these.
+  lower::Layouts layouts{module.types};
 
   /// The buffers that compiled code may have merged by appending in place. See strings.h.
   llvm::EquivalenceClasses<uint32_t> joinedBuffers;

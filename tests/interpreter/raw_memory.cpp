@@ -34,7 +34,7 @@ const Shape& innermostElement(const Shape& shape) {
 }
 
 uint64_t bytesOf(Machine& machine, const Shape& shape) {
-  return machine.module.layouts.of(shape.type).size;
+  return machine.layouts.of(shape.type).size;
 }
 
 bool isUntypedScratch(const Allocation& allocation) {

@@ -56,7 +56,7 @@ public:
 
   void visit(const ir::Instruction& instruction) {
     if (instruction.op == Op::Open) {
-      rules_.openings[instruction.result] = static_cast<Permission>(instruction.index);
+      rules_.openings[instruction.result] = instruction.detail.permission();
       sources_[instruction.result] = instruction.result;
       return;
     }
@@ -91,7 +91,7 @@ FunctionRules rulesOf(ir::Program& program, const ir::Function& function) {
   for (const ir::Block& block : function.body->blocks) {
     for (const ir::Instruction& instruction : block.instructions) {
       openings.visit(instruction);
-      if (instruction.op == Op::Call && isPureIndirectCall(program, function, *instruction.callee))
+      if (instruction.op == Op::Call && isPureIndirectCall(program, function, instruction.detail.callee()))
         rules.pureCalls.insert(instruction.result);
     }
   }

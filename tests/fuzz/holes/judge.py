@@ -3,10 +3,11 @@ import re
 from dataclasses import dataclass
 
 from fuzz.holes.disguises import DECLARATIONS
-from fuzz.oracle import STOP_STATUS, UNDECIDED, Oracle
+from fuzz.oracle import UNDECIDED, Oracle
 from fuzz.screening import SAFETY_CLASSES
 from harness.compiler import ERROR_STATUS, Compiler
 from harness.failure import Failure
+from harness.interpreter import STOP_STATUS
 from harness.process import scratch_folder
 from harness.reports import compile_errors
 

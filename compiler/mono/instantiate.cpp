@@ -229,15 +229,57 @@ void Instantiator::requireGlobal(ir::GlobalId id) {
 void Instantiator::noteConstruction(TypeId type, const ir::Callee& constructor,
                                     const Environment& environment, Location location) {
   const ir::Nominal& nominal = *types_.nominalOf(type);
-  if (nominal.kind == ir::NominalKind::Enum || !module_.constructed.try_emplace(type).second)
+  if (nominal.kind == ir::NominalKind::Enum) return;
+  if (!module_.constructed.try_emplace(type).second) {
+    if (!constructor.witnesses.empty() &&
+        (nominal.declaredDrop || program_.impls.contains(types_[type].nominal())))
+      checkSameWitnesses(type, *targetOf(constructor, environment).environment, location);
     return;
+  }
   const Environment* own = structEnvironments_[type] =
       targetOf(constructor, environment).environment;
-
   if (!nominal.dropAdapter) return;
   FunctionId drop =
       require(targetOf(*program_.functions[nominal.dropAdapter].forwardsTo, *own), location);
   module_.constructed[type] = drop;
+}
+
+/// The declared function that a witness comes to call. There is none for what the compiler
+/// generates.
+Instantiator::Target Instantiator::declaredTargetOf(const Witness& witness) {
+  Target target{witness.adapter, witness.environment};
+  while (program_.functions[target.function].kind == FunctionKind::Adapter &&
+         program_.functions[target.function].forwardsTo)
+    target = targetOf(*program_.functions[target.function].forwardsTo, *target.environment);
+  return program_.functions[target.function].isNested() ? Target() : target;
+}
+
+bool Instantiator::callTheSame(const Witness& one, const Witness& other) {
+  if (one.identity == other.identity) return true;
+  Target first = declaredTargetOf(one);
+  Target second = declaredTargetOf(other);
+  auto agree = [&](const Witness& a, const Witness& b) { return callTheSame(a, b); };
+  return first.function == second.function &&
+         (!first.function ||
+          std::ranges::equal(first.environment->witnesses, second.environment->witnesses, agree));
+}
+
+/// A value does not record how it was made, so all values of a type must meet its bounds alike.
+void Instantiator::checkSameWitnesses(TypeId type, const Environment& environment,
+                                      Location location) {
+  const Environment& first = *structEnvironments_.lookup(type);
+  for (auto [bound, earlier, later] :
+       llvm::zip(first.generics->bounds, first.witnesses, environment.witnesses)) {
+    if (callTheSame(earlier, later) || std::exchange(hasFailed_, true)) continue;
+    Diagnostic& error = diagnostics_.error(
+        ErrorKind::TypeAmbiguousCall, blameUser(location),
+        format("`{0}` is made with two different functions `{1}`, and can keep only one",
+               types_.name(type), bound.name));
+    for (const Witness& witness : {earlier, later})
+      if (Target target = declaredTargetOf(witness); target.function)
+        error.note(program_.functions[target.function].location, "one is this");
+    error.help("remove one of them, or give each a type of its own");
+  }
 }
 
 /// A plain struct needs no constructor to exist: it may come from `stackalloc`, or from C.

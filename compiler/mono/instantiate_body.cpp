@@ -25,8 +25,14 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
   ir::Body body = isOnlyInstance ? std::exchange(*function.body, {}) : *function.body;
   const ir::Body& generic = isOnlyInstance ? body : *function.body;
   for (ir::Local& local : body.locals) {
-    if (!isOnlyInstance)
+    if (!isOnlyInstance) {
+      bool wasBorrow = types_.is(local.type, ir::TypeKind::Borrow);
+      ir::TypeId lent =
+          types_.substitute(types_.unborrowed(local.type), target.environment->substitution());
       local.type = types_.substitute(local.type, target.environment->substitution());
+      // A borrow of what can be copied is that copy, which may point into any region.
+      if (wasBorrow && local.type == lent) local.frozenAtDepth = ir::Local::NeverFrozen;
+    }
     if (!std::exchange(module_.isHeld.grow(local.type), 1)) checkType(local.type, local.location);
   }
   std::vector<Instruction> instructions;

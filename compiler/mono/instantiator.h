@@ -65,6 +65,9 @@ private:
   void requireGlobal(ir::GlobalId id);
   void noteConstruction(ir::TypeId type, const ir::Callee& constructor,
                         const Environment& environment, Location location);
+  Target declaredTargetOf(const Witness& witness);
+  bool callTheSame(const Witness& one, const Witness& other);
+  void checkSameWitnesses(ir::TypeId type, const Environment& environment, Location location);
   void notePlainInstance(ir::TypeId type, Location location);
   void checkPlainInstances();
   bool addOverrides();

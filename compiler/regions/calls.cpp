@@ -1,4 +1,4 @@
-// Calls: the callee's regions are matched with the caller's, and its bounds with their witnesses.
+// Calls: the callee's regions are matched with the caller's.
 #include "regions/function_checker.h"
 
 namespace glen::regions {
@@ -32,6 +32,9 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
     others.append(call.reached);
     for (Region source : region.sources)
       obligations_.push_back({Obligation::Kind::Separate, location, call.name, source, others});
+    if (region.showsSharedData)
+      obligations_.push_back(
+          {Obligation::Kind::Separate, location, call.name, solver_.any(), others});
   }
   if (!shapes_.ownsData(typeOf(instruction.result)))
     result.home = {};
@@ -39,9 +42,11 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
     solver_.demandWrite(result.home, {Write::Kind::Create, location});
   bool isAllHome = llvm::all_of(result.slots, [&](Region slot) { return slot == call.home; }) &&
                    result.home == call.home;
-  if (isAllHome && callee.function && !isDefaultMentioned(program_.functions[callee.function]))
+  if (isAllHome && callee.function && !isDefaultMentioned(program_.functions[callee.function]) &&
+      !mayKeepAnyPointer(program_.functions[callee.function]))
     freshResults_.insert(instruction.result);
   locals_[instruction.result] = std::move(result);
+  if (callee.bound && !signature.isPure) call.written.push_back(named(word::TypeParametersRegion));
   checkOpenedCall(instruction, call.written);
 }
 
@@ -145,12 +150,21 @@ void FunctionChecker::passArguments(CallState& call) {
 void FunctionChecker::passArgument(CallState& call, LocalId argument, const Shape& parameter) {
   Shape given = locals_[argument];
   Shape wanted = parameter;
+  auto isReadOnlyView = [&](TypeId type) {
+    return types_.is(type, ir::TypeKind::ReadOnlySpan) ||
+           types_.is(type, ir::TypeKind::ReadOnlyRef);
+  };
   if (wanted.home) call.written.push_back(wanted.home);
   for (auto [source, target] : llvm::zip(given.slots, wanted.slots)) {
     CalleeRegion* region = findRegion(call, target);
     if (!region) continue;
     if (region->permission == Permission::Writable) call.written.push_back(target);
     region->sources.push_back(source);
+    const NamedRegion* name = solver_.nameOf(source);
+    region->showsSharedData |= name && name->permission == Permission::Immutable &&
+                               name->role == NamedRegion::Role::Declared &&
+                               mayFreeSharedData(root_) &&
+                               types_.mentions(typeOf(argument), isReadOnlyView);
     if (region->merges) target = source;
   }
   flow(given, wanted, typeOf(argument), call.instruction->location);
@@ -160,14 +174,10 @@ void FunctionChecker::checkTypeArguments(CallState& call) {
   if (!call.generics) return;
   Location location = call.instruction->location;
   bool canWrite = !call.written.empty();
-  for (auto [parameter, argument, slots] :
-       llvm::zip(call.generics->parameters, call.callee->typeArguments, call.typeArguments)) {
-    if (types_.promises(parameter).isLocal) {
-      checkHideable(argument, location);
-      for (Region slot : slots) solver_.unify(slot, call.home, location);
-      if (types_.mentions(argument, [&](TypeId type) { return types_.promises(type).isLocal; }))
-        solver_.unify(call.home, default_, location);
-    }
+  for (auto [position, parameter, argument, slots] :
+       llvm::enumerate(call.generics->parameters, call.callee->typeArguments, call.typeArguments)) {
+    if (types_.promises(parameter).isLocal) checkLocalArgument(call, position);
+    checkIsolatedArgument(call, position);
     // A callee gets an owner to drop from data that it can write, or from a bound. What a pure
     // bound gives is held to a stricter rule.
     auto givesOwner = [&](const ir::Bound& bound) {
@@ -181,6 +191,27 @@ void FunctionChecker::checkTypeArguments(CallState& call) {
     if (types_[argument].hasParameter && !types_.isCopyable(argument))
       call.reached.push_back(named(word::TypeParametersRegion));
   }
+}
+
+/// The callee takes all that a `T local` points to to be in its default region.
+void FunctionChecker::checkLocalArgument(CallState& call, size_t position) {
+  Location location = call.instruction->location;
+  TypeId argument = call.callee->typeArguments[position];
+  checkHideable(argument, location);
+  checkHidesNoIsolate(argument, location);
+  for (Region slot : call.typeArguments[position]) solver_.unify(slot, call.home, location);
+  if (mentionsLocal(argument)) solver_.unify(call.home, default_, location);
+
+  // A cast of the parameter itself takes it to point to where it lies, which may be in any region
+  // of the callee's.
+  bool isCast = llvm::any_of(call.generics->interfaces, [&](const ir::InterfaceBound& bound) {
+    return bound.type == call.generics->parameters[position];
+  });
+  bool mayPoint = !call.typeArguments[position].empty() ||
+                  (mentionsLocal(argument) && !types_.is(argument, ir::TypeKind::Parameter));
+  if (!isCast || !mayPoint) return;
+  for (const CalleeRegion& region : call.regions)
+    for (Region source : region.sources) solver_.unify(source, call.home, location);
 }
 
 /// Whether generic code could drop a `parameter` that `bound` gives it.
@@ -201,100 +232,6 @@ void FunctionChecker::mergeSources(CallState& call, Region variable) {
   if (llvm::all_of(region->sources, isSame))
     return solver_.unify(variable, region->sources.front(), location);
   for (Region source : region->sources) solver_.addFlow(source, variable, location);
-}
-
-void FunctionChecker::checkWitnesses(CallState& call) {
-  if (!call.generics) return;
-  Location location = call.instruction->location;
-  for (auto [bound, witness] : llvm::zip(call.generics->bounds, call.callee->witnesses)) {
-    if (bound.signature.isPure || call.needsPureWitnesses) {
-      checkPureWitness(call, bound, witness);
-      continue;
-    }
-    Region ambient = call.home;
-    for (const CalleeRegion& region : call.regions)
-      if (bound.ambientRegion && region.name == bound.ambientRegion) ambient = region.variable;
-    if (bound.ambientRegion == word::Any) ambient = solver_.any();
-    auto shapeOf = [&](const ir::AnnotatedType& type) {
-      Shape shape = shapeIn(call, type, ambient, solver_.any());
-      for (Region slot : shape.slots) mergeSources(call, slot);
-      return shape;
-    };
-    auto arguments =
-        llvm::map_to_vector(bound.signature.parameters, [&](const ir::Parameter& parameter) {
-          return shapeOf(parameter.type);
-        });
-    Shape result = applySummary(witness, arguments, location, call.written);
-    flow(result, shapeOf(bound.signature.result), program_.functions[witness].signature.result.id,
-         location);
-  }
-}
-
-/// The witness is checked as if it were called in a pure block, on data in a region of its own.
-void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
-                                       ir::FunctionId witness) {
-  Location location = call.instruction->location;
-  const Summary* summary = whole_.summaryOf(witness);
-  if (!summary) return;
-  if (summary->impureBoundCall)
-    return reportImpureBound(summary->reportsInside ? summary->impureBoundCall : location, {});
-  const char* description = "a pure bound is met here, with every argument and capture frozen";
-  if (summary->reportsInside)
-    description = "all that exists outside a parallel loop is frozen inside it";
-  else if (!bound.signature.isPure)
-    description = "an override that takes this struct as read-only calls its bound, so that "
-                  "must write nothing";
-  Region given = solver_.addNamed(
-      {intern("given"), Permission::Immutable, NamedRegion::Role::Opened,
-       "the bound `{0}` is pure, so its arguments are frozen", bound.name, location});
-  auto shapeOf = [&](const ir::AnnotatedType& type) {
-    Shape shape = shapeIn(call, type, given, solver_.any());
-    for (Region slot : shape.slots) mergeSources(call, slot);
-    return Shape{{}, shape.slots};
-  };
-  auto arguments =
-      llvm::map_to_vector(bound.signature.parameters,
-                          [&](const ir::Parameter& parameter) { return shapeOf(parameter.type); });
-  size_t firstObligation = obligations_.size();
-  solver_.openBlock(location, description);
-  Regions written;
-  Shape result = applySummary(witness, arguments, location, written);
-  // The callee cannot see what the drop of a type argument writes, and may run it while all this
-  // is still frozen.
-  if (llvm::any_of(call.generics->parameters,
-                   [&](TypeId parameter) { return mayDropResult(bound, parameter); })) {
-    Regions dropped;
-    shapes_.addDropWrites(program_.functions[witness].signature.result.id, result.slots, dropped);
-    for (Region region : dropped) solver_.demandWrite(region, {Write::Kind::Drop, location});
-  }
-  finishBlock(firstObligation);
-  solver_.closeBlock();
-  Shape wanted = shapeOf(bound.signature.result);
-  wanted.home = call.home;
-  // A type argument that points into the bound's arguments points to whatever the callee had.
-  for (auto [found, slot] : llvm::zip(result.slots, wanted.slots)) {
-    if (solver_.find(found) != solver_.find(given) || solver_.find(slot) == solver_.find(given))
-      continue;
-    found = slot;
-    solver_.addFlow(call.home, slot, location);
-    for (const CalleeRegion& region : call.regions)
-      for (Region source : region.sources) solver_.addFlow(source, slot, location);
-  }
-  flow(result, wanted, program_.functions[witness].signature.result.id, location);
-}
-
-void FunctionChecker::callImpureBound(Location location, Location inner) {
-  if (!impureBoundCall_) impureBoundCall_ = location;
-  if (solver_.level() > 0) reportImpureBound(location, inner);
-}
-
-void FunctionChecker::reportImpureBound(Location location, Location inner) {
-  Diagnostic& error =
-      diagnostics_.error(ErrorKind::RegionImpureBound, location,
-                         "this calls a bound that is not pure, where everything is frozen");
-  if (inner && inner != location && !program_.isLibrary(function_))
-    error.note(inner, "the bound is called here");
-  error.help("write the bound as `pure func`");
 }
 
 } // namespace glen::regions

@@ -27,9 +27,31 @@ void checkDeclared(ProgramChecker& checker, ir::FunctionId id) {
         .help("give it the regions that the interface's function has");
 }
 
+/// Erasure makes `'T` and `T` one type, so two impls that differ only in that would be one.
+void checkImplsStayApart(const ir::Program& program, Diagnostics& diagnostics) {
+  const ir::Types& types = program.types;
+  auto hasIsolate = [&](const ir::Impl& impl) {
+    auto isIsolate = [&](ir::TypeId type) { return types.is(type, ir::TypeKind::Isolate); };
+    return types.mentions(impl.type, isIsolate) || types.mentions(impl.interface, isIsolate);
+  };
+  for (const auto& [type, impls] : program.impls) {
+    for (const ir::Impl& impl : llvm::make_filter_range(impls, hasIsolate)) {
+      auto isRival = [&](const ir::Impl& other) {
+        return &other != &impl &&
+               types[other.interface].nominal() == types[impl.interface].nominal();
+      };
+      if (llvm::any_of(impls, isRival))
+        diagnostics.error(
+            ErrorKind::RegionIsolate, impl.location,
+            "an impl that names an isolate must be its struct's only one for the interface");
+    }
+  }
+}
+
 } // namespace
 
 RegionTable check(ir::Program& program, Diagnostics& diagnostics, bool spellsOut) {
+  checkImplsStayApart(program, diagnostics);
   ProgramChecker checker(program, diagnostics, spellsOut);
   for (ir::FunctionId id : program.functions.ids()) {
     const ir::Function& function = program.functions[id];
@@ -45,7 +67,8 @@ RegionTable check(ir::Program& program, Diagnostics& diagnostics, bool spellsOut
 
 FunctionChecker::FunctionChecker(ProgramChecker& whole, ir::FunctionId id)
     : whole_(whole), program_(whole.program), types_(program_.types), shapes_(whole.shapes),
-      diagnostics_(whole.diagnostics), id_(id), function_(program_.functions[id]),
+      reach_(whole.reach), diagnostics_(whole.diagnostics), id_(id),
+      function_(program_.functions[id]),
       root_(function_.enclosing ? program_.functions[function_.enclosing] : function_),
       body_(*function_.body), solver_(diagnostics_), locals_(body_.locals.size()) {}
 
@@ -234,14 +257,14 @@ void FunctionChecker::judge(const Obligation& obligation) {
 
 /// Whether a parameter may be an owner, such as an isolate. It may then hold the last copy of a
 /// string or shared array, whose elements are in no region and so may be shown by a frozen view.
-bool FunctionChecker::mayFreeSharedData() {
-  return llvm::any_of(function_.signature.parameters, [&](const ir::Parameter& parameter) {
+bool FunctionChecker::mayFreeSharedData(const ir::Function& function) {
+  return llvm::any_of(function.signature.parameters, [&](const ir::Parameter& parameter) {
     return !types_.isCopyable(parameter.type.id);
   });
 }
 
 void FunctionChecker::recordFrozen(ir::PureBlockId id) {
-  bool keepsViewsLive = !mayFreeSharedData();
+  bool keepsViewsLive = !mayFreeSharedData(function_);
   for (ir::LocalId local : body_.locals.ids()) {
     const Shape& shape = locals_[local];
     if (body_.locals[local].pureBlock != id || shape.slots.empty() ||

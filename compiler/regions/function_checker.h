@@ -1,6 +1,7 @@
 // Infers and checks the regions of one function. Its parts are defined in the files named below.
 #pragma once
 
+#include "regions/reach.h"
 #include "regions/regions.h"
 #include "regions/shapes.h"
 #include <map>
@@ -31,8 +32,8 @@ struct Summary {
 class ProgramChecker {
 public:
   ProgramChecker(ir::Program& program, Diagnostics& diagnostics, bool spellsOut)
-      : program(program), diagnostics(diagnostics), shapes(program), spellsOut(spellsOut),
-        table(program.functions.size()) {}
+      : program(program), diagnostics(diagnostics), shapes(program), reach(program),
+        spellsOut(spellsOut), table(program.functions.size()) {}
 
   /// Checks a nested function, unless it has been. Null if it has no summary yet.
   const Summary* summaryOf(ir::FunctionId id);
@@ -40,6 +41,7 @@ public:
   ir::Program& program;
   Diagnostics& diagnostics;
   Shapes shapes;
+  Reach reach;
   bool spellsOut;
   RegionTable table;
 
@@ -81,6 +83,9 @@ private:
     /// It may stand for several of the caller's regions, which are then its `sources`.
     bool merges = false;
     Regions sources;
+    /// It is given a view of a string or shared array that an owner of this function may keep
+    /// alive.
+    bool showsSharedData = false;
   };
 
   /// What is known of a call while it is checked.
@@ -98,8 +103,6 @@ private:
     /// What the callee may write, and what it can reach from there.
     Regions written;
     Regions reached;
-    /// Its bounds may be called on frozen data, although they are not declared pure.
-    bool needsPureWitnesses = false;
   };
 
   /// A rule that can be judged only when inference has finished with its block.
@@ -122,7 +125,7 @@ private:
   void checkBlock(ir::PureBlockId id, ArrayRef<const ir::Instruction*> instructions);
   void finishBlock(size_t firstObligation);
   void judge(const Obligation& obligation);
-  bool mayFreeSharedData();
+  bool mayFreeSharedData(const ir::Function& function);
   void recordFrozen(ir::PureBlockId id);
   void spellOut();
 
@@ -145,6 +148,9 @@ private:
   void visitView(const ir::Instruction& instruction);
   void visitCast(const ir::Instruction& instruction);
   void checkHideable(ir::TypeId type, Location location);
+  void checkHidesNoIsolate(ir::TypeId type, Location location);
+  bool isOpaque(ir::TypeId type) const;
+  bool mentionsLocal(ir::TypeId type) const;
   ir::TypeId typeOf(ir::LocalId id) const { return body_.locals[id].type; }
 
   // calls.cpp
@@ -157,13 +163,24 @@ private:
   void checkTypeArguments(CallState& call);
   bool mayDropResult(const ir::Bound& bound, ir::TypeId parameter);
   void mergeSources(CallState& call, Region variable);
+  void checkLocalArgument(CallState& call, size_t position);
+
+  // witnesses.cpp
   void checkWitnesses(CallState& call);
+  void checkStoredWitnesses(CallState& call, ir::NominalId type);
+  void checkImpureWitness(CallState& call, const ir::Bound& bound, ir::FunctionId witness);
   void checkPureWitness(CallState& call, const ir::Bound& bound, ir::FunctionId witness);
   void callImpureBound(Location location, Location inner);
   void reportImpureBound(Location location, Location inner);
 
   // isolates.cpp
   void visitIsolate(const ir::Instruction& instruction);
+  bool mayKeepAnyPointer(const ir::Function& function);
+  bool hasBoundTakingAny(const ir::Generics& generics);
+  bool isIsolatedInSignature(ir::TypeId parameter, const ir::Function& function) const;
+  bool mayHoldUnseenPointer(ir::TypeId type) const;
+  void checkIsolatedArgument(CallState& call, size_t position);
+  void checkContentsAreKnown(ir::TypeId isolate, Location location);
   void visitOpen(const ir::Instruction& instruction);
   bool usesOpening(const ir::Instruction& instruction) const;
   void followOpenings(const ir::Instruction& instruction);
@@ -178,6 +195,7 @@ private:
   ir::Program& program_;
   ir::Types& types_;
   Shapes& shapes_;
+  Reach& reach_;
   Diagnostics& diagnostics_;
   ir::FunctionId id_;
   const ir::Function& function_;

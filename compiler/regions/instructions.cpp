@@ -1,6 +1,5 @@
 // What each instruction, other than a call, says about regions.
 #include "regions/function_checker.h"
-#include "regions/read_only_overrides.h"
 
 namespace glen::regions {
 
@@ -48,10 +47,13 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
     case Op::Downcast: return visitCast(instruction);
     case Op::Retype: {
       LocalId source = instruction.operand();
-      locals_[result] = types_.is(typeOf(source), TypeKind::Isolate)
-                            ? uniformShape(typeOf(result), created(location))
-                            : locals_[source];
-      if (types_.is(typeOf(source), TypeKind::Isolate)) freshResults_.insert(result);
+      if (!types_.is(typeOf(source), TypeKind::Isolate)) {
+        locals_[result] = locals_[source];
+        return;
+      }
+      checkContentsAreKnown(typeOf(source), location);
+      locals_[result] = uniformShape(typeOf(result), created(location));
+      freshResults_.insert(result);
       return;
     }
     case Op::Isolate: return visitIsolate(instruction);
@@ -227,9 +229,9 @@ void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
                    .home = shape.home ? shape.home : created(location),
                    .typeArguments = shapes_.split(type, shape.slots)};
     call.ambient = call.home;
-    call.needsPureWitnesses = callsBoundWhenReadOnly(program_, types_[type].nominal());
+    call.name = types_.nominalOf(type)->name;
     if (program_.impls.contains(types_[type].nominal()) || types_.nominalOf(type)->declaredDrop)
-      checkWitnesses(call);
+      checkStoredWitnesses(call, types_[type].nominal());
   }
   locals_[instruction.result] = std::move(shape);
 }
@@ -240,12 +242,30 @@ void FunctionChecker::visitView(const ir::Instruction& instruction) {
       shapes_.isPointer(typeOf(source)) ? locals_[source].slots : Regions{solver_.any()};
 }
 
+/// Whether this is a type parameter whose values may hold pointers, which no slot shows.
+bool FunctionChecker::isOpaque(TypeId type) const {
+  return types_.is(type, TypeKind::Parameter) && !types_.parameter(type).isSize &&
+         !types_.promises(type).isImm && !types_.promises(type).isPlain;
+}
+
+bool FunctionChecker::mentionsLocal(TypeId type) const {
+  return types_.mentions(type, [&](TypeId inner) { return types_.promises(inner).isLocal; });
+}
+
+/// Erasure makes `'T` and `T` one type, so a downcast could not tell them apart.
+void FunctionChecker::checkHidesNoIsolate(TypeId type, Location location) {
+  if (!types_.mentions(type, [&](TypeId inner) { return types_.is(inner, TypeKind::Isolate); }))
+    return;
+  diagnostics_
+      .error(ErrorKind::RegionIsolate, location,
+             format("an interface cannot hide the isolate in `{0}`", types_.name(type)))
+      .help("keep the isolate in a field of a struct, and not in a type argument");
+}
+
 void FunctionChecker::checkHideable(TypeId type, Location location) {
   TypeId opaque;
   types_.mentions(type, [&](TypeId inner) {
-    ir::Promises promises = types_.promises(inner);
-    bool isType = types_.is(inner, TypeKind::Parameter) && !types_.parameter(inner).isSize;
-    if (isType && !promises.isLocal && !promises.isImm && !promises.isPlain) opaque = inner;
+    if (isOpaque(inner) && !types_.promises(inner).isLocal) opaque = inner;
     return bool(opaque);
   });
   if (!opaque) return;
@@ -278,17 +298,19 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
   std::optional<ir::Program::ImplMatch> match = program_.findImpl(instance.type, interface.type);
   if (!match)
     return flow(interface.shape, uniformShape(interface.type, home), interface.type, location);
+  if (function_.kind != ir::FunctionKind::Bridge) checkHidesNoIsolate(match->impl->type, location);
   SmallVector<Regions, 2> arguments;
   for (auto [parameter, argument] :
        llvm::zip(match->impl->generics->parameters, match->arguments)) {
     bool isShown =
         types_.mentions(match->impl->interface, [&](TypeId type) { return type == parameter; });
     arguments.push_back(isShown ? freshShape(argument).slots : uniformShape(argument, home).slots);
-    if (isShown || !isUpcast) continue;
+    // A bridge only undoes an upcast, for an override that is generic in all that was hidden.
+    if (isShown || function_.kind == ir::FunctionKind::Bridge) continue;
     checkHideable(argument, location);
+    checkHidesNoIsolate(argument, location);
     // The regions of a `T local` are the default one, so the object must be there too.
-    auto isLocal = [&](TypeId type) { return types_.promises(type).isLocal; };
-    if (types_.mentions(argument, isLocal)) solver_.unify(home, default_, location);
+    if (mentionsLocal(argument)) solver_.unify(home, default_, location);
   }
   auto own = [&](Symbol) { return home; };
   Frame frame{own, home, {}, {match->impl->generics->parameters, match->arguments}, arguments};

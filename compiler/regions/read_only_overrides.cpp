@@ -4,26 +4,46 @@
 namespace glen::regions {
 namespace {
 
-/// Whether `start`, or a function that is nested in it, calls an impure bound or passes one on.
-bool mayCallImpureBound(const ir::Program& program, ir::FunctionId start) {
-  llvm::SmallSetVector<ir::FunctionId, 8> reached;
-  reached.insert(start);
-  for (size_t next = 0; next < reached.size(); ++next) {
-    const ir::Function& function = program.functions[reached[next]];
-    if (!function.body) continue;
-    for (const ir::Block& block : function.body->blocks) {
-      for (const ir::Instruction& instruction : block.instructions) {
-        const ir::Callee* callee = instruction.detail.calleeOrNull();
-        if (!callee) continue;
-        if (callee->bound && !program.signatureOf(*callee, function).isPure) return true;
-        if (callee->function && program.functions[callee->function].isNested())
-          reached.insert(callee->function);
-        reached.insert_range(callee->witnesses);
-      }
-    }
+/// Follows a bound through the nested functions that share it, and the calls that pass it on.
+class BoundUses {
+public:
+  BoundUses(const ir::Program& program, ir::FunctionId start, ir::BoundId bound)
+      : program_(program) {
+    reached_.insert({start, bound});
   }
-  return false;
-}
+
+  bool includeCall() {
+    for (size_t next = 0; next < reached_.size(); ++next) {
+      auto [id, bound] = reached_[next];
+      const ir::Function& function = program_.functions[id];
+      if (!function.body) return true;
+      for (const ir::Block& block : function.body->blocks)
+        for (const ir::Instruction& instruction : block.instructions)
+          if (const ir::Callee* callee = instruction.detail.calleeOrNull();
+              callee && follow(*callee, bound))
+            return true;
+    }
+    return false;
+  }
+
+private:
+  /// Says whether `callee` is the bound itself.
+  bool follow(const ir::Callee& callee, ir::BoundId bound) {
+    if (callee.bound) return callee.bound == bound;
+    if (program_.functions[callee.function].isNested()) reached_.insert({callee.function, bound});
+    for (auto [position, witness] : llvm::enumerate(callee.witnesses)) {
+      const ir::Callee* forwarded = program_.functions[witness].forwardsTo;
+      if (forwarded && forwarded->bound == bound)
+        reached_.insert({callee.function, ir::BoundId(position)});
+      else
+        reached_.insert({witness, bound});
+    }
+    return false;
+  }
+
+  const ir::Program& program_;
+  llvm::SmallSetVector<std::pair<ir::FunctionId, ir::BoundId>, 8> reached_;
+};
 
 bool takesObjectAsReadOnly(const ir::Function& method) {
   const ir::RegionAnnotation& self =
@@ -37,15 +57,15 @@ bool takesObjectAsReadOnly(const ir::Function& method) {
 
 } // namespace
 
-bool callsBoundWhenReadOnly(const ir::Program& program, ir::NominalId type) {
+/// The bounds of a bridge begin with those of its struct.
+bool isCalledWhenReadOnly(const ir::Program& program, ir::NominalId type, ir::BoundId bound) {
   auto impls = program.impls.find(type);
   if (impls == program.impls.end()) return false;
   for (const ir::Impl& impl : impls->second) {
     for (auto [method, bridge] :
          llvm::zip(program.types.nominalOf(impl.interface)->methods, impl.overrides)) {
-      const ir::Callee* override = bridge ? program.functions[bridge].forwardsTo : nullptr;
-      if (override && override->function && takesObjectAsReadOnly(program.functions[method]) &&
-          mayCallImpureBound(program, override->function))
+      if (bridge && takesObjectAsReadOnly(program.functions[method]) &&
+          BoundUses(program, bridge, bound).includeCall())
         return true;
     }
   }

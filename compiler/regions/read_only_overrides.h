@@ -4,9 +4,8 @@
 
 namespace glen::regions {
 
-/// Whether some override of the struct `type` may call a bound that is not pure, where its caller
-/// need not grant a write to the object. A virtual call cannot see what meets the struct's bounds,
-/// so that must then be checked as pure where the struct is made.
-bool callsBoundWhenReadOnly(const ir::Program& program, ir::NominalId type);
+/// Whether an override that takes the struct as read-only may call this bound of the struct's. The
+/// struct may be frozen then, and so may all that the bound's function could write.
+bool isCalledWhenReadOnly(const ir::Program& program, ir::NominalId type, ir::BoundId bound);
 
 } // namespace glen::regions

@@ -1,19 +1,9 @@
 #include "regions/shapes.h"
-#include "llvm/ADT/SetVector.h"
 
 namespace glen::regions {
 
 using ir::TypeId;
 using ir::TypeKind;
-
-namespace {
-
-bool namesAny(const ir::RegionAnnotation& regions) {
-  return regions.region == word::Any || llvm::is_contained(regions.regionArguments, word::Any) ||
-         llvm::any_of(regions.arguments, namesAny);
-}
-
-} // namespace
 
 Shapes::Shapes(ir::Program& program) : program_(program), types_(program.types) {
   findLooseTypes();
@@ -202,6 +192,8 @@ void Shapes::findDropWrites() {
       for (const ir::Field& field : variant.fields)
         forEachOwned(field.type.id, [&](ir::NominalId owned) { owners[owned].push_back(id); });
   }
+  for (const auto& [type, impls] : program_.impls)
+    for (const ir::Impl& impl : impls) owners[type].push_back(types_[impl.interface].nominal());
   while (!changed.empty()) {
     ir::NominalId owned = changed.pop_back_val();
     for (ir::NominalId owner : owners.lookup(owned)) {
@@ -228,35 +220,6 @@ void Shapes::addDropWrites(TypeId type, ArrayRef<Region> slots, Regions& written
     llvm::append_range(written, slots.take_front(ownSlotCount(type)));
   for (auto [part, inner] : llvm::zip(partsWithSlots(type), split(type, slots)))
     addDropWrites(part, inner, written);
-}
-
-bool Shapes::hasFieldInAny(TypeId type) {
-  if (!reachFieldInAny_) findFieldsInAny();
-  return types_.mentions(
-      type, [&](TypeId inner) { return reachFieldInAny_->contains(types_[inner].nominal()); });
-}
-
-void Shapes::findFieldsInAny() {
-  llvm::SetVector<ir::NominalId> found;
-  DenseMap<ir::NominalId, SmallVector<ir::NominalId, 2>> users;
-  auto addUse = [&](TypeId used, ir::NominalId user) {
-    types_.mentions(used, [&](TypeId inner) {
-      if (types_[inner].nominal()) users[types_[inner].nominal()].push_back(user);
-      return false;
-    });
-  };
-  for (ir::NominalId id : types_.nominals.ids()) {
-    for (const ir::Variant& variant : types_.nominals[id].variants) {
-      for (const ir::Field& field : variant.fields) {
-        if (namesAny(field.type.regions)) found.insert(id);
-        addUse(field.type.id, id);
-      }
-    }
-  }
-  for (const auto& [type, impls] : program_.impls)
-    for (const ir::Impl& impl : impls) addUse(impl.type, types_[impl.interface].nominal());
-  for (size_t next = 0; next < found.size(); ++next) found.insert_range(users.lookup(found[next]));
-  reachFieldInAny_.emplace(found.begin(), found.end());
 }
 
 std::string Shapes::describe(TypeId id, const Shape& shape,

@@ -60,9 +60,6 @@ public:
   /// Adds the slots that dropping a value may write to.
   void addDropWrites(ir::TypeId type, ArrayRef<Region> slots, Regions& written);
 
-  /// Whether a value can reach a field that is annotated with `any'`.
-  bool hasFieldInAny(ir::TypeId type);
-
   /// The type with its regions spelled out.
   std::string describe(ir::TypeId id, const Shape& shape,
                        llvm::function_ref<std::string(Region)> nameOf);
@@ -80,7 +77,6 @@ private:
   void instantiate(ir::TypeId id, const ir::RegionAnnotation& regions, Region ambient,
                    const Frame& frame, Regions& out);
   DropWrites writesOfDeclaredDrop(ir::NominalId id) const;
-  void findFieldsInAny();
   void findDropWrites();
   void forEachOwned(ir::TypeId type, llvm::function_ref<void(ir::NominalId)> visit);
 
@@ -90,8 +86,6 @@ private:
   DenseSet<ir::NominalId> loose_;
   IdVector<ir::TypeId, std::optional<ArrayRef<SlotKind>>> slots_;
   IdVector<ir::NominalId, DropWrites> dropWrites_;
-  /// Found when the first isolate needs it.
-  std::optional<DenseSet<ir::NominalId>> reachFieldInAny_;
   Arena arena_;
 };
 

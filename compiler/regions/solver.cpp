@@ -79,8 +79,8 @@ void Solver::addFlow(Region from, Region to, Location location) {
     blocks_.back().flows.push_back({from, to, location});
 }
 
-void Solver::openBlock(Location location, const char* description) {
-  blocks_.push_back({location, description, nodes_.size(), {}});
+void Solver::openBlock(Location location, std::string description) {
+  blocks_.push_back({location, std::move(description), nodes_.size(), {}});
 }
 
 void Solver::closeBlock() {

@@ -1,4 +1,20 @@
-// Region variables, unified by union-find, with the permissions that their uses demand.
+// Infers regions by unification: each region is a variable in a union-find, which remembers its
+// name, if it has one, and the first write to it.
+//
+// Three kinds of constraint arise. `unify(a, b)` comes from a value that moves between holders.
+// `demandWrite(a)` comes from a store, a drop, an allocation or a call. `addFlow(a, b)` comes from
+// a read-only use, and is solved last: `b` is the one region that flows into it, or else `any'`.
+//
+//   pure func pick(ship &Ship) List<&Ship> {   // ship: arguments' (imm). The default is x' (rw).
+//     found = List<&Ship>();                   // The list is in v1, and its elements point to v2.
+//     found.add(ship);                         // demandWrite(v1), unify(v2, arguments')
+//     return found;                            // unify(v1, x'), unify(v2, arguments')
+//   }
+//
+// That solves to v1 = x' and v2 = arguments'. With `set found[0].hp = 0`, demandWrite(v2) would
+// meet a class whose name is not writable: `region.frozen`. With `found.add(&Ship(1))`, the new
+// ship's region would be written first and then unified with v2: `region.mixed`. Each error is
+// reported at whichever of its two constraints stands later in the source.
 #pragma once
 
 #include "ir/declarations.h"
@@ -63,7 +79,7 @@ public:
   void addFlow(Region from, Region to, Location location);
 
   uint16_t level() const { return blocks_.size() - 1; }
-  void openBlock(Location location, const char* description);
+  void openBlock(Location location, std::string description);
   /// Decides the flows that were added in the current block.
   void solveFlows();
   void closeBlock();
@@ -97,7 +113,7 @@ private:
 
   struct Block {
     Location location;
-    const char* description = "";
+    std::string description;
     size_t firstRegion = 0;
     std::vector<Flow> flows;
   };

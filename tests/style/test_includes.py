@@ -1,7 +1,7 @@
 """No stage of the compiler includes a later one, and only the backend sees LLVM's IR."""
 from command.fixture import CommandTest
 from harness.layout import PROJECT
-from style.includes import BACKEND, LLVM_IR_HEADERS, Sources
+from style.includes import LLVM_IR_HEADERS, Sources
 
 STAGES = """
     function(glen_stage stage)
@@ -10,8 +10,8 @@ STAGES = """
     # glen_stage(old)
     glen_stage(sema glen_syntax)
     glen_stage(
-      {backend} glen_sema)
-    glen_stage(driver glen_{backend})
+      backend glen_sema)
+    glen_stage(driver glen_backend)
     """
 
 
@@ -25,7 +25,7 @@ class LintTest(CommandTest):
 
     def setUp(self) -> None:
         super().setUp()
-        self.write("compiler/CMakeLists.txt", STAGES.format(backend="backend"))
+        self.write("compiler/CMakeLists.txt", STAGES)
         self.source("syntax/tree.h", "llvm/ADT/StringRef.h", "llvm/TargetParser/Host.h")
         self.source("sema/check/call.h", "syntax/tree.h")
         self.source("backend/emit/emitter.h", "sema/check/call.h", "llvm/IR/Module.h")
@@ -38,13 +38,8 @@ class LintTest(CommandTest):
     def assert_faults(self, *faults: str) -> None:
         self.assertEqual(tuple(Sources(self.folder / "compiler").faults()), faults)
 
-    def test_the_backend_has_either_name(self) -> None:
-        folder = self.folder / "compiler/backend"
-        for name in BACKEND:
-            with self.subTest(name):
-                folder = folder.rename(folder.with_name(name))
-                self.write("compiler/CMakeLists.txt", STAGES.format(backend=name))
-                self.assert_faults()
+    def test_the_backend_may_see_llvm(self) -> None:
+        self.assert_faults()
 
     def test_a_later_stage_however_it_is_spelled(self) -> None:
         for header in ("sema/check/call.h", "../sema/check/call.h", "compiler/sema/check/call.h"):

@@ -53,9 +53,13 @@ llvm::SmallString<0> Part::writeIr(const Request& request) const {
 }
 
 llvm::SmallString<0> Part::writeAssembly(const Request& request) {
-  for (llvm::Function& function : module)
-    if (request.isShown && !function.isDeclaration() && !request.isShown(function.getName()))
-      function.deleteBody();
+  for (llvm::Function& function : module) {
+    if (!request.isShown || function.isDeclaration() || request.isShown(function.getName()))
+      continue;
+    function.deleteBody();
+    // A hidden function is named in the assembly, even if nothing there calls it.
+    function.setVisibility(llvm::GlobalValue::DefaultVisibility);
+  }
   CodeWriter writer(*machine, llvm::CodeGenFileType::AssemblyFile, options.verifies);
   return writeCode(writer);
 }

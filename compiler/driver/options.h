@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/backend.h"
-#include "sema/loader.h"
+#include "sema/load/loader.h"
 
 namespace glen::driver {
 

@@ -127,6 +127,8 @@ struct Nominal : Declaration {
   bool isImm = false;
   bool isPacked = false;
   bool isSealed = false;
+  /// It is the lambda of a parallel loop, which ends before the statement that makes it does.
+  bool isParallelBody = false;
   /// It is linear whatever its arguments are.
   bool isLinear = false;
   /// For each type parameter, whether a linear argument makes the type linear.

@@ -43,6 +43,8 @@ struct Program {
   /// By the struct that implements.
   DenseMap<NominalId, std::vector<Impl>> impls;
   /// Calls `main` and gives the exit status. Absent if there is no `main`.
+  /// The library's cell for a variable that is shared with a lambda.
+  NominalId sharedLocal;
   FunctionId entry;
   /// The `test` blocks, in source order.
   std::vector<FunctionId> tests;

@@ -1,5 +1,6 @@
 #include "ownership/ownership.h"
 
+#include "ownership/captures.h"
 #include "ownership/reachability.h"
 #include "support/internal_error.h"
 
@@ -10,6 +11,11 @@ void check(ir::Program& program, Diagnostics& diagnostics) {
   for (ir::FunctionId id : program.functions.ids()) {
     if (!program.functions[id].body || program.types.isFull()) continue;
     WorkingOn working(program.functions[id].location);
+    // Every later check would only say the same in other words.
+    if (!checkCaptures(program, program.functions[id], diagnostics)) {
+      program.functions[id].body.reset();
+      continue;
+    }
     insertDrops(program, id, diagnostics);
     checkEscapes(program, program.functions[id], diagnostics);
     if (diagnostics.empty() && !program.isLibrary(program.functions[id]))

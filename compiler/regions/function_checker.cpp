@@ -80,6 +80,7 @@ void FunctionChecker::run() {
     for (const ir::Instruction& instruction : block.instructions)
       instructions.push_back(&instruction);
   checkBlock({}, instructions);
+  checkOpeningsAreExclusive();
   if (whole_.spellsOut) spellOut();
 }
 

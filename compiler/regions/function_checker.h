@@ -182,7 +182,8 @@ private:
   void checkIsolatedArgument(CallState& call, size_t position);
   void checkContentsAreKnown(ir::TypeId isolate, Location location);
   void visitOpen(const ir::Instruction& instruction);
-  bool usesOpening(const ir::Instruction& instruction) const;
+  ir::LocalId isolateUsedBy(const ir::Instruction& instruction) const;
+  void checkOpeningsAreExclusive();
   void followOpenings(const ir::Instruction& instruction);
   void checkOpenedCall(const ir::Instruction& call, ArrayRef<Region> written);
   void requireNotOpened(ir::LocalId id, bool mayHoldAnything, Location location);
@@ -213,7 +214,8 @@ private:
   /// The temporaries that hold a value in a region of its own.
   DenseSet<ir::LocalId> freshResults_;
   /// The temporaries that point into an opened isolate, on their way to the call that it is for.
-  DenseSet<ir::LocalId> openings_;
+  /// Each has the local that owns the isolate.
+  DenseMap<ir::LocalId, ir::LocalId> openings_;
   std::vector<Obligation> obligations_;
   std::vector<std::pair<Region, Region>> separations_;
   Location impureBoundCall_;

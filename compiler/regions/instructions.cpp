@@ -31,6 +31,8 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
       return;
     }
     case Op::RefOf: {
+      if (types_.is(types_.typeOf(instruction.place, body_), TypeKind::Isolate))
+        diagnostics_.error(ErrorKind::RegionIsolate, location, "an isolate cannot be viewed");
       Shape shape = placeOf(instruction.place).shape;
       shape.slots.insert(shape.slots.begin(), shape.home);
       locals_[result].slots = shape.slots;

@@ -2,6 +2,8 @@
 // out, except while a call has it open.
 #include "regions/function_checker.h"
 
+#include "ir/live_variables.h"
+
 namespace glen::regions {
 
 using ir::LocalId;
@@ -115,19 +117,40 @@ void FunctionChecker::visitOpen(const ir::Instruction& instruction) {
                                     {},
                                     instruction.location});
   locals_[instruction.result] = uniformShape(typeOf(instruction.result), opened);
-  openings_.insert(instruction.result);
+  openings_[instruction.result] = instruction.place.base;
 }
 
-bool FunctionChecker::usesOpening(const ir::Instruction& instruction) const {
-  bool usesOne = false;
-  ir::forEachUse(instruction, [&](LocalId id) { usesOne |= openings_.contains(id); });
-  return usesOne;
+/// The local whose opening the instruction uses, if it uses one.
+LocalId FunctionChecker::isolateUsedBy(const ir::Instruction& instruction) const {
+  LocalId isolate;
+  ir::forEachUse(instruction, [&](LocalId id) { isolate = openings_.lookup_or(id, isolate); });
+  return isolate;
+}
+
+/// While an opening waits for its call, nothing else may open, move or replace the isolate.
+void FunctionChecker::checkOpeningsAreExclusive() {
+  if (openings_.empty()) return;
+  ir::LiveVariables liveness(body_, [&](LocalId id) { return openings_.contains(id); });
+  for (ir::BlockId block : body_.blocks.ids()) {
+    ir::LocalSet live = liveness.onExit(block);
+    for (const ir::Instruction& instruction : llvm::reverse(body_.blocks[block].instructions)) {
+      for (unsigned index : live) {
+        LocalId isolate = openings_.lookup(LocalId(index));
+        if (LocalId(index) == instruction.result || instruction.place.base != isolate) continue;
+        diagnostics_.error(
+            ErrorKind::RegionOpened, instruction.location,
+            format("`{0}` is open for a call, and cannot be used again until that is made",
+                   body_.locals[isolate].name));
+      }
+      liveness.stepBack(instruction, live);
+    }
+  }
 }
 
 /// An opening may be converted any number of times on the way to its call. Whatever else takes it,
 /// such as a constructor or a variable, would keep it.
 void FunctionChecker::followOpenings(const ir::Instruction& instruction) {
-  if (openings_.empty() || instruction.op == Op::Call || !usesOpening(instruction)) return;
+  if (openings_.empty() || instruction.op == Op::Call || !isolateUsedBy(instruction)) return;
   LocalId holder = instruction.result;
   if (instruction.op == Op::Init) holder = instruction.place.base;
   bool isStore = instruction.op == Op::Assign || instruction.op == Op::Exchange;
@@ -136,14 +159,15 @@ void FunctionChecker::followOpenings(const ir::Instruction& instruction) {
   } else if (isStore || instruction.op == Op::Return) {
     requireNotOpened(instruction.operand(), /*mayHoldAnything=*/true, instruction.location);
   } else if (holder && !locals_[holder].slots.empty()) {
-    openings_.insert(holder);
+    LocalId isolate = isolateUsedBy(instruction);
+    openings_[holder] = isolate;
   }
 }
 
 /// Nothing that lasts beyond a call may point into an isolate that it opens. `written` holds the
 /// regions that the callee may write.
 void FunctionChecker::checkOpenedCall(const ir::Instruction& call, ArrayRef<Region> written) {
-  if (!usesOpening(call)) return;
+  if (!isolateUsedBy(call)) return;
   auto isWritten = [&](Region region) {
     return llvm::any_of(written,
                         [&](Region other) { return solver_.find(other) == solver_.find(region); });

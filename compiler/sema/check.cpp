@@ -1,6 +1,6 @@
 #include "sema/check.h"
 
-#include "sema/indexer.h"
+#include "sema/index/indexer.h"
 #include "support/internal_error.h"
 #include "support/limits.h"
 
@@ -16,6 +16,7 @@ std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics,
   Context context(input, *program, diagnostics);
   context.index = index;
   declareTypes(context);
+  program->sharedLocal = context.library.sharedLocal;
   declareFunctions(context);
   declareImpls(context);
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/program.h"
-#include "sema/index.h"
+#include "sema/index/index.h"
 #include "support/diagnostics.h"
 #include "syntax/file.h"
 

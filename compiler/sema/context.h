@@ -1,7 +1,7 @@
 // What the parts of sema share while they check one program.
 #pragma once
 
-#include "sema/overload_index.h"
+#include "sema/calls/overload_index.h"
 
 #include <map>
 
@@ -19,6 +19,12 @@ using ConstId = Id<struct ConstTag>;
 
 enum class Progress : uint8_t { NotStarted, Started, Finished };
 
+struct TypedInteger {
+  TypeId type;
+  /// Extended to 64 bits as its type is.
+  uint64_t bits = 0;
+};
+
 /// A `const`, which is checked when it is first named.
 struct Const {
   const syntax::ConstDeclaration* syntax = nullptr;
@@ -28,9 +34,9 @@ struct Const {
   /// Its value if that is known now, and otherwise the global that will hold it.
   const ir::Constant* value = nullptr;
   ir::GlobalId global;
-  /// For use as an array's size, which may come before any body can be checked.
-  Progress sizeProgress = Progress::NotStarted;
-  std::optional<int64_t> size;
+  /// What `evaluate` has made of it, which may be needed before any body can be checked.
+  bool isEvaluated = false;
+  std::optional<TypedInteger> integer;
 };
 
 struct TypeSource {
@@ -101,6 +107,8 @@ struct Context {
   std::map<GeneratedKey, FunctionId> generated;
   /// How many bounds and constants are waiting for the one in hand.
   unsigned resolutionDepth = 0;
+  /// How many constants have been found to have errors.
+  unsigned brokenConsts = 0;
 };
 
 // The steps of `check`, in order.

@@ -14,6 +14,10 @@ inline constexpr unsigned Nesting = 1000;
 inline constexpr unsigned ExpressionHeight = 10'000;
 /// The number of names in a type, written out in full.
 inline constexpr uint32_t TypeParts = 4000;
+/// The variables that a lambda captures, with those of the lambdas among them.
+inline constexpr size_t Captures = 4000;
+/// How often one function's lambdas are checked again, for another overload.
+inline constexpr unsigned LambdaTrials = 10'000;
 inline constexpr uint64_t TypeBytes = uint64_t{1} << 30;
 /// Bounds that are met by functions with bounds of their own, and constants that wait for others.
 inline constexpr unsigned ResolutionDepth = 2000;

@@ -1,6 +1,6 @@
 #include "tools/source_files.h"
 
-#include "sema/loader.h"
+#include "sema/load/loader.h"
 #include "support/limits.h"
 
 #include "llvm/Support/FileSystem.h"

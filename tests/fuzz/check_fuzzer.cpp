@@ -1,7 +1,7 @@
 // Any bytes go through every stage before LLVM, and give errors or an IR that passes the verifier.
 #include "target.h"
 
-#include "sema/loader.h"
+#include "sema/load/loader.h"
 #include "syntax/parse.h"
 #include "tools/pipeline.h"
 

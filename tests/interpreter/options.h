@@ -1,7 +1,7 @@
 // The command line of glen-interpret.
 #pragma once
 
-#include "sema/loader.h"
+#include "sema/load/loader.h"
 
 namespace glen::interpreter {
 

@@ -1,7 +1,7 @@
 // One run of the compiler's stages over a program, and what it found, in the editor's terms.
 #pragma once
 
-#include "sema/loader.h"
+#include "sema/load/loader.h"
 #include "tools/lsp/line_map.h"
 #include "tools/pipeline.h"
 

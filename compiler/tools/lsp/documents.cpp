@@ -1,6 +1,6 @@
 #include "tools/lsp/documents.h"
 
-#include "sema/loader.h"
+#include "sema/load/loader.h"
 #include "tools/lsp/line_map.h"
 
 #include "llvm/Support/Path.h"

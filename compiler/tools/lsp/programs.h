@@ -1,7 +1,7 @@
 // Decides which program a file belongs to, as no project file says so.
 #pragma once
 
-#include "sema/loader.h"
+#include "sema/load/loader.h"
 
 namespace glen::tools::lsp {
 

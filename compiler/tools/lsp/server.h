@@ -1,7 +1,7 @@
 // `glen lsp`.
 #pragma once
 
-#include "sema/loader.h"
+#include "sema/load/loader.h"
 
 namespace glen::tools::lsp {
 

@@ -1,7 +1,7 @@
 // The fixture of the compiler's tests: it takes a small program through the stages, one at a time.
 #pragma once
 
-#include "sema/loader.h"
+#include "sema/load/loader.h"
 #include "tools/pipeline.h"
 
 #include <gtest/gtest.h>

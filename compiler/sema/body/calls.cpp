@@ -1,0 +1,149 @@
+// From the syntax of a call to a `Call`, with its arguments checked as far as they can be.
+#include "sema/body/body_checker.h"
+#include "sema/constants/fold.h"
+
+namespace glen::sema {
+namespace {
+
+/// Whether a hint can change how `node` is checked.
+bool takesHint(Node node) {
+  return llvm::is_contained({NodeKind::Call, NodeKind::MethodCall, NodeKind::If, NodeKind::Match,
+                             NodeKind::Block, NodeKind::PureBlock, NodeKind::UnsafeBlock,
+                             NodeKind::Tuple, NodeKind::ArrayLiteral, NodeKind::NewArray,
+                             NodeKind::NewFixedArray, NodeKind::Parentheses, NodeKind::Foreach,
+                             NodeKind::Operator},
+                            node.kind()) ||
+         (node.is(NodeKind::Borrow) && takesHint(node[0]));
+}
+
+} // namespace
+
+Expr* BodyChecker::checkCall(Node node, TypeId expected) {
+  Node callee = node[0];
+  SmallVector<Node> arguments(node.children(1));
+  Call call{.name = word::Call, .location = node.location(), .expected = expected};
+  if (callee.is(NodeKind::Name)) {
+    Variable* variable = variables_.lookup(callee.symbol());
+    Expr* value = variable ? useVariable(variable, callee.location()) : nullptr;
+    bool isHidden = value && (isError(value) || calls_.isCallable(value) ||
+                              calls_.findCandidates({.name = callee.symbol()}).empty());
+    if (isHidden && ir::basicTypeNamed(callee.symbol())) isHidden = calls_.isCallable(value);
+    if (!isHidden && callee.symbol() == word::Iso && arguments.size() == 1)
+      return checkIso(arguments.front(), node.location(), expected);
+    if (!isHidden) return checkNamedCall(call, callee, arguments);
+  }
+  call.arguments.push_back({check(callee), Passing::Receiver});
+  return finishCall(call, arguments);
+}
+
+Expr* BodyChecker::checkNamedCall(Call& call, Node name, ArrayRef<Node> arguments) {
+  call.name = name.symbol();
+  call.nameLocation = name.location();
+  if (context_.isAtCursor(name.location())) completeName();
+  if (!addTypeArguments(call, name)) return error(call.location);
+  if (arguments.size() == 1 && isLibraryPrint(call)) return checkPrint(call, arguments.front());
+  return finishCall(call, arguments);
+}
+
+Expr* BodyChecker::checkMethodCall(Node node, TypeId expected) {
+  Call call{.name = node[0].symbol(),
+            .location = node.location(),
+            .nameLocation = node[0].location(),
+            .expected = expected};
+  if (!addTypeArguments(call, node[0])) return error(call.location);
+  SmallVector<Node> arguments(node.children(1));
+  addArgument(call, node[1], Passing::Receiver, /*arity=*/0);
+  if (context_.isAtCursor(call.nameLocation)) completeMember(call.arguments.front());
+  if (call.name == word::As && arguments.size() == 1 && call.typeArguments.size() == 1 &&
+      call.arguments.front().expr)
+    return checkDowncast(call);
+  return finishCall(call, ArrayRef(arguments).drop_front());
+}
+
+Expr* BodyChecker::checkOperator(Node node, TypeId expected) {
+  Call call{.name = node.symbol(), .location = node.location(), .expected = expected};
+  for (Node operand : node.children()) {
+    // Operators have too many overloads to give hints, but both operands are usually alike.
+    Argument argument{.passing = Passing::Operand, .deferred = operand};
+    Expr* left = call.arguments.empty() ? nullptr : call.arguments.front().expr;
+    TypeId hint = left && !isShiftName(call.name) ? types_.unborrowed(left->type) : TypeId();
+    if (!needsContext(operand)) argument.expr = check(operand, hint);
+    call.arguments.push_back(argument);
+  }
+  for (auto [argument, other] : llvm::zip(call.arguments, llvm::reverse(call.arguments))) {
+    if (argument.expr || argument.deferred.untyped() != syntax::Untyped::No) continue;
+    argument.expr =
+        check(argument.deferred, other.expr ? types_.unborrowed(other.expr->type) : TypeId());
+  }
+  return finishCall(call, {});
+}
+
+/// `value.as<Struct>()`, which gives a `Result` of the struct or of the value as it was.
+Expr* BodyChecker::checkDowncast(Call& call) {
+  Location location = call.location;
+  Expr* receiver = call.arguments.front().expr;
+  if (isError(receiver)) return receiver;
+  Expr* held = temporary(receiver->isPlace() ? borrow(receiver) : receiver);
+  TypeId instance = call.typeArguments.front();
+  if (!implements(instance, types_.unborrowed(held->type))) {
+    return failed(ErrorKind::TypeMismatch, location,
+                  format("{0} does not implement {1}", quoted(instance),
+                         quoted(types_.unborrowed(held->type))));
+  }
+  if (types_.is(held->type, TypeKind::Borrow)) instance = types_.borrow(instance);
+  TypeId result = types_.instance(context_.library.result, {instance, held->type});
+  Expr* narrowed = instruction(ir::Op::Downcast, instance, location, move(held));
+  return sequence(held, branch(isInstance(held, instance), variant(result, 0, narrowed, location),
+                               variant(result, 1, move(held), location)));
+}
+
+/// Region arguments are only looked up: inference finds the same ones, or an error.
+bool BodyChecker::addTypeArguments(Call& call, Node name) {
+  for (Node argument : name.children()) {
+    if (argument.is(NodeKind::RegionArgument)) {
+      resolver_.resolveRegion(argument);
+      continue;
+    }
+    ir::AnnotatedType type = resolver_.resolveArgument(argument);
+    call.typeArguments.push_back(type.id);
+    call.typeArgumentRegions.push_back(type.regions);
+  }
+  return !llvm::is_contained(call.typeArguments, ir::ErrorType);
+}
+
+/// With an `arity`, the candidates that take that many arguments may give a hint.
+void BodyChecker::addArgument(Call& call, Node node, Passing passing, size_t arity) {
+  Argument argument{.passing = passing, .deferred = node};
+  if (isOpening(node)) {
+    argument = {checkOpening(node)};
+  } else if (node.is(NodeKind::Name)) {
+    argument.expr = checkName(node, {}, /*mayBeCalled=*/!variables_.lookup(node.symbol()) &&
+                                            calls_.takesCallable(call));
+  } else if (!needsContext(node)) {
+    Hint hint = arity > 0 && takesHint(node) ? calls_.hintForNextArgument(call, arity) : Hint();
+    // A call such as `List()` could not infer its type, and that would hide the earlier mismatch.
+    bool wouldHideMismatch = hint.isHopeless && !hint.type && !call.arguments.empty() &&
+                             call.name != word::Call && node.is(NodeKind::Call) &&
+                             node.size() == 1 && node[0].is(NodeKind::Name);
+    if (!wouldHideMismatch) argument.expr = check(node, hint.type);
+  }
+  call.arguments.push_back(argument);
+}
+
+Expr* BodyChecker::finishCall(Call& call, ArrayRef<Node> arguments) {
+  size_t arity = call.arguments.size() + arguments.size();
+  for (Node argument : arguments) addArgument(call, argument, Passing::Argument, arity);
+  return report(resolve(call), call.location);
+}
+
+/// Whether `node` has no type until its context gives one: a literal, or a variant such as `None()`
+/// whose arguments do not decide all of its enum's.
+bool BodyChecker::needsContext(Node node) {
+  if (node.untyped() != syntax::Untyped::No) return true;
+  if (node.is(NodeKind::Block) && node.has(NodeFlag::Valued)) return needsContext(node.last());
+  if (!node.is(NodeKind::Call) || !node[0].is(NodeKind::Name) || node[0].size() > 0) return false;
+  const ir::Function* variant = calls_.findPartialVariant(node[0].symbol());
+  return variant != nullptr && !variables_.lookup(node[0].symbol());
+}
+
+} // namespace glen::sema

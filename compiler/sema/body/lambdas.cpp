@@ -1,0 +1,211 @@
+// Lambdas, and calls of callable values.
+#include "sema/body/body_checker.h"
+#include "sema/calls/nested.h"
+#include "support/limits.h"
+
+namespace glen::sema {
+namespace {
+
+/// The captures of all the lambdas in a type.
+size_t countHeld(const Unit& unit, TypeId id) {
+  const ir::Type& type = unit.context.types[id];
+  if (const Lambda* lambda = unit.lambdaOfType.lookup(type.nominal())) return lambda->heldCount;
+  size_t count = 0;
+  for (TypeId argument : type.arguments) count += countHeld(unit, argument);
+  return count;
+}
+
+} // namespace
+
+/// `source` is given for the body of a parallel loop.
+Expr* BodyChecker::checkLambda(Node node, Variable* source) {
+  Lambda& lambda = unit_.lambdas.emplace_back(
+      Lambda{.syntax = node, .file = file_, .source = source, .isUnsafe = isUnsafe_});
+  SmallVector<Symbol> hidden;
+  findCaptures(source ? node[2] : node, hidden, lambda);
+  if (source) lambda.captures.push_back({source});
+  for (const Lambda::Capture& capture : lambda.captures)
+    lambda.heldCount += 1 + countHeld(unit_, capture.variable->type);
+  if (lambda.heldCount > limits::Captures) {
+    unit_.lambdas.pop_back();
+    return failed(
+        ErrorKind::LimitSize, node.location(),
+        format("this lambda holds more than {0} captured variables", limits::Captures),
+        "a lambda holds a copy of each lambda that it names; make some of them functions");
+  }
+
+  syntax::Name name{intern(format("lambda#{0}", unit_.lambdas.size())), node.location()};
+  ir::Nominal nominal{context_.declaration(name, file_)};
+  nominal.kind = ir::NominalKind::Lambda;
+  nominal.isParallelBody = source != nullptr;
+  nominal.generics = function_.generics;
+  nominal.variants.push_back({name.symbol});
+  for (const Lambda::Capture& capture : lambda.captures) {
+    Variable* variable = capture.variable;
+    nominal.variants.front().fields.push_back(
+        {variable->name, variable->location, {types_.borrow(variable->type), {}}});
+  }
+  lambda.type = NominalId(types_.nominals.size());
+  TypeId type = nominal.self = types_.instance(lambda.type, function_.generics->parameters);
+  types_.nominals.add(std::move(nominal));
+  unit_.lambdaOfType[lambda.type] = &lambda;
+
+  ir::Signature signature{.parameters = {{.type = {type, {}}}}};
+  lambda.function =
+      context_.program.functions.add(makeNested(*this, ir::FunctionKind::Lambda, name, signature));
+  context_.program.functions[lambda.function].isParallelBody = source != nullptr;
+  Expr* expr = make(ExprKind::Lambda, type, node.location());
+  expr->lambda = &lambda;
+  return expr;
+}
+
+/// `hidden` holds the names that the parameters of lambdas give another meaning.
+void BodyChecker::findCaptures(Node node, SmallVector<Symbol>& hidden, Lambda& lambda) {
+  if (!node) return;
+  if (node.is(NodeKind::Name) && !llvm::is_contained(hidden, node.symbol())) {
+    Variable* variable = variables_.lookup(node.symbol());
+    auto isSame = [&](const Lambda::Capture& capture) { return capture.variable == variable; };
+    if (variable && llvm::none_of(lambda.captures, isSame)) lambda.captures.push_back({variable});
+    return;
+  }
+  size_t hiddenBefore = hidden.size();
+  if (node.is(NodeKind::Lambda)) {
+    for (Node parameter : node.children(1))
+      if (parameter.is(NodeKind::Binding)) hidden.push_back(parameter.symbol());
+  }
+  // A method's name is never a local's.
+  for (Node child : node.children(node.is(NodeKind::MethodCall) ? 1 : 0))
+    findCaptures(child, hidden, lambda);
+  hidden.truncate(hiddenBefore);
+}
+
+Resolution BodyChecker::resolveCallable(const Call& call) {
+  Expr* callee = call.arguments.empty() ? nullptr : call.arguments.front().expr;
+  const ir::Type& type = types_[callee ? callee->type : ir::ErrorType];
+  if (Lambda* lambda = unit_.lambdaOfType.lookup(type.nominal())) return callLambda(call, *lambda);
+  if (type.kind != TypeKind::FunctionName) return resolveOverloads(call);
+
+  Call named = call;
+  named.name = Symbol(type.payload);
+  named.arguments.erase(named.arguments.begin());
+  named.seenFrom = FileId(types_[type.element()].payload);
+  Resolution resolution = resolve(named);
+  if (resolution.expr && !callee->isPlace())
+    resolution.expr = sequence(callee, toValue(resolution.expr));
+  return resolution;
+}
+
+Resolution BodyChecker::callLambda(Call call, Lambda& lambda) {
+  size_t count = lambda.source ? 1 : lambda.syntax.size() - 1;
+  if (call.arguments.size() - 1 != count) {
+    return {nullptr, Diagnostic{ErrorKind::TypeNoOverload, call.location,
+                                format("the lambda takes {0} arguments, not {1}", count,
+                                       call.arguments.size() - 1)}
+                         .note(lambda.syntax.location(), "the lambda is here")};
+  }
+  if (lambda.progress == Progress::Started) {
+    return {
+        nullptr,
+        Diagnostic{ErrorKind::TypeCannotInfer, call.location, "a lambda cannot call itself"}.help(
+            "write it as a function")};
+  }
+  if (lambda.progress == Progress::NotStarted) {
+    // Whether one call uses the result says nothing of the next, but a bound speaks for all calls.
+    bool isBound = function_.kind == ir::FunctionKind::Adapter;
+    SmallVector<ir::Parameter> given;
+    for (Argument& argument : llvm::drop_begin(call.arguments)) {
+      Node written = lambda.source ? Node() : lambda.syntax[given.size() + 1];
+      bool isTyped = written.is(NodeKind::Binding) && written[0];
+      if (!argument.expr && !isTyped) argument.expr = check(argument.deferred);
+      bool isCopy = isBound && argument.expr->kind == ExprKind::Variable &&
+                    argument.expr->variable->copyOrigin == CopyOrigin::Parameter;
+      given.push_back({.type = {valueType(argument), {}}, .isDisguisedCopy = isCopy});
+    }
+    BodyChecker(unit_, lambda.function, lambda.file)
+        .checkLambdaBody(lambda, given,
+                         isBound || call.expected != ir::VoidType ? call.expected : TypeId());
+  }
+  const ir::Function& function = context_.program.functions[lambda.function];
+  Candidate candidate{.function = lambda.function,
+                      .signature = &function.signature,
+                      .generics = context_.noGenerics};
+  Diagnostic why{};
+  if (!calls_.fit(call, candidate, {}, &why))
+    return {nullptr, why.note(lambda.syntax.location(), "the lambda is here")};
+  return {commit(call, candidate)};
+}
+
+void BodyChecker::declareLambdaParameters(Lambda& lambda, ArrayRef<ir::Parameter> given,
+                                          Exprs& statements) {
+  for (const Lambda::Capture& capture : lambda.captures) bringIntoScope(capture.variable);
+  for (auto [index, passed] : llvm::enumerate(given)) {
+    Node pattern = lambda.source ? Node() : lambda.syntax[index + 1];
+    bool isNamed = pattern.is(NodeKind::Binding);
+    ir::Parameter parameter{.name = isNamed ? pattern.symbol() : Symbol(),
+                            .location = pattern ? pattern.location() : function_.location,
+                            .type = passed.type,
+                            .isScoped = isNamed && pattern.has(NodeFlag::Scoped)};
+    if (isNamed && pattern[0]) parameter.type = resolver_.resolveDeclared(pattern[0]);
+    Node written = isNamed ? pattern[0] : Node();
+    parameter.isLive = TypeResolver::declaresLive(written, types_[parameter.type.id]);
+    parameter.isDisguisedCopy =
+        passed.isDisguisedCopy || TypeResolver::disguisesCopy(written, types_[parameter.type.id]);
+    function_.signature.parameters.push_back(parameter);
+  }
+  declareParameters();
+  ArrayRef<Variable*> parameters = ArrayRef(body_.parameters).drop_front();
+  if (lambda.source) return;
+  for (auto [parameter, pattern] : llvm::zip(parameters, lambda.syntax.children(1))) {
+    if (pattern.is(NodeKind::Binding)) continue;
+    Expr* value = toValue(useVariable(parameter, pattern.location()));
+    bindIrrefutable(pattern, subjectOf(value, statements), parameter->copyOrigin, statements);
+  }
+}
+
+void BodyChecker::checkLambdaBody(Lambda& lambda, ArrayRef<ir::Parameter> given, TypeId expected) {
+  lambda.progress = Progress::Started;
+  unit_.checkedLambdas.push_back(&lambda);
+  body_.lambda = &lambda;
+  isUnsafe_ = lambda.isUnsafe;
+  // A bound fixes the result. A direct call only offers a hint, which cannot serve a `return`.
+  resultType_ = {};
+  Exprs bindings;
+  declareLambdaParameters(lambda, given, bindings);
+  bool hasExit = false;
+  syntax::forEachNode(lambda.syntax, [&](Node node) {
+    hasExit |= node.is(NodeKind::Return) || node.is(NodeKind::Try);
+  });
+  if (hasExit || expected == ir::VoidType) resultType_ = expected;
+
+  Expr* value = lambda.source ? checkParallelRound(lambda, body_.parameters.back(), expected)
+                              : checkResult(lambda.syntax[0], expected);
+  if (!resultType_ && expected && convert(value, expected, Passing::Stored)) resultType_ = expected;
+  if (resultType_ == ir::VoidType) value = discard(value);
+  finish(block(sequence(bindings, nothing(function_.location)), value));
+  function_.signature.result.id = resultType_ ? resultType_ : ir::NeverType;
+  const ir::Type& result = types_[function_.signature.result.id];
+  function_.signature.isResultLive = result.isRef() || result.isSpan();
+  if (result.isRef() && types_.isView(result.element()))
+    fail(ErrorKind::EscapeRefToView, function_.location, "a `ref` to a view cannot be a result");
+  lambda.progress = Progress::Finished;
+}
+
+void BodyChecker::checkUncalledLambdas(Unit& unit) {
+  // Checking one lambda may add others.
+  for (size_t index = 0; index < unit.lambdas.size(); ++index) {
+    Lambda& lambda = unit.lambdas[index];
+    if (lambda.progress != Progress::NotStarted || lambda.source) continue;
+    auto isTyped = [](Node parameter) { return parameter.is(NodeKind::Binding) && parameter[0]; };
+    if (llvm::all_of(lambda.syntax.children(1), isTyped)) {
+      SmallVector<ir::Parameter> written(lambda.syntax.size() - 1, {.type = {ir::ErrorType, {}}});
+      BodyChecker(unit, lambda.function, lambda.file).checkLambdaBody(lambda, written, {});
+    } else if (!unit.isPoisoned && unit.context.diagnostics.count() == unit.errorsBefore) {
+      unit.context.diagnostics
+          .error(ErrorKind::TypeCannotInfer, lambda.syntax.location(),
+                 "this lambda is never called, so its parameters have no types")
+          .help("write them, as in `(x int) => ..`");
+    }
+  }
+}
+
+} // namespace glen::sema

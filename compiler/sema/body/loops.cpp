@@ -1,0 +1,206 @@
+// `while`, `foreach` and `parallel foreach`.
+#include "sema/body/body_checker.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace glen::sema {
+namespace {
+
+std::string howToLoopOver(const ir::Type& type) {
+  if (type.kind == TypeKind::Str) return "loop over its `bytes()` or its `chars()`";
+  if (type.isRef()) return "to reach the elements' places, write `foreach ref item in items`";
+  return "it needs a `next` that gives an `Opt`, or a `begin` whose result has one";
+}
+
+} // namespace
+
+Expr* BodyChecker::checkWhile(Node node) {
+  Location location = node.location();
+  LoopState state;
+  llvm::SaveAndRestore loop(loop_, &state);
+  Expr* round = nullptr;
+  bool isEndless = node[0].is(NodeKind::Boolean) && node[0].symbol() == word::True;
+  if (isEndless) {
+    round = checkStatement(node[1]);
+  } else {
+    Conditional head = checkConditional(node[0], [&] { return checkStatement(node[1]); });
+    Expr* leave = sequence(head.otherwise, exit(ExprKind::Break, location));
+    round = sequence(head.prelude, branch(head.condition, head.then, leave));
+  }
+  TypeId type = isEndless && !state.hasBreak ? ir::NeverType : ir::VoidType;
+  return make(ExprKind::Loop, type, location, {round, nothing(location)});
+}
+
+Expr* BodyChecker::checkForeach(Node node, TypeId expected) {
+  if (node.has(NodeFlag::Parallel)) return checkParallel(node, expected);
+  Location location = node.location();
+  TypeId hint = expected && isList(expected) ? types_[expected].element() : TypeId();
+  Expr* results = nullptr;
+  Expr* loop = loopOver(check(node[1]), node[0], [&](Expr* item) {
+    LoopState state;
+    llvm::SaveAndRestore enclosing(loop_, &state);
+    Expr* round = checkRound(node, item, expected == ir::VoidType ? expected : hint);
+    if (round->type == ir::VoidType || round->type == ir::NeverType) return round;
+    if (hint) round = coerce(round, hint);
+    results = temporary(callLibrary("List", {}, location, round->type));
+    return discard(callLibrary("add", {borrow(results), round}, location));
+  });
+  return results ? sequence({results, loop}, move(results)) : loop;
+}
+
+/// Checks a loop's body, with its pattern bound to `item`.
+Expr* BodyChecker::checkRound(Node loop, Expr* item, TypeId expected) {
+  NameScope scope(*this);
+  Node pattern = loop[0];
+  // Only where a `ref` would reach the original is it worth suggesting one.
+  bool isElement = item->kind == ExprKind::Element && !whyNotSettable(item) &&
+                   pattern.is(NodeKind::Binding) && !loop[1].is(NodeKind::Call) &&
+                   !loop[1].is(NodeKind::MethodCall) && !function_.isParallelBody;
+  CopyOrigin origin = isElement ? CopyOrigin::LoopElement : CopyOrigin::LoopItem;
+  Exprs steps;
+  if (pattern.is(NodeKind::Binding) && pattern.has(NodeFlag::ByRef) && !isError(item)) {
+    Expr* reference = item->isPlace()
+                          ? refOf(item, !whyNotSettable(item))
+                          : failed(ErrorKind::TypeNotIterable, pattern.location(),
+                                   "`ref` needs the elements of an array, a list or a span");
+    Variable* variable = declareVariable(pattern.symbol(), pattern.location(), reference->type);
+    steps.push_back(declare(variable, reference));
+  } else if (pattern.is(NodeKind::Binding) && !pattern[0]) {
+    Expr* value = toValue(item);
+    Variable* variable = declareVariable(pattern.symbol(), pattern.location(), value->type);
+    if (types_.isCopyable(value->type)) variable->copyOrigin = origin;
+    steps.push_back(declare(variable, value));
+  } else {
+    bindIrrefutable(pattern, subjectOf(item, steps), origin, steps);
+  }
+  return block(sequence(steps, nothing(loop.location())), checkResult(loop[2], expected));
+}
+
+bool BodyChecker::isLibraryCall(const Expr* expr, Symbol name) const {
+  if (!expr->is(ir::Op::Call) || !expr->detail.callee().function) return false;
+  const ir::Function& callee = context_.program.functions[expr->detail.callee().function];
+  return callee.name == name && context_.program.isLibrary(callee);
+}
+
+/// `round` gets a collection's element as a place, and anything else as a value.
+Expr* BodyChecker::loopOver(Expr* source, Node pattern, llvm::function_ref<Expr*(Expr*)> round) {
+  Location location = pattern.location();
+  TypeId type = types_.unborrowed(source->type);
+  Exprs prelude;
+  auto isEnd = [&](Expr* operand) { return operand->type == types_[type].element(); };
+  if (isRange(type) && isLibraryCall(source, word::Range) &&
+      llvm::all_of(source->operands, isEnd)) {
+    Expr* start = hold(source->operand(0), prelude);
+    Expr* end = hold(source->operand(1), prelude);
+    return sequence(prelude, countedLoop(start, end, round));
+  }
+  if (isRange(type)) {
+    Expr* range = hold(borrow(source), prelude);
+    Expr* end = hold(borrow(field(range, 1, location)), prelude);
+    return sequence(prelude, countedLoop(borrow(field(range, 0, location)), end, round));
+  }
+  if (!elementOf(type) || type == ir::StrType) return loopOverIterator(source, round);
+
+  bool isInline = types_.is(type, TypeKind::FixedArray);
+  Expr* items = isInline ? pin(asPlace(source), prelude) : hold(borrow(source), prelude);
+  Expr* loop = countedLoop(integer(0, ir::IntType, location), length(items), [&](Expr* index) {
+    Expr* item = element(items, index, location);
+    // The length of an array or span was read just before, and a fixed array's cannot change.
+    // One that lies in an array's element still has that element's index checked.
+    item->isInRange = true;
+    return round(item);
+  });
+  return sequence(prelude, loop);
+}
+
+Expr* BodyChecker::loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr*)> round) {
+  Location location = source->location;
+  auto tryMethod = [&](Symbol name, Expr* receiver) {
+    Call call{.name = name, .location = location, .arguments = {{receiver, Passing::Receiver}}};
+    Expr* result = isError(receiver) ? nullptr : resolve(call).expr;
+    return result ? toValue(result) : nullptr;
+  };
+  Exprs prelude;
+  Expr* iterator = pin(asPlace(source), prelude);
+  Expr* next = tryMethod(word::Next, iterator);
+  if (!next) {
+    Expr* first = tryMethod(word::Begin, iterator);
+    // An iterator in a place that cannot be set is advanced in a copy.
+    prelude.push_back(temporary(first ? first : borrow(iterator)));
+    prelude.back()->isWorkingCopy = true;
+    next = tryMethod(word::Next, prelude.back());
+  }
+  if (!next || types_[next->type].nominal() != context_.library.opt) {
+    if (!isError(source)) {
+      fail(ErrorKind::TypeNotIterable, location,
+           format("{0} cannot be looped over", quoted(source->type)))
+          .help(howToLoopOver(types_[source->type]));
+    }
+    return sequence(round(error(location)), nothing(location));
+  }
+  Exprs steps;
+  Subject subject = subjectOf(next, steps);
+  Exprs taking;
+  Expr* item = subject.isOwned ? move(takeApart(subject.place, 0, 1, taking).front())
+                               : borrow(field(subject.place, 0, location));
+  Exprs leaving;
+  if (subject.isOwned) takeApart(subject.place, 1, 0, leaving);
+  Expr* body = branch(holdsVariant(subject.place, 0), sequence(taking, round(item)),
+                      sequence(leaving, exit(ExprKind::Break, location)));
+  Expr* loop =
+      make(ExprKind::Loop, ir::VoidType, location, {sequence(steps, body), nothing(location)});
+  return sequence(prelude, loop);
+}
+
+/// The body becomes a lambda from a position to that round's value. It meets a pure bound, which is
+/// what freezes everything around it.
+Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
+  Location location = node.location();
+  Expr* source = check(node[1]);
+  TypeId type = types_.unborrowed(source->type);
+  if (TypeId element = type == ir::StrType ? TypeId() : spanElement(type)) {
+    // With a writable span, a write through `ref` is refused for the real reason: it is frozen.
+    Expr* writable = convert(source, types_.make(TypeKind::Span, element), Passing::Operand);
+    source = writable
+                 ? writable
+                 : coerce(source, types_.make(TypeKind::ReadOnlySpan, element), Passing::Operand);
+  } else if (!isRange(type) && !isError(source)) {
+    source =
+        failed(ErrorKind::TypeNotIterable, source->location,
+               format("a parallel loop needs a range, array, list or span, not {0}", quoted(type)));
+  }
+  if (isError(source)) return source;
+
+  Variable* items = makeVariable({}, location, source->type);
+  Expr* declared = declare(items, toValue(source));
+  Expr* count = isRange(type) ? callLibrary("roundCount", place(items, location), location)
+                              : length(place(items, location));
+  Call call{.name = intern("parallelMap"), .location = location, .isInLibrary = true};
+  call.arguments = {{count}, {checkLambda(node, items)}};
+  if (expected == ir::VoidType)
+    call.typeArguments = {ir::VoidType};
+  else
+    call.expected = expected;
+  Expr* results = finishCall(call, {});
+  bool hasResults = !isList(results->type) || types_[results->type].element() != ir::VoidType;
+  return block(declared, hasResults ? results : discard(results));
+}
+
+Expr* BodyChecker::checkParallelRound(const Lambda& lambda, Variable* index, TypeId expected) {
+  Location location = lambda.syntax.location();
+  Expr* source = place(lambda.source, location);
+  Expr* position = borrow(place(index, location));
+  Expr* item = nullptr;
+  if (isRange(source->type)) {
+    Expr* start = borrow(field(source, 0, location));
+    Expr* offset = instruction(ir::Op::Convert, start->type, location, position);
+    item = compute(ir::Operation::Add, start->type, location, {start, offset});
+  } else {
+    item = element(source, position, location);
+    item->isInRange = true;
+  }
+  Expr* value = checkRound(lambda.syntax, item, expected);
+  return expected && expected != ir::VoidType ? coerce(value, expected) : value;
+}
+
+} // namespace glen::sema

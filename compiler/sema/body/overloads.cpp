@@ -1,0 +1,170 @@
+// Chooses what a call means, and makes it.
+#include "sema/body/body_checker.h"
+#include "sema/calls/deriver.h"
+#include "sema/calls/operators.h"
+#include "sema/calls/trial.h"
+#include "sema/calls/witnesses.h"
+#include "sema/index/indexer.h"
+
+namespace glen::sema {
+namespace {
+
+/// Such a candidate seems to take anything, and its error is reported already.
+bool hasBrokenParameter(const ir::Types& types, const Candidate& candidate) {
+  return llvm::any_of(candidate.signature->parameters, [&](const ir::Parameter& parameter) {
+    return types[parameter.type.id].hasError;
+  });
+}
+
+bool neverReturns(const Context& context, Symbol name) {
+  ArrayRef<Names::Entry> entries = context.names.all(Namespace::Function, name);
+  return !entries.empty() && llvm::all_of(entries, [&](const Names::Entry& entry) {
+    return context.program.functions[FunctionId(entry.index)].signature.result.id == ir::NeverType;
+  });
+}
+
+} // namespace
+
+Resolution BodyChecker::resolve(const Call& call) {
+  auto isPoisoned = [&](const Argument& argument) {
+    return argument.expr && isError(argument.expr);
+  };
+  auto isPoisonedType = [&](TypeId type) { return types_[type].hasError; };
+  if (llvm::any_of(call.arguments, isPoisoned) ||
+      llvm::any_of(call.typeArguments, isPoisonedType)) {
+    recordFailedCall(call);
+    return {neverReturns(context_, call.name) ? exit(ExprKind::Error, call.location)
+                                              : error(call.location)};
+  }
+  if (Expr* builtin = tryBuiltinOperator(*this, call)) return {builtin};
+  if (Expr* converted = tryConversion(*this, call)) return {converted};
+  if (call.name == word::Identical) return resolveIdentity(*this, call);
+  if (call.name == word::Call) return resolveCallable(call);
+  return resolveOverloads(call);
+}
+
+Expr* BodyChecker::callLibrary(StringRef name, ArrayRef<Expr*> arguments, Location location,
+                               ArrayRef<TypeId> typeArguments) {
+  Call call{.name = intern(name), .location = location, .isInLibrary = true};
+  call.typeArguments.assign(typeArguments);
+  for (Expr* argument : arguments) call.arguments.push_back({argument});
+  return report(resolve(call), location);
+}
+
+Resolution BodyChecker::resolveOverloads(const Call& call) {
+  // What is declared beside a type replaces what would be generated, imported here or not.
+  TypeId derivable = derivableType(types_, call);
+  std::optional<Call> atHome;
+  if (derivable) atHome.emplace(call).looksInHomePackages = true;
+  SmallVector<Candidate, 4> ranked = calls_.rankCandidates(atHome ? *atHome : call);
+  // What the compiler can generate fits exactly, so it comes before any conversion.
+  if (derivable &&
+      (ranked.empty() || ranked.front().rank.cost.conversions >
+                             (types_.isCopyable(derivable) ? 0 : call.arguments.size())))
+    return callDerived(*this, call, derivable);
+  if (!ranked.empty()) return chooseBest(call, ranked);
+
+  if (call.arguments.empty() && spelling(call.name) == "Ok") {
+    Call withVoid = call;
+    withVoid.arguments.push_back({nothing(call.location)});
+    return resolveOverloads(withVoid);
+  }
+  bool hasOther = call.name == word::NotEqual ||
+                  (call.name >= word::LessOrEqual && call.name <= word::GreaterOrEqual);
+  if (hasOther && call.arguments.size() == 2) {
+    Resolution other = resolveByOtherOperator(*this, call);
+    if (other.expr || !other.failure || other.failure->kind != ErrorKind::TypeNoOverload)
+      return other;
+  }
+  recordFailedCall(call);
+  if (context_.names.mayBeLost(call.name)) return {};
+  return {nullptr, calls_.explainNoMatch(call, localNames())};
+}
+
+/// Takes the best candidate whose bounds are met. Each is tried from the same state, so the order
+/// of their declarations does not matter.
+Resolution BodyChecker::chooseBest(const Call& call, ArrayRef<Candidate> ranked) {
+  auto conclude = [&](const Candidate& candidate, std::optional<Diagnostic> failure) {
+    return failure ? Resolution{nullptr, std::move(failure)} : Resolution{commit(call, candidate)};
+  };
+  const Candidate* best = nullptr;
+  for (const Candidate& untried : ranked) {
+    if (best && best->rank < untried.rank) break;
+    Trial trial(unit_);
+    Candidate candidate = untried;
+    std::optional<Diagnostic> failure = meetBounds(*this, call, candidate);
+    bool isMet = !failure && !trial.hasErrors();
+    bool hasRival =
+        best || (&untried != &ranked.back() && std::next(&untried)->rank == untried.rank);
+    if (ranked.size() == 1 || (isMet && !hasRival) || !trial.canUndo())
+      return conclude(candidate, std::move(failure));
+    trial.undo();
+    if (!isMet) continue;
+    if (best && (hasBrokenParameter(types_, *best) || hasBrokenParameter(types_, untried)))
+      return {};
+    if (best) return {nullptr, calls_.explainAmbiguity(call, *best, untried)};
+    best = &untried;
+  }
+  // If none is met, the errors are those of the first.
+  Candidate chosen = best ? *best : ranked.front();
+  std::optional<Diagnostic> failure = meetBounds(*this, call, chosen);
+  return conclude(chosen, std::move(failure));
+}
+
+Expr* BodyChecker::commit(const Call& call, const Candidate& candidate) {
+  Exprs operands;
+  for (auto [argument, parameter] : llvm::zip(call.arguments, candidate.signature->parameters)) {
+    TypeId type = calls_.instantiate(parameter.type.id, candidate);
+    Expr* value = argument.expr ? argument.expr : check(argument.deferred, types_.unborrowed(type));
+    operands.push_back(coerce(value, type, argument.passing));
+  }
+  Arena& arena = context_.program.arena;
+  TypeId result = calls_.instantiate(candidate.signature->result.id, candidate);
+  recordCallee(call.nameLocation, candidate, result);
+  Expr* expr = instruction(ir::Op::Call, result, call.location, operands);
+  expr->detail = arena.make(ir::Callee{.function = candidate.function,
+                                       .bound = candidate.bound,
+                                       .typeArguments = arena.copy(ArrayRef(candidate.bindings)),
+                                       .witnesses = arena.copy(ArrayRef(candidate.witnesses)),
+                                       .regions = arena.copy(ArrayRef(call.typeArgumentRegions))});
+  if (candidate.function) {
+    const ir::Function& function = context_.program.functions[candidate.function];
+    context_.require(candidate.function);
+    noteUse(candidate, calls_.fileOf(call));
+    if (function.isUnsafe) requireUnsafe(call.location, format("calling `{0}`", function.name));
+    if (function.kind == ir::FunctionKind::Constructor) {
+      expr->op = ir::Op::Construct;
+      expr->detail = ir::Construction{function.position, &expr->detail.callee()};
+    }
+  }
+  return types_[result].isRef() ? deref(expr, call.location) : expr;
+}
+
+void BodyChecker::noteUse(const Candidate& candidate, FileId from) {
+  if (!candidate.function) return;
+  if (candidate.function != unit_.root)
+    context_.functionSources.grow(candidate.function).isUsed = true;
+  if (candidate.rank.distance >= Distance::Import)
+    context_.names.noteUse(from, context_.program.functions[candidate.function].package);
+}
+
+void BodyChecker::recordCallee(Location name, const Candidate& candidate, TypeId result) {
+  if (!context_.index) return;
+  if (candidate.bound) {
+    const ir::Bound& bound = function_.generics->bounds[candidate.bound];
+    return context_.record(name, {Entity::Kind::Bound, bound.name, bound.location, result});
+  }
+  Entity entity = describeFunction(context_, candidate.function);
+  entity.type = result;
+  context_.record(name, entity);
+}
+
+/// A call that is still being written means the only function that it could.
+void BodyChecker::recordFailedCall(const Call& call) {
+  if (!context_.index) return;
+  SmallVector<Candidate, 4> named = calls_.findCandidates(call);
+  if (named.size() == 1)
+    recordCallee(call.nameLocation, named.front(), named.front().signature->result.id);
+}
+
+} // namespace glen::sema

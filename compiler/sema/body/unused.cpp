@@ -1,0 +1,126 @@
+// Warnings of names that nothing uses.
+#include "sema/tree/expr.h"
+
+#include "llvm/ADT/SetVector.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace glen::sema {
+namespace {
+
+class ReadFinder {
+public:
+  void search(Expr* expr) {
+    // A temporary may stand in several parts of the tree.
+    if (expr->kind == ExprKind::Temporary && expr->isSearchedForReads) return;
+    expr->isSearchedForReads = true;
+    if (expr->kind == ExprKind::Variable) expr->variable->isRead = true;
+    if (expr->kind == ExprKind::Declare) declared.push_back(expr->variable);
+    bool onlyWrites = expr->kind == ExprKind::Store && expr->op == ir::Op::Assign;
+    if (onlyWrites) searchTarget(expr->operand());
+    // `set n += 1` reads the very place that it sets, and that is no use of it.
+    if (expr->is(ir::Op::Read) && expr->operand() == target_) return;
+    llvm::SaveAndRestore target(target_, onlyWrites ? expr->operand() : target_);
+    for (Expr* operand : expr->operands.drop_front(onlyWrites ? 1 : 0)) search(operand);
+  }
+
+  std::vector<Variable*> declared;
+
+private:
+  /// To set a variable, or a part that it has in place, is not to read it.
+  void searchTarget(Expr* place) {
+    bool isPart = place->kind == ExprKind::Field ||
+                  (place->kind == ExprKind::Element && place->operand()->isPlace());
+    if (!isPart) return place->kind == ExprKind::Variable ? void() : search(place);
+    searchTarget(place->operand());
+    for (Expr* index : place->operands.drop_front()) search(index);
+  }
+
+  Expr* target_ = nullptr;
+};
+
+bool mayRunDeclaredDrop(const Context& context, TypeId type) {
+  llvm::SmallSetVector<NominalId, 8> owned;
+  auto add = [&](TypeId whole) {
+    context.types.mentions(whole, [&](TypeId inner) {
+      if (NominalId id = context.types[inner].nominal()) owned.insert(id);
+      return false;
+    });
+  };
+  if (context.types.unborrowed(type) == type) add(type);
+  for (size_t next = 0; next < owned.size(); ++next) {
+    const ir::Nominal& nominal = context.types.nominals[owned[next]];
+    if (nominal.declaredDrop) return true;
+    owned.insert_range(context.implementers.lookup(owned[next]));
+    for (const ir::Variant& variant : nominal.variants)
+      for (const ir::Field& field : variant.fields) add(field.type.id);
+  }
+  return false;
+}
+
+void warnOfUnusedFunctions(Context& context) {
+  for (FunctionId id : context.functionSources.ids()) {
+    const FunctionSource& source = context.functionSources[id];
+    const ir::Function& function = context.program.functions[id];
+    bool mayBeUnused = source.syntax && function.isPrivate && !function.isExported &&
+                       function.name != word::Main && !context.program.isLibrary(function);
+    if (!mayBeUnused || source.isUsed || spelling(function.name).starts_with("_")) continue;
+    context.diagnostics
+        .warn(ErrorKind::UnusedFunction, function.location,
+              format("`{0}` is private, and nothing uses it", function.name))
+        .help("remove it");
+  }
+}
+
+/// The packages that change a program by being in it: those that export a function to C, have a
+/// test, or implement an interface for another package's struct.
+DenseSet<ir::PackageId> findPackagesWithEffects(const Context& context) {
+  DenseSet<ir::PackageId> packages;
+  for (const ir::Function& function : context.program.functions)
+    if (function.isExported || function.kind == ir::FunctionKind::Test)
+      packages.insert(function.package);
+  for (const auto& [type, impls] : context.program.impls) {
+    for (const ir::Impl& impl : impls)
+      if (impl.package != context.types.nominals[type].package) packages.insert(impl.package);
+  }
+  return packages;
+}
+
+void warnOfUnusedImports(Context& context) {
+  std::optional<DenseSet<ir::PackageId>> withEffects;
+  for (FileId id : context.input.files.ids()) {
+    const ParsedFile& file = context.input.files[id];
+    if (context.input.packages[file.package].isLibrary) continue;
+    for (auto [import, package] : llvm::zip(file.syntax.imports, file.imports)) {
+      if (!package || context.names.uses(id, package)) continue;
+      if (!withEffects) withEffects = findPackagesWithEffects(context);
+      if (withEffects->contains(package)) continue;
+      context.diagnostics
+          .warn(ErrorKind::UnusedImport, import.location,
+                format("this file uses nothing of `{0}`", context.input.packages[package].name))
+          .help("remove the import");
+    }
+  }
+}
+
+} // namespace
+
+void warnOfUnusedLocals(Unit& unit) {
+  ReadFinder finder;
+  for (const TypedBody& body : unit.bodies) finder.search(body.root);
+  for (const Variable* variable : finder.declared) {
+    if (variable->isRead || !variable->name || spelling(variable->name).starts_with("_")) continue;
+    // Such a value may be kept only for the sake of its drop.
+    if (mayRunDeclaredDrop(unit.context, variable->type)) continue;
+    unit.context.diagnostics
+        .warn(ErrorKind::UnusedLocal, variable->location,
+              format("`{0}` is never read", variable->name))
+        .help(format("remove it, or name it `_{0}`", variable->name));
+  }
+}
+
+void warnOfUnusedDeclarations(Context& context) {
+  warnOfUnusedFunctions(context);
+  warnOfUnusedImports(context);
+}
+
+} // namespace glen::sema

@@ -1,0 +1,61 @@
+// A call on its way from its syntax to its callee.
+#pragma once
+
+#include "sema/tree/converter.h"
+
+namespace glen::sema {
+
+struct Call {
+  Symbol name;
+  Location location;
+  /// Where the name is written, if it is.
+  Location nameLocation;
+  SmallVector<Argument, 4> arguments;
+  SmallVector<TypeId, 2> typeArguments;
+  SmallVector<ir::RegionAnnotation, 0> typeArgumentRegions;
+  /// The type that the context would like, if any.
+  TypeId expected;
+  /// Only the library's functions are candidates, private ones included.
+  bool isInLibrary = false;
+  /// The call looks for an override, so virtual functions are not candidates.
+  bool skipsVirtual = false;
+  /// The file whose names it sees, if that is not the one of the body.
+  FileId seenFrom;
+  /// It also sees the packages that declare its arguments' types.
+  bool looksInHomePackages = false;
+};
+
+/// How well arguments fit a candidate. The least wins.
+struct Rank {
+  auto key() const {
+    return std::tuple(cost.conversions, isGeneric, distance, cost.penalty, generality);
+  }
+  bool operator==(const Rank& other) const { return key() == other.key(); }
+  auto operator<=>(const Rank& other) const { return key() <=> other.key(); }
+
+  Cost cost;
+  bool isGeneric = false;
+  Distance distance = Distance::Bound;
+  /// The number of bounds, negated: of two that are met, the one that asks more is more specific.
+  int generality = 0;
+};
+
+/// A function or a bound, with what a call has decided about it so far.
+struct Candidate {
+  FunctionId function;
+  ir::BoundId bound;
+  const ir::Signature* signature = nullptr;
+  const ir::Generics* generics = nullptr;
+  /// For each type parameter; absent while unknown.
+  SmallVector<TypeId, 4> bindings;
+  SmallVector<FunctionId, 2> witnesses;
+  Rank rank;
+};
+
+/// An expression, or why there is none. With neither, the cause has been reported.
+struct Resolution {
+  Expr* expr = nullptr;
+  std::optional<Diagnostic> failure;
+};
+
+} // namespace glen::sema

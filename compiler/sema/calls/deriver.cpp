@@ -1,0 +1,223 @@
+#include "sema/calls/deriver.h"
+
+#include "sema/calls/nested.h"
+#include "support/limits.h"
+
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace glen::sema {
+namespace {
+
+/// Writes the body of one derived function.
+class Deriver : ExprBuilder {
+public:
+  Deriver(Unit& unit, FunctionId function, FileId file)
+      : ExprBuilder(unit), body_(unit, function, file), location_(body_.function().location) {}
+
+  Resolution derive(TypeId type);
+
+private:
+  using PartVisitor = llvm::function_ref<Expr*(ArrayRef<Expr*> parts, Expr* isFirst)>;
+
+  Expr* callOnParts(Symbol name, ArrayRef<Expr*> parts, TypeId result);
+  Expr* forEachPart(TypeId type, PartVisitor visit);
+  Expr* forEachVariant(TypeId type, llvm::function_ref<Expr*(uint32_t)> visit);
+  Expr* returnIf(Expr* condition, bool result);
+  Expr* tagOf(size_t parameter);
+  Expr* deriveEqual(TypeId type);
+  Expr* deriveLess(TypeId type);
+  Expr* deriveHash(TypeId type);
+  Expr* deriveText(TypeId type);
+
+  BodyChecker body_;
+  Location location_;
+  /// The first part that lacks what it needs.
+  std::optional<Resolution> failure_;
+};
+
+Resolution Deriver::derive(TypeId type) {
+  body_.declareParameters();
+  Symbol name = body_.function().name;
+  Expr* result = nullptr;
+  if (name == word::Equal)
+    result = deriveEqual(type);
+  else if (name == word::Less)
+    result = deriveLess(type);
+  else if (name == word::Hash)
+    result = deriveHash(type);
+  else
+    result = deriveText(type);
+  if (failure_) return std::move(*failure_);
+  body_.finish(result);
+  return {result};
+}
+
+/// Calls a function on parts. If there is none, records why, and gives a stand-in.
+Expr* Deriver::callOnParts(Symbol name, ArrayRef<Expr*> parts, TypeId result) {
+  if (failure_) return constant({}, result, location_);
+  Call call{.name = name, .location = location_, .expected = result, .looksInHomePackages = true};
+  for (Expr* part : parts) call.arguments.push_back({part, Passing::Operand});
+  Resolution resolution = body_.resolve(call);
+  if (resolution.expr) return body_.coerce(resolution.expr, result);
+  failure_ = std::move(resolution);
+  return constant({}, result, location_);
+}
+
+/// Gives a statement that runs `visit` on each part of the parameters, taken side by side.
+/// For an enum they must hold the same variant. `void` parts are passed over.
+Expr* Deriver::forEachPart(TypeId type, PartVisitor visit) {
+  auto partsAt = [&](llvm::function_ref<Expr*(Expr*)> select) {
+    Exprs parts;
+    for (Variable* parameter : body_.parameters())
+      parts.push_back(select(place(parameter, location_)));
+    return parts;
+  };
+  Expr* first = place(body_.parameters().front(), location_);
+  if (types_.is(type, TypeKind::FixedArray)) {
+    return countedLoop(integer(0, ir::IntType, location_), length(first), [&](Expr* index) {
+      Expr* isFirst = compute(ir::Operation::Equal, ir::BoolType, location_,
+                              {index, integer(0, ir::IntType, location_)});
+      return visit(partsAt([&](Expr* whole) { return element(whole, index, location_); }), isFirst);
+    });
+  }
+  return forEachVariant(type, [&](uint32_t variant) {
+    Exprs statements;
+    for (auto [index, part] : llvm::enumerate(types_.fields(type, variant))) {
+      if (part == ir::VoidType) continue;
+      Exprs parts = partsAt([&](Expr* whole) { return field(whole, index, location_, variant); });
+      statements.push_back(visit(parts, boolean(statements.empty(), location_)));
+    }
+    return block(statements, nothing(location_));
+  });
+}
+
+/// Gives what `visit` makes for the variant that the first parameter holds.
+Expr* Deriver::forEachVariant(TypeId type, llvm::function_ref<Expr*(uint32_t)> visit) {
+  const ir::Nominal* nominal = types_.nominalOf(type);
+  if (nominal && nominal->variants.empty()) return nothing(location_);
+  auto last = static_cast<uint32_t>(nominal ? nominal->variants.size() - 1 : 0);
+  Expr* rest = visit(last);
+  for (uint32_t variant : llvm::reverse(llvm::seq(last)))
+    rest = branch(holdsVariant(place(body_.parameters().front(), location_), variant),
+                  visit(variant), rest);
+  return rest;
+}
+
+Expr* Deriver::returnIf(Expr* condition, bool result) {
+  return branch(condition, exit(ExprKind::Return, location_, boolean(result, location_)),
+                nothing(location_));
+}
+
+Expr* Deriver::tagOf(size_t parameter) {
+  return access(ir::Op::Tag, ir::IntType, place(body_.parameters()[parameter], location_));
+}
+
+Expr* Deriver::deriveEqual(TypeId type) {
+  Exprs statements;
+  if (types_.is(type, ir::NominalKind::Enum))
+    statements.push_back(returnIf(
+        compute(ir::Operation::NotEqual, ir::BoolType, location_, {tagOf(0), tagOf(1)}), false));
+  statements.push_back(forEachPart(type, [&](ArrayRef<Expr*> parts, Expr*) {
+    return returnIf(negate(callOnParts(word::Equal, parts, ir::BoolType)), false);
+  }));
+  return block(statements, boolean(true, location_));
+}
+
+Expr* Deriver::deriveLess(TypeId type) {
+  Expr* compare = forEachPart(type, [&](ArrayRef<Expr*> parts, Expr*) {
+    return sequence(returnIf(callOnParts(word::Less, parts, ir::BoolType), true),
+                    returnIf(callOnParts(word::Less, {parts[1], parts[0]}, ir::BoolType), false));
+  });
+  return block(compare, boolean(false, location_));
+}
+
+Expr* Deriver::deriveHash(TypeId type) {
+  bool isEnum = types_.is(type, ir::NominalKind::Enum);
+  Expr* hash = temporary(integer(0, ir::U64Type, location_));
+  auto mixIn = [&](Expr* part) {
+    Expr* partHash = callOnParts(word::Hash, part, ir::U64Type);
+    return store(hash, body_.callLibrary("combineHash", {borrow(hash), partHash}, location_),
+                 location_);
+  };
+  Expr* start = isEnum ? mixIn(tagOf(0)) : nothing(location_);
+  Expr* mix = forEachPart(type, [&](ArrayRef<Expr*> parts, Expr*) { return mixIn(parts.front()); });
+  return sequence({hash, start, mix}, borrow(hash));
+}
+
+Expr* Deriver::deriveText(TypeId type) {
+  const ir::Nominal* nominal = types_.nominalOf(type);
+  bool isArray = types_.is(type, TypeKind::FixedArray);
+  Expr* text = temporary(string(isArray ? "[" : "(", location_));
+  auto append = [&](Expr* piece) {
+    return store(text, body_.callLibrary("+", {borrow(text), piece}, location_), location_);
+  };
+  Expr* name = !nominal ? nothing(location_) : forEachVariant(type, [&](uint32_t variant) {
+    return store(text, string(format("{0}(", nominal->variants[variant].name), location_),
+                 location_);
+  });
+  Expr* show = forEachPart(type, [&](ArrayRef<Expr*> parts, Expr* isFirst) {
+    return sequence(branch(isFirst, nothing(location_), append(string(", ", location_))),
+                    append(callOnParts(word::Str, parts, ir::StrType)));
+  });
+  return sequence({text, name, show, append(string(isArray ? "]" : ")", location_))}, borrow(text));
+}
+
+} // namespace
+
+TypeId derivableType(const ir::Types& types, const Call& call) {
+  bool isBinary = call.name == word::Equal || call.name == word::Less;
+  if (!isBinary && call.name != word::Hash && call.name != word::Str) return {};
+  if (call.arguments.size() != (isBinary ? 2 : 1) || !call.typeArguments.empty()) return {};
+  auto typeOfArgument = [&](const Argument& argument) {
+    if (!argument.expr) return TypeId();
+    const ir::Type& type = types[argument.expr->type];
+    return types.unborrowed(type.isRef() ? type.element() : argument.expr->type);
+  };
+  TypeId type = typeOfArgument(call.arguments.front());
+  if (!type || type != typeOfArgument(call.arguments.back())) return {};
+  if (types.is(type, TypeKind::Tuple)) return type;
+  bool isInline = types.is(type, TypeKind::FixedArray) || types.is(type, ir::NominalKind::Enum) ||
+                  types.is(type, ir::NominalKind::InlineStruct);
+  return isInline && call.name != word::Less ? type : TypeId();
+}
+
+Resolution callDerived(BodyChecker& caller, const Call& call, TypeId type) {
+  Context& context = caller.context();
+  Unit& unit = caller.unit();
+  FileId file = caller.calls().fileOf(call);
+  ir::Signature signature;
+  signature.parameters.assign(call.arguments.size(), {.type = {context.types.borrow(type), {}}});
+  signature.result.id = call.name == word::Hash ? ir::U64Type : ir::BoolType;
+  if (call.name == word::Str) signature.result.id = ir::StrType;
+  ir::Function derived =
+      makeNested(caller, ir::FunctionKind::Derived, {call.name, call.location}, signature);
+  Context::GeneratedKey key = keyOf(derived, file);
+  auto known = context.generated.find(key);
+  FunctionId id = known == context.generated.end() ? FunctionId() : known->second;
+  if (!id && (context.resolutionDepth > limits::ResolutionDepth ||
+              context.types[type].parts > limits::TypeParts)) {
+    return {nullptr, Diagnostic{ErrorKind::LimitInstantiation, call.location,
+                                format("generating `{0}` here needs ever more types", call.name)}};
+  }
+  if (!id) {
+    // A type may reach itself through a list, so the function is known before its body is.
+    id = context.program.functions.add(std::move(derived));
+    size_t keysBefore = unit.generatedKeys.size();
+    unit.remember(key, id);
+    llvm::SaveAndRestore depth(context.resolutionDepth, context.resolutionDepth + 1);
+    llvm::SaveAndRestore inProgress(unit.adaptersInProgress, {});
+    if (Resolution body = Deriver(unit, id, file).derive(type); !body.expr) {
+      unit.forgetGeneratedSince(keysBefore);
+      if (body.failure)
+        body.failure->note(
+            {}, format("{0} gets its `{1}` from its parts", caller.quoted(type), call.name));
+      return body;
+    }
+  }
+  Exprs arguments;
+  for (const Argument& argument : call.arguments)
+    arguments.push_back(caller.coerce(argument.expr, context.types.borrow(type), argument.passing));
+  return {caller.callPlain(id, arguments, call.location)};
+}
+
+} // namespace glen::sema

@@ -1,0 +1,204 @@
+// Explains why a call has no meaning.
+#include "ir/print.h"
+#include "sema/calls/resolver.h"
+#include "sema/constants/fold.h"
+#include "sema/declare/type_rules.h"
+
+namespace glen::sema {
+namespace {
+
+/// Whether some overload fails for a reason that is worth more to the user than a missing bound.
+bool isNearMiss(ArrayRef<Rejection> rejections) {
+  return llvm::any_of(rejections, [&](const Rejection& rejection) {
+    return rejection.reason.kind == ErrorKind::TypeMismatch ? !rejection.reason.fix.empty()
+                                                            : rejections.size() == 1;
+  });
+}
+
+std::vector<Rejection> rejectByArity(ArrayRef<Candidate> candidates) {
+  std::vector<Rejection> rejections;
+  for (const Candidate& candidate : candidates) {
+    size_t count = candidate.signature->parameters.size();
+    std::string reason = format("it takes {0} argument{1}", count, count == 1 ? "" : "s");
+    rejections.push_back({candidate, {ErrorKind::TypeNoOverload, {}, reason}});
+  }
+  return rejections;
+}
+
+/// Those with a known fix come first, and then the nearest.
+bool isMoreTelling(const Rejection& a, const Rejection& b) {
+  return std::tuple(a.reason.fix.empty(), a.candidate.rank.distance, a.candidate.function) <
+         std::tuple(b.reason.fix.empty(), b.candidate.rank.distance, b.candidate.function);
+}
+
+} // namespace
+
+std::string CallResolver::describeArguments(const Call& call) {
+  return "(" +
+         commaList(call.arguments,
+                   [&](const Argument& argument) {
+                     bool hasType =
+                         argument.expr || argument.deferred.untyped() != syntax::Untyped::No;
+                     return hasType ? types_.name(valueType(argument)) : "..";
+                   }) +
+         ")";
+}
+
+std::string CallResolver::describe(const Candidate& candidate) const {
+  Symbol name = candidate.function ? context_.program.functions[candidate.function].name
+                                   : function_.generics->bounds[candidate.bound].name;
+  return "`" + ir::describeSignature(types_, name, *candidate.signature, candidate.generics) + "`";
+}
+
+/// The library's own lines would only distract, so its functions have no location here.
+Location CallResolver::locationOf(const Candidate& candidate) const {
+  if (candidate.bound) return function_.generics->bounds[candidate.bound].location;
+  const ir::Function& function = context_.program.functions[candidate.function];
+  return context_.program.isLibrary(function) ? Location() : function.location;
+}
+
+Diagnostic CallResolver::explainUnknownFunction(const Call& call, ArrayRef<Symbol> localNames) {
+  if (auto type =
+          context_.names.nearest(Namespace::Type, {call.name, call.location}, fileOf(call))) {
+    const ir::Nominal& nominal = types_.nominals[NominalId(*type)];
+    if (nominal.kind >= ir::NominalKind::Enum) {
+      return Diagnostic{ErrorKind::TypeNoOverload, call.location,
+                        format("`{0}` has no constructor of its own", call.name)}
+          .help(nominal.isInterface() ? "make a struct that implements it"
+                                      : "call one of its variants");
+    }
+  }
+  Diagnostic unknown = context_.names.explainUnknown(
+      Namespace::Function, {call.name, call.location}, fileOf(call), "function", localNames);
+  const Argument* receiver = call.arguments.empty() ? nullptr : &call.arguments.front();
+  if (!receiver || !receiver->expr || receiver->passing != Passing::Receiver) return unknown;
+  const ir::Nominal* nominal = types_.nominalOf(types_.unborrowed(receiver->expr->type));
+  auto isField = [&](const ir::Field& field) { return field.name == call.name; };
+  if (nominal && nominal->variants.size() == 1 &&
+      llvm::any_of(nominal->variants.front().fields, isField))
+    unknown.help(
+        format("`{0}` is a field; to call what it holds, write `(&value.{0})(..)`", call.name));
+  return unknown;
+}
+
+/// A call on a type parameter that nothing fits needs a bound.
+std::optional<Diagnostic> CallResolver::explainMissingBound(const Call& call) {
+  auto isGeneric = [&](const Argument& argument) {
+    return argument.expr && types_.is(types_.unborrowed(argument.expr->type), TypeKind::Parameter);
+  };
+  if (llvm::none_of(call.arguments, isGeneric)) return std::nullopt;
+
+  std::string result = call.expected ? types_.name(call.expected) : "R";
+  if (std::optional<ir::Operation> operation = operationNamed(call.name, call.arguments.size())) {
+    TypeId operand = types_.unborrowed(valueType(call.arguments.front()));
+    result = ir::isComparison(*operation) ? "bool" : types_.name(operand);
+  }
+  if (call.name == word::Hash) result = "u64";
+  std::string bound =
+      format("func{0}{1}{2} {3}", call.name == word::Call ? "" : " ",
+             call.name == word::Call ? Symbol() : call.name, describeArguments(call), result);
+  return Diagnostic{ErrorKind::TypeMissingBound, call.location,
+                    format("nothing promises a `{0}` for {1}", call.name, describeArguments(call))}
+      .help(format("add the bound `where {0}`", bound));
+}
+
+Diagnostic CallResolver::explainNoMatch(const Call& call, ArrayRef<Symbol> localNames) {
+  SmallVector<Candidate, 4> candidates = findCandidates(call);
+  std::vector<Rejection> rejections;
+  for (Candidate& candidate : candidates) {
+    if (candidate.signature->parameters.size() != call.arguments.size()) continue;
+    Diagnostic reason{ErrorKind::TypeMismatch, call.location, ""};
+    fit(call, candidate, {}, &reason);
+    rejections.push_back({candidate, std::move(reason)});
+  }
+  // A call that only breaks a rule of views, moves or regions is reported as that.
+  for (Rejection& rejection : rejections)
+    if (!errorName(rejection.reason.kind).starts_with("type.")) return rejection.reason;
+
+  bool isOperator = isOperatorName(call.name);
+  bool mayLackBound = isOperator || !isNearMiss(rejections);
+  if (std::optional<Diagnostic> missing = mayLackBound ? explainMissingBound(call) : std::nullopt)
+    if (!candidates.empty() || isOperator || call.name == word::Call ||
+        explainUnknownFunction(call, localNames).fix.empty())
+      return *missing;
+  if (rejections.size() == 1 && !isOperator) {
+    auto& [only, reason] = rejections.front();
+    if (!call.isInLibrary) reason.note(locationOf(only), "in this call of " + describe(only));
+    return reason;
+  }
+  if (call.name == word::Call && !call.arguments.empty()) return explainNotCallable(call);
+  bool isBuiltin = isOperator || call.name == word::Not || ir::basicTypeNamed(call.name);
+  if (candidates.empty() && !isBuiltin) return explainUnknownFunction(call, localNames);
+  return explainOverloads(call, rejections.empty() ? rejectByArity(candidates) : rejections);
+}
+
+Diagnostic CallResolver::explainNotCallable(const Call& call) {
+  Diagnostic failure{ErrorKind::TypeNoOverload, call.location,
+                     format("{0} cannot be called with these arguments",
+                            quoted(valueType(call.arguments.front())))};
+  for (const Names::Entry& entry : context_.names.all(Namespace::Function, word::Call)) {
+    const ir::Function& function = context_.program.functions[FunctionId(entry.index)];
+    if (entry.isPrivate || context_.names.distance(entry, {fileOf(call), {}}) ||
+        !takesReceiver(call, {.signature = &function.signature, .generics = function.generics}))
+      continue;
+    return failure.help(format("its `__call` is not visible here; write `import {0}.*;`",
+                               context_.program.packages[function.package].name));
+  }
+  return failure;
+}
+
+/// The expected type could have said what `parameter` is. If it did not, the arguments disagree
+/// with it, and that is the error.
+Diagnostic CallResolver::explainUnknownTypeArgument(const Call& call, const Candidate& candidate,
+                                                    TypeId parameter) {
+  Candidate again = candidate;
+  Diagnostic mismatch{};
+  if (call.expected && call.expected != ir::VoidType && !fit(call, again, call.expected, &mismatch))
+    return mismatch;
+  return Diagnostic{
+      ErrorKind::TypeCannotInfer, call.location,
+      format("nothing here says what `{0}` is in {1}", types_.name(parameter), describe(candidate))}
+      .help(call.isInLibrary ? "write the element type"
+                             : format("write the type arguments, as in `{0}<..>(..)`, or declare "
+                                      "the type of the result",
+                                      call.name));
+}
+
+/// Lists why each overload does not fit, unless there is something simpler to say.
+Diagnostic CallResolver::explainOverloads(const Call& call, std::vector<Rejection> rejections) {
+  bool isSubscript = call.name == word::Subscript && !call.arguments.empty();
+  Diagnostic failure{isSubscript ? ErrorKind::TypeNotIndexable : ErrorKind::TypeNoOverload,
+                     call.location,
+                     format("no `{0}` takes {1}", call.name, describeArguments(call))};
+  auto isNumeric = [&](const Argument& argument) { return isNumber(types_, valueType(argument)); };
+  if (isOperatorName(call.name) && call.arguments.size() == 2 &&
+      llvm::all_of(call.arguments, isNumeric) &&
+      valueType(call.arguments[0]) != valueType(call.arguments[1]))
+    return failure.help("no conversion is implicit; convert one operand, as in `float(n)`");
+  if (isSubscript && !hasElements(types_.unborrowed(valueType(call.arguments.front())))) {
+    llvm::erase_if(rejections, [&](const Rejection& rejection) {
+      return !locationOf(rejection.candidate) && !takesReceiver(call, rejection.candidate);
+    });
+    if (rejections.empty())
+      return failure.help(format("declare `func []{0} ..`", describeArguments(call)));
+  }
+  constexpr size_t MostListed = 8;
+  llvm::sort(rejections, isMoreTelling);
+  for (const Rejection& rejection : ArrayRef(rejections).take_front(MostListed)) {
+    failure.note(locationOf(rejection.candidate),
+                 format("{0}: {1}", describe(rejection.candidate), rejection.reason.message));
+  }
+  if (rejections.size() > MostListed)
+    failure.note({}, format("and {0} more", rejections.size() - MostListed));
+  return rejections.empty() ? failure : failure.help(rejections.front().reason.fix);
+}
+
+Diagnostic CallResolver::explainAmbiguity(const Call& call, const Candidate& first,
+                                          const Candidate& second) {
+  return Diagnostic{ErrorKind::TypeAmbiguousCall, call.location,
+                    format("two `{0}`s fit {1} equally well", call.name, describeArguments(call))}
+      .note(locationOf(first), "one is " + describe(first))
+      .note(locationOf(second), "the other is " + describe(second));
+}
+
+} // namespace glen::sema

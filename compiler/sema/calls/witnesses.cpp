@@ -1,0 +1,116 @@
+#include "sema/calls/witnesses.h"
+
+#include "ir/print.h"
+#include "sema/calls/nested.h"
+#include "support/limits.h"
+
+namespace glen::sema {
+namespace {
+
+FunctionId findAdapter(BodyChecker& caller, const Call& call, const ir::Bound& bound,
+                       const ir::Signature& signature, std::optional<Diagnostic>& failure) {
+  Context& context = caller.context();
+  Unit& unit = caller.unit();
+  Location location = call.location;
+  FileId file = bound.origin ? context.typeSources[bound.origin].file : caller.calls().fileOf(call);
+  bool looksAtHome = bound.origin || call.looksInHomePackages;
+  ir::Function adapter =
+      makeNested(caller, ir::FunctionKind::Adapter, {bound.name, location}, signature);
+  Context::GeneratedKey key = keyOf(adapter, file);
+  key.push_back(looksAtHome);
+  if (auto known = context.generated.find(key); known != context.generated.end())
+    return known->second;
+  if (llvm::is_contained(unit.adaptersInProgress, key)) {
+    failure = {ErrorKind::TypeUnmetBound, location, "that would need itself"};
+    return {};
+  }
+  if (unit.adaptersInProgress.size() >= limits::InstantiationRepeats) {
+    failure = {ErrorKind::LimitInstantiation, location,
+               format("each `{0}` that could meet this bound needs another", bound.name)};
+    return {};
+  }
+  FunctionId id = context.program.functions.add(std::move(adapter));
+  unit.adaptersInProgress.push_back(key);
+  BodyChecker checker(unit, id, file);
+  Call forwarded = checker.forwardingCall(bound.name);
+  forwarded.looksInHomePackages = looksAtHome;
+  failure = checker.finishForwarding(forwarded).failure;
+  unit.adaptersInProgress.pop_back();
+  if (failure) return {};
+  unit.remember(std::move(key), id);
+  return id;
+}
+
+std::optional<Diagnostic> meetBound(BodyChecker& caller, const Call& call, Candidate& candidate,
+                                    ir::BoundId id) {
+  ir::Types& types = caller.types();
+  const ir::Bound& bound = candidate.generics->bounds[id];
+  TypeId declaredResult = bound.signature.result.id;
+  ir::Signature signature =
+      types.substitute(bound.signature, {candidate.generics->parameters, candidate.bindings});
+  if (!caller.calls().isKnown(declaredResult, candidate)) signature.result.id = {};
+
+  std::optional<Diagnostic> failure;
+  FunctionId adapter = findAdapter(caller, call, bound, signature, failure);
+  if (adapter && !signature.result.id) {
+    TypeId result = caller.context().program.functions[adapter].signature.result.id;
+    types.deduce(declaredResult, result, candidate.generics->parameters, candidate.bindings);
+    // With the result known, the adapter may have to convert to it.
+    signature.result.id = caller.calls().instantiate(declaredResult, candidate);
+    if (signature.result.id != result)
+      adapter = findAdapter(caller, call, bound, signature, failure);
+  }
+  candidate.witnesses[id.index] = adapter;
+  if (adapter) return std::nullopt;
+  if (!errorName(failure->kind).starts_with("type.")) return failure;
+
+  if (!signature.result.id) signature.result.id = declaredResult;
+  std::string needed =
+      ir::describeSignature(types, bound.name == word::Call ? Symbol() : bound.name, signature);
+  Diagnostic unmet{ErrorKind::TypeUnmetBound, call.location,
+                   format("{0} needs `func{1}{2}`: {3}",
+                          call.isInLibrary ? "this" : format("`{0}`", call.name),
+                          bound.name == word::Call ? "" : " ", needed, failure->message)};
+  if (caller.calls().locationOf(candidate)) unmet.note(bound.location, "the bound is here");
+  llvm::copy_if(failure->notes, std::back_inserter(unmet.notes),
+                [](const Diagnostic::Note& note) { return bool(note.location); });
+  return unmet.help(failure->fix);
+}
+
+} // namespace
+
+std::optional<Diagnostic> meetBounds(BodyChecker& caller, const Call& call, Candidate& candidate) {
+  const auto& bounds = candidate.generics->bounds;
+  candidate.witnesses.resize(bounds.size());
+  for (bool isProgressing = !bounds.empty(); isProgressing;) {
+    isProgressing = false;
+    for (ir::BoundId id : bounds.ids()) {
+      auto isReady = [&](const ir::Parameter& parameter) {
+        return caller.calls().isKnown(parameter.type.id, candidate);
+      };
+      if (candidate.witnesses[id.index] || !llvm::all_of(bounds[id].signature.parameters, isReady))
+        continue;
+      if (std::optional<Diagnostic> failure = meetBound(caller, call, candidate, id))
+        return failure;
+      isProgressing = true;
+    }
+  }
+  for (auto [parameter, binding] : llvm::zip(candidate.generics->parameters, candidate.bindings)) {
+    if (binding) continue;
+    if (call.expected && caller.types()[call.expected].hasError)
+      binding = ir::ErrorType;
+    else
+      return caller.calls().explainUnknownTypeArgument(call, candidate, parameter);
+  }
+  for (const ir::InterfaceBound& bound : candidate.generics->interfaces) {
+    TypeId type = caller.calls().instantiate(bound.type, candidate);
+    TypeId interface = caller.calls().instantiate(bound.interface, candidate);
+    if (caller.implements(type, interface)) continue;
+    return Diagnostic{ErrorKind::TypeUnmetBound, call.location,
+                      format("`{0}` needs {1} to implement {2}", call.name, caller.quoted(type),
+                             caller.quoted(interface))};
+  }
+  return bounds.empty() ? std::nullopt : caller.calls().checkBindings(call, candidate);
+}
+
+} // namespace glen::sema

@@ -1,0 +1,144 @@
+#include "sema/declare/names.h"
+
+#include "support/limits.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+namespace glen::sema {
+namespace {
+
+/// Glen's word for something that other languages name differently.
+StringRef translate(Symbol name) {
+  return llvm::StringSwitch<StringRef>(spelling(name))
+      .Cases({"string", "String"}, "str")
+      .Case("double", "float")
+      .Cases({"long", "isize"}, "i64")
+      .Cases({"usize", "size_t"}, "int")
+      .Cases({"byte", "char"}, "u8")
+      .Cases({"Vec", "vector"}, "List")
+      .Cases({"Option", "Optional"}, "Opt")
+      .Cases({"Dictionary", "Map"}, "HashMap")
+      .Cases({"null", "nil", "NULL", "nullptr"}, "None()")
+      .Cases({"printf", "puts"}, "println")
+      .Case("unwrap", "get")
+      .Cases({"length", "Length", "Count"}, "len()")
+      .Cases({"toString", "ToString", "to_string"}, "str")
+      .Default("");
+}
+
+} // namespace
+
+Names::Names(const Input& input, Diagnostics& diagnostics)
+    : input_(input), diagnostics_(diagnostics) {
+  for (const ParsedFile& file : input.files) broken_.insert_range(file.syntax.brokenNames);
+}
+
+void Names::declare(Namespace space, Symbol name, Entry entry) {
+  SmallVector<Entry, 1>& entries = tables_[static_cast<size_t>(space)][name];
+  if (space != Namespace::Function) {
+    for (const Entry& other : entries) {
+      if (packageOf(other.file) != packageOf(entry.file)) continue;
+      diagnostics_
+          .error(ErrorKind::NameDuplicate, entry.location, format("`{0}` is declared twice", name))
+          .note(other.location, "the first declaration is here");
+      return;
+    }
+  }
+  entries.push_back(entry);
+}
+
+ArrayRef<Names::Entry> Names::all(Namespace space, Symbol name) const {
+  const auto& table = tables_[static_cast<size_t>(space)];
+  auto found = table.find(name);
+  return found == table.end() ? ArrayRef<Entry>() : found->second;
+}
+
+void Names::forEach(Namespace space, llvm::function_ref<void(const Entry&)> visit) const {
+  for (const auto& [name, entries] : tables_[static_cast<size_t>(space)])
+    llvm::for_each(entries, visit);
+}
+
+bool Names::isInLibrary(const Entry& entry) const {
+  return input_.packages[packageOf(entry.file)].isLibrary;
+}
+
+bool Names::seesPrivate(FileId from, ir::PackageId package) const {
+  ir::PackageId own = packageOf(from);
+  return own == package || (input_.packages[own].isLibrary && input_.packages[package].isLibrary);
+}
+
+std::optional<Distance> Names::distance(const Entry& entry, const Viewpoint& from) const {
+  if (entry.file == from.file) return Distance::File;
+  ir::PackageId package = packageOf(entry.file);
+  if (package == packageOf(from.file)) return Distance::Package;
+  if (!isInLibrary(entry) && llvm::is_contained(from.alsoInside, package)) return Distance::Package;
+  if (entry.isPrivate && !seesPrivate(from.file, package)) return std::nullopt;
+  if (llvm::is_contained(input_.prelude, package)) return Distance::Prelude;
+  if (llvm::is_contained(input_.files[from.file].imports, package) ||
+      llvm::is_contained(from.alsoInside, package))
+    return Distance::Import;
+  return std::nullopt;
+}
+
+std::optional<uint32_t> Names::nearest(Namespace space, syntax::Name name, FileId from) const {
+  const Entry* best = nullptr;
+  const Entry* tied = nullptr;
+  Distance bestDistance = Distance::Prelude;
+  for (const Entry& entry : all(space, name.symbol)) {
+    std::optional<Distance> away = distance(entry, {from, {}});
+    if (!away || *away > bestDistance) continue;
+    tied = *away == bestDistance ? best : nullptr;
+    best = &entry;
+    bestDistance = *away;
+  }
+  if (tied) {
+    diagnostics_
+        .error(ErrorKind::NameAmbiguous, name.location,
+               format("two imported packages declare `{0}`", name.symbol))
+        .note(tied->location, "one is here")
+        .note(best->location, "the other is here");
+  }
+  if (best && bestDistance >= Distance::Import) noteUse(from, packageOf(best->file));
+  return best ? std::optional(best->index) : std::nullopt;
+}
+
+Diagnostic Names::explainUnknown(ArrayRef<Namespace> spaces, syntax::Name name, FileId from,
+                                 StringRef what, ArrayRef<Symbol> localNames) const {
+  for (Namespace space : spaces) {
+    for (const Entry& entry : all(space, name.symbol)) {
+      if (!entry.isPrivate || isInLibrary(entry)) continue;
+      return Diagnostic{ErrorKind::NamePrivate, name.location,
+                        format("`{0}` is private to the package `{1}`", name.symbol,
+                               input_.packages[packageOf(entry.file)].name)}
+          .note(entry.location, "it is declared here");
+    }
+  }
+  return Diagnostic{ErrorKind::NameUnknown, name.location,
+                    format("there is no {0} named `{1}`", what, name.symbol)}
+      .help(suggest(spaces, name.symbol, from, localNames));
+}
+
+std::string Names::suggest(ArrayRef<Namespace> spaces, Symbol name, FileId from,
+                           ArrayRef<Symbol> localNames) const {
+  // A search takes time, which is wasted on errors that will not be shown.
+  if (diagnostics_.count() > 2 * limits::ErrorsShown) return "";
+  std::optional<std::string> package = input_.findPackageOf(name);
+  if (package && !package->empty()) return format("add `import {0}.*;`", *package);
+  if (StringRef translated = translate(name); !translated.empty())
+    return format("Glen calls it `{0}`", translated);
+
+  std::vector<Symbol> candidates(localNames);
+  for (Namespace space : spaces) {
+    for (const auto& [candidate, entries] : tables_[static_cast<size_t>(space)]) {
+      auto isVisible = [&](const Entry& entry) { return distance(entry, {from, {}}).has_value(); };
+      if (llvm::any_of(entries, isVisible)) candidates.push_back(candidate);
+    }
+  }
+  Symbol nearest = nearestSpelling(name, candidates);
+  std::string advice = nearest ? format("did you mean `{0}`?", nearest) : "";
+  if (!package) return advice;
+  return advice + (nearest ? " Also, a" : "a") +
+         " file beside this one declares it; to build them together, name their folder";
+}
+
+} // namespace glen::sema

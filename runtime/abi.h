@@ -68,7 +68,7 @@ struct ThreadState {
   int64_t freeBudget;
   /// A recursive drop whose frame lies below this address goes on through `glen_on_new_stack`.
   uintptr_t stackLimit;
-  /// This thread's table while it runs rounds beside other threads, and otherwise null.
+  /// This thread's table while it runs iterations beside other threads, and otherwise null.
   PendingCopies* pendingCopies;
   /// Generated code adds to these only under `--count-checks`.
   uint64_t boundsChecks;

@@ -13,7 +13,7 @@ StringRef describe(CheckKind kind, CheckFate fate, bool wasInLoop) {
                        : "kept: nothing before it shows that it holds";
     case CheckFate::InOuterLoop: return "kept: it is in a loop around other loops";
     case CheckFate::IrregularIndex:
-      return "kept: the index does not move by a fixed step for a known number of rounds";
+      return "kept: the index does not move by a fixed step for a known number of iterations";
     case CheckFate::MayChange:
       return isBounds ? "kept: the loop may change the length"
                       : "kept: the loop may free or shrink what it points to";

@@ -35,7 +35,7 @@ public:
     CheckKind kind;
     StringRef reason;
   };
-  /// The checks that still run in each round of a loop.
+  /// The checks that still run in each iteration of a loop.
   std::vector<Kept> keptInLoops() const;
 
 private:

@@ -160,8 +160,8 @@ FunctionId Instantiator::require(Target target, Location location) {
     for (TypeId type : target.environment->types) checkType(type, location);
   if (function.kind == FunctionKind::Virtual) virtuals_.push_back(id);
   if (function.builtin == ir::Builtin::ParallelFor) {
-    const Witness& rounds = target.environment->witnesses.front();
-    FunctionId runs = require({rounds.adapter, rounds.environment}, location);
+    const Witness& iterations = target.environment->witnesses.front();
+    FunctionId runs = require({iterations.adapter, iterations.environment}, location);
     module_.functions[id].targets.emplace_back(TypeId(), runs);
     module_.usesThreads = true;
   }

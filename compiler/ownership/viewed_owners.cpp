@@ -30,7 +30,7 @@ void ViewedOwners::addAlias(LocalId from, LocalId to) {
 }
 
 /// Most flows lead to a later local, so taking the latest node last would spread each loan alone.
-/// Going round in order spreads them together.
+/// Visiting the instructions in order spreads them together.
 void ViewedOwners::propagate() {
   std::set<Node> changed;
   for (Node node : llvm::make_first_range(shown_)) changed.insert(node);

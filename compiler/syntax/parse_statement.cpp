@@ -130,13 +130,14 @@ Node Parser::parseIf() {
 Node Parser::parseWhile() {
   size_t head = at_;
   Location location = advance().location;
-  Nodes round;
+  Nodes iteration;
   Node condition = parseCondition(round);
   while (condition.is(NodeKind::Parentheses)) condition = condition[0];
   Node body = parseBlock(head);
-  if (round.empty()) return make(NodeKind::While, location, {condition, body});
+  if (iteration.empty()) return make(NodeKind::While, location, {condition, body});
 
-  round.push_back(make(NodeKind::If, location, {condition, body, make(NodeKind::Break, location)}));
+  iteration.push_back(
+      make(NodeKind::If, location, {condition, body, make(NodeKind::Break, location)}));
   Node always = make(NodeKind::Boolean, Name{word::True, location});
   return make(NodeKind::While, location, {always, make(NodeKind::Block, location, round)});
 }

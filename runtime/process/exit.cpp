@@ -20,7 +20,7 @@ using namespace glen;
 using namespace glen::runtime;
 
 void glen_exit(int32_t status) {
-  // This also stops any other round of a parallel loop that wants to exit.
+  // This also stops any other iteration of a parallel loop that wants to exit.
   closeOutput();
   if (glen_program.flags & abi::CountChecksFlag) reportCheckCounts();
   std::exit(status);

@@ -24,7 +24,7 @@ struct PendingCounts {
   size_t inUseCount;
 };
 
-/// Made when the thread first runs a round. Only the pages that it touches take memory.
+/// Made when the thread first runs an iteration. Only the pages that it touches take memory.
 constinit thread_local PendingCounts* pendingCounts = nullptr;
 
 constinit thread_local ThreadCleanup cleanup;

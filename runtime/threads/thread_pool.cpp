@@ -16,8 +16,8 @@
 namespace glen::runtime {
 namespace {
 
-/// A thread takes this fraction of its even share of the remaining rounds at a time. So chunks
-/// start large, which keeps threads apart, and end small, which evens out uneven rounds.
+/// A thread takes this fraction of its even share of the remaining iterations at a time. So chunks
+/// start large, which keeps threads apart, and end small, which evens out uneven iterations.
 constexpr int32_t ChunksPerShare = 16;
 
 /// The number of parallel loops around the code that this thread is running.
@@ -25,31 +25,31 @@ constinit thread_local int currentDepth = 0;
 
 /// Lives in the frame of the thread that started it.
 struct Loop {
-  void (*rounds)(void*, int32_t, int32_t, uint32_t);
+  void (*iterations)(void*, int32_t, int32_t, uint32_t);
   void* context;
   uint32_t site;
   int32_t count;
   int32_t threadCount;
   int depth = currentDepth + 1;
-  std::atomic<int32_t> nextRound = 0;
+  std::atomic<int32_t> nextIteration = 0;
   /// The other threads that are working on it. This and the links are under the pool's lock.
   int helperCount = 0;
   ListLinks<Loop> links;
 
-  bool hasRoundsLeft() const { return nextRound.load(std::memory_order_relaxed) < count; }
+  bool hasIterationsLeft() const { return nextIteration.load(std::memory_order_relaxed) < count; }
 
-  /// Claims some rounds and runs them; false if none were left.
+  /// Claims some iterations and runs them; false if none were left.
   bool runChunk() {
-    int32_t first = nextRound.load(std::memory_order_relaxed);
+    int32_t first = nextIteration.load(std::memory_order_relaxed);
     int32_t end = 0;
     do {
       if (first == count) return false;
       end = first + std::max((count - first) / (threadCount * ChunksPerShare), 1);
-    } while (!nextRound.compare_exchange_weak(first, end, std::memory_order_relaxed));
+    } while (!nextIteration.compare_exchange_weak(first, end, std::memory_order_relaxed));
 
     const ParallelCounting counting;
     const int outerDepth = std::exchange(currentDepth, depth);
-    rounds(context, first, end, site);
+    iterations(context, first, end, site);
     currentDepth = outerDepth;
     return true;
   }
@@ -120,7 +120,7 @@ private:
   /// The lock is held on entry and on return.
   void helpOrWait(int depth) {
     for (Loop* loop = openLoops_.front(); loop; loop = LoopList::after(*loop))
-      if (loop->depth > depth && loop->hasRoundsLeft()) return help(*loop);
+      if (loop->depth > depth && loop->hasIterationsLeft()) return help(*loop);
     ++waitingCount_;
     monitor_.wait();
     --waitingCount_;
@@ -150,13 +150,13 @@ constinit ThreadPool pool;
 
 using namespace glen::runtime;
 
-void glen_parallel_for(int32_t count, void (*rounds)(void*, int32_t, int32_t, uint32_t),
+void glen_parallel_for(int32_t count, void (*iterations)(void*, int32_t, int32_t, uint32_t),
                        void* context, uint32_t site) {
   if (count <= 0) return;
   const int threadCount = count == 1 ? 1 : pool.threadCount();
-  if (threadCount == 1) return rounds(context, 0, count, site);
+  if (threadCount == 1) return iterations(context, 0, count, site);
   Loop loop = {
-      .rounds = rounds,
+      .iterations = iterations,
       .context = context,
       .site = site,
       .count = count,

@@ -30,7 +30,8 @@ class ErasureTest(CommandTest):
                 self.assertNotRegex(dump, REGION)
 
     def test_every_stage_dumps_only_the_functions_that_match(self) -> None:
-        for stage in ("ast", "typed", "regions", "erased", "mono", "llvm", "llvm-opt", "asm"):
+        for stage in ("ast", "typed", "regions", "erased", "mono", "lowered", "llvm", "llvm-opt",
+                      "asm"):
             with self.subTest(stage):
                 dump = self.dump(stage, "--only", "zone1*")
                 self.assertIn("zone10", dump)

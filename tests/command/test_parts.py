@@ -20,6 +20,22 @@ CLIENT = """\
 #include "libstages.h"
 int main(void) { runStages(0); }
 """
+LENT_OBJECTS = ("""
+exported func main() {
+  total = 0;
+  foreach i in 0..1000 { addTo(&Sample(i, 1), ref total); }
+  println(total);
+}
+""", """
+struct Sample { a int; b int; }
+#!NoInline
+func addTo(sample &Sample, total ref int) { set total += sample.a * sample.b; }
+exported func firstSample() int {
+  total = 0;
+  addTo(&Sample(1, 2), ref total);
+  total
+}
+""")
 
 
 def source_text(level: str, has_main: bool = True) -> str:
@@ -65,6 +81,27 @@ class PartsTest(CommandTest):
                     second = self.build_in("somewhere/else", [], level, options)
                     self.assertTrue(filecmp.cmp(first, second, shallow=False), "the bytes differ")
                     self.assert_divided_and_right(first, level)
+
+    def test_explaining_the_checks_changes_no_byte(self) -> None:
+        source = self.write("stages.glen", source_text("-O2"))
+        plain = self.compiler.build(source, self.folder / "plain")
+        explained = self.folder / "explained"
+        report = self.glen("build", source, "-o", explained, "--explain-checks").expect_status(0)
+        self.assertIn(": bounds kept", report.stdout)
+        self.assertTrue(filecmp.cmp(plain, explained, shallow=False), "the bytes differ")
+        self.assert_divided_and_right(explained, "-O2")
+
+    def test_unrelated_code_changes_no_allocation(self) -> None:
+        lender, borrower = LENT_OBJECTS
+        alone = self.write("alone.glen", borrower + lender)
+        # The two functions are at the two ends, and so in different parts.
+        apart = self.write("apart.glen", borrower + source_text("-O2", has_main=False) + lender)
+        for source, is_divided in ((alone, False), (apart, True)):
+            with self.subTest(source.name):
+                program = self.build(source, "--count-checks")
+                self.assertEqual(part_count(program) > 1, is_divided)
+                allocations = re.search(r"allocations\D*(\d+)", run([program]).stderr)
+                self.assertLess(int(allocations[1]) if allocations else 1000, 100)
 
     def test_c_links_it_as_a_library(self) -> None:
         client = self.write("client.c", CLIENT)

@@ -19,7 +19,7 @@ inline constexpr const char* LoopGuardMetadata = "glen.guard";
 /// Keeps later passes, ours too, from making a loop larger for the sake of speed.
 void markRarelyRun(llvm::Loop& loop);
 bool isRarelyRun(const llvm::Loop& loop);
-/// Whether the loop runs the first or last rounds of one whose clamps were split.
+/// Whether the loop runs the first or last iterations of one whose clamps were split.
 bool isSplitOff(const llvm::Loop& loop);
 
 struct SurvivingCheck {

@@ -133,7 +133,7 @@ private:
     });
   }
 
-  /// Whether a value will be a line once what never changes has left the loop.
+  /// Whether a value will be an affine recurrence once its loop-invariant parts have left the loop.
   bool movesEvenly(const llvm::SCEV* value) {
     return !llvm::SCEVExprContains(value, [&](const llvm::SCEV* part) {
       if (const auto* unknown = llvm::dyn_cast<llvm::SCEVUnknown>(part))
@@ -144,7 +144,7 @@ private:
     });
   }
 
-  /// What a value changes with from round to round.
+  /// What a value changes with from iteration to iteration.
   enum class Dependence : uint8_t { Nothing, Counter, Data };
 
   Dependence dependenceOf(llvm::Value* value) {
@@ -267,8 +267,8 @@ private:
            isSureToRun(load);
   }
 
-  /// Whether every path from the header comes to `load` before it leaves the loop or goes round
-  /// one. The checks that the guard has taken over are constant by now, and so are passed.
+  /// Whether every path from the header comes to `load` before it leaves the loop or starts another
+  /// iteration. The checks that the guard has taken over are constant by now, and so are passed.
   bool isSureToRun(const llvm::LoadInst& load) const {
     // A call that may not return tests nothing for a safe load, whose own tests are all in its
     // function; see `ForgetReturnedArguments`. But it may assert that a raw pointer is valid.
@@ -315,7 +315,7 @@ private:
     bool isChanged = false;
     for (BasicBlock* block : blocks_) {
       isChanged |= removeChecksIn(block, [&](StayCondition part) {
-        if (!guard.canProve(part) || !guard.countRounds()) return false;
+        if (!guard.canProve(part) || !guard.countIterations()) return false;
         guard.requireAlways(part, block);
         return true;
       });
@@ -339,18 +339,18 @@ private:
       for (Instruction& instruction : *block) {
         bool isIndex = llvm::isa<llvm::ZExtInst, llvm::SExtInst>(instruction) &&
                        feedsAddress(instruction, loop_.isInnermost() ? 0 : LongestWayToAddress);
-        if (isIndex && guard.isLine(&instruction) && staysNarrow(instruction))
+        if (isIndex && guard.isAffine(&instruction) && staysNarrow(instruction))
           extensions.push_back(&instruction);
       }
     }
     for (Instruction* extension : extensions) {
-      LoopGuard::Line line = guard.lineOf(extension);
-      guard.requireInRange(line, extension->getParent());
+      LoopGuard::Recurrence recurrence = guard.recurrenceOf(extension);
+      guard.requireInRange(recurrence, extension->getParent());
       llvm::IRBuilder<> builder(loop_.getHeader(), loop_.getHeader()->begin());
       llvm::PHINode* wide = builder.CreatePHI(extension->getType(), 2, "wide");
       builder.SetInsertPoint(loop_.getLoopLatch()->getTerminator());
-      wide->addIncoming(line.start, loop_.getLoopPreheader());
-      wide->addIncoming(builder.CreateNSWAdd(wide, line.step), loop_.getLoopLatch());
+      wide->addIncoming(recurrence.start, loop_.getLoopPreheader());
+      wide->addIncoming(builder.CreateNSWAdd(wide, recurrence.step), loop_.getLoopLatch());
       extension->replaceAllUsesWith(wide);
     }
   }
@@ -359,7 +359,7 @@ private:
   LoopAnalyses analyses_;
   llvm::AAResults& aliases_;
   SureGuards& sureGuards_;
-  /// Whether all that the guard assumes so far is what every round needs.
+  /// Whether all that the guard assumes so far is what every iteration needs.
   bool isSure_ = false;
   /// Those that are worked on. Each comes after those that dominate it.
   SmallVector<BasicBlock*> blocks_;

@@ -33,7 +33,7 @@ llvm::Value* LaneBuilder::vectorOf(llvm::Value* scalar) {
   return vector ? vector : builder_.CreateVectorSplat(lanes_, scalar);
 }
 
-void LaneBuilder::emitRound(llvm::Loop& loop, llvm::Value* mask) {
+void LaneBuilder::emitIteration(llvm::Loop& loop, llvm::Value* mask) {
   llvm::LoopBlocksRPO order(&loop);
   order.perform(&loops_);
   for (BasicBlock* block : order) {
@@ -102,8 +102,8 @@ void LaneBuilder::emitInnerLoop(llvm::Loop& loop) {
     return vectorOf(phi.getIncomingValueForBlock(loop.getLoopPreheader()));
   });
   BasicBlock* before = builder_.GetInsertBlock();
-  BasicBlock* round = BasicBlock::Create(header->getContext(), "lanes.inner", header->getParent(),
-                                         before->getNextNode());
+  BasicBlock* iteration = BasicBlock::Create(header->getContext(), "lanes.inner",
+                                             header->getParent(), before->getNextNode());
   builder_.CreateBr(round);
   builder_.SetInsertPoint(round);
 
@@ -126,7 +126,7 @@ void LaneBuilder::emitInnerLoop(llvm::Loop& loop) {
     }
   }
 
-  emitRound(loop, active);
+  emitIteration(loop, active);
   for (auto [exit, left] : llvm::zip(exits, leftFor)) {
     llvm::Value* all = left;
     for (BasicBlock* from : llvm::predecessors(exit)) {
@@ -142,8 +142,8 @@ void LaneBuilder::emitInnerLoop(llvm::Loop& loop) {
   llvm::Value* staying = edgeMasks_[{loop.getLoopLatch(), header}];
   active->addIncoming(staying, round);
   BasicBlock* after = BasicBlock::Create(header->getContext(), "lanes.after", header->getParent(),
-                                         round->getNextNode());
-  builder_.CreateCondBr(builder_.CreateOrReduce(staying), round, after);
+                                         iteration->getNextNode());
+  builder_.CreateCondBr(builder_.CreateOrReduce(staying), iteration, after);
   builder_.SetInsertPoint(after);
 }
 

@@ -1,4 +1,4 @@
-// Writes the body of a loop again, so that each vector lane runs one round of it.
+// Writes the body of a loop again, so that each vector lane runs one iteration of it.
 #pragma once
 
 #include "backend/llvm.h"
@@ -21,8 +21,8 @@ public:
   void define(llvm::Value* scalar, llvm::Value* vector) { vectors_[scalar] = vector; }
   /// A value from outside the loop is the same in all lanes.
   llvm::Value* vectorOf(llvm::Value* scalar);
-  /// Emits one round of `loop`, whose header's phis are defined, for the lanes in `mask`.
-  void emitRound(llvm::Loop& loop, llvm::Value* mask);
+  /// Emits one iteration of `loop`, whose header's phis are defined, for the lanes in `mask`.
+  void emitIteration(llvm::Loop& loop, llvm::Value* mask);
 
 private:
   using Edge = std::pair<llvm::BasicBlock*, llvm::BasicBlock*>;

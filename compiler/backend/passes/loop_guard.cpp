@@ -13,7 +13,7 @@ namespace {
 using llvm::ICmpInst;
 using llvm::SCEV;
 
-/// A step times a count of rounds, which is below 2^33, stays below 2^63.
+/// A step times a count of iterations, which is below 2^33, stays below 2^63.
 constexpr int64_t LargestStep = int64_t{1} << 29;
 
 ICmpInst::Predicate predicateOf(StayCondition condition) {
@@ -88,37 +88,39 @@ const SCEV* LoopGuard::movingAddendOf(const SCEV* value) const {
   return moving.size() == 1 ? moving.front() : nullptr;
 }
 
-bool LoopGuard::isLine(const SCEV* value) const {
+bool LoopGuard::isAffine(const SCEV* value) const {
   if (!value->getType()->isIntegerTy(32) && !value->getType()->isIntegerTy(64)) return false;
   if (evolution_.isLoopInvariant(value, &loop_))
     return llvm::SCEVExpander(evolution_, "guard").isSafeToExpandAt(value, end());
   if (llvm::isa<llvm::SCEVZeroExtendExpr, llvm::SCEVSignExtendExpr>(value))
-    return isLine(llvm::cast<llvm::SCEVCastExpr>(value)->getOperand());
+    return isAffine(llvm::cast<llvm::SCEVCastExpr>(value)->getOperand());
   if (movingAddendOf(value))
-    return llvm::all_of(value->operands(), [&](const SCEV* part) { return isLine(part); });
+    return llvm::all_of(value->operands(), [&](const SCEV* part) { return isAffine(part); });
   const auto* recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(value);
   return recurrence && recurrence->getLoop() == &loop_ && recurrence->isAffine() &&
-         isLine(recurrence->getStart()) && isLine(recurrence->getStepRecurrence(evolution_));
+         isAffine(recurrence->getStart()) && isAffine(recurrence->getStepRecurrence(evolution_));
 }
 
-LoopGuard::Line LoopGuard::lineOf(llvm::Value* value) { return lineOf(evolution_.getSCEV(value)); }
+LoopGuard::Recurrence LoopGuard::recurrenceOf(llvm::Value* value) {
+  return recurrenceOf(evolution_.getSCEV(value));
+}
 
-LoopGuard::Line LoopGuard::lineOf(const SCEV* value) {
+LoopGuard::Recurrence LoopGuard::recurrenceOf(const SCEV* value) {
   if (evolution_.isLoopInvariant(value, &loop_))
     return {expand(value, INT32_MAX), builder_.getInt64(0)};
   if (const auto* recurrence = llvm::dyn_cast<llvm::SCEVAddRecExpr>(value))
     return {expand(recurrence->getStart(), INT32_MAX),
             expand(recurrence->getStepRecurrence(evolution_), LargestStep)};
   if (const SCEV* moving = movingAddendOf(value)) {
-    auto addend = std::make_shared<const Line>(lineOf(moving));
+    auto addend = std::make_shared<const Recurrence>(recurrenceOf(moving));
     llvm::Value* start = builder_.CreateAdd(
         addend->start, expand(evolution_.getMinusSCEV(value, moving), INT32_MAX));
     requireWithin(start, INT32_MIN, INT32_MAX);
     return {.start = start, .step = addend->step, .addend = addend};
   }
-  Line line = lineOf(llvm::cast<llvm::SCEVCastExpr>(value)->getOperand());
-  if (llvm::isa<llvm::SCEVZeroExtendExpr>(value)) line.lowest = 0;
-  return line;
+  Recurrence recurrence = recurrenceOf(llvm::cast<llvm::SCEVCastExpr>(value)->getOperand());
+  if (llvm::isa<llvm::SCEVZeroExtendExpr>(value)) recurrence.lowest = 0;
+  return recurrence;
 }
 
 /// Gives an invariant as an i64, and requires that its magnitude be within `limit`.
@@ -133,8 +135,8 @@ llvm::Value* LoopGuard::expand(const SCEV* invariant, int64_t limit) {
   return value;
 }
 
-llvm::Value* LoopGuard::valueAt(const Line& line, llvm::Value* round) {
-  return builder_.CreateAdd(line.start, builder_.CreateMul(round, line.step));
+llvm::Value* LoopGuard::valueAt(const Recurrence& recurrence, llvm::Value* round) {
+  return builder_.CreateAdd(recurrence.start, builder_.CreateMul(iteration, recurrence.step));
 }
 
 void LoopGuard::requireWithin(llvm::Value* value, int64_t lowest, int64_t highest) {
@@ -142,21 +144,21 @@ void LoopGuard::requireWithin(llvm::Value* value, int64_t lowest, int64_t highes
   require(builder_.CreateICmpSLE(value, builder_.getInt64(highest)));
 }
 
-/// A line that is in range at both ends is in range between them.
-void LoopGuard::requireInRangeUntil(const Line& line, llvm::Value* lastRound) {
-  if (line.addend) requireInRangeUntil(*line.addend, lastRound);
-  if (line.lowest > INT32_MIN)
-    require(builder_.CreateICmpSGE(line.start, builder_.getInt64(line.lowest)));
-  auto* step = llvm::dyn_cast<llvm::ConstantInt>(line.step);
-  llvm::Value* last = valueAt(line, lastRound);
+/// A recurrence that is in range at both ends is in range between them.
+void LoopGuard::requireInRangeUntil(const Recurrence& recurrence, llvm::Value* lastRound) {
+  if (recurrence.addend) requireInRangeUntil(*recurrence.addend, lastRound);
+  if (recurrence.lowest > INT32_MIN)
+    require(builder_.CreateICmpSGE(recurrence.start, builder_.getInt64(recurrence.lowest)));
+  auto* step = llvm::dyn_cast<llvm::ConstantInt>(recurrence.step);
+  llvm::Value* last = valueAt(recurrence, lastRound);
   if (!step || step->isNegative())
-    require(builder_.CreateICmpSGE(last, builder_.getInt64(line.lowest)));
+    require(builder_.CreateICmpSGE(last, builder_.getInt64(recurrence.lowest)));
   if (!step || step->getSExtValue() > 0)
     require(builder_.CreateICmpSLE(last, builder_.getInt64(INT32_MAX)));
 }
 
-void LoopGuard::requireInRange(const Line& line, const llvm::BasicBlock* block) {
-  requireInRangeUntil(line, lastRoundAt(block));
+void LoopGuard::requireInRange(const Recurrence& recurrence, const llvm::BasicBlock* block) {
+  requireInRangeUntil(recurrence, lastIterationAt(block));
 }
 
 std::optional<int64_t> LoopGuard::constantStep(llvm::Value* value) const {
@@ -179,11 +181,11 @@ std::optional<unsigned> LoopGuard::movingAddressOf(StayCondition condition) cons
   for (unsigned side : {0U, 1U}) {
     const auto* moving =
         llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(compare->getOperand(side)));
-    bool isLine =
+    bool isAffine =
         moving && moving->getLoop() == &loop_ &&
         llvm::isa<llvm::SCEVConstant>(moving->getStepRecurrence(evolution_)) &&
         llvm::SCEVExpander(evolution_, "guard").isSafeToExpandAt(moving->getStart(), end());
-    if (isLine && loop_.isLoopInvariant(compare->getOperand(1 - side))) return side;
+    if (isAffine && loop_.isLoopInvariant(compare->getOperand(1 - side))) return side;
   }
   return std::nullopt;
 }
@@ -195,7 +197,8 @@ void LoopGuard::requireAlwaysOfAddress(StayCondition condition, unsigned side,
       llvm::cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(operandOf(condition, side)));
   llvm::Value* first = llvm::SCEVExpander(evolution_, "guard")
                            .expandCodeFor(moving->getStart(), nullptr, end()->getIterator());
-  Line offset{builder_.getInt64(0), expand(moving->getStepRecurrence(evolution_), LargestStep)};
+  Recurrence offset{builder_.getInt64(0),
+                    expand(moving->getStepRecurrence(evolution_), LargestStep)};
   requireInRangeUntil(offset, lastRound);
   ICmpInst::Predicate predicate =
       side == 0 ? predicateOf(condition) : ICmpInst::getSwappedPredicate(predicateOf(condition));
@@ -204,15 +207,16 @@ void LoopGuard::requireAlwaysOfAddress(StayCondition condition, unsigned side,
 }
 
 bool LoopGuard::canProve(StayCondition condition) const {
-  return comparesLines(condition) || movingAddressOf(condition);
+  return comparesRecurrences(condition) || movingAddressOf(condition);
 }
 
-bool LoopGuard::comparesLines(StayCondition condition) const {
-  if (!llvm::isa<ICmpInst>(condition.value) || !isLine(operandOf(condition, 0)) ||
-      !isLine(operandOf(condition, 1)))
+bool LoopGuard::comparesRecurrences(StayCondition condition) const {
+  if (!llvm::isa<ICmpInst>(condition.value) || !isAffine(operandOf(condition, 0)) ||
+      !isAffine(operandOf(condition, 1)))
     return false;
   if (!ICmpInst::isEquality(predicateOf(condition))) return true;
-  // To differ always, one line must stay on its side of the other, and we must know which side.
+  // To differ always, one recurrence must stay on its side of the other, and we must know which
+  // side.
   std::optional<int64_t> left = constantStep(operandOf(condition, 0));
   std::optional<int64_t> right = constantStep(operandOf(condition, 1));
   return predicateOf(condition) == ICmpInst::ICMP_NE && left && right && *left != *right;
@@ -222,12 +226,13 @@ namespace {
 
 /// A condition as `below < above` or `below <= above`, on integers that do not wrap.
 struct Ordering {
-  LoopGuard::Line below;
-  LoopGuard::Line above;
+  LoopGuard::Recurrence below;
+  LoopGuard::Recurrence above;
   bool isStrict = true;
 };
 
-Ordering orderingOf(ICmpInst::Predicate predicate, LoopGuard::Line left, LoopGuard::Line right) {
+Ordering orderingOf(ICmpInst::Predicate predicate, LoopGuard::Recurrence left,
+                    LoopGuard::Recurrence right) {
   // Signed and unsigned order agree on what is not negative.
   if (ICmpInst::isUnsigned(predicate)) left.lowest = right.lowest = 0;
   if (ICmpInst::isGT(predicate) || ICmpInst::isGE(predicate)) std::swap(left, right);
@@ -246,10 +251,10 @@ ICmpInst::Predicate LoopGuard::orderOf(StayCondition condition) const {
 
 void LoopGuard::requireAlways(StayCondition condition, const llvm::BasicBlock* block) {
   if (std::optional<unsigned> side = movingAddressOf(condition))
-    return requireAlwaysOfAddress(condition, *side, lastRoundAt(block));
-  Ordering ordering = orderingOf(orderOf(condition), lineOf(operandOf(condition, 0)),
-                                 lineOf(operandOf(condition, 1)));
-  llvm::Value* lastRound = lastRoundAt(block);
+    return requireAlwaysOfAddress(condition, *side, lastIterationAt(block));
+  Ordering ordering = orderingOf(orderOf(condition), recurrenceOf(operandOf(condition, 0)),
+                                 recurrenceOf(operandOf(condition, 1)));
+  llvm::Value* lastIteration = lastIterationAt(block);
   requireInRangeUntil(ordering.below, lastRound);
   requireInRangeUntil(ordering.above, lastRound);
   auto* gain = llvm::dyn_cast<llvm::ConstantInt>(
@@ -262,18 +267,18 @@ void LoopGuard::requireAlways(StayCondition condition, const llvm::BasicBlock* b
   if (!gain || !gain->isNegative()) requireAt(lastRound);
 }
 
-/// The first round in which the condition is false, or null if its sides do not approach each
+/// The first iteration in which the condition is false, or null if its sides do not approach each
 /// other.
 llvm::Value* LoopGuard::countUntilFalse(StayCondition condition) {
-  if (!comparesLines(condition)) return nullptr;
+  if (!comparesRecurrences(condition)) return nullptr;
   ICmpInst::Predicate predicate = orderOf(condition);
   std::optional<int64_t> left = constantStep(operandOf(condition, 0));
   std::optional<int64_t> right = constantStep(operandOf(condition, 1));
   bool rises = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate);
   if (left && right && (rises ? *left <= *right : *left >= *right)) return nullptr;
 
-  Ordering ordering =
-      orderingOf(predicate, lineOf(operandOf(condition, 0)), lineOf(operandOf(condition, 1)));
+  Ordering ordering = orderingOf(predicate, recurrenceOf(operandOf(condition, 0)),
+                                 recurrenceOf(operandOf(condition, 1)));
   llvm::Value* gain = builder_.CreateSub(ordering.below.step, ordering.above.step);
   llvm::Value* gap =
       builder_.CreateAdd(builder_.CreateSub(ordering.above.start, ordering.below.start),
@@ -289,15 +294,16 @@ llvm::Value* LoopGuard::countUntilFalse(StayCondition condition) {
   } else {
     gap = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::smax, gap, builder_.getInt64(0));
   }
-  llvm::Value* lastRound = builder_.CreateUDiv(
+  llvm::Value* lastIteration = builder_.CreateUDiv(
       builder_.CreateAdd(gap, builder_.CreateSub(gain, builder_.getInt64(1))), gain);
   requireInRangeUntil(ordering.below, lastRound);
   requireInRangeUntil(ordering.above, lastRound);
-  return lastRound;
+  return lastIteration;
 }
 
-/// Only an exit that every round comes to bounds the rounds. The checks themselves do not count.
-bool LoopGuard::countRounds() {
+/// Only an exit that every iteration comes to bounds the iterations. The checks themselves do not
+/// count.
+bool LoopGuard::countIterations() {
   if (!exits_.empty()) return true;
   SmallVector<llvm::BasicBlock*> exiting;
   loop_.getExitingBlocks(exiting);
@@ -308,18 +314,19 @@ bool LoopGuard::countRounds() {
         !analyses_.dominators.dominates(block, loop_.getLoopLatch()))
       continue;
     for (StayCondition condition : stayConditionsOf(*branch, loop_))
-      if (llvm::Value* lastRound = countUntilFalse(condition)) exits_.push_back({block, lastRound});
+      if (llvm::Value* lastIteration = countUntilFalse(condition))
+        exits_.push_back({block, lastIteration});
   }
   return !exits_.empty();
 }
 
-llvm::Value* LoopGuard::lastRoundAt(const llvm::BasicBlock* block) {
+llvm::Value* LoopGuard::lastIterationAt(const llvm::BasicBlock* block) {
   llvm::Value* earliest = nullptr;
   for (CountedExit exit : exits_) {
-    llvm::Value* round = exit.lastRound;
+    llvm::Value* iteration = exit.lastIteration;
     if (analyses_.dominators.properlyDominates(exit.block, block))
-      round =
-          builder_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, round, builder_.getInt64(1));
+      iteration = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, iteration,
+                                                 builder_.getInt64(1));
     earliest =
         earliest ? builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, earliest, round) : round;
   }

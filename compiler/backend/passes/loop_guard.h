@@ -1,4 +1,4 @@
-// The guard before a cloned loop, and the reasoning about the loop's rounds that goes into it.
+// The guard before a cloned loop, and the reasoning about the loop's iterations that goes into it.
 #pragma once
 
 #include "backend/llvm.h"
@@ -30,16 +30,22 @@ SmallVector<StayCondition, 2> stayConditionsOf(const llvm::BranchInst& branch,
 /// Builds, in the loop's preheader, the test that sends control to the slow copy unless everything
 /// that the fast one assumes is true. All of its arithmetic is in 64 bits, on values that are shown
 /// to fit 32, so none of it can overflow.
+///
+/// For `foreach i in 0..n { a[from + i] }`, the index is the recurrence `from + iteration * 1`, and
+/// the last iteration is `n - 1`. A recurrence is monotonic, so the guard tests its two ends:
+/// `from >= 0 and from + n - 1 < a.len()`.
 class LoopGuard {
 public:
-  /// `start + round * step`, as i64s.
-  struct Line {
+  /// An affine recurrence: `start + iteration * step`, where both are loop-invariant i64s.
+  struct Recurrence {
     llvm::Value* start = nullptr;
     llvm::Value* step = nullptr;
-    /// The value that it stands for is right only while the line stays within `lowest..INT32_MAX`.
+    /// The value that it stands for is right only while the recurrence stays within
+    /// `lowest..INT32_MAX`.
     int64_t lowest = INT32_MIN;
-    /// If it is the sum of a line and an invariant, that line, which must stay in its own range.
-    std::shared_ptr<const Line> addend;
+    /// If it is the sum of a recurrence and an invariant, that recurrence, which must stay in its
+    /// own range.
+    std::shared_ptr<const Recurrence> addend;
   };
 
   LoopGuard(llvm::Loop& loop, llvm::BasicBlock& slowEntry, LoopAnalyses analyses);
@@ -51,36 +57,36 @@ public:
   ArrayRef<llvm::BranchInst*> branches() const { return branches_; }
   llvm::Instruction* end() const { return loop_.getLoopPreheader()->getTerminator(); }
 
-  /// Whether `value` is a line, which can be asked without changing anything.
-  bool isLine(llvm::Value* value) const { return isLine(evolution_.getSCEV(value)); }
-  Line lineOf(llvm::Value* value);
-  /// Finds a bound on the number of rounds, and says whether there is one.
-  bool countRounds();
-  /// Requires that the line stay within its range in every round that reaches `block`.
-  void requireInRange(const Line& line, const llvm::BasicBlock* block);
+  /// Whether `value` is an affine recurrence, which can be asked without changing anything.
+  bool isAffine(llvm::Value* value) const { return isAffine(evolution_.getSCEV(value)); }
+  Recurrence recurrenceOf(llvm::Value* value);
+  /// Finds a bound on the number of iterations, and says whether there is one.
+  bool countIterations();
+  /// Requires that the recurrence stay within its range in every iteration that reaches `block`.
+  void requireInRange(const Recurrence& recurrence, const llvm::BasicBlock* block);
   /// Whether `requireAlways` can take this condition.
   bool canProve(StayCondition condition) const;
-  /// Requires that a comparison of two lines hold in every round that reaches it.
+  /// Requires that a comparison of two recurrences hold in every iteration that reaches it.
   void requireAlways(StayCondition condition, const llvm::BasicBlock* block);
 
 private:
-  /// No more than `lastRound` back edges are taken before the loop is left at `block`.
+  /// No more than `lastIteration` back edges are taken before the loop is left at `block`.
   struct CountedExit {
     const llvm::BasicBlock* block;
-    llvm::Value* lastRound;
+    llvm::Value* lastIteration;
   };
 
-  bool isLine(const llvm::SCEV* value) const;
-  Line lineOf(const llvm::SCEV* value);
+  bool isAffine(const llvm::SCEV* value) const;
+  Recurrence recurrenceOf(const llvm::SCEV* value);
   const llvm::SCEV* movingAddendOf(const llvm::SCEV* value) const;
-  bool comparesLines(StayCondition condition) const;
+  bool comparesRecurrences(StayCondition condition) const;
   std::optional<unsigned> movingAddressOf(StayCondition condition) const;
   void requireAlwaysOfAddress(StayCondition condition, unsigned side, llvm::Value* lastRound);
   llvm::Value* expand(const llvm::SCEV* invariant, int64_t limit);
-  llvm::Value* valueAt(const Line& line, llvm::Value* round);
+  llvm::Value* valueAt(const Recurrence& recurrence, llvm::Value* round);
   void requireWithin(llvm::Value* value, int64_t lowest, int64_t highest);
-  void requireInRangeUntil(const Line& line, llvm::Value* lastRound);
-  llvm::Value* lastRoundAt(const llvm::BasicBlock* block);
+  void requireInRangeUntil(const Recurrence& recurrence, llvm::Value* lastRound);
+  llvm::Value* lastIterationAt(const llvm::BasicBlock* block);
   llvm::Value* countUntilFalse(StayCondition condition);
   llvm::CmpInst::Predicate orderOf(StayCondition condition) const;
   std::optional<int64_t> constantStep(llvm::Value* value) const;

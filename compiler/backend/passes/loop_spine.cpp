@@ -15,7 +15,7 @@ BasicBlock* ordinaryExitOf(const llvm::Loop& loop) {
   return exits.size() == 1 ? exits.front() : nullptr;
 }
 
-/// Where a round that goes on is sure to go from `block`, if that is known.
+/// Where an iteration that goes on is sure to go from `block`, if that is known.
 BasicBlock* nextOnSpine(BasicBlock& block, const llvm::Loop& loop, const SureGuards& guards) {
   auto* branch = llvm::dyn_cast<llvm::BranchInst>(block.getTerminator());
   if (!branch) return nullptr;

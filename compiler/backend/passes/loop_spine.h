@@ -1,4 +1,4 @@
-// The part of a loop that every round runs, unless it traps.
+// The part of a loop that every iteration runs, unless it traps.
 #pragma once
 
 #include "backend/llvm.h"

@@ -37,7 +37,7 @@ struct ForgetReturnedArguments : llvm::PassInfoMixin<ForgetReturnedArguments> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
-/// Splits off the rounds of a loop in which a `min` or `max` of its counter has any effect.
+/// Splits off the iterations of a loop in which a `min` or `max` of its counter has any effect.
 /// It acts once on each function, before LLVM's loop passes have reshaped the clamps.
 struct SplitClamps : llvm::PassInfoMixin<SplitClamps> {
   llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
@@ -46,13 +46,13 @@ struct SplitClamps : llvm::PassInfoMixin<SplitClamps> {
   llvm::FunctionPassManager prepare;
 };
 
-/// Runs the independent rounds of a loop in vector lanes, with a mask for the loop inside it.
+/// Runs the independent iterations of a loop in vector lanes, with a mask for the loop inside it.
 struct VectorizeOuter : llvm::PassInfoMixin<VectorizeOuter> {
   static llvm::PreservedAnalyses run(llvm::Function& function,
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
-/// Turns the few rounds of a loop over a clamped window into straight code.
+/// Turns the few iterations of a loop over a clamped window into straight code.
 struct PeelWindows : llvm::PassInfoMixin<PeelWindows> {
   static llvm::PreservedAnalyses run(llvm::Function& function,
                                      llvm::FunctionAnalysisManager& analyses);
@@ -72,8 +72,8 @@ struct KeepLookupsScalar : llvm::PassInfoMixin<KeepLookupsScalar> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
-/// Ends each arm of a `match` in a loop with its own jump to the next round's arm. The loop then
-/// has several entries, which no pass or report could work with, so this comes after them all.
+/// Ends each arm of a `match` in a loop with its own jump to the next iteration's arm. The loop
+/// then has several entries, which no pass or report could work with, so this comes after them all.
 void threadDispatch(llvm::Function& function);
 
 /// Cuts up the long blocks that inlining has made, since scheduling one takes quadratic time.

@@ -1,6 +1,6 @@
-// A loop over a clamped window, such as `max(x - 1, 0)..min(x + 2, n)`, runs only a few rounds, but
-// LLVM sees an unknown count and prepares it for many. Peeling those rounds is right whatever the
-// count turns out to be, so the estimate here needs no proof.
+// A loop over a clamped window, such as `max(x - 1, 0)..min(x + 2, n)`, runs only a few iterations,
+// but LLVM sees an unknown count and prepares it for many. Peeling those iterations is right
+// whatever the count turns out to be, so the estimate here needs no proof.
 #include "backend/passes/checks.h"
 #include "backend/passes/passes.h"
 
@@ -47,7 +47,7 @@ Values unclamped(llvm::ScalarEvolution& evolution, const SCEV* value) {
   return choices;
 }
 
-/// The number of rounds where no clamp bites, or 0 if that is not a small constant.
+/// The number of iterations where no clamp has any effect, or 0 if that is not a small constant.
 unsigned windowOf(const llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
   llvm::ICmpInst* test = loop.getLatchCmpInst();
   if (!test || !test->getOperand(0)->getType()->isIntegerTy()) return 0;
@@ -79,12 +79,12 @@ llvm::PreservedAnalyses PeelWindows::run(llvm::Function& function,
   bool isChanged = false;
   SmallVector<llvm::Loop*, 4> outermostFirst = loops.getLoopsInPreorder();
   for (llvm::Loop* loop : llvm::reverse(outermostFirst)) {
-    unsigned rounds = windowOf(*loop, evolution);
+    unsigned iterations = windowOf(*loop, evolution);
     size_t size = 0;
     for (const llvm::BasicBlock* block : loop->blocks()) size += block->size();
-    if (rounds == 0 || size * rounds > Budget || !llvm::canPeel(loop)) continue;
+    if (iterations == 0 || size * iterations > Budget || !llvm::canPeel(loop)) continue;
     llvm::ValueToValueMapTy copies;
-    llvm::peelLoop(loop, rounds, /*PeelLast=*/false, &loops, &evolution, dominators,
+    llvm::peelLoop(loop, iterations, /*PeelLast=*/false, &loops, &evolution, dominators,
                    &analyses.getResult<llvm::AssumptionAnalysis>(function), /*PreserveLCSSA=*/true,
                    copies);
     markRarelyRun(*loop);

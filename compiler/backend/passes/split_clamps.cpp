@@ -1,6 +1,6 @@
 // In a loop over `x` with an inner loop over `max(x - 1, 0)..min(x + 2, n)`, the clamps bite only
-// in the first and last few rounds. Splitting those off leaves an interior whose inner loops have
-// constant counts, so that they unroll, and the loop over `x` can be vectorized.
+// in the first and last few iterations. Splitting those off leaves an interior whose inner loops
+// have constant counts, so that they unroll, and the loop over `x` can be vectorized.
 #include "backend/passes/checks.h"
 #include "backend/passes/passes.h"
 
@@ -104,7 +104,8 @@ private:
     return clamps;
   }
 
-  /// The rounds in which no clamp bites and no offset wraps, within those that the loop runs.
+  /// The iterations in which no clamp has any effect and no offset wraps, within those that the
+  /// loop runs.
   llvm::LoopConstrainer::SubRanges interiorOf(const llvm::LoopStructure& structure,
                                               ArrayRef<Clamp> clamps) {
     auto wide = [&](const SCEV* value) { return evolution_.getSignExtendExpr(value, int64_); };

@@ -20,8 +20,8 @@ constexpr uint64_t FrameBudget = 2048;
 constexpr uint64_t RecursiveFrameBudget = 64;
 /// An object of this size that is not lent ends up in registers.
 constexpr uint64_t LargestFreeObject = 64;
-/// Each round reaches the objects that those of the last one owned.
-constexpr unsigned MostRounds = 3;
+/// Each pass reaches the objects that those of the last one owned.
+constexpr unsigned MostPasses = 3;
 constexpr size_t MostFollowedValues = 2000;
 /// LLVM's code generator goes over the whole function again for each free that is inlined in it.
 constexpr size_t MostInlinedHeapCalls = 300;
@@ -63,7 +63,7 @@ public:
   explicit CellUses(CallInst& cell) { add(&cell, /*isInCallee=*/false); }
 
   /// Whether none is kept anywhere, and all the frees are known. No phi in the cell's own function
-  /// may take one, so no round of a loop can see the cell of the round before.
+  /// may take one, so no iteration of a loop can see the cell of the iteration before.
   bool staysLocal() {
     while (!pending_.empty()) {
       auto [pointer, isInCallee] = pending_.pop_back_val();

@@ -1,6 +1,6 @@
 // In a loop around a `match`, as in an interpreter or a lexer, every arm jumps back to one indirect
-// jump. With a copy of that jump at the end of each arm, a round takes one branch less, and the
-// processor can learn which arm follows which.
+// jump. With a copy of that jump at the end of each arm, an iteration takes one branch less, and
+// the processor can learn which arm follows which.
 #include "backend/passes/passes.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -1,6 +1,6 @@
-// An inner loop whose rounds depend on one another leaves the processor idle. If the rounds of the
-// loop around it are independent arithmetic, a new loop runs them many at a time, in vector lanes,
-// and the original one finishes what is left.
+// An inner loop whose iterations depend on one another leaves the processor idle. If the iterations
+// of the loop around it are independent arithmetic, a new loop runs them many at a time, in vector
+// lanes, and the original one finishes what is left.
 #include "backend/passes/lane_builder.h"
 #include "backend/passes/passes.h"
 
@@ -89,7 +89,7 @@ private:
     return builder_.CreateAdd(body_.vectorOf(first), llvm::ConstantVector::get(offsets));
   }
 
-  /// Whole batches take at most `backEdges` rounds, so the original loop always has one left to
+  /// Whole batches take at most `backEdges` iterations, so the original loop always has one left to
   /// run.
   void emit(llvm::Value* backEdges) {
     BasicBlock* preheader = loop_.getLoopPreheader();
@@ -112,7 +112,7 @@ private:
       wide->addIncoming(first, preheader);
       body_.define(phi, wide);
     }
-    body_.emitRound(loop_, llvm::Constant::getAllOnesValue(body_.widen(builder_.getInt1Ty())));
+    body_.emitIteration(loop_, llvm::Constant::getAllOnesValue(body_.widen(builder_.getInt1Ty())));
     for (PHINode* phi : phis) carryOn(*phi, *preheader, *rest);
     llvm::Value* remaining = builder_.CreateSub(left, llvm::ConstantInt::get(left->getType(), 1));
     left->addIncoming(remaining, builder_.GetInsertBlock());

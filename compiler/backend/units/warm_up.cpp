@@ -17,7 +17,7 @@ void addTokenFunction(llvm::Module& module) {
       llvm::GlobalValue::ExternalLinkage, "fill", module);
   auto addBlock = [&] { return llvm::BasicBlock::Create(module.getContext(), "", function); };
   llvm::BasicBlock* entry = addBlock();
-  llvm::BasicBlock* round = addBlock();
+  llvm::BasicBlock* iteration = addBlock();
   llvm::BasicBlock* done = addBlock();
   builder.SetInsertPoint(entry);
   builder.CreateBr(round);
@@ -27,7 +27,7 @@ void addTokenFunction(llvm::Module& module) {
   llvm::Value* next = builder.CreateNSWAdd(index, builder.getInt32(1));
   index->addIncoming(builder.getInt32(0), entry);
   index->addIncoming(next, round);
-  builder.CreateCondBr(builder.CreateICmpSLT(next, function->getArg(1)), round, done);
+  builder.CreateCondBr(builder.CreateICmpSLT(next, function->getArg(1)), iteration, done);
   builder.SetInsertPoint(done);
   builder.CreateRetVoid();
 }

@@ -166,9 +166,9 @@ private:
   bool isLibraryCall(const Expr* expr, Symbol name) const;
   Expr* loopOver(Expr* source, Node pattern, llvm::function_ref<Expr*(Expr* item)> round);
   Expr* loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr* item)> round);
-  Expr* checkRound(Node loop, Expr* item, TypeId expected);
+  Expr* checkIteration(Node loop, Expr* item, TypeId expected);
   Expr* checkParallel(Node node, TypeId expected);
-  Expr* checkParallelRound(const Lambda& lambda, Variable* index, TypeId expected);
+  Expr* checkParallelIteration(const Lambda& lambda, Variable* index, TypeId expected);
   bool isRange(TypeId type) const { return types_[type].nominal() == context_.library.range; }
 
   // bindings.cpp

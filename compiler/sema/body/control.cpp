@@ -201,8 +201,8 @@ Expr* BodyChecker::returnLater(std::function<Expr*()> makeValue, Location locati
 
 Expr* BodyChecker::returnValue(Expr* value, Location location) {
   if (function_.isParallelBody && scopeDepth_ > 0) {
-    fail(ErrorKind::RegionParallelExit, location, "a round of a parallel loop cannot return")
-        .help("give the outcome as the round's value, and look at the results after the loop");
+    fail(ErrorKind::RegionParallelExit, location, "an iteration of a parallel loop cannot return")
+        .help("give the outcome as the iteration's value, and look at the results after the loop");
     return exit(ExprKind::Return, location, error(location));
   }
   if (function_.kind == ir::FunctionKind::Initializer && scopeDepth_ > 0)
@@ -270,8 +270,9 @@ Expr* BodyChecker::checkLoopExit(Node node) {
     return exit(ExprKind::Return, node.location(), nothing(node.location()));
   if (function_.isParallelBody) {
     fail(ErrorKind::RegionParallelExit, node.location(),
-         isBreak ? "every round of a parallel loop runs, so none can leave the loop"
-                 : "every round of this parallel loop must give a value, so none can be skipped");
+         isBreak
+             ? "every iteration of a parallel loop runs, so none can leave the loop"
+             : "every iteration of this parallel loop must give a value, so none can be skipped");
   } else {
     fail(ErrorKind::SyntaxMisplaced, node.location(),
          format("this `{0}` is not inside a loop", isBreak ? "break" : "continue"));

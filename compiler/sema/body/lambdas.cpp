@@ -177,7 +177,7 @@ void BodyChecker::checkLambdaBody(Lambda& lambda, ArrayRef<ir::Parameter> given,
   });
   if (hasExit || expected == ir::VoidType) resultType_ = expected;
 
-  Expr* value = lambda.source ? checkParallelRound(lambda, body_.parameters.back(), expected)
+  Expr* value = lambda.source ? checkParallelIteration(lambda, body_.parameters.back(), expected)
                               : checkResult(lambda.syntax[0], expected);
   if (!resultType_ && expected && convert(value, expected, Passing::Stored)) resultType_ = expected;
   if (resultType_ == ir::VoidType) value = discard(value);

@@ -18,17 +18,17 @@ Expr* BodyChecker::checkWhile(Node node) {
   Location location = node.location();
   LoopState state;
   llvm::SaveAndRestore loop(loop_, &state);
-  Expr* round = nullptr;
+  Expr* iteration = nullptr;
   bool isEndless = node[0].is(NodeKind::Boolean) && node[0].symbol() == word::True;
   if (isEndless) {
-    round = checkStatement(node[1]);
+    iteration = checkStatement(node[1]);
   } else {
     Conditional head = checkConditional(node[0], [&] { return checkStatement(node[1]); });
     Expr* leave = sequence(head.otherwise, exit(ExprKind::Break, location));
-    round = sequence(head.prelude, branch(head.condition, head.then, leave));
+    iteration = sequence(head.prelude, branch(head.condition, head.then, leave));
   }
   TypeId type = isEndless && !state.hasBreak ? ir::NeverType : ir::VoidType;
-  return make(ExprKind::Loop, type, location, {round, nothing(location)});
+  return make(ExprKind::Loop, type, location, {iteration, nothing(location)});
 }
 
 Expr* BodyChecker::checkForeach(Node node, TypeId expected) {
@@ -39,17 +39,17 @@ Expr* BodyChecker::checkForeach(Node node, TypeId expected) {
   Expr* loop = loopOver(check(node[1]), node[0], [&](Expr* item) {
     LoopState state;
     llvm::SaveAndRestore enclosing(loop_, &state);
-    Expr* round = checkRound(node, item, expected == ir::VoidType ? expected : hint);
-    if (round->type == ir::VoidType || round->type == ir::NeverType) return round;
-    if (hint) round = coerce(round, hint);
-    results = temporary(callLibrary("List", {}, location, round->type));
-    return discard(callLibrary("add", {borrow(results), round}, location));
+    Expr* iteration = checkIteration(node, item, expected == ir::VoidType ? expected : hint);
+    if (iteration->type == ir::VoidType || iteration->type == ir::NeverType) return iteration;
+    if (hint) iteration = coerce(iteration, hint);
+    results = temporary(callLibrary("List", {}, location, iteration->type));
+    return discard(callLibrary("add", {borrow(results), iteration}, location));
   });
   return results ? sequence({results, loop}, move(results)) : loop;
 }
 
 /// Checks a loop's body, with its pattern bound to `item`.
-Expr* BodyChecker::checkRound(Node loop, Expr* item, TypeId expected) {
+Expr* BodyChecker::checkIteration(Node loop, Expr* item, TypeId expected) {
   NameScope scope(*this);
   Node pattern = loop[0];
   // Only where a `ref` would reach the original is it worth suggesting one.
@@ -152,8 +152,8 @@ Expr* BodyChecker::loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr*
   return sequence(prelude, loop);
 }
 
-/// The body becomes a lambda from a position to that round's value. It meets a pure bound, which is
-/// what freezes everything around it.
+/// The body becomes a lambda from a position to that iteration's value. It meets a pure bound,
+/// which is what freezes everything around it.
 Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
   Location location = node.location();
   Expr* source = check(node[1]);
@@ -173,7 +173,7 @@ Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
 
   Variable* items = makeVariable({}, location, source->type);
   Expr* declared = declare(items, toValue(source));
-  Expr* count = isRange(type) ? callLibrary("roundCount", place(items, location), location)
+  Expr* count = isRange(type) ? callLibrary("iterationCount", place(items, location), location)
                               : length(place(items, location));
   Call call{.name = intern("parallelMap"), .location = location, .isInLibrary = true};
   call.arguments = {{count}, {checkLambda(node, items)}};
@@ -186,7 +186,7 @@ Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
   return block(declared, hasResults ? results : discard(results));
 }
 
-Expr* BodyChecker::checkParallelRound(const Lambda& lambda, Variable* index, TypeId expected) {
+Expr* BodyChecker::checkParallelIteration(const Lambda& lambda, Variable* index, TypeId expected) {
   Location location = lambda.syntax.location();
   Expr* source = place(lambda.source, location);
   Expr* position = borrow(place(index, location));
@@ -199,7 +199,7 @@ Expr* BodyChecker::checkParallelRound(const Lambda& lambda, Variable* index, Typ
     item = element(source, position, location);
     item->isInRange = true;
   }
-  Expr* value = checkRound(lambda.syntax, item, expected);
+  Expr* value = checkIteration(lambda.syntax, item, expected);
   return expected && expected != ir::VoidType ? coerce(value, expected) : value;
 }
 

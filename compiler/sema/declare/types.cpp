@@ -1,4 +1,4 @@
-// Types may mention one another in any order, so they are completed in several rounds.
+// Types may mention one another in any order, so they are completed in several passes.
 #include "sema/declare/generics_builder.h"
 #include "support/internal_error.h"
 #include "support/limits.h"

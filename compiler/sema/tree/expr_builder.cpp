@@ -206,10 +206,10 @@ Expr* ExprBuilder::countedLoop(Expr* start, Expr* end, llvm::function_ref<Expr*(
   Location location = end->location;
   Expr* counter = temporary(start);
   Expr* goesOn = compute(ir::Operation::Less, ir::BoolType, location, {borrow(counter), end});
-  Expr* round = branch(goesOn, body(borrow(counter)), exit(ExprKind::Break, location));
+  Expr* iteration = branch(goesOn, body(borrow(counter)), exit(ExprKind::Break, location));
   Expr* next = compute(ir::Operation::Increment, start->type, location, borrow(counter));
   Expr* loop =
-      make(ExprKind::Loop, ir::VoidType, location, {round, store(counter, next, location)});
+      make(ExprKind::Loop, ir::VoidType, location, {iteration, store(counter, next, location)});
   return sequence(counter, loop);
 }
 

@@ -84,7 +84,7 @@ public:
   Expr* negate(Expr* condition);
   Expr* exit(ExprKind kind, Location location, Expr* value = nullptr);
   /// Runs what `body` gives for each counter value from `start` while it is below `end`, which is
-  /// evaluated again each round.
+  /// evaluated again each iteration.
   Expr* countedLoop(Expr* start, Expr* end, llvm::function_ref<Expr*(Expr* counter)> body);
 
   bool isList(TypeId type) const { return types_[type].nominal() == context_.library.list; }

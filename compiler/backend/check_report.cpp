@@ -9,7 +9,7 @@ StringRef describe(CheckKind kind, CheckFate fate, bool wasInLoop) {
     case CheckFate::Proved: return "proved";
     case CheckFate::InSlowCopy: return "cloned away: only the slow copy of its loop has it";
     case CheckFate::OutsideLoops:
-      return wasInLoop ? "hoisted: it runs once, not in each round"
+      return wasInLoop ? "hoisted: it runs once, not in each iteration"
                        : "kept: nothing before it shows that it holds";
     case CheckFate::InOuterLoop: return "kept: it is in a loop around other loops";
     case CheckFate::IrregularIndex:
@@ -19,8 +19,8 @@ StringRef describe(CheckKind kind, CheckFate fate, bool wasInLoop) {
                       : "kept: the loop may free or shrink what it points to";
     case CheckFate::DependsOnData: break;
   }
-  return isBounds ? "kept: the index or the array is loaded anew in each round"
-                  : "kept: the reference is loaded anew in each round";
+  return isBounds ? "kept: the index or the array is loaded anew in each iteration"
+                  : "kept: the reference is loaded anew in each iteration";
 }
 
 } // namespace

@@ -81,6 +81,8 @@ void FunctionChecker::run() {
       instructions.push_back(&instruction);
   checkBlock({}, instructions);
   checkOpeningsAreExclusive();
+  for (Location location : llvm::make_second_range(isolateViews_))
+    diagnostics_.error(ErrorKind::RegionIsolate, location, "an isolate cannot be viewed");
   if (whole_.spellsOut) spellOut();
 }
 

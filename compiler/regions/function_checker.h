@@ -216,6 +216,8 @@ private:
   /// The temporaries that point into an opened isolate, on their way to the call that it is for.
   /// Each has the local that owns the isolate.
   DenseMap<ir::LocalId, ir::LocalId> openings_;
+  /// The `ref`s to isolates. Only a parallel body may have one, and can only open it for reading.
+  DenseMap<ir::LocalId, Location> isolateViews_;
   std::vector<Obligation> obligations_;
   std::vector<std::pair<Region, Region>> separations_;
   Location impureBoundCall_;

@@ -31,8 +31,8 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
       return;
     }
     case Op::RefOf: {
-      if (types_.is(types_.typeOf(instruction.place, body_), TypeKind::Isolate))
-        diagnostics_.error(ErrorKind::RegionIsolate, location, "an isolate cannot be viewed");
+      if (types_.is(types_[typeOf(result)].element(), TypeKind::Isolate))
+        isolateViews_[result] = location;
       Shape shape = placeOf(instruction.place).shape;
       shape.slots.insert(shape.slots.begin(), shape.home);
       locals_[result].slots = shape.slots;
@@ -209,6 +209,8 @@ void FunctionChecker::visitDrop(const ir::Instruction& instruction) {
 void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
   TypeId type = typeOf(instruction.result);
   Location location = instruction.location;
+  if (const ir::Nominal* made = types_.nominalOf(type); made && made->isParallelBody)
+    for (LocalId capture : instruction.operands) isolateViews_.erase(capture);
   Shape shape = freshShape(type);
   if (!shape.home && shape.slots.empty()) return;
   if (shape.home) solver_.demandWrite(shape.home, {Write::Kind::Create, location});

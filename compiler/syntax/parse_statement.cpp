@@ -131,7 +131,7 @@ Node Parser::parseWhile() {
   size_t head = at_;
   Location location = advance().location;
   Nodes iteration;
-  Node condition = parseCondition(round);
+  Node condition = parseCondition(iteration);
   while (condition.is(NodeKind::Parentheses)) condition = condition[0];
   Node body = parseBlock(head);
   if (iteration.empty()) return make(NodeKind::While, location, {condition, body});
@@ -139,7 +139,7 @@ Node Parser::parseWhile() {
   iteration.push_back(
       make(NodeKind::If, location, {condition, body, make(NodeKind::Break, location)}));
   Node always = make(NodeKind::Boolean, Name{word::True, location});
-  return make(NodeKind::While, location, {always, make(NodeKind::Block, location, round)});
+  return make(NodeKind::While, location, {always, make(NodeKind::Block, location, iteration)});
 }
 
 Node Parser::parseForeach() {

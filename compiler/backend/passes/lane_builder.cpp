@@ -104,8 +104,8 @@ void LaneBuilder::emitInnerLoop(llvm::Loop& loop) {
   BasicBlock* before = builder_.GetInsertBlock();
   BasicBlock* iteration = BasicBlock::Create(header->getContext(), "lanes.inner",
                                              header->getParent(), before->getNextNode());
-  builder_.CreateBr(round);
-  builder_.SetInsertPoint(round);
+  builder_.CreateBr(iteration);
+  builder_.SetInsertPoint(iteration);
 
   llvm::PHINode* active = addCarried(edgeMasks_[{loop.getLoopPreheader(), header}], before);
   SmallVector<std::pair<llvm::PHINode*, llvm::Value*>> carried;
@@ -136,11 +136,11 @@ void LaneBuilder::emitInnerLoop(llvm::Loop& loop) {
         define(&phi, builder_.CreateSelect(leaving, vectorOf(phi.getIncomingValueForBlock(from)),
                                            vectorOf(&phi)));
     }
-    left->addIncoming(exitMasks_[exit] = all, round);
+    left->addIncoming(exitMasks_[exit] = all, iteration);
   }
-  for (auto [phi, next] : carried) phi->addIncoming(vectorOf(next), round);
+  for (auto [phi, next] : carried) phi->addIncoming(vectorOf(next), iteration);
   llvm::Value* staying = edgeMasks_[{loop.getLoopLatch(), header}];
-  active->addIncoming(staying, round);
+  active->addIncoming(staying, iteration);
   BasicBlock* after = BasicBlock::Create(header->getContext(), "lanes.after", header->getParent(),
                                          iteration->getNextNode());
   builder_.CreateCondBr(builder_.CreateOrReduce(staying), iteration, after);

@@ -135,7 +135,7 @@ llvm::Value* LoopGuard::expand(const SCEV* invariant, int64_t limit) {
   return value;
 }
 
-llvm::Value* LoopGuard::valueAt(const Recurrence& recurrence, llvm::Value* round) {
+llvm::Value* LoopGuard::valueAt(const Recurrence& recurrence, llvm::Value* iteration) {
   return builder_.CreateAdd(recurrence.start, builder_.CreateMul(iteration, recurrence.step));
 }
 
@@ -145,12 +145,12 @@ void LoopGuard::requireWithin(llvm::Value* value, int64_t lowest, int64_t highes
 }
 
 /// A recurrence that is in range at both ends is in range between them.
-void LoopGuard::requireInRangeUntil(const Recurrence& recurrence, llvm::Value* lastRound) {
-  if (recurrence.addend) requireInRangeUntil(*recurrence.addend, lastRound);
+void LoopGuard::requireInRangeUntil(const Recurrence& recurrence, llvm::Value* lastIteration) {
+  if (recurrence.addend) requireInRangeUntil(*recurrence.addend, lastIteration);
   if (recurrence.lowest > INT32_MIN)
     require(builder_.CreateICmpSGE(recurrence.start, builder_.getInt64(recurrence.lowest)));
   auto* step = llvm::dyn_cast<llvm::ConstantInt>(recurrence.step);
-  llvm::Value* last = valueAt(recurrence, lastRound);
+  llvm::Value* last = valueAt(recurrence, lastIteration);
   if (!step || step->isNegative())
     require(builder_.CreateICmpSGE(last, builder_.getInt64(recurrence.lowest)));
   if (!step || step->getSExtValue() > 0)
@@ -192,17 +192,17 @@ std::optional<unsigned> LoopGuard::movingAddressOf(StayCondition condition) cons
 
 /// Addresses are below 2^48, so moving one by a count that is shown to fit 32 bits cannot wrap.
 void LoopGuard::requireAlwaysOfAddress(StayCondition condition, unsigned side,
-                                       llvm::Value* lastRound) {
+                                       llvm::Value* lastIteration) {
   const auto* moving =
       llvm::cast<llvm::SCEVAddRecExpr>(evolution_.getSCEV(operandOf(condition, side)));
   llvm::Value* first = llvm::SCEVExpander(evolution_, "guard")
                            .expandCodeFor(moving->getStart(), nullptr, end()->getIterator());
   Recurrence offset{builder_.getInt64(0),
                     expand(moving->getStepRecurrence(evolution_), LargestStep)};
-  requireInRangeUntil(offset, lastRound);
+  requireInRangeUntil(offset, lastIteration);
   ICmpInst::Predicate predicate =
       side == 0 ? predicateOf(condition) : ICmpInst::getSwappedPredicate(predicateOf(condition));
-  for (llvm::Value* address : {first, builder_.CreatePtrAdd(first, valueAt(offset, lastRound))})
+  for (llvm::Value* address : {first, builder_.CreatePtrAdd(first, valueAt(offset, lastIteration))})
     require(builder_.CreateICmp(predicate, address, operandOf(condition, 1 - side)));
 }
 
@@ -255,16 +255,17 @@ void LoopGuard::requireAlways(StayCondition condition, const llvm::BasicBlock* b
   Ordering ordering = orderingOf(orderOf(condition), recurrenceOf(operandOf(condition, 0)),
                                  recurrenceOf(operandOf(condition, 1)));
   llvm::Value* lastIteration = lastIterationAt(block);
-  requireInRangeUntil(ordering.below, lastRound);
-  requireInRangeUntil(ordering.above, lastRound);
+  requireInRangeUntil(ordering.below, lastIteration);
+  requireInRangeUntil(ordering.above, lastIteration);
   auto* gain = llvm::dyn_cast<llvm::ConstantInt>(
       builder_.CreateSub(ordering.below.step, ordering.above.step));
-  auto requireAt = [&](llvm::Value* round) {
+  auto requireAt = [&](llvm::Value* iteration) {
     require(builder_.CreateICmp(ordering.isStrict ? ICmpInst::ICMP_SLT : ICmpInst::ICMP_SLE,
-                                valueAt(ordering.below, round), valueAt(ordering.above, round)));
+                                valueAt(ordering.below, iteration),
+                                valueAt(ordering.above, iteration)));
   };
   if (!gain || gain->isNegative()) requireAt(builder_.getInt64(0));
-  if (!gain || !gain->isNegative()) requireAt(lastRound);
+  if (!gain || !gain->isNegative()) requireAt(lastIteration);
 }
 
 /// The first iteration in which the condition is false, or null if its sides do not approach each
@@ -296,8 +297,8 @@ llvm::Value* LoopGuard::countUntilFalse(StayCondition condition) {
   }
   llvm::Value* lastIteration = builder_.CreateUDiv(
       builder_.CreateAdd(gap, builder_.CreateSub(gain, builder_.getInt64(1))), gain);
-  requireInRangeUntil(ordering.below, lastRound);
-  requireInRangeUntil(ordering.above, lastRound);
+  requireInRangeUntil(ordering.below, lastIteration);
+  requireInRangeUntil(ordering.above, lastIteration);
   return lastIteration;
 }
 
@@ -327,8 +328,8 @@ llvm::Value* LoopGuard::lastIterationAt(const llvm::BasicBlock* block) {
     if (analyses_.dominators.properlyDominates(exit.block, block))
       iteration = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, iteration,
                                                  builder_.getInt64(1));
-    earliest =
-        earliest ? builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, earliest, round) : round;
+    earliest = earliest ? builder_.CreateBinaryIntrinsic(llvm::Intrinsic::umin, earliest, iteration)
+                        : iteration;
   }
   return earliest;
 }

@@ -81,11 +81,11 @@ private:
   const llvm::SCEV* movingAddendOf(const llvm::SCEV* value) const;
   bool comparesRecurrences(StayCondition condition) const;
   std::optional<unsigned> movingAddressOf(StayCondition condition) const;
-  void requireAlwaysOfAddress(StayCondition condition, unsigned side, llvm::Value* lastRound);
+  void requireAlwaysOfAddress(StayCondition condition, unsigned side, llvm::Value* lastIteration);
   llvm::Value* expand(const llvm::SCEV* invariant, int64_t limit);
-  llvm::Value* valueAt(const Recurrence& recurrence, llvm::Value* round);
+  llvm::Value* valueAt(const Recurrence& recurrence, llvm::Value* iteration);
   void requireWithin(llvm::Value* value, int64_t lowest, int64_t highest);
-  void requireInRangeUntil(const Recurrence& recurrence, llvm::Value* lastRound);
+  void requireInRangeUntil(const Recurrence& recurrence, llvm::Value* lastIteration);
   llvm::Value* lastIterationAt(const llvm::BasicBlock* block);
   llvm::Value* countUntilFalse(StayCondition condition);
   llvm::CmpInst::Predicate orderOf(StayCondition condition) const;

@@ -201,7 +201,7 @@ bool tryToMove(CallInst& cell, uint64_t& budget) {
 
 void moveLocalCells(llvm::Function& function, uint64_t budget, llvm::FunctionPassManager& expose,
                     llvm::FunctionAnalysisManager& analyses) {
-  for (unsigned round = 0; round < MostRounds; ++round) {
+  for (unsigned pass = 0; pass < MostPasses; ++pass) {
     if (callsIn(function, makesSmallCell).empty()) return;
     expose.run(function, analyses);
     bool isChanged = false;

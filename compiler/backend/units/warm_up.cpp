@@ -20,13 +20,13 @@ void addTokenFunction(llvm::Module& module) {
   llvm::BasicBlock* iteration = addBlock();
   llvm::BasicBlock* done = addBlock();
   builder.SetInsertPoint(entry);
-  builder.CreateBr(round);
-  builder.SetInsertPoint(round);
+  builder.CreateBr(iteration);
+  builder.SetInsertPoint(iteration);
   llvm::PHINode* index = builder.CreatePHI(builder.getInt32Ty(), 2);
   builder.CreateStore(index, builder.CreateGEP(index->getType(), function->getArg(0), index));
   llvm::Value* next = builder.CreateNSWAdd(index, builder.getInt32(1));
   index->addIncoming(builder.getInt32(0), entry);
-  index->addIncoming(next, round);
+  index->addIncoming(next, iteration);
   builder.CreateCondBr(builder.CreateICmpSLT(next, function->getArg(1)), iteration, done);
   builder.SetInsertPoint(done);
   builder.CreateRetVoid();

@@ -164,8 +164,8 @@ private:
   Expr* checkWhile(Node node);
   Expr* checkForeach(Node node, TypeId expected);
   bool isLibraryCall(const Expr* expr, Symbol name) const;
-  Expr* loopOver(Expr* source, Node pattern, llvm::function_ref<Expr*(Expr* item)> round);
-  Expr* loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr* item)> round);
+  Expr* loopOver(Expr* source, Node pattern, llvm::function_ref<Expr*(Expr* item)> iteration);
+  Expr* loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr* item)> iteration);
   Expr* checkIteration(Node loop, Expr* item, TypeId expected);
   Expr* checkParallel(Node node, TypeId expected);
   Expr* checkParallelIteration(const Lambda& lambda, Variable* index, TypeId expected);

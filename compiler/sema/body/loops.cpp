@@ -82,8 +82,9 @@ bool BodyChecker::isLibraryCall(const Expr* expr, Symbol name) const {
   return callee.name == name && context_.program.isLibrary(callee);
 }
 
-/// `round` gets a collection's element as a place, and anything else as a value.
-Expr* BodyChecker::loopOver(Expr* source, Node pattern, llvm::function_ref<Expr*(Expr*)> round) {
+/// `iteration` gets a collection's element as a place, and anything else as a value.
+Expr* BodyChecker::loopOver(Expr* source, Node pattern,
+                            llvm::function_ref<Expr*(Expr*)> iteration) {
   Location location = pattern.location();
   TypeId type = types_.unborrowed(source->type);
   Exprs prelude;
@@ -92,14 +93,14 @@ Expr* BodyChecker::loopOver(Expr* source, Node pattern, llvm::function_ref<Expr*
       llvm::all_of(source->operands, isEnd)) {
     Expr* start = hold(source->operand(0), prelude);
     Expr* end = hold(source->operand(1), prelude);
-    return sequence(prelude, countedLoop(start, end, round));
+    return sequence(prelude, countedLoop(start, end, iteration));
   }
   if (isRange(type)) {
     Expr* range = hold(borrow(source), prelude);
     Expr* end = hold(borrow(field(range, 1, location)), prelude);
-    return sequence(prelude, countedLoop(borrow(field(range, 0, location)), end, round));
+    return sequence(prelude, countedLoop(borrow(field(range, 0, location)), end, iteration));
   }
-  if (!elementOf(type) || type == ir::StrType) return loopOverIterator(source, round);
+  if (!elementOf(type) || type == ir::StrType) return loopOverIterator(source, iteration);
 
   bool isInline = types_.is(type, TypeKind::FixedArray);
   Expr* items = isInline ? pin(asPlace(source), prelude) : hold(borrow(source), prelude);
@@ -108,12 +109,12 @@ Expr* BodyChecker::loopOver(Expr* source, Node pattern, llvm::function_ref<Expr*
     // The length of an array or span was read just before, and a fixed array's cannot change.
     // One that lies in an array's element still has that element's index checked.
     item->isInRange = true;
-    return round(item);
+    return iteration(item);
   });
   return sequence(prelude, loop);
 }
 
-Expr* BodyChecker::loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr*)> round) {
+Expr* BodyChecker::loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr*)> iteration) {
   Location location = source->location;
   auto tryMethod = [&](Symbol name, Expr* receiver) {
     Call call{.name = name, .location = location, .arguments = {{receiver, Passing::Receiver}}};
@@ -136,7 +137,7 @@ Expr* BodyChecker::loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr*
            format("{0} cannot be looped over", quoted(source->type)))
           .help(howToLoopOver(types_[source->type]));
     }
-    return sequence(round(error(location)), nothing(location));
+    return sequence(iteration(error(location)), nothing(location));
   }
   Exprs steps;
   Subject subject = subjectOf(next, steps);
@@ -145,7 +146,7 @@ Expr* BodyChecker::loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr*
                                : borrow(field(subject.place, 0, location));
   Exprs leaving;
   if (subject.isOwned) takeApart(subject.place, 1, 0, leaving);
-  Expr* body = branch(holdsVariant(subject.place, 0), sequence(taking, round(item)),
+  Expr* body = branch(holdsVariant(subject.place, 0), sequence(taking, iteration(item)),
                       sequence(leaving, exit(ExprKind::Break, location)));
   Expr* loop =
       make(ExprKind::Loop, ir::VoidType, location, {sequence(steps, body), nothing(location)});

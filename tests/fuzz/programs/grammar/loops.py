@@ -15,7 +15,7 @@ READING: Rules = {
         "foreach $bind:text in $old:words { $looped $body }": 1,
         "$new:counter1 = 0; while $1 < 3 { $looped set $1 += 1; $body }": 2,
     },
-    # 1 is the sum, 2 the numbers, 3 the index and 4 the number of rounds.
+    # 1 is the sum, 2 the numbers, 3 the index and 4 the number of iterations.
     "sweep": {f"$new:counter1 = 0; $new:{kind}2 = ${kind}; $between $course say($1);": weight
               for kind, weight in {"span": 3, "view": 2, "numbersRef": 2}.items()},
     "iterate": {"foreach _ in 0..3": 2, "foreach _ in 0..$iterations": 2},

@@ -55,7 +55,7 @@ DebugTypes::Shown DebugTypes::shown(TypeId id) {
   if (target == id && nominal->name == intern("SharedLocal") &&
       source_.program.isLibrary(*nominal)) {
     Shown value = shown(types_[id].element());
-    Steps toValue = Steps() + ToCell + Steps{DW_OP_plus_uconst, sizeof(abi::Header)};
+    Steps toValue = Steps() + ToCell + Steps{DW_OP_plus_uconst, firstFieldOf(id)};
     value.steps.insert(value.steps.begin(), toValue.begin(), toValue.end());
     return value;
   }
@@ -89,7 +89,7 @@ DebugTypeId DebugTypes::sequenceOf(TypeId id) {
     count = loadInt(value, offsetof(StoredSpan, length));
   } else if (isList || type.kind == TypeKind::Array || type.kind == TypeKind::SharedArray) {
     Steps cell = type.kind == TypeKind::SharedArray ? value + ToCell : value + ToLiveCell;
-    if (isList) cell = cell + Steps{DW_OP_plus_uconst, sizeof(abi::Header)} + ToCell;
+    if (isList) cell = cell + Steps{DW_OP_plus_uconst, firstFieldOf(types_.unborrowed(id))} + ToCell;
     first = cell + Steps{DW_OP_plus_uconst, sizeof(abi::ArrayHeader)};
     count = loadInt(cell, offsetof(abi::Header, typeIdOrLength));
   } else {

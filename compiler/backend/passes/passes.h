@@ -65,13 +65,6 @@ struct CloneLoops : llvm::PassInfoMixin<CloneLoops> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
-/// Keeps the vectorizer from a loop that looks up bytes in a table. No instruction gathers them,
-/// and LLVM underrates what it costs to fill each lane by hand.
-struct KeepLookupsScalar : llvm::PassInfoMixin<KeepLookupsScalar> {
-  static llvm::PreservedAnalyses run(llvm::Function& function,
-                                     llvm::FunctionAnalysisManager& analyses);
-};
-
 /// Ends each arm of a `match` in a loop with its own jump to the next iteration's arm. The loop
 /// then has several entries, which no pass or report could work with, so this comes after them all.
 void threadDispatch(llvm::Function& function);

@@ -167,7 +167,6 @@ private:
     passes.addPass(CloneLoops());
     add(passes, "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop("
                 "indvars,loop-idiom)");
-    passes.addPass(KeepLookupsScalar());
     return passes;
   }
 

@@ -30,7 +30,7 @@ enum class Position : uint32_t {
 
 /// Whether `symbol` can never name anything.
 constexpr bool isReserved(Symbol symbol) { return symbol <= While; }
-/// Whether `symbol` is reserved, or starts a statement in some context.
+/// Whether `symbol` is in one of the first two groups of words.def. `func` and its like are not.
 constexpr bool isKeyword(Symbol symbol) { return symbol <= Unsafe; }
 
 } // namespace word

@@ -59,6 +59,8 @@ bool Parser::atBlockForm() const {
 }
 
 /// `match` is a name wherever what follows could continue an expression that starts with it.
+/// Spacing decides: `match(x);`, `match[0]` and `match - 1` use a name, while `match (x) {` and
+/// `match -x {` begin a `match`. In `match Type = value`, it is the name that is declared.
 bool Parser::atMatch() const {
   if (!at(word::Match) || !atExpression(1) || at(TokenKind::OpenBrace, 1)) return false;
   if (at(TokenKind::OpenParen, 1) || at(TokenKind::OpenBracket, 1))

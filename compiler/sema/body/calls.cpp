@@ -5,7 +5,8 @@
 namespace glen::sema {
 namespace {
 
-/// Whether a hint can change how `node` is checked.
+/// Whether an expected type, which the candidates of a call give as a hint, can change how `node`
+/// is checked.
 bool takesHint(Node node) {
   return llvm::is_contained({NodeKind::Call, NodeKind::MethodCall, NodeKind::If, NodeKind::Match,
                              NodeKind::Block, NodeKind::PureBlock, NodeKind::UnsafeBlock,

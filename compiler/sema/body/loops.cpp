@@ -107,7 +107,7 @@ Expr* BodyChecker::loopOver(Expr* source, Node pattern,
   Expr* loop = countedLoop(integer(0, ir::IntType, location), length(items), [&](Expr* index) {
     Expr* item = element(items, index, location);
     // The length of an array or span was read just before, and a fixed array's cannot change.
-    // One that lies in an array's element still has that element's index checked.
+    // In `foreach x in rows[i]` over a fixed array, the outer index `i` is still checked each time.
     item->isInRange = true;
     return iteration(item);
   });

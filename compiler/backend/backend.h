@@ -40,11 +40,9 @@ struct Result {
   std::chrono::nanoseconds machineCodeTime{};
 };
 
-class WarmUp;
-
 /// Takes the program through LLVM, a large one in parts and on all cores. This is the only way in,
 /// so a dump or a report always shows the code that a build makes.
 Result compile(const lower::Module& program, const Sources& sources, const Options& options,
-               const Request& request, WarmUp* warmUp = nullptr);
+               const Request& request);
 
 } // namespace glen::backend

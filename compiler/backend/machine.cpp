@@ -35,15 +35,6 @@ std::string featuresFor(bool isNative) {
   return llvm::join(features, ",");
 }
 
-/// A machine builds them when it is first asked about a function.
-void buildTables(const llvm::TargetMachine& machine) {
-  llvm::LLVMContext context;
-  llvm::Module module("", context);
-  machine.getSubtargetImpl(
-      *llvm::Function::Create(llvm::FunctionType::get(llvm::Type::getVoidTy(context), false),
-                              llvm::GlobalValue::ExternalLinkage, "", module));
-}
-
 } // namespace
 
 bool isKnownCpu(StringRef name) {
@@ -66,7 +57,6 @@ std::unique_ptr<llvm::TargetMachine> makeMachine(const Options& options, bool op
               triple, isNative ? llvm::sys::getHostCPUName() : options.cpu, featuresFor(isNative),
               target, options.isLibrary ? llvm::Reloc::PIC_ : llvm::Reloc::Static, std::nullopt,
               optimizes ? llvm::CodeGenOptLevel::Aggressive : llvm::CodeGenOptLevel::None));
-  buildTables(*machine);
   return machine;
 }
 

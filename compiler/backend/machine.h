@@ -9,7 +9,7 @@
 
 namespace glen::backend {
 
-/// A machine with its tables built. Only one thread may use it at a time.
+/// Only one thread may use a machine at a time.
 std::unique_ptr<llvm::TargetMachine> makeMachine(const Options& options, bool optimizes);
 
 /// The passes that turn one module into an object file or assembly.

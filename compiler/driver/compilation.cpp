@@ -26,8 +26,6 @@ Compilation::Compilation(Options options)
 
 int Compilation::run() {
   WorkingOn::setSources(&sources_);
-  if (options_.goal != Goal::Check && !options_.emit) warmUp_.emplace(options_.code);
-
   bool needsCode = parse() && analyze() && lower();
   // Warnings come before the output of a program that is run.
   printDiagnostics(diagnostics_, sources_, llvm::errs());
@@ -104,8 +102,7 @@ void Compilation::generate() {
   auto matches = [&](StringRef symbol) { return dumper_.matches(symbol); };
   if (dumper_.hasFilter()) request.isShown = matches;
   if (checks_ && request.output != backend::Output::Ir) request.checks = &*checks_;
-  backend::Result code = backend::compile(*pipeline_->lowered, sources_, options_.code, request,
-                                          warmUp_ ? &*warmUp_ : nullptr);
+  backend::Result code = backend::compile(*pipeline_->lowered, sources_, options_.code, request);
   finishStage("generate");
   showTime("  llvm-ir", code.irTime);
   showTime("  llvm-passes", code.passesTime);
@@ -116,7 +113,6 @@ void Compilation::generate() {
     for (StringRef text : code.parts) llvm::outs() << text;
   llvm::outs().flush();
   if (options_.emit) return;
-  warmUp_->finish();
   hasFailed_ = !product_.deliver(code.parts, *pipeline_->instances, diagnostics_);
   finishStage("link");
 }

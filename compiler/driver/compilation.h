@@ -1,11 +1,11 @@
 #pragma once
 
-#include "backend/units/warm_up.h"
 #include "driver/dump.h"
 #include "driver/product.h"
 #include "tools/pipeline.h"
 
 #include <chrono>
+#include <future>
 
 namespace glen::driver {
 
@@ -38,7 +38,6 @@ private:
   Dumper dumper_;
   Product product_;
   std::future<void> memory_;
-  std::optional<backend::WarmUp> warmUp_;
   bool hasFailed_ = false;
   std::optional<tools::Pipeline> pipeline_;
   std::optional<backend::CheckReport> checks_;

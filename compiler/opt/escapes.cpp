@@ -178,9 +178,13 @@ void findBorrowedParameters(mono::Module& module, const mono::CallGraph& graph) 
   for (ir::FunctionId id : module.functions.ids()) {
     mono::Instance& function = module.functions[id];
     Parameters kept = summaries[id].escaped | summaries[id].returned;
-    for (auto [index, parameter] : llvm::enumerate(function.signature.parameters))
-      function.borrowedParameters.push_back((bitOf(index) & ~kept) != 0 &&
-                                            module.types.isCopyable(parameter.type.id));
+    for (auto [index, parameter] : llvm::enumerate(function.signature.parameters)) {
+      // Immutable values are not followed, and a copy of a counted one keeps its cell.
+      auto traits = module.types.traits(parameter.type.id);
+      bool isFollowed =
+          module.types.isCopyable(parameter.type.id) && !traits.isImmutable && !traits.holdsShared;
+      function.borrowedParameters.push_back(isFollowed && (bitOf(index) & ~kept) != 0);
+    }
   }
 }
 

@@ -83,7 +83,8 @@ private:
         .error(ErrorKind::MoveUsedAfterMove, use.location,
                format("{0} is used after it was moved", nameOf(id)))
         .note(move, "it is moved here")
-        .help(format("to keep it, lend it there with `&{0}`; or refill it with `set`",
+        .help(format("if a borrow will do there, lend it with `&{0}`; or else use it before the "
+                     "move, or refill it with `set`",
                      body_.locals[id].name));
   }
 

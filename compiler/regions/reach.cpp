@@ -45,9 +45,16 @@ bool Reach::hasPointerField(TypeId type) {
         types_[inner].kind);
   };
   auto points = [&](const ir::Field& field) { return types_.mentions(field.type.id, isPointer); };
-  if (!withPointerField_)
-    withPointerField_ =
-        findReaching([&](const ir::Nominal& nominal) { return hasField(nominal, points); });
+  // The field of a generic struct may be a reference, which an interface then hides.
+  DenseSet<const ir::Nominal*> hiding;
+  if (!withPointerField_) {
+    for (const auto& [id, impls] : program_.impls)
+      for (const ir::Impl& impl : impls)
+        if (!types_[impl.type].arguments.empty()) hiding.insert(types_.nominalOf(impl.interface));
+    withPointerField_ = findReaching([&](const ir::Nominal& nominal) {
+      return hiding.contains(&nominal) || hasField(nominal, points);
+    });
+  }
   return mentionsOneOf(type, *withPointerField_);
 }
 
@@ -58,28 +65,76 @@ bool Reach::hasDeclaredDrop(TypeId type) {
   return mentionsOneOf(type, *withDeclaredDrop_);
 }
 
-bool Reach::mentionsOneOf(TypeId type, const Nominals& nominals) const {
-  return types_.mentions(type,
-                         [&](TypeId inner) { return nominals.contains(types_[inner].nominal()); });
+bool Reach::mentionsOneOf(TypeId type, const Nominals& nominals) {
+  return llvm::any_of(nominalsIn(type), [&](ir::NominalId id) { return nominals.contains(id); });
 }
 
-Reach::Nominals Reach::findReaching(llvm::function_ref<bool(const ir::Nominal&)> isWanted) const {
-  llvm::SetVector<ir::NominalId> found;
-  DenseMap<ir::NominalId, SmallVector<ir::NominalId, 2>> users;
-  auto addUse = [&](TypeId used, ir::NominalId user) {
-    types_.mentions(used, [&](TypeId inner) {
-      if (types_[inner].nominal()) users[types_[inner].nominal()].push_back(user);
-      return false;
-    });
+/// A type parameter stands for the interfaces that it is declared to implement.
+SmallVector<ir::NominalId> Reach::nominalsIn(TypeId type) {
+  if (!interfacesOfParameters_) {
+    interfacesOfParameters_.emplace();
+    for (const ir::Generics& generics : program_.generics)
+      for (const ir::InterfaceBound& bound : generics.interfaces)
+        (*interfacesOfParameters_)[bound.type].push_back(types_[bound.interface].nominal());
+  }
+  SmallVector<ir::NominalId> nominals;
+  types_.mentions(type, [&](TypeId inner) {
+    if (types_[inner].nominal()) nominals.push_back(types_[inner].nominal());
+    nominals.append(interfacesOfParameters_->lookup(inner));
+    return false;
+  });
+  return nominals;
+}
+
+/// An impl says nothing of the type arguments that its interface hides. Those are in the types that
+/// are upcast, or else are given to generic code as a `T local`, which may upcast them to anything.
+void Reach::addHiddenArguments(llvm::function_ref<void(TypeId, ir::NominalId)> addUse) {
+  DenseSet<TypeId> localArguments;
+  DenseSet<ir::NominalId> hidingParameters;
+  auto visit = [&](const ir::Instruction& instruction, const ir::Body& body) {
+    if (instruction.op == ir::Op::Upcast) {
+      TypeId from = body.locals[instruction.operand()].type;
+      ir::NominalId interface = nominalsIn(body.locals[instruction.result].type).front();
+      addUse(from, interface);
+      if (types_[from].hasParameter) hidingParameters.insert(interface);
+    }
+    const ir::Callee* callee = instruction.detail.calleeOrNull();
+    if (!callee || !callee->function) return;
+    for (auto [parameter, argument] : llvm::zip(
+             program_.functions[callee->function].generics->parameters, callee->typeArguments))
+      if (types_.promises(parameter).isLocal) localArguments.insert(argument);
   };
-  for (ir::NominalId id : types_.nominals.ids()) {
-    if (isWanted(types_.nominals[id])) found.insert(id);
+  for (const ir::Function& function : program_.functions) {
+    if (!function.body) continue;
+    for (const ir::Block& block : function.body->blocks)
+      for (const ir::Instruction& instruction : block.instructions)
+        visit(instruction, *function.body);
+  }
+  for (ir::NominalId interface : hidingParameters)
+    for (TypeId argument : localArguments) addUse(argument, interface);
+}
+
+const Reach::Users& Reach::users() {
+  if (users_) return *users_;
+  Users& users = users_.emplace();
+  auto addUse = [&](TypeId used, ir::NominalId user) {
+    for (ir::NominalId id : nominalsIn(used)) users[id].push_back(user);
+  };
+  for (ir::NominalId id : types_.nominals.ids())
     for (const ir::Variant& variant : types_.nominals[id].variants)
       for (const ir::Field& field : variant.fields) addUse(field.type.id, id);
-  }
   for (const auto& [type, impls] : program_.impls)
     for (const ir::Impl& impl : impls) addUse(impl.type, types_[impl.interface].nominal());
-  for (size_t next = 0; next < found.size(); ++next) found.insert_range(users.lookup(found[next]));
+  addHiddenArguments(addUse);
+  return users;
+}
+
+Reach::Nominals Reach::findReaching(llvm::function_ref<bool(const ir::Nominal&)> isWanted) {
+  llvm::SetVector<ir::NominalId> found;
+  for (ir::NominalId id : types_.nominals.ids())
+    if (isWanted(types_.nominals[id])) found.insert(id);
+  for (size_t next = 0; next < found.size(); ++next)
+    found.insert_range(users().lookup(found[next]));
   return {found.begin(), found.end()};
 }
 

@@ -22,13 +22,20 @@ public:
 
 private:
   using Nominals = DenseSet<ir::NominalId>;
+  /// For each declared type, those whose values can lead straight to one of it.
+  using Users = DenseMap<ir::NominalId, SmallVector<ir::NominalId, 2>>;
 
-  Nominals findReaching(llvm::function_ref<bool(const ir::Nominal&)> isWanted) const;
-  bool mentionsOneOf(ir::TypeId type, const Nominals& nominals) const;
+  Nominals findReaching(llvm::function_ref<bool(const ir::Nominal&)> isWanted);
+  bool mentionsOneOf(ir::TypeId type, const Nominals& nominals);
+  SmallVector<ir::NominalId> nominalsIn(ir::TypeId type);
+  const Users& users();
+  void addHiddenArguments(llvm::function_ref<void(ir::TypeId, ir::NominalId)> addUse);
 
   ir::Program& program_;
   ir::Types& types_;
   // Each is found when it is first needed.
+  std::optional<DenseMap<ir::TypeId, SmallVector<ir::NominalId, 1>>> interfacesOfParameters_;
+  std::optional<Users> users_;
   std::optional<Nominals> withFieldInAny_;
   std::optional<Nominals> withPointerField_;
   std::optional<Nominals> withDeclaredDrop_;

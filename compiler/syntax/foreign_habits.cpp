@@ -60,7 +60,11 @@ void Parser::rejectForeignContinuation() {
   } else if (at(TokenKind::ThinArrow)) {
     reject("Glen has no `->`", "`.` reaches through a reference");
   } else if (at(word::As) && atName(1) && !atExpression(2)) {
-    reject("Glen has no `as` between numbers", format("write `{0}(value)`", peek(1).symbol));
+    bool isGlens = isOneOf(peek(1), {"int", "float", "i8", "i16", "i32", "i64", "u8", "u16", "u32",
+                                     "u64", "f32", "f64"});
+    reject("Glen has no `as` between numbers",
+           isGlens ? format("write `{0}(value)`", peek(1).symbol)
+                   : "call the type, as in `float(value)` or `i64(value)`");
   } else if (atTouching(TokenKind::Bang) && at(TokenKind::OpenParen, 1)) {
     reject("Glen has no macros", R"(leave out the `!`; strings insert values: "x is {x}")");
   }
@@ -83,7 +87,8 @@ void Parser::rejectForeignOperand() {
   } else if (atName(1) && !peek(1).startsLine && isOneOf(peek(), {"new"}) &&
              (atTouching(TokenKind::OpenParen, 2) || atTouching(TokenKind::Less, 2))) {
     fail(ErrorKind::SyntaxForeign, here(), "Glen has no `new`",
-         format("call the constructor: `{0}(..)`", peek(1).symbol));
+         format("call the constructor: `{0}{1}(..)`", peek(1).symbol,
+                at(TokenKind::Less, 2) ? "<..>" : ""));
   }
 }
 

@@ -58,6 +58,8 @@ SYNTAX = [
     Case("row = [1]; «row[0] = 2»; println(row);", Way(0, {"..": "0", "value": "2"})),
     Case("row = [1]; i = 0; «row[i] = 2»; println(row);", Way(0, {"..": "i", "value": "2"})),
     Case("println(«Light::Red»);"),
+    Case("value = 1; println(«value as double»);"),
+    Case("_ = «new List<int>()»;", Way(0, {"<..>": "<int>", "..": ""})),
     Case("s = Ship(1); println(s«->»hp);"),
     Case("n = 1; println(«n as i64»);", Way(0, {"value": "n"})),
     Case("println([1].map(«|x| x * 2»).len());", Way(0), Way(1)),
@@ -101,12 +103,13 @@ NAMES = [
     Case('«puts»("a");'),
     Case("println(Some(1).«unwrap»());"),
     Case("println(1.«toString»());"),
-    Case("println(List<int>().«length()»);"),
+    Case("println(List<int>().«length»());"),
+    Case("println(«length»(&List<int>()));"),
     Case("println(List<int>()«.len»);"),
     Case("n = 1; «n = 2»; println(n);", Way(0, {"..": "2"})),
     Case("«spare» = 1;"),
     Case("struct Job<F> { work F; }\nfunc f() { job = Job((n int) => n); «job.work(1)»; }",
-         Way(1, {"value": "job", "..": "1"})),
+         Way(2, {"value": "job", "..": "1"})),
 ]
 
 PATTERNS = [
@@ -127,7 +130,12 @@ TYPES = [
          Way(within="$ ")),
     Case("func f(n int) i64 { «n» }", Way(0, {"..": "n"})),
     Case("n = 1; x = 2.5; println(«n» * x);"),
-    Case("func one() int { 1 }\nfunc f() int { «one» }"),
+    Case("func one() int { 1 }\nfunc f() int { «one» }", Way(0, {"..": ""})),
+    Case("func f() Opt<int> { «Some» }", Way(0, {"..": "1"})),
+    Case("n = 1; x = 2i64; println(«n» * x);"),
+    Case("struct Box<T> { x T; }\ninterface Sized { func size(virtual self &Sized) int; }\n"
+         "impl<T> Sized for Box<T>;\n«»", Way(within="$ { 0 }")),
+    Case("func f(s &Ship) int { s[0] }\n«»", Way(0, {"..": "int { 0 }"})),
     Case("func f() Light { «Red» }"),
     Case("func f() Opt<int> { «None» }"),
     Case("println(«3000000000»);"),

@@ -1,7 +1,6 @@
 // Takes the parts of a program through LLVM on all cores.
 #include "backend/passes/checks.h"
 #include "backend/units/part.h"
-#include "backend/units/warm_up.h"
 #include "support/limits.h"
 
 #include "llvm/Support/BuryPointer.h"
@@ -18,8 +17,8 @@ using Clock = std::chrono::steady_clock;
 
 class PartCompiler {
 public:
-  PartCompiler(const Plan& plan, const Request& request, WarmUp* warmUp)
-      : plan_(plan), request_(request), warmUp_(warmUp), partCount_(plan.partition.partCount()),
+  PartCompiler(const Plan& plan, const Request& request)
+      : plan_(plan), request_(request), partCount_(plan.partition.partCount()),
         threadCount_(std::min<size_t>({partCount_, limits::CompilerThreads,
                                        llvm::hardware_concurrency().compute_thread_count()})) {
     result_.parts.resize(partCount_);
@@ -39,16 +38,10 @@ public:
   }
 
 private:
-  std::unique_ptr<Part> makePart(PartId id) {
-    bool optimizes = plan_.options.optimizes && !plan_.partition.isOversized(id);
-    // Only one thread may take the part that was made ahead.
-    if (warmUp_ && id.index == 0) return warmUp_->takePart(optimizes);
-    return std::make_unique<Part>(plan_.options, optimizes);
-  }
-
   void compile(PartId id) {
     Clock::time_point start = Clock::now();
-    std::unique_ptr<Part> part = makePart(id);
+    auto part = std::make_unique<Part>(plan_.options,
+                                       plan_.options.optimizes && !plan_.partition.isOversized(id));
     part->translate(plan_, id);
     Clock::time_point translated = Clock::now();
     if (request_.output != Output::Ir) part->optimize();
@@ -71,7 +64,6 @@ private:
 
   const Plan& plan_;
   const Request& request_;
-  WarmUp* warmUp_;
   size_t partCount_;
   size_t threadCount_;
   std::atomic<size_t> nextPart_ = 0;
@@ -83,9 +75,9 @@ private:
 } // namespace
 
 Result compile(const lower::Module& program, const Sources& sources, const Options& options,
-               const Request& request, WarmUp* warmUp) {
+               const Request& request) {
   Plan plan{program, sources, options, Partition(program, options.optimizes)};
-  return PartCompiler(plan, request, warmUp).run();
+  return PartCompiler(plan, request).run();
 }
 
 } // namespace glen::backend

@@ -9,7 +9,6 @@ namespace glen::backend {
 /// One LLVM module on its way to machine code. Different parts share nothing that changes, so they
 /// may be worked on at once.
 struct Part {
-  /// Does all that can be done before there is any code.
   Part(const Options& options, bool optimizes);
 
   void translate(const Plan& plan, PartId id);

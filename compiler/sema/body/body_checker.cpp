@@ -113,7 +113,9 @@ Variable* BodyChecker::declareVariable(Symbol name, Location location, TypeId ty
   if (other && !mayHide) {
     fail(ErrorKind::NameRedeclared, location, format("`{0}` is already declared", name))
         .note(other->location, "its declaration is here")
-        .help(format("to change it, write `set {0} = ..`", name));
+        .help(other->copyOrigin == CopyOrigin::None
+                  ? format("to change it, write `set {0} = ..`", name)
+                  : "give this one another name");
   }
   Variable* variable = makeVariable(name, location, type);
   bringIntoScope(variable);

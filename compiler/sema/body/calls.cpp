@@ -73,8 +73,11 @@ Expr* BodyChecker::checkOperator(Node node, TypeId expected) {
   }
   for (auto [argument, other] : llvm::zip(call.arguments, llvm::reverse(call.arguments))) {
     if (argument.expr || argument.deferred.untyped() != syntax::Untyped::No) continue;
+    bool isOtherKnown = other.expr || other.deferred.untyped() != syntax::Untyped::No;
     argument.expr =
-        check(argument.deferred, other.expr ? types_.unborrowed(other.expr->type) : TypeId());
+        check(argument.deferred,
+              isOtherKnown ? types_.unborrowed(other.expr ? other.expr->type : valueType(other))
+                           : TypeId());
   }
   return finishCall(call, {});
 }
@@ -121,12 +124,14 @@ void BodyChecker::addArgument(Call& call, Node node, Passing passing, size_t ari
     argument.expr = checkName(node, {}, /*mayBeCalled=*/!variables_.lookup(node.symbol()) &&
                                             calls_.takesCallable(call));
   } else if (!needsContext(node)) {
-    Hint hint = arity > 0 && takesHint(node) ? calls_.hintForNextArgument(call, arity) : Hint();
-    // A call such as `List()` could not infer its type, and that would hide the earlier mismatch.
-    bool wouldHideMismatch = hint.isHopeless && !hint.type && !call.arguments.empty() &&
-                             call.name != word::Call && node.is(NodeKind::Call) &&
-                             node.size() == 1 && node[0].is(NodeKind::Name);
-    if (!wouldHideMismatch) argument.expr = check(node, hint.type);
+    TypeId hint = arity > 0 && takesHint(node) ? calls_.hintForNextArgument(call, arity) : TypeId();
+    // With no hint, `List()` waits for the choice of an overload. It could not infer its type now,
+    // and that error would hide a mismatch of another argument.
+    bool waits = !hint && arity > 1 && call.name != word::Call && node.is(NodeKind::Call) &&
+                 node.size() == 1 && node[0].is(NodeKind::Name) && node[0].size() == 0 &&
+                 !variables_.lookup(node[0].symbol()) && passing == Passing::Argument &&
+                 calls_.needsExpectedType(node[0].symbol());
+    if (!waits) argument.expr = check(node, hint);
   }
   call.arguments.push_back(argument);
 }

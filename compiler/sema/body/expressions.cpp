@@ -79,7 +79,8 @@ Expr* BodyChecker::checkName(Node node, TypeId expected, bool mayBeCalled) {
   if (expected && findVariant(context_, expected, name)) {
     return failed(ErrorKind::TypeMismatch, location,
                   format("`{0}` is a variant's constructor", name),
-                  format("call it: `{0}()`", name));
+                  format("call it: `{0}({1})`", name,
+                         calls_.findCandidates({.name = name}, 0).empty() ? ".." : ""));
   }
   if (!namesFunction(node, mayBeCalled)) return checkUnknownName(node);
   // Which overload it means is decided only where it is called.

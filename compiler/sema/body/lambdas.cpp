@@ -99,8 +99,8 @@ Resolution BodyChecker::callLambda(Call call, Lambda& lambda) {
   size_t count = lambda.source ? 1 : lambda.syntax.size() - 1;
   if (call.arguments.size() - 1 != count) {
     return {nullptr, Diagnostic{ErrorKind::TypeNoOverload, call.location,
-                                format("the lambda takes {0} arguments, not {1}", count,
-                                       call.arguments.size() - 1)}
+                                format("the lambda takes {0} argument{1}, not {2}", count,
+                                       count == 1 ? "" : "s", call.arguments.size() - 1)}
                          .note(lambda.syntax.location(), "the lambda is here")};
   }
   if (lambda.progress == Progress::Started) {

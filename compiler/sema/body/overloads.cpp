@@ -5,6 +5,7 @@
 #include "sema/calls/trial.h"
 #include "sema/calls/witnesses.h"
 #include "sema/index/indexer.h"
+#include "support/limits.h"
 
 namespace glen::sema {
 namespace {
@@ -96,6 +97,7 @@ Resolution BodyChecker::chooseBest(const Call& call, ArrayRef<Candidate> ranked)
     bool isMet = !failure && !trial.hasErrors();
     bool hasRival =
         best || (&untried != &ranked.back() && std::next(&untried)->rank == untried.rank);
+    if (unit_.undoneLambdas > limits::LambdaTrials) return {};
     if (ranked.size() == 1 || (isMet && !hasRival) || !trial.canUndo())
       return conclude(candidate, std::move(failure));
     trial.undo();
@@ -105,6 +107,7 @@ Resolution BodyChecker::chooseBest(const Call& call, ArrayRef<Candidate> ranked)
     if (best) return {nullptr, calls_.explainAmbiguity(call, *best, untried)};
     best = &untried;
   }
+  if (unit_.undoneLambdas > limits::LambdaTrials) return {};
   // If none is met, the errors are those of the first.
   Candidate chosen = best ? *best : ranked.front();
   std::optional<Diagnostic> failure = meetBounds(*this, call, chosen);

@@ -68,7 +68,8 @@ Expr* BodyChecker::reportNoField(Expr* owner, Node member) {
     help = "an enum's fields are reached through `match`";
   else if (Symbol nearest = nearestSpelling(name, names))
     help = format("did you mean `{0}`?", nearest);
-  else if (!calls_.findCandidates({.name = name}, 1).empty())
+  else if (Call call{.name = name, .arguments = {{owner, Passing::Receiver}}};
+           !calls_.rankCandidates(call).empty())
     help = format("to call the function, write `.{0}()`", name);
   return failed(ErrorKind::TypeNoField, member.location(),
                 format("{0} has no field `{1}`", quoted(type), name), help);

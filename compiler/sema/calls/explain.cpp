@@ -25,6 +25,13 @@ std::vector<Rejection> rejectByArity(ArrayRef<Candidate> candidates) {
   return rejections;
 }
 
+TypeId widerOf(const ir::Types& types, TypeId a, TypeId b) {
+  auto widthOf = [&](TypeId id) {
+    return std::pair(types[id].isFloat(), types[id].isNumber() ? types[id].bits() : 0);
+  };
+  return widthOf(a) < widthOf(b) ? b : a;
+}
+
 /// Those with a known fix come first, and then the nearest.
 bool isMoreTelling(const Rejection& a, const Rejection& b) {
   return std::tuple(a.reason.fix.empty(), a.candidate.rank.distance, a.candidate.function) <
@@ -76,8 +83,9 @@ Diagnostic CallResolver::explainUnknownFunction(const Call& call, ArrayRef<Symbo
   auto isField = [&](const ir::Field& field) { return field.name == call.name; };
   if (nominal && nominal->variants.size() == 1 &&
       llvm::any_of(nominal->variants.front().fields, isField))
-    unknown.help(
-        format("`{0}` is a field; to call what it holds, write `(&value.{0})(..)`", call.name));
+    unknown.help(format(
+        "`{0}` is a field: leave out the `()`, or to call what it holds, write `(&value.{0})(..)`",
+        call.name));
   return unknown;
 }
 
@@ -97,9 +105,16 @@ std::optional<Diagnostic> CallResolver::explainMissingBound(const Call& call) {
   std::string bound =
       format("func{0}{1}{2} {3}", call.name == word::Call ? "" : " ",
              call.name == word::Call ? Symbol() : call.name, describeArguments(call), result);
-  return Diagnostic{ErrorKind::TypeMissingBound, call.location,
-                    format("nothing promises a `{0}` for {1}", call.name, describeArguments(call))}
-      .help(format("add the bound `where {0}`", bound));
+  Diagnostic missing{
+      ErrorKind::TypeMissingBound, call.location,
+      format("nothing promises a `{0}` for {1}", call.name, describeArguments(call))};
+  auto isLambda = [&](const Argument& argument) {
+    return argument.expr && types_.is(argument.expr->type, ir::NominalKind::Lambda);
+  };
+  // No bound can name the type of a lambda.
+  if (llvm::any_of(call.arguments, isLambda)) return missing;
+  return missing.help(format("add the bound `where {0}`{1}", bound,
+                             result == "R" ? ", with its result's type for `R`" : ""));
 }
 
 Diagnostic CallResolver::explainNoMatch(const Call& call, ArrayRef<Symbol> localNames) {
@@ -151,10 +166,19 @@ Diagnostic CallResolver::explainNotCallable(const Call& call) {
 /// with it, and that is the error.
 Diagnostic CallResolver::explainUnknownTypeArgument(const Call& call, const Candidate& candidate,
                                                     TypeId parameter) {
-  Candidate again = candidate;
-  Diagnostic mismatch{};
-  if (call.expected && call.expected != ir::VoidType && !fit(call, again, call.expected, &mismatch))
-    return mismatch;
+  if (call.expected && call.expected != ir::VoidType) {
+    Candidate again = candidate;
+    Diagnostic mismatch{};
+    if (!fit(call, again, call.expected, &mismatch)) return mismatch;
+    const ir::Type& wanted = types_[types_.unborrowed(call.expected)];
+    const ir::Type& given = types_[types_.unborrowed(candidate.signature->result.id)];
+    bool mayConvert = wanted.isSpan() || given.kind == TypeKind::Parameter ||
+                      (wanted.nominal() && types_.nominals[wanted.nominal()].isInterface());
+    if (!mayConvert && (wanted.kind != given.kind || wanted.nominal() != given.nominal()))
+      return {ErrorKind::TypeMismatch, call.location,
+              format("expected {0}, but found {1}", quoted(call.expected),
+                     quoted(candidate.signature->result.id))};
+  }
   return Diagnostic{
       ErrorKind::TypeCannotInfer, call.location,
       format("nothing here says what `{0}` is in {1}", types_.name(parameter), describe(candidate))}
@@ -174,13 +198,19 @@ Diagnostic CallResolver::explainOverloads(const Call& call, std::vector<Rejectio
   if (isOperatorName(call.name) && call.arguments.size() == 2 &&
       llvm::all_of(call.arguments, isNumeric) &&
       valueType(call.arguments[0]) != valueType(call.arguments[1]))
-    return failure.help("no conversion is implicit; convert one operand, as in `float(n)`");
+    return failure.help(format(
+        "no conversion is implicit; convert one operand, as in `{0}(n)`",
+        types_.name(widerOf(types_, valueType(call.arguments[0]), valueType(call.arguments[1])))));
   if (isSubscript && !hasElements(types_.unborrowed(valueType(call.arguments.front())))) {
     llvm::erase_if(rejections, [&](const Rejection& rejection) {
       return !locationOf(rejection.candidate) && !takesReceiver(call, rejection.candidate);
     });
+    auto describeParameter = [&](const Argument& argument) {
+      return "_ " + types_.name(valueType(argument));
+    };
     if (rejections.empty())
-      return failure.help(format("declare `func []{0} ..`", describeArguments(call)));
+      return failure.help(
+          format("declare `func []({0}) ..`", commaList(call.arguments, describeParameter)));
   }
   constexpr size_t MostListed = 8;
   llvm::sort(rejections, isMoreTelling);

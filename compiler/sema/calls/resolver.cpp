@@ -75,6 +75,30 @@ SmallVector<Candidate, 4> CallResolver::findCandidates(const Call& call, size_t 
   return candidates;
 }
 
+/// Whether each lambda has as many parameters as the bounds that call it pass.
+bool CallResolver::suitsLambdas(const Candidate& candidate) {
+  return llvm::all_of(candidate.generics->bounds, [&](const ir::Bound& bound) {
+    ArrayRef<ir::Parameter> parameters = bound.signature.parameters;
+    if (bound.name != word::Call || parameters.empty() ||
+        !isKnown(parameters.front().type.id, candidate))
+      return true;
+    TypeId callee = types_.unborrowed(instantiate(parameters.front().type.id, candidate));
+    const Lambda* lambda = unit_.lambdaOfType.lookup(types_[callee].nominal());
+    return !lambda || lambda->source || lambda->syntax.size() == parameters.size();
+  });
+}
+
+/// Whether only an expected type could give a call of this name, with no arguments, its type.
+bool CallResolver::needsExpectedType(Symbol name) {
+  SmallVector<Candidate, 4> candidates = findCandidates({.name = name}, 0);
+  return !candidates.empty() && llvm::all_of(candidates, [&](const Candidate& candidate) {
+    auto givesType = [&](const ir::Bound& bound) {
+      return types_[bound.signature.result.id].hasParameter;
+    };
+    return candidate.rank.isGeneric && llvm::none_of(candidate.generics->bounds, givesType);
+  });
+}
+
 /// The candidates that the arguments fit, best first. Their bounds are not looked at yet.
 SmallVector<Candidate, 4> CallResolver::rankCandidates(const Call& call) {
   SmallVector<Candidate, 4> ranked;
@@ -91,18 +115,22 @@ SmallVector<Candidate, 4> CallResolver::rankCandidates(const Call& call) {
                      if (fits) ranked.push_back(std::move(candidate));
                      return true;
                    });
+  // If none suits, the error is best told by meeting a bound.
+  auto suits = [&](const Candidate& candidate) { return suitsLambdas(candidate); };
+  if (ranked.size() > 1 && llvm::any_of(ranked, suits)) llvm::erase_if(ranked, std::not_fn(suits));
   llvm::sort(ranked, [](const Candidate& a, const Candidate& b) {
     return std::tie(a.rank, a.function, a.bound) < std::tie(b.rank, b.function, b.bound);
   });
   return ranked;
 }
 
-/// Only the candidates that are still possible count. If none is, the error lies in an earlier
+/// The type that every candidate which is still possible wants for the next argument, if any.
+/// If none is, the error lies in an earlier
 /// argument, and a sole candidate still gives its hint, so that this argument has no error of its
 /// own.
-Hint CallResolver::hintForNextArgument(const Call& call, size_t arity) {
+TypeId CallResolver::hintForNextArgument(const Call& call, size_t arity) {
   size_t position = call.arguments.size();
-  Hint hint{.isHopeless = true};
+  std::optional<TypeId> hint;
   SmallVector<TypeId, 2> wantedByImpossible;
   SmallVector<Names::Entry> storage;
   forEachCandidate(plausibleOverloads(call, storage), call, arity, [&](Candidate candidate) {
@@ -122,13 +150,11 @@ Hint CallResolver::hintForNextArgument(const Call& call, size_t arity) {
       wantedByImpossible.push_back(wanted);
       return true;
     }
-    bool agrees = hint.isHopeless || hint.type == wanted;
-    hint = {agrees ? wanted : TypeId()};
-    return static_cast<bool>(hint.type);
+    hint = !hint || hint == wanted ? wanted : TypeId();
+    return static_cast<bool>(*hint);
   });
-  if (hint.isHopeless && wantedByImpossible.size() == 1) hint.type = wantedByImpossible.front();
-  if (hint.type == ir::VoidType) hint.type = {};
-  return hint;
+  if (!hint && wantedByImpossible.size() == 1) hint = wantedByImpossible.front();
+  return hint == ir::VoidType ? TypeId() : hint.value_or(TypeId());
 }
 
 /// The constructor with this name, if it is the only function so named and needs a context.

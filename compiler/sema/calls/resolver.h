@@ -11,14 +11,6 @@ struct Rejection {
   Diagnostic reason;
 };
 
-/// What the candidates say of the next argument of a call.
-struct Hint {
-  /// The type that they all want, if there is one.
-  TypeId type;
-  /// No candidate takes the arguments so far.
-  bool isHopeless = false;
-};
-
 class CallResolver : Converter {
 public:
   /// For the calls in `function`, whose body is written in `file`.
@@ -31,8 +23,9 @@ public:
   FileId fileOf(const Call& call) const { return call.seenFrom ? call.seenFrom : file_; }
   SmallVector<Candidate, 4> findCandidates(const Call& call, size_t arity = AnyArity);
   SmallVector<Candidate, 4> rankCandidates(const Call& call);
-  Hint hintForNextArgument(const Call& call, size_t arity);
+  TypeId hintForNextArgument(const Call& call, size_t arity);
   const ir::Function* findPartialVariant(Symbol name);
+  bool needsExpectedType(Symbol name);
   bool isCallable(Expr* callee);
   bool takesCallable(const Call& call);
   bool takesReceiver(const Call& call, Candidate candidate);
@@ -56,6 +49,7 @@ private:
   void forEachCandidate(ArrayRef<Names::Entry> entries, const Call& call, size_t arity,
                         llvm::function_ref<bool(Candidate)> visit);
   ArrayRef<Names::Entry> plausibleOverloads(const Call& call, SmallVector<Names::Entry>& storage);
+  bool suitsLambdas(const Candidate& candidate);
   SmallVector<ir::PackageId> homePackagesOf(const Call& call) const;
 
   void deduceFromArguments(const Call& call, Candidate& candidate, TypeId expected);

@@ -11,9 +11,7 @@ Trial::Trial(Unit& unit)
       checkedLambdas_(unit.checkedLambdas.size()), bodies_(unit.bodies.size()),
       generatedKeys_(unit.generatedKeys.size()), wasPoisoned_(unit.isPoisoned) {}
 
-bool Trial::canUndo() const {
-  return unit_.context.brokenConsts == brokenConsts_ && unit_.undoneLambdas <= limits::LambdaTrials;
-}
+bool Trial::canUndo() const { return unit_.context.brokenConsts == brokenConsts_; }
 
 void Trial::undo() {
   Context& context = unit_.context;

@@ -11,8 +11,7 @@ public:
   explicit Trial(Unit& unit);
 
   bool hasErrors() const { return unit_.context.diagnostics.count() > errors_; }
-  /// False once a constant has been found to be broken, or too many lambdas have been checked
-  /// again.
+  /// False if a constant has been found to be broken, since that is reported only once.
   bool canUndo() const;
   void undo();
 

@@ -14,19 +14,38 @@ namespace {
 std::optional<TypedInteger> evaluateOperator(Context& context, Node node, FileId file,
                                              TypeId expected) {
   std::optional<ir::Operation> operation = operationNamed(node.symbol(), node.size());
-  if (!operation) return std::nullopt;
+  if (!operation || node.symbol() == word::Not) return std::nullopt;
   bool isShift = isShiftName(node.symbol());
   bool leftWaits = node.size() == 2 && !isShift && node[0].untyped() != syntax::Untyped::No;
   std::optional<TypedInteger> first = evaluate(context, node[leftWaits ? 1 : 0], file, expected);
-  if (!first) return std::nullopt;
+  if (!first || first->type == ir::ErrorType) return first;
   std::optional<TypedInteger> second = first;
   if (node.size() == 2)
     second = evaluate(context, node[leftWaits ? 0 : 1], file, isShift ? TypeId() : first->type);
+  if (second && second->type == ir::ErrorType) return second;
   if (!second || (!isShift && second->type != first->type)) return std::nullopt;
   if (leftWaits) std::swap(first, second);
   std::optional<ir::Constant> folded = fold(*operation, context.types[first->type],
                                             {.integer = first->bits}, {.integer = second->bits});
   return folded ? std::optional(TypedInteger{first->type, folded->integer}) : std::nullopt;
+}
+
+/// Reports a name that means nothing among the operands of `node`, and says whether there is one.
+/// The sizes that depend on its constant then need no error of their own.
+bool reportUnknownName(Context& context, Node node, FileId file) {
+  if (node.is(NodeKind::Operator) || node.is(NodeKind::Parentheses))
+    return llvm::any_of(node.children(),
+                        [&](Node child) { return reportUnknownName(context, child, file); });
+  auto isDeclared = [&](Namespace space) {
+    return !context.names.all(space, node.symbol()).empty();
+  };
+  if (!node.is(NodeKind::Name) || context.names.mayBeLost(node.symbol()) ||
+      llvm::any_of(std::array{Namespace::Constant, Namespace::Function, Namespace::Type},
+                   isDeclared))
+    return false;
+  context.diagnostics.report(context.names.explainUnknown(
+      Namespace::Constant, {node.symbol(), node.location()}, file, "local or constant"));
+  return true;
 }
 
 } // namespace
@@ -56,7 +75,10 @@ std::optional<TypedInteger> evaluate(Context& context, Const& constant) {
       written.is(NodeKind::NamedType) ? ir::basicTypeNamed(written.symbol()) : TypeId();
   std::optional<TypedInteger> value =
       evaluate(context, constant.syntax->value, constant.file, declared);
-  if (value && (!written || value->type == declared)) constant.integer = value;
+  if (!value && reportUnknownName(context, constant.syntax->value, constant.file))
+    value = {ir::ErrorType};
+  if (value && (!written || value->type == declared || value->type == ir::ErrorType))
+    constant.integer = value;
   return constant.integer;
 }
 

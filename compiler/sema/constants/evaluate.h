@@ -10,6 +10,7 @@ namespace glen::sema {
 /// unless `node` is made of integer literals, such constants and built-in arithmetic, and is well
 /// typed.
 std::optional<TypedInteger> evaluate(Context& context, Node node, FileId file, TypeId expected);
+/// One whose error has been reported has the type `ErrorType`.
 std::optional<TypedInteger> evaluate(Context& context, Const& constant);
 
 } // namespace glen::sema

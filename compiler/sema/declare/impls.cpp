@@ -167,8 +167,11 @@ private:
             .error(ErrorKind::TypeOverride, impl.location,
                    format("`{0}` does not override `{1}`", types_.name(impl.type), method.name))
             .note(method.location, "the interface's function is here")
-            .help(format("declare `{0}func {1}`", method.signature.isPure ? "pure " : "",
-                         ir::describeSignature(types_, method.name, wanted)));
+            .help(format("declare `{0}func {1}`{2}", method.signature.isPure ? "pure " : "",
+                         ir::describeSignature(types_, method.name, wanted, impl.generics),
+                         method.generics->regions.empty()
+                             ? ""
+                             : ", with the regions of the interface's function"));
     if (resolution.failure && resolution.failure->kind != ErrorKind::NameUnknown)
       missing.note({}, resolution.failure->message);
   }

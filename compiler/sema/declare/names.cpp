@@ -21,7 +21,7 @@ StringRef translate(Symbol name) {
       .Cases({"null", "nil", "NULL", "nullptr"}, "None()")
       .Cases({"printf", "puts"}, "println")
       .Case("unwrap", "get")
-      .Cases({"length", "Length", "Count"}, "len()")
+      .Cases({"length", "Length", "Count"}, "len")
       .Cases({"toString", "ToString", "to_string"}, "str")
       .Default("");
 }

@@ -213,6 +213,7 @@ TypeId TypeResolver::resolveSize(Node node) {
   TypeId parameter = isName ? useParameter(node) : TypeId();
   if (parameter && types_.parameter(parameter).isSize) return parameter;
   std::optional<TypedInteger> value = evaluate(context_, node, file_, ir::I64Type);
+  if (value && value->type == ir::ErrorType) return ir::ErrorType;
   if (!value && node.is(NodeKind::Integer) && !node.has(NodeFlag::Negative))
     value = {ir::U64Type, UINT64_MAX};
   if (!value || (types_[value->type].isSigned() && static_cast<int64_t>(value->bits) < 0)) {

@@ -57,8 +57,15 @@ std::string PatternChecker::mendBareName(syntax::Name name, TypeId type) {
   }
   if (context_.names.nearest(Namespace::Constant, name, body_.file()))
     return "a constant is not a pattern; write its value, or compare with it in an `if`";
-  if (context_.names.nearest(Namespace::Type, name, body_.file()))
-    return format("to match the struct, write `_ {0}`", name.symbol);
+  if (std::optional<uint32_t> id = context_.names.nearest(Namespace::Type, name, body_.file())) {
+    const ir::Nominal& named = types_.nominals[NominalId(*id)];
+    TypeId subject = types_.unborrowed(type);
+    if (!named.generics->parameters.empty())
+      return format("to match the struct, write `_ {0}<..>`", name.symbol);
+    bool canMatch = named.self == subject || body_.implements(named.self, subject);
+    return canMatch ? format("to match the struct, write `_ {0}`", name.symbol)
+                    : "give it a name that no type has";
+  }
   return "";
 }
 
@@ -180,7 +187,8 @@ Pattern* PatternChecker::checkParts(Node node, TypeId type, uint32_t variant) {
       count == 1 && node.size() == 1 && nominal && types_.fields(bare, variant)[0] == ir::VoidType;
   if (count != node.size() - 1 && !omitsVoid) {
     body_.fail(ErrorKind::TypePattern, node.location(),
-               format("this pattern has {0} parts, but its value has {1}", node.size() - 1, count));
+               format("this pattern has {0} part{1}, but its value has {2}", node.size() - 1,
+                      node.size() == 2 ? "" : "s", count));
     return poisoned(node);
   }
   SmallVector<Pattern*> parts;

@@ -241,6 +241,9 @@ std::string Converter::howToConvert(Expr* expr, TypeId type, Passing passing) {
   if (found == types_.borrow(type) && variable && variable->isBoundByPattern)
     return "a pattern borrows from a bare name; to move out of one, write it in parentheses, as in "
            "`match (x)`";
+  if (found == types_.borrow(type) && variable)
+    return format("`{0}` is only a borrow; to give it away, take it as an owner, with no `&`",
+                  name);
   if (found == types_.borrow(type) && expr->isPlace())
     return "a value leaves a field or an element only by `set`, `pop` or a pattern";
   if (types_.is(type, TypeKind::Borrow) && types_[type].element() == found)
@@ -248,7 +251,7 @@ std::string Converter::howToConvert(Expr* expr, TypeId type, Passing passing) {
   if (isNumber(types_, type) && isNumber(types_, found))
     return format("no conversion is implicit; write `{0}(..)`", types_.name(type));
   if (types_.is(found, TypeKind::FunctionName))
-    return format("to call it, write `{0}()`", Symbol(types_[found].payload));
+    return format("to call it, write `{0}(..)`", Symbol(types_[found].payload));
   return "";
 }
 

@@ -277,6 +277,13 @@ llvm::Value* LoopGuard::countUntilFalse(StayCondition condition) {
   std::optional<int64_t> right = constantStep(operandOf(condition, 1));
   bool rises = ICmpInst::isLT(predicate) || ICmpInst::isLE(predicate);
   if (left && right && (rises ? *left <= *right : *left >= *right)) return nullptr;
+  // To count in steps that are not constant takes a division, which a walk across a small board
+  // would never repay.
+  constexpr uint64_t SmallRange = 64;
+  const auto* limit = llvm::dyn_cast<llvm::ConstantInt>(operandOf(condition, 1));
+  if (!left && rises && ICmpInst::isUnsigned(predicate) && limit &&
+      limit->getValue().ule(SmallRange))
+    return nullptr;
 
   Ordering ordering = orderingOf(predicate, recurrenceOf(operandOf(condition, 0)),
                                  recurrenceOf(operandOf(condition, 1)));

@@ -116,6 +116,16 @@ TEST_F(CloneLoops, GuardsACountdown) {
   EXPECT_TRUE(has(LoopGuard)) << ir_;
 }
 
+TEST_F(CloneLoops, DoesNotDivideForAWalkAcrossASmallBoard) {
+  optimize("x = from; while x >= 0 and x < 8 { set a[x] += 1; set x += n; }");
+  EXPECT_FALSE(has(LoopGuard)) << ir_;
+}
+
+TEST_F(CloneLoops, GuardsALongWalkInStepsOfAnySize) {
+  optimize("x = from; while x >= 0 and x < 100000 { set a[x] += 1; set x += n; }");
+  EXPECT_TRUE(has(LoopGuard)) << ir_;
+}
+
 TEST_F(CloneLoops, CannotVouchForAnIndexThatIsLoaded) {
   optimize("foreach i in 0..n { set t = a[t]; set a[t] += 1; }");
   EXPECT_FALSE(has(LoopGuard)) << ir_;

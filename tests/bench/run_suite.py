@@ -12,7 +12,7 @@ from harness.process import scratch_folder
 APPLICATIONS = workloads_of("apps")
 KERNELS = workloads_of("run")
 # The kernels whose gain depends on just how they are written.
-FRAGILE_KERNELS = ("cellular", "mandelbrot", "shapes")
+FRAGILE_KERNELS = ("cellular", "mandelbrot")
 CHART = PROJECT / "docs/speed.svg"
 METERED = ("Glen", "C")
 

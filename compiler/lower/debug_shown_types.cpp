@@ -89,7 +89,8 @@ DebugTypeId DebugTypes::sequenceOf(TypeId id) {
     count = loadInt(value, offsetof(StoredSpan, length));
   } else if (isList || type.kind == TypeKind::Array || type.kind == TypeKind::SharedArray) {
     Steps cell = type.kind == TypeKind::SharedArray ? value + ToCell : value + ToLiveCell;
-    if (isList) cell = cell + Steps{DW_OP_plus_uconst, firstFieldOf(types_.unborrowed(id))} + ToCell;
+    if (isList)
+      cell = cell + Steps{DW_OP_plus_uconst, firstFieldOf(types_.unborrowed(id))} + ToCell;
     first = cell + Steps{DW_OP_plus_uconst, sizeof(abi::ArrayHeader)};
     count = loadInt(cell, offsetof(abi::Header, typeIdOrLength));
   } else {

@@ -50,7 +50,9 @@ private:
   // debug_shown_types.cpp
   DebugTypeId sequenceOf(ir::TypeId id);
   DebugTypeId showStruct(ir::TypeId id);
-  uint64_t firstFieldOf(ir::TypeId object) { return layouts_.cellOf(object).offsets.front().front(); }
+  uint64_t firstFieldOf(ir::TypeId object) {
+    return layouts_.cellOf(object).offsets.front().front();
+  }
 
   mono::Module& source_;
   ir::Types& types_;

@@ -45,9 +45,9 @@ bool Reach::hasPointerField(TypeId type) {
         types_[inner].kind);
   };
   auto points = [&](const ir::Field& field) { return types_.mentions(field.type.id, isPointer); };
-  // The field of a generic struct may be a reference, which an interface then hides.
-  DenseSet<const ir::Nominal*> hiding;
   if (!withPointerField_) {
+    // The field of a generic struct may be a reference, which an interface then hides.
+    DenseSet<const ir::Nominal*> hiding;
     for (const auto& [id, impls] : program_.impls)
       for (const ir::Impl& impl : impls)
         if (!types_[impl.type].arguments.empty()) hiding.insert(types_.nominalOf(impl.interface));

@@ -118,9 +118,7 @@ private:
   // Three views of the first type argument.
   const Shape& element() const { return machine_.shapes.of(callee_.typeArguments.front()); }
   const ir::Type& number() const { return types_[callee_.typeArguments.front()]; }
-  const lower::Layout& layout() const {
-    return machine_.layouts.of(callee_.typeArguments.front());
-  }
+  const lower::Layout& layout() const { return machine_.layouts.of(callee_.typeArguments.front()); }
 
   // Arrays.
 

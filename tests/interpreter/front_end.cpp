@@ -14,7 +14,8 @@ bool FrontEnd::compile() {
 bool FrontEnd::runStages() {
   sema::Input& input = loader_.load();
   input.runsTests = options_.runsTests;
-  tools::Pipeline& stages = stages_.emplace(input, sources_, diagnostics_, tools::Pipeline::Options());
+  tools::Pipeline& stages =
+      stages_.emplace(input, sources_, diagnostics_, tools::Pipeline::Options());
   if (!stages.runThrough(tools::Stage::Types)) return false;
   stages.runThrough(tools::Stage::Regions);
   if (options_.ignoresSafetyErrors) diagnostics_.takeSince(0);

@@ -49,7 +49,8 @@ private:
       case Op::Compute: return give(computeOn(instruction.detail.operation(), operands));
       case Op::Convert:
         return give(convert(frame_.scalarOf(operand), typeOf(operand), typeOf(result)));
-      case Op::Construct: return give(construct(instruction.detail.construction().variant, operands, result));
+      case Op::Construct:
+        return give(construct(instruction.detail.construction().variant, operands, result));
       case Op::Call: return give(callWith(instruction.detail.callee().function, operands, result));
 
       case Op::Read: return give(read(resolve(frame_, place), result));

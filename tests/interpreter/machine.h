@@ -4,8 +4,8 @@
 #include "tests/interpreter/freezer.h"
 #include "tests/interpreter/race_detector.h"
 
-#include "llvm/ADT/EquivalenceClasses.h"
 #include "lower/layout.h"
+#include "llvm/ADT/EquivalenceClasses.h"
 
 namespace glen::interpreter {
 

@@ -91,7 +91,8 @@ FunctionRules rulesOf(ir::Program& program, const ir::Function& function) {
   for (const ir::Block& block : function.body->blocks) {
     for (const ir::Instruction& instruction : block.instructions) {
       openings.visit(instruction);
-      if (instruction.op == Op::Call && isPureIndirectCall(program, function, instruction.detail.callee()))
+      if (instruction.op == Op::Call &&
+          isPureIndirectCall(program, function, instruction.detail.callee()))
         rules.pureCalls.insert(instruction.result);
     }
   }

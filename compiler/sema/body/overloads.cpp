@@ -89,6 +89,7 @@ Resolution BodyChecker::chooseBest(const Call& call, ArrayRef<Candidate> ranked)
     return failure ? Resolution{nullptr, std::move(failure)} : Resolution{commit(call, candidate)};
   };
   const Candidate* best = nullptr;
+  std::optional<Diagnostic> firstFailure;
   for (const Candidate& untried : ranked) {
     if (best && best->rank < untried.rank) break;
     Trial trial(unit_);
@@ -100,6 +101,7 @@ Resolution BodyChecker::chooseBest(const Call& call, ArrayRef<Candidate> ranked)
     if (unit_.undoneLambdas > limits::LambdaTrials) return {};
     if (ranked.size() == 1 || (isMet && !hasRival) || !trial.canUndo())
       return conclude(candidate, std::move(failure));
+    if (&untried == &ranked.front() && !trial.hasErrors()) firstFailure = std::move(failure);
     trial.undo();
     if (!isMet) continue;
     if (best && (hasBrokenParameter(types_, *best) || hasBrokenParameter(types_, untried)))
@@ -108,7 +110,9 @@ Resolution BodyChecker::chooseBest(const Call& call, ArrayRef<Candidate> ranked)
     best = &untried;
   }
   if (unit_.undoneLambdas > limits::LambdaTrials) return {};
-  // If none is met, the errors are those of the first.
+  if (!best && firstFailure) return {nullptr, std::move(firstFailure)};
+  // The winner is tried again, for good. If there is none, the first is, to report its lambdas'
+  // errors.
   Candidate chosen = best ? *best : ranked.front();
   std::optional<Diagnostic> failure = meetBounds(*this, call, chosen);
   return conclude(chosen, std::move(failure));

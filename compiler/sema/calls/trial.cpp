@@ -14,6 +14,11 @@ Trial::Trial(Unit& unit)
 bool Trial::canUndo() const { return unit_.context.brokenConsts == brokenConsts_; }
 
 void Trial::undo() {
+  // Adapters that involve no lambda of this trial are only a cache, and later trials will want
+  // them.
+  if (unit_.checkedLambdas.size() == checkedLambdas_ && !hasErrors() &&
+      unit_.isPoisoned == wasPoisoned_)
+    return;
   Context& context = unit_.context;
   context.diagnostics.takeSince(errors_);
   if (context.index) context.index->occurrences.resize(occurrences_);

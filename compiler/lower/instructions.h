@@ -14,8 +14,8 @@
 namespace glen::lower {
 
 using ValueId = Id<struct ValueTag>;
-using BlockId = Id<struct BlockTag>;
-using FunctionId = Id<struct FunctionTag>;
+using BlockId = Id<struct LoweredBlockTag>;
+using FunctionId = Id<struct LoweredFunctionTag>;
 using DataId = Id<struct DataTag>;
 using AliasClassId = Id<struct AliasClassTag>;
 using ScopeId = Id<struct ScopeTag>;

@@ -82,11 +82,11 @@ Function describe(Context& context, Runtime which) {
 #define GLEN_FUNCTION(Name, Manner, Result, cName, parameters)                                     \
   case Runtime::Name:                                                                              \
     return behaving(context, Behaviour::Manner,                                                    \
-                    describe(#cName, std::type_identity<Result parameters>()));
+                    describe(#cName, std::type_identity<decltype(cName)>()));
 #define GLEN_TRAP(Name, Manner, cName, parameters)                                                 \
   case Runtime::Name:                                                                              \
     return behaving(context, Behaviour::Manner,                                                    \
-                    trapping(describe(#cName, std::type_identity<void parameters>())));
+                    trapping(describe(#cName, std::type_identity<decltype(cName)>())));
 #include "runtime/abi.def"
   }
   llvm_unreachable("abi.def lists every function");

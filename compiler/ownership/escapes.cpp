@@ -146,7 +146,7 @@ private:
       if (isOwnStorage || isRefToView(base)) view.extent = view.storage;
       view.target = {};
     }
-    views_[instruction.result] = std::move(view);
+    views_[instruction.result] = view;
   }
 
   void checkViewable(const Instruction& instruction) {

@@ -13,8 +13,9 @@ public:
   }
 
   bool includeCall() {
-    for (size_t next = 0; next < reached_.size(); ++next) {
-      auto [id, bound] = reached_[next];
+    size_t next = 0;
+    while (next < reached_.size()) {
+      auto [id, bound] = reached_[next++];
       const ir::Function& function = program_.functions[id];
       if (!function.body) return true;
       for (const ir::Block& block : function.body->blocks)

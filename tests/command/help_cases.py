@@ -131,6 +131,18 @@ TYPES = [
     Case("func f(n int) i64 { «n» }", Way(0, {"..": "n"})),
     Case("n = 1; x = 2.5; println(«n» * x);"),
     Case("func one() int { 1 }\nfunc f() int { «one» }", Way(0, {"..": ""})),
+    *(Case(f"func needs<T {promise}>() {{ }}\nfunc f<«T»>() {{ needs<T>(); }}")
+      for promise in ("imm", "plain", "copy")),
+    Case("struct Box<T> { x T; }\nimpl<T> Shape for Box<T>;\n"
+         "func f(s &Box<int>) int { match s { «Box» => 1 } }", Way(0, {"..": "int"})),
+    Case("func f<T>(a &T) int «» { a[0] }", Way(0, {"R": "int"})),
+    Case("func bump(n ref int) { set n += 1; }\nfunc f(s &Ship) { bump(«s.hp»); }",
+         Way(within="$ s.hp")),
+    Case("func f(light Light) int { match light { Red[] => 1, «» } }", Way(0, {"..": "0"})),
+    Case("func f(gives bool) { x = Ship(1); y = Ship(2);\n"
+         "  «r = ref y; if gives { drop(x); } else { set r = ref x; } println(r.hp);» }",
+         Way(0, {"{ }": "{ r = ref x; println(r.hp); }"},
+             "if gives { drop(x); println(y.hp); } else { $ }")),
     Case("func f() Opt<int> { «Some» }", Way(0, {"..": "1"})),
     Case("n = 1; x = 2i64; println(«n» * x);"),
     Case("struct Box<T> { x T; }\ninterface Sized { func size(virtual self &Sized) int; }\n"

@@ -150,10 +150,7 @@ void FunctionChecker::passArguments(CallState& call) {
 void FunctionChecker::passArgument(CallState& call, LocalId argument, const Shape& parameter) {
   Shape given = locals_[argument];
   Shape wanted = parameter;
-  auto isReadOnlyView = [&](TypeId type) {
-    return types_.is(type, ir::TypeKind::ReadOnlySpan) ||
-           types_.is(type, ir::TypeKind::ReadOnlyRef);
-  };
+  auto isReadOnlyView = [&](TypeId type) { return shapes_.isReadOnlyView(type); };
   if (wanted.home) call.written.push_back(wanted.home);
   for (auto [source, target] : llvm::zip(given.slots, wanted.slots)) {
     CalleeRegion* region = findRegion(call, target);

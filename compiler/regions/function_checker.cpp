@@ -276,8 +276,7 @@ void FunctionChecker::recordFrozen(ir::PureBlockId id) {
     Region target = shape.slots.front();
     const NamedRegion* name = solver_.nameOf(target);
     // A lambda may run after the call that froze its function's regions.
-    bool mayShowSharedData = types_.is(typeOf(local), ir::TypeKind::ReadOnlySpan) ||
-                             types_.is(typeOf(local), ir::TypeKind::ReadOnlyRef);
+    bool mayShowSharedData = shapes_.isReadOnlyView(typeOf(local));
     bool isImmutable = name && name->permission == Permission::Immutable &&
                        name->role == Role::Declared && !function_.isNested() &&
                        (keepsViewsLive || !mayShowSharedData);

@@ -15,9 +15,7 @@ bool Shapes::isPointer(TypeId type) const {
 }
 
 bool Shapes::isWidening(TypeId id) {
-  const ir::Type& type = types_[id];
-  bool isReadOnly = type.kind == TypeKind::ReadOnlySpan || type.kind == TypeKind::ReadOnlyRef;
-  return isReadOnly && types_.traits(type.element()).isImmutable;
+  return isReadOnlyView(id) && types_.traits(types_[id].element()).isImmutable;
 }
 
 void Shapes::findLooseTypes() {

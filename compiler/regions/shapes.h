@@ -43,6 +43,10 @@ public:
   ArrayRef<SlotKind> slotsOf(ir::TypeId type);
   /// Whether the first slot is that of the type's own target.
   bool isPointer(ir::TypeId type) const;
+  bool isReadOnlyView(ir::TypeId type) const {
+    return types_.is(type, ir::TypeKind::ReadOnlySpan) ||
+           types_.is(type, ir::TypeKind::ReadOnlyRef);
+  }
   /// Whether a value has something in its home.
   bool ownsData(ir::TypeId type) {
     return !types_.isCopyable(type) && !types_.is(type, ir::TypeKind::Isolate);

@@ -8,8 +8,7 @@ namespace glen::backend {
 
 Part::Part(const Options& options, bool optimizes)
     : options(options), optimizes(optimizes), machine(makeMachine(options, optimizes)),
-      module("glen", context), pipeline_(optimizes ? makePipeline(*machine) : nullptr),
-      objectWriter_(*machine, llvm::CodeGenFileType::ObjectFile, options.verifies) {
+      module("glen", context), pipeline_(optimizes ? makePipeline(*machine) : nullptr) {
   context.setDiscardValueNames(!options.keepsNames);
   module.setTargetTriple(machine->getTargetTriple());
   module.setDataLayout(machine->createDataLayout());
@@ -37,7 +36,7 @@ llvm::SmallString<0> Part::write(const Request& request) {
     case Output::OptimizedIr: return writeIr(request);
     case Output::ChecksOnly: return {};
     case Output::Assembly: return writeAssembly(request);
-    case Output::Object: return writeCode(objectWriter_);
+    case Output::Object: return writeCode(llvm::CodeGenFileType::ObjectFile);
   }
   llvm_unreachable("every output is handled");
 }
@@ -60,17 +59,16 @@ llvm::SmallString<0> Part::writeAssembly(const Request& request) {
     // A hidden function is named in the assembly, even if nothing there calls it.
     function.setVisibility(llvm::GlobalValue::DefaultVisibility);
   }
-  CodeWriter writer(*machine, llvm::CodeGenFileType::AssemblyFile, options.verifies);
-  return writeCode(writer);
+  return writeCode(llvm::CodeGenFileType::AssemblyFile);
 }
 
-llvm::SmallString<0> Part::writeCode(CodeWriter& writer) {
+llvm::SmallString<0> Part::writeCode(llvm::CodeGenFileType type) {
   if (optimizes) {
     llvm::for_each(module, threadDispatch);
     llvm::for_each(module, splitLongBlocks);
     verify("before machine code");
   }
-  return writer.write(module);
+  return CodeWriter(*machine, type, options.verifies).write(module);
 }
 
 } // namespace glen::backend

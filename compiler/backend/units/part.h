@@ -27,10 +27,9 @@ private:
   void verify(StringRef when) const;
   llvm::SmallString<0> writeIr(const Request& request) const;
   llvm::SmallString<0> writeAssembly(const Request& request);
-  llvm::SmallString<0> writeCode(CodeWriter& writer);
+  llvm::SmallString<0> writeCode(llvm::CodeGenFileType type);
 
   Pipeline pipeline_;
-  CodeWriter objectWriter_;
 };
 
 } // namespace glen::backend

@@ -159,11 +159,9 @@ TypeId CallResolver::hintForNextArgument(const Call& call, size_t arity) {
 
 /// The constructor with this name, if it is the only function so named and needs a context.
 const ir::Function* CallResolver::findPartialVariant(Symbol name) {
-  auto isConstructor = [&](const Names::Entry& entry) {
-    return context_.program.functions[FunctionId(entry.index)].kind ==
-           ir::FunctionKind::Constructor;
-  };
-  if (!llvm::all_of(context_.names.all(Namespace::Function, name), isConstructor)) return nullptr;
+  if (context_.overloads.constructorsNamed(name).size() !=
+      context_.names.all(Namespace::Function, name).size())
+    return nullptr;
   SmallVector<Candidate, 4> candidates = findCandidates({.name = name});
   if (candidates.size() != 1 || !candidates.front().function) return nullptr;
   const ir::Function& function = context_.program.functions[candidates.front().function];

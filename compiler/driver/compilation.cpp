@@ -2,6 +2,7 @@
 
 #include "driver/memory.h"
 #include "support/internal_error.h"
+#include "opt/layout_report.h"
 
 namespace glen::driver {
 namespace {
@@ -22,6 +23,8 @@ Compilation::Compilation(Options options)
   if (options_.explainsChecks && (!options_.code.optimizes || options_.goal == Goal::Check))
     throw Refusal(
         "`--explain-checks` is for `run` and `build` at -O2, as nothing else removes a check");
+  if (options_.explainsLayout && (!options_.code.optimizes || options_.goal == Goal::Check))
+    throw Refusal("`--explain-layout` is for `run` and `build` at -O2, as nothing else chooses one");
 }
 
 int Compilation::run() {
@@ -90,6 +93,7 @@ bool Compilation::lower() {
 
   if (options_.explainsChecks) checks_.emplace(instances);
   pipeline_->runThrough(Stage::Optimize);
+  if (options_.explainsLayout) opt::printLayoutReport(instances, sources_, llvm::outs());
   if (emits(Dump::Mono)) dumper_.dumpInstances(instances);
   if (options_.emit == Dump::Mono) return false;
   pipeline_->runThrough(Stage::Lower);

@@ -53,6 +53,8 @@ void addCodeOptions(po::options_description_easy_init add, Options& options) {
       "look for libraries here too");
   add("explain-checks", po::bool_switch(&options.explainsChecks),
       "list what became of each bounds and generation check");
+  add("explain-layout", po::bool_switch(&options.explainsLayout),
+      "list where each kind of object is kept, and why");
   add("count-checks", po::bool_switch(&options.code.countsChecks),
       "the program reports the checks that it ran");
   add("check-leaks", po::bool_switch(&options.code.checksLeaks),

@@ -32,6 +32,7 @@ struct Options {
   std::optional<Dump> emit;
   std::string only;
   bool explainsChecks = false;
+  bool explainsLayout = false;
   bool deniesWarnings = false;
   bool showsTimes = false;
   bool checksWholeLibrary = false;

@@ -35,7 +35,7 @@ std::string identifier(StringRef name) {
 class HeaderWriter {
 public:
   explicit HeaderWriter(mono::Module& module)
-      : module_(module), types_(module.types), layouts_(module.types) {}
+      : module_(module), types_(module.types), layouts_(module) {}
 
   std::string run() {
     std::string prototypes;

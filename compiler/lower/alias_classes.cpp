@@ -34,6 +34,8 @@ AliasClassId AliasClasses::ofScalar(const Leaf& leaf) {
 }
 
 AliasClassId AliasClasses::of(const Leaf& leaf, Container container) {
+  if (leaf.overlaysObjects) return ValueClass;
+  if (leaf.container.type) container = leaf.container;
   if (!container.type) return punned_.contains(keyOf(leaf)) ? ValueClass : ofScalar(leaf);
   AliasClassId& known = contained_[{keyOf(leaf), container.type, container.field}];
   if (known) return known;

@@ -10,13 +10,6 @@ namespace glen::lower {
 /// The fields of headers and of the runtime's state, at which no `ref` can point.
 enum class Hidden : uint8_t { Generation, TypeId, Length, Capacity, Count, Heap };
 
-/// Where in the heap an access is known to be: in one field of one kind of object, or in one kind
-/// of array. An access through a view has none, and may meet any of the same scalar type.
-struct Container {
-  ir::TypeId type;
-  uint32_t field = 0;
-};
-
 class AliasClasses {
 public:
   AliasClasses(Module& module, ir::Types& types);

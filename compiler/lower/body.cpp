@@ -26,13 +26,14 @@ SmallVector<Value> operandsOf(BodyEmitter& emitter, const ir::Instruction& instr
 
 Value construct(BodyEmitter& emitter, const ir::Instruction& instruction) {
   TypeId type = emitter.locals.typeOf(instruction.result);
-  if (!emitter.types.isObject(type))
+  if (!emitter.context.layouts.hasCell(type))
     return assemble(emitter, type, instruction.detail.construction().variant,
                     operandsOf(emitter, instruction));
   Address whole = contentsOf(allocateObject(emitter, type), type);
   for (auto [index, operand] : llvm::enumerate(instruction.operands))
     store(emitter, emitter.locals.valueOf(operand), fieldOf(emitter, whole, index));
-  return {referenceTo(emitter, whole.pointer)};
+  bool isChecked = emitter.context.placements.isChecked(type);
+  return {isChecked ? referenceTo(emitter, whole.pointer) : whole.pointer};
 }
 
 Value callFunction(BodyEmitter& emitter, const ir::Instruction& instruction) {
@@ -65,8 +66,10 @@ void release(BodyEmitter& emitter, const ir::Instruction& instruction) {
     trapUnless(emitter, emitter.compareToZero(Comparison::Equal, length), Runtime::TrapNotEmpty,
                emitter.site(instruction), [&] { return Value{length}; });
   }
-  if (emitter.types.isObject(type))
+  if (!emitter.context.layouts.hasCell(type)) return;
+  unlessNoElements(emitter, emitter.locals.scalarOf(owner), type, [&] {
     freeCell(emitter, emitter.locals.cellBehind(owner), type, emitter.site(instruction));
+  });
 }
 
 void checkLive(BodyEmitter& emitter, const ir::Instruction& instruction) {
@@ -173,7 +176,7 @@ private:
       case Op::Construct: return construct(emitter_, instruction);
       case Op::Call: return callFunction(emitter_, instruction);
 
-      case Op::Read:
+      case Op::Read: return borrow(emitter_, instruction.place);
       case Op::Move:
       case Op::Take: return read(emitter_, instruction.place);
       case Op::Release: release(emitter_, instruction); return {};

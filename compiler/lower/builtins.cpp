@@ -52,6 +52,7 @@ public:
       case Builtin::CheckSize: checkSize(emitter_, scalar(0), site()); return {};
 
       case Builtin::NewArray: return {newArray()};
+      case Builtin::NoElements: return {noElements(emitter_)};
       case Builtin::Length: return {lengthOf(emitter_, call_.operand())};
       case Builtin::Capacity: return {loadHidden(emitter_, arrayCell(), Hidden::Capacity)};
       case Builtin::Push: push(/*isChecked=*/true); return {};

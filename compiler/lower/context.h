@@ -12,7 +12,7 @@ namespace glen::lower {
 struct Context {
   Context(mono::Module& source, const Sources& sources, const Options& options, Module& module)
       : source(source), sources(sources), options(options), types(source.types), module(module),
-        layouts(types), representations(types, layouts), aliasClasses(module, types),
+        placements(source.placements), layouts(source), representations(source, layouts), aliasClasses(module, types),
         debugTypes(source, layouts, module) {}
 
   mono::Module& source;
@@ -20,6 +20,7 @@ struct Context {
   const Options& options;
   ir::Types& types;
   Module& module;
+  mono::Placements& placements;
   Layouts layouts;
   Representations representations;
   AliasClasses aliasClasses;
@@ -37,6 +38,7 @@ struct Context {
   std::optional<DenseSet<ir::TypeId>> recursiveDrops;
 
   DenseMap<ir::GlobalId, DataId> globals;
+  DataId noElements;
   /// Constant data, by its bytes and its links.
   llvm::StringMap<DataId> constants;
   DenseMap<Symbol, DataId> stringBuffers;

@@ -55,19 +55,25 @@ DebugTypes::Shown DebugTypes::shown(TypeId id) {
   if (target == id && nominal->name == intern("SharedLocal") &&
       source_.program.isLibrary(*nominal)) {
     Shown value = shown(types_[id].element());
-    Steps toValue = Steps() + ToCell + Steps{DW_OP_plus_uconst, firstFieldOf(id)};
+    Steps toValue = stepsToObject(id) + Steps{DW_OP_plus_uconst, firstFieldOf(id)};
     value.steps.insert(value.steps.begin(), toValue.begin(), toValue.end());
     return value;
   }
   if (source_.program.isLibrary(*nominal)) return {stored(id), {}};
-  Shown whole{showStruct(target), {}};
-  if (types_.isObject(target)) llvm::append_range(whole.steps, ToLiveCell);
-  return whole;
+  if (types_.isObject(target)) return {showStruct(target), stepsToObject(id)};
+  return {showStruct(layouts_.shapeOf(id)), {}};
+}
+
+/// From the address of an owner or a reference to that from which its fields' offsets count.
+Steps DebugTypes::stepsToObject(TypeId id) {
+  if (source_.placements.isValue(id)) return {};
+  return source_.placements.isChecked(types_.unborrowed(id)) ? Steps() + ToLiveCell
+                                                             : Steps{DW_OP_deref};
 }
 
 DebugTypeId DebugTypes::showStruct(TypeId id) {
   if (DebugTypeId known = shownStructs_.lookup(id)) return known;
-  uint64_t size = (types_.isObject(id) ? layouts_.cellOf(id) : layouts_.of(id)).size;
+  uint64_t size = layouts_.ofFields(id).size;
   DebugTypeId whole = addStruct(types_.name(id), size, fieldsOf(id, 0, /*areShown=*/true));
   return shownStructs_[id] = whole;
 }
@@ -88,7 +94,7 @@ DebugTypeId DebugTypes::sequenceOf(TypeId id) {
     first = value + Steps{DW_OP_plus_uconst, offsetof(StoredSpan, first), DW_OP_deref};
     count = loadInt(value, offsetof(StoredSpan, length));
   } else if (isList || type.kind == TypeKind::Array || type.kind == TypeKind::SharedArray) {
-    Steps cell = type.kind == TypeKind::SharedArray ? value + ToCell : value + ToLiveCell;
+    Steps cell = type.kind == TypeKind::SharedArray ? value + ToCell : value + stepsToObject(id);
     if (isList)
       cell = cell + Steps{DW_OP_plus_uconst, firstFieldOf(types_.unborrowed(id))} + ToCell;
     first = cell + Steps{DW_OP_plus_uconst, sizeof(abi::ArrayHeader)};

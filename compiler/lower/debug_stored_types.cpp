@@ -86,13 +86,17 @@ DebugTypes::Members DebugTypes::membersOf(TypeId id) {
   if (type.isSpan())
     return {{"__first", offsetof(StoredSpan, first), pointerTo(stored(type.element()))},
             {"len", offsetof(StoredSpan, length), stored(ir::IntType)}};
-  if (types_.isHandle(id)) {
+  if (layouts_.isIndirectSnapshot(id)) return {{"__place", 0, pointerTo(stored(type.element()))}};
+  if (type.kind == TypeKind::Borrow && source_.placements.isValue(type.element()))
+    return {{"__object", 0, pointerTo(stored(type.element()))}};
+  if (layouts_.isAddress(id)) {
     TypeId target = type.kind == TypeKind::Weak ? type.element() : types_.unborrowed(id);
     return {{"__cell", 0, pointerTo(cellOf(target)), abi::GenerationShift},
             {"generation", abi::GenerationShift / 8, stored(U16Type)}};
   }
   if (types_.is(id, ir::NominalKind::Enum)) return variantsOf(id);
-  return type.kind == TypeKind::Tuple || type.nominal() ? fieldsOf(id, 0) : Members();
+  bool hasFields = type.kind == TypeKind::Tuple || type.kind == TypeKind::Borrow || type.nominal();
+  return hasFields ? fieldsOf(id, 0) : Members();
 }
 
 DebugTypes::Members DebugTypes::membersOfCell(TypeId id) {
@@ -105,10 +109,10 @@ DebugTypes::Members DebugTypes::membersOfCell(TypeId id) {
 }
 
 DebugTypes::Members DebugTypes::fieldsOf(TypeId id, uint32_t variant, bool areShown) {
-  const Layout& layout = types_.isObject(id) ? layouts_.cellOf(id) : layouts_.of(id);
-  const ir::Nominal* nominal = types_.nominalOf(id);
+  const Layout& layout = layouts_.ofFields(id);
+  const ir::Nominal* nominal = types_.nominalOf(types_.unborrowed(id));
   Members members;
-  for (auto [index, field] : llvm::enumerate(types_.fields(id, variant))) {
+  for (auto [index, field] : llvm::enumerate(layouts_.fieldsOf(id, variant))) {
     std::string name = nominal ? spelling(nominal->variants[variant].fields[index].name).str()
                                : format("_{0}", index);
     DebugTypeId sequence = areShown ? sequenceOf(field) : DebugTypeId();

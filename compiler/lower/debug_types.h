@@ -49,9 +49,10 @@ private:
 
   // debug_shown_types.cpp
   DebugTypeId sequenceOf(ir::TypeId id);
+  DebugSteps stepsToObject(ir::TypeId id);
   DebugTypeId showStruct(ir::TypeId id);
   uint64_t firstFieldOf(ir::TypeId object) {
-    return layouts_.cellOf(object).offsets.front().front();
+    return layouts_.ofFields(object).offsets.front().front();
   }
 
   mono::Module& source_;

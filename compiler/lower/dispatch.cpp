@@ -18,7 +18,9 @@ void defineDispatch(Context& context, const mono::Instance& method, FunctionId i
   auto passed = llvm::map_to_vector(llvm::seq(emitter.function.parameters.size()),
                                     [&](size_t index) { return emitter.argument(index); });
   auto types = llvm::to_vector(llvm::make_first_range(method.targets));
-  forInstance(emitter, cellOf(emitter, self), types, [&](size_t index) {
+  ir::TypeId interface =
+      context.types.unborrowed(method.signature.parameters[method.virtualParameter].type.id);
+  forInstance(emitter, cellOf(emitter, self, interface), types, [&](size_t index) {
     FunctionId override = functionOf(context, method.targets[index].second);
     emitter.returnValues(emitter.call({.callee = override, .arguments = passed}));
   });

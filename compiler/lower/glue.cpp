@@ -16,9 +16,11 @@ using ir::TypeKind;
 
 enum class Glue : uint8_t { Retain, Drop, MakeConstant, Check };
 
-bool hasWork(ir::Types& types, Glue glue, TypeId type) {
+bool hasWork(Context& context, Glue glue, TypeId type) {
   if (glue == Glue::Check) return true;
-  return glue == Glue::Drop ? types.needsDrop(type) : types.traits(type).holdsShared;
+  // Its original outlasts it, and keeps the counts.
+  if (context.layouts.isIndirectSnapshot(type)) return false;
+  return glue == Glue::Drop ? context.types.needsDrop(type) : context.types.traits(type).holdsShared;
 }
 
 /// Whether to drop a value may come to drop another of its type.
@@ -52,7 +54,7 @@ public:
       trapIfStale(emitter_, value, type, {}, site_);
     else if (types_.isShared(type))
       visitShared(type == ir::StrType ? StrValue::of(value).buffer : value.front(), type);
-    else if (types_.isObject(type))
+    else if (emitter_.context.layouts.hasCell(type))
       dropObject(value.front(), type, declared);
     else if (declared)
       call(emitter_, declared, value, site_);
@@ -62,7 +64,7 @@ public:
   }
 
 private:
-  bool hasWorkIn(TypeId type) { return hasWork(types_, glue_, type); }
+  bool hasWorkIn(TypeId type) { return hasWork(emitter_.context, glue_, type); }
   void visit(const Value& value, TypeId type) { callGlue(emitter_, glue_, value, type, site_); }
   void visit(const Address& address) {
     if (hasWorkIn(address.type)) visit(peek(emitter_, address), address.type);
@@ -74,7 +76,7 @@ private:
       return visitElements(whole.pointer, types_.parts(whole.type).front(),
                            emitter_.i32(types_[types_[shape].arguments[1]].payload));
     auto visitFields = [&](uint32_t variant) {
-      for (uint32_t index : llvm::seq<uint32_t>(types_.fields(shape, variant).size()))
+      for (uint32_t index : llvm::seq<uint32_t>(emitter_.context.layouts.fieldsOf(shape, variant).size()))
         visit(fieldOf(emitter_, whole, index, variant));
     };
     if (!types_.is(shape, NominalKind::Enum)) return visitFields(0);
@@ -158,7 +160,9 @@ private:
       return;
     }
     if (!isDroppedRecursively(emitter_.context, type)) emitter_.function.heapRole = HeapRole::Drops;
-    types_.is(type, TypeKind::Array) ? dropArray(cell, type) : dropStruct(cell, type);
+    unlessNoElements(emitter_, owner, type, [&] {
+      types_.is(type, TypeKind::Array) ? dropArray(cell, type) : dropStruct(cell, type);
+    });
   }
 
   /// The object is stale before its fields are dropped.
@@ -206,7 +210,7 @@ FunctionId glueOf(Context& context, Glue glue, TypeId type) {
 }
 
 void callGlue(Emitter& emitter, Glue glue, const Value& value, TypeId type, ValueId site) {
-  if (!hasWork(emitter.types, glue, type)) return;
+  if (!hasWork(emitter.context, glue, type)) return;
   Value arguments = value;
   if (site) arguments.push_back(site);
   emitter.call({.callee = glueOf(emitter.context, glue, type),

@@ -96,6 +96,7 @@ ValueId isViewLive(Emitter& emitter, const Value& view, TypeId type, ScopeListId
 
 /// A header is never unmapped, so even a stale reference's can be read.
 ValueId cellOf(Emitter& emitter, ValueId reference, TypeId object) {
+  if (object && !emitter.context.placements.isChecked(object)) return reference;
   uint64_t readable = object && isSmallStruct(emitter, object)
                           ? emitter.context.layouts.cellOf(object).size
                           : abi::SmallestCell;
@@ -182,6 +183,23 @@ void freeCell(Emitter& emitter, ValueId cell, TypeId type, ValueId site) {
     returnCell(emitter, cell, emitter.context.layouts.cellOf(type).size);
   else
     callRuntime(emitter, Runtime::Free, cell);
+}
+
+/// Its zeros are a header with no length, no capacity, and the generation of its plain address.
+ValueId noElements(Emitter& emitter) {
+  DataId& cell = emitter.context.noElements;
+  if (!cell)
+    cell = emitter.context.module.data.add({.kind = Data::Kind::Variable,
+                                            .name = "glen.no_elements",
+                                            .alignment = abi::Granule,
+                                            .size = sizeof(abi::ArrayHeader)});
+  return emitter.addressOf(cell);
+}
+
+void unlessNoElements(Emitter& emitter, ValueId owner, TypeId type,
+                      llvm::function_ref<void()> emitFree) {
+  if (!emitter.types.is(type, ir::TypeKind::Array)) return emitFree();
+  emitter.when(emitter.compare(Comparison::NotEqual, owner, noElements(emitter)), emitFree);
 }
 
 ValueId arrayGuard(Emitter& emitter, ValueId reference) {

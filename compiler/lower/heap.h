@@ -6,7 +6,7 @@
 namespace glen::lower {
 
 /// The cell of an owner, a reference or a shared value. With the type of the object, its fields
-/// become known to be readable too.
+/// become known to be readable too. A reference to an object that is a value gives its address.
 ValueId cellOf(Emitter& emitter, ValueId reference, ir::TypeId object = {});
 /// A reference to what is in the cell now.
 ValueId referenceTo(Emitter& emitter, ValueId cell);
@@ -33,6 +33,12 @@ ValueId allocateBox(Emitter& emitter, ir::TypeId type);
 /// With `-g`, records where the cell's present contents die. `freeCell` does so itself.
 void noteDrop(Emitter& emitter, ValueId cell, ValueId site);
 void freeCell(Emitter& emitter, ValueId cell, ir::TypeId type, ValueId site);
+
+/// The array that all empty collections share. It is never freed.
+ValueId noElements(Emitter& emitter);
+/// Runs `emitFree` for an owner of `type`, unless it is that array.
+void unlessNoElements(Emitter& emitter, ValueId owner, ir::TypeId type,
+                      llvm::function_ref<void()> emitFree);
 
 /// The guard of views that are never stale.
 inline ValueId eternalGuard(Emitter& emitter) { return emitter.zero(Pointer); }

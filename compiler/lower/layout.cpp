@@ -23,12 +23,32 @@ const Layout& Layouts::cellOf(TypeId type) {
   return *(cells_[type] = &storage_.emplace_back(std::move(layout)));
 }
 
+bool Layouts::isIndirectSnapshot(TypeId type) {
+  return types_.is(type, TypeKind::Borrow) &&
+         types_.is(types_[type].element(), ir::NominalKind::Enum) &&
+         placements_.holdsValueObject(types_[type].element());
+}
+
+TypeId Layouts::shapeOf(TypeId type) {
+  TypeId original = types_.unborrowed(type);
+  bool copiesBits =
+      original != type && !types_.isObject(original) && !placements_.holdsValueObject(original);
+  return copiesBits ? original : type;
+}
+
+/// Whether a value is one word that is never zero.
+bool Layouts::isNeverNull(TypeId type) {
+  if (!placements_.isValue(type)) return isAddress(type);
+  SmallVector<TypeId, 8> fields = types_.fields(type);
+  return fields.size() == 1 && isNeverNull(fields.front());
+}
+
 Layout Layouts::compute(TypeId id) {
   constexpr uint32_t Word = 8;
   const ir::Type& type = types_[id];
   if (type.isNumber()) return {type.bits() / 8, type.bits() / 8};
   if (id == ir::BoolType) return {1, 1};
-  if (types_.isHandle(id) || type.kind == TypeKind::Pointer) return {Word, Word};
+  if (isAddress(id) || type.kind == TypeKind::Pointer) return {Word, Word};
   if (id == ir::StrType) return {sizeof(abi::Str), alignof(abi::Str)};
   if (type.isRef()) return {sizeof(StoredRef), alignof(StoredRef)};
   if (type.isSpan()) return {sizeof(StoredSpan), alignof(StoredSpan)};
@@ -42,8 +62,8 @@ Layout Layouts::compute(TypeId id) {
   if (types_.is(id, ir::NominalKind::Enum)) return computeEnum(id);
   Layout layout;
   const ir::Nominal* nominal = types_.nominalOf(id);
-  if (nominal || type.kind == TypeKind::Tuple)
-    addFields(layout, types_.fields(id), 0, nominal && nominal->isPacked);
+  if (nominal || type.kind == TypeKind::Tuple || type.kind == TypeKind::Borrow)
+    addFields(layout, fieldsOf(id), 0, nominal && nominal->isPacked);
   return layout;
 }
 
@@ -51,7 +71,7 @@ Layout Layouts::computeEnum(TypeId type) {
   auto count = static_cast<uint32_t>(types_.nominalOf(type)->variants.size());
   SmallVector<TypeId, 8> parts = types_.parts(type);
   Layout layout;
-  if (count == 2 && parts.size() == 1 && types_.isHandle(parts.front())) {
+  if (count == 2 && parts.size() == 1 && isNeverNull(parts.front())) {
     layout.tag = Layout::Tag::Null;
     layout.nullVariant = types_.fields(type, 0).empty() ? 0 : 1;
   } else {

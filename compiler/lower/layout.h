@@ -1,7 +1,7 @@
 // Where the bytes of each concrete type are. Inline structs are laid out as C would.
 #pragma once
 
-#include "ir/types.h"
+#include "mono/module.h"
 
 namespace glen::lower {
 
@@ -40,23 +40,39 @@ struct Layout {
 
 class Layouts {
 public:
-  explicit Layouts(ir::Types& types) : types_(types) {}
+  explicit Layouts(mono::Module& module) : types_(module.types), placements_(module.placements) {}
 
-  /// That of a value in place. For an object, this is the layout of its owner.
+  /// That of a value in place. For an object in a cell, this is the layout of its owner.
   const Layout& of(ir::TypeId type);
   /// That of an object's cell, header included.
   const Layout& cellOf(ir::TypeId type);
-  /// The inline type that a snapshot shows, and any other type as it is.
-  ir::TypeId shapeOf(ir::TypeId type) const {
-    return types_.isReference(type) ? type : types_.unborrowed(type);
+  /// The one that has the offsets of a type's fields: its cell's if it has one, or else its own.
+  const Layout& ofFields(ir::TypeId type) { return hasCell(type) ? cellOf(type) : of(type); }
+
+  bool hasCell(ir::TypeId type) const { return types_.isObject(type) && !placements_.isValue(type); }
+  /// Whether a value is one address, which is never null.
+  bool isAddress(ir::TypeId type) {
+    return (types_.isHandle(type) && !placements_.isValue(type)) || isIndirectSnapshot(type);
+  }
+  /// Whether it is a snapshot of an enum that holds objects as values, and so is the address of the
+  /// original. An enum changes only as a whole, which no reference to those objects outlasts.
+  bool isIndirectSnapshot(ir::TypeId type);
+  /// The inline type whose bits a snapshot copies, if it does, and any other type as it is.
+  ir::TypeId shapeOf(ir::TypeId type);
+  /// The types that a shape has in place, for one of its variants.
+  SmallVector<ir::TypeId, 8> fieldsOf(ir::TypeId shape, uint32_t variant = 0) {
+    return types_.is(shape, ir::TypeKind::Borrow) ? types_.parts(shape)
+                                                  : types_.fields(shape, variant);
   }
 
 private:
   Layout compute(ir::TypeId id);
+  bool isNeverNull(ir::TypeId type);
   Layout computeEnum(ir::TypeId type);
   void addFields(Layout& layout, ArrayRef<ir::TypeId> fields, uint64_t start, bool isPacked);
 
   ir::Types& types_;
+  mono::Placements& placements_;
   std::deque<Layout> storage_;
   DenseMap<ir::TypeId, const Layout*> values_;
   DenseMap<ir::TypeId, const Layout*> cells_;

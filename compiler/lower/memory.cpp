@@ -15,7 +15,7 @@ Access accessOf(Emitter& emitter, const Address& address, Leaf leaf) {
   uint64_t alignment = std::min<uint64_t>(alignmentOf(emitter, address), leaf.type.bytes());
   Access access{.alignment = static_cast<uint8_t>(llvm::MinAlign(alignment, leaf.offset))};
   if (!emitter.context.options.optimizes) return access;
-  leaf.isInEnum |= address.isInEnum;
+  leaf.isInEnum |= address.isInEnum && !leaf.container.type;
   if (address.isTyped)
     access.aliasClass = emitter.context.aliasClasses.of(leaf, address.container);
   else if (!emitter.function.body.isOnOwnStack(address.pointer))
@@ -50,15 +50,22 @@ Address addSlot(Emitter& emitter, TypeId type, Symbol name) {
   return {emitter.slot(layout.size, layout.alignment, contents, name), type};
 }
 
+Address originalOf(Emitter& emitter, const Address& address) {
+  if (!emitter.context.layouts.isIndirectSnapshot(address.type)) return address;
+  return {.pointer = peek(emitter, address).front(), .type = emitter.types[address.type].element()};
+}
+
 Address fieldOf(Emitter& emitter, Address whole, uint32_t index, uint32_t variant) {
   ir::Types& types = emitter.types;
   Layouts& layouts = emitter.context.layouts;
+  whole = originalOf(emitter, whole);
   TypeId shape = layouts.shapeOf(whole.type);
   TypeId part = types.project(whole.type, {ir::Projection::Kind::Field, index, variant});
   uint64_t offset = 0;
   if (types.isObject(shape)) {
-    offset = layouts.cellOf(shape).offsets.front()[index];
+    offset = layouts.ofFields(shape).offsets.front()[index];
     whole.container = {shape, index};
+    whole.isInEnum = false;
   } else if (types.is(shape, ir::TypeKind::FixedArray)) {
     offset = index * layouts.of(part).size;
   } else {
@@ -109,11 +116,22 @@ Address spill(Emitter& emitter, const Value& value, TypeId type) {
   return slot;
 }
 
-ValueId tagOf(Emitter& emitter, const Address& address) {
+Value borrow(Emitter& emitter, const Address& address) {
+  if (!emitter.context.placements.holdsValueObject(address.type)) return load(emitter, address);
+  TypeId borrowed = emitter.types.borrow(address.type);
+  if (emitter.context.layouts.isAddress(borrowed)) return {address.pointer};
+  SmallVector<Value> fields;
+  for (uint32_t index : llvm::seq<uint32_t>(emitter.types.fields(address.type).size()))
+    fields.push_back(borrow(emitter, fieldOf(emitter, address, index)));
+  return assemble(emitter, borrowed, 0, fields);
+}
+
+ValueId tagOf(Emitter& emitter, const Address& place) {
+  Address address = originalOf(emitter, place);
   const Layout& layout = emitter.layoutOf(address.type);
   bool isStored = layout.tag == Layout::Tag::Stored;
   Scalar type = isStored ? Scalar::integer(layout.tagBytes * 8) : Pointer;
-  ValueId tag = loadLeaf(emitter, address, {.type = type, .isInEnum = true});
+  ValueId tag = loadLeaf(emitter, address, {.type = type, .isInEnum = true, .overlaysObjects = emitter.context.placements.holdsValueObject(address.type)});
   if (!isStored)
     tag = emitter.compareToZero(layout.nullVariant == 0 ? Comparison::NotEqual : Comparison::Equal,
                                 tag);

@@ -20,6 +20,8 @@ struct Address {
 };
 
 Address addSlot(Emitter& emitter, ir::TypeId type, Symbol name = {});
+/// Where the enum is that an indirect snapshot shows. Any other address stays as it is.
+Address originalOf(Emitter& emitter, const Address& address);
 Address fieldOf(Emitter& emitter, Address whole, uint32_t index, uint32_t variant = 0);
 /// `index` is an `I64`.
 ValueId elementAt(Emitter& emitter, ValueId first, ir::TypeId element, ValueId index,
@@ -29,12 +31,14 @@ ValueId elementAt(Emitter& emitter, ValueId first, ir::TypeId element, ValueId i
 Value load(Emitter& emitter, const Address& address);
 /// As `load`, for a value that is finished with before its place can change.
 Value peek(Emitter& emitter, const Address& address);
+/// Gives `&T` of the `T` at `address`.
+Value borrow(Emitter& emitter, const Address& address);
 void store(Emitter& emitter, const Value& value, const Address& address);
 /// The value's own memory if it has any, and otherwise a copy on the stack.
 Address spill(Emitter& emitter, const Value& value, ir::TypeId type);
 
 /// The position of the variant in an enum, as an `I32`.
-ValueId tagOf(Emitter& emitter, const Address& address);
+ValueId tagOf(Emitter& emitter, const Address& place);
 /// Makes an inline value from the fields of one of its variants.
 Value assemble(Emitter& emitter, ir::TypeId type, uint32_t variant, ArrayRef<Value> fields);
 

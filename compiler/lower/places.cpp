@@ -57,11 +57,24 @@ Address addressBehind(BodyEmitter& emitter, LocalId base, const Projection& firs
     RefValue reference = RefValue::of(locals.valueOf(base));
     address.pointer = reference.address;
     address.guard = reference.guard;
+  } else if (emitter.context.placements.isValue(type)) {
+    return {locals.slotOf(base), type};
   } else {
     address.pointer = locals.cellBehind(base);
-    address.guard = locals.scalarOf(base);
+    // No view outlasts an object whose references are not checked.
+    if (emitter.context.placements.isChecked(target)) address.guard = locals.scalarOf(base);
   }
   return address;
+}
+
+/// Whether `place` is a part of the original of an indirect snapshot.
+bool passesIndirectSnapshot(BodyEmitter& emitter, const ir::Place& place) {
+  TypeId type = emitter.locals.typeOf(place.base);
+  for (const Projection& projection : place.projections) {
+    if (emitter.context.layouts.isIndirectSnapshot(type)) return true;
+    type = emitter.types.project(type, projection);
+  }
+  return false;
 }
 
 } // namespace
@@ -92,6 +105,13 @@ Value read(BodyEmitter& emitter, const ir::Place& place) {
   bool staysAsItIs =
       !emitter.locals.isModified(place.base) && !emitter.types.isIndirect(place, emitter.body);
   return staysAsItIs ? peek(emitter, address) : load(emitter, address);
+}
+
+Value borrow(BodyEmitter& emitter, const ir::Place& place) {
+  if (!emitter.context.placements.holdsValueObject(emitter.types.typeOf(place, emitter.body)) &&
+      !passesIndirectSnapshot(emitter, place))
+    return read(emitter, place);
+  return borrow(emitter, addressOf(emitter, place));
 }
 
 ValueId lengthOf(BodyEmitter& emitter, LocalId container) {

@@ -61,7 +61,7 @@ Representation Representations::compute(TypeId id) {
   const ir::Type& type = types_[id];
   auto length = [](size_t offset) { return Leaf{.offset = offset, .type = I32, .isLength = true}; };
   if (type.isNumberOrBool() || type.kind == TypeKind::Simd) return {{{0, scalarOf(id)}}};
-  if (types_.isHandle(id) || type.kind == TypeKind::Pointer) return {{{0, Pointer}}};
+  if (layouts_.isAddress(id) || type.kind == TypeKind::Pointer) return {{{0, Pointer}}};
   if (id == ir::StrType)
     return {{{offsetof(abi::Str, buffer), Pointer},
              length(offsetof(abi::Str, offset)),
@@ -83,17 +83,19 @@ Representation Representations::compute(TypeId id) {
   } else if (types_.is(id, ir::NominalKind::Enum)) {
     addEnumLeaves(whole, id);
   } else {
-    for (auto [field, offset] : llvm::zip(types_.fields(id), layouts_.of(id).offsets.front()))
-      addLeaves(whole, field, offset);
+    TypeId object = placements_.isValue(id) ? id : TypeId();
+    for (auto [index, field] : llvm::enumerate(layouts_.fieldsOf(id)))
+      addLeaves(whole, field, layouts_.of(id).offsets.front()[index], {object, static_cast<uint32_t>(index)});
   }
   return whole;
 }
 
-void Representations::addLeaves(Representation& whole, TypeId part, uint64_t offset) {
+void Representations::addLeaves(Representation& whole, TypeId part, uint64_t offset, Container container) {
   const Representation& inner = of(part);
   whole.isInMemory |= inner.isInMemory;
   for (Leaf leaf : inner.leaves) {
     leaf.offset += offset;
+    if (!leaf.container.type) leaf.container = container;
     whole.leaves.push_back(leaf);
   }
 }
@@ -114,6 +116,7 @@ void Representations::addEnumLeaves(Representation& whole, TypeId type) {
   uint64_t word = layout.alignment;
   for (uint64_t start = llvm::alignTo(layout.tagBytes, word); start < layout.size; start += word)
     whole.leaves.append(leavesOfWord(fields.leaves, start, word));
+  for (Leaf& leaf : whole.leaves) leaf.overlaysObjects = placements_.holdsValueObject(type);
 }
 
 } // namespace glen::lower

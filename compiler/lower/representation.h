@@ -6,6 +6,13 @@
 
 namespace glen::lower {
 
+/// Where in the heap an access is known to be: in one field of one kind of object, or in one kind
+/// of array. An access through a view has none, and may meet any of the same scalar type.
+struct Container {
+  ir::TypeId type;
+  uint32_t field = 0;
+};
+
 /// One scalar of a value.
 struct Leaf {
   uint64_t offset = 0;
@@ -14,6 +21,11 @@ struct Leaf {
   bool isInEnum = false;
   /// The length of a span or string, which is never negative.
   bool isLength = false;
+  /// Part of an enum that holds objects as values, whose bytes are reached as their fields too.
+  bool overlaysObjects = false;
+  /// Set if it is in a field of an object that is a value, which a reference reaches as that field
+  /// wherever the object lies.
+  Container container;
 };
 
 /// A small value travels as its leaves, so that the optimizer can drop those that nothing uses.
@@ -57,7 +69,7 @@ struct StrValue {
 
 class Representations {
 public:
-  Representations(ir::Types& types, Layouts& layouts) : types_(types), layouts_(layouts) {}
+  Representations(mono::Module& module, Layouts& layouts) : types_(module.types), placements_(module.placements), layouts_(layouts) {}
 
   const Representation& of(ir::TypeId type);
   /// That of a number, a `bool` or a vector.
@@ -69,10 +81,11 @@ public:
 
 private:
   Representation compute(ir::TypeId id);
-  void addLeaves(Representation& whole, ir::TypeId part, uint64_t offset);
+  void addLeaves(Representation& whole, ir::TypeId part, uint64_t offset, Container container = {});
   void addEnumLeaves(Representation& whole, ir::TypeId type);
 
   ir::Types& types_;
+  mono::Placements& placements_;
   Layouts& layouts_;
   IdVector<ir::TypeId, std::unique_ptr<Representation>> known_;
 };

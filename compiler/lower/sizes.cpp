@@ -12,7 +12,7 @@ constexpr uint64_t FrameBytes = 2 * limits::TypeBytes;
 class SizeChecker {
 public:
   SizeChecker(mono::Module& module, Diagnostics& diagnostics)
-      : types_(module.types), layouts_(module.types), diagnostics_(diagnostics) {}
+      : types_(module.types), layouts_(module), diagnostics_(diagnostics) {}
 
   /// Says whether all is within the limits.
   bool check(const mono::Instance& function) {

@@ -7,6 +7,7 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallBitVector.h"
+#include "mono/placement.h"
 
 namespace glen::mono {
 
@@ -39,7 +40,7 @@ struct Module {
     ir::FunctionId initializer;
   };
 
-  explicit Module(ir::Program& program) : program(program), types(program.types) {}
+  explicit Module(ir::Program& program) : program(program), types(program.types), placements(types) {}
 
   ir::Program& program;
   ir::Types& types;
@@ -58,6 +59,7 @@ struct Module {
   /// The element types of the views that the user's code makes of raw memory, or gets from C.
   /// Such a view may show memory that has another type too.
   llvm::SmallSetVector<ir::TypeId, 2> punnedTypes;
+  Placements placements;
   bool usesThreads = false;
 };
 

@@ -31,7 +31,7 @@ using Summaries = IdVector<ir::FunctionId, Summary>;
 class EscapeFinder {
 public:
   EscapeFinder(mono::Module& module, const mono::Instance& function, const Summaries& summaries)
-      : types_(module.types), body_(*function.body), summaries_(summaries),
+      : types_(module.types), placements_(module.placements), body_(*function.body), summaries_(summaries),
         held_(body_.locals.size(), 0) {
     for (size_t index : llvm::seq(function.signature.parameters.size()))
       add(LocalId(index), bitOf(index));
@@ -58,11 +58,12 @@ private:
   }
 
   /// What lies in an object or an array is none of the parameters, or else that has escaped
-  /// already. But a `ref` or a span may show a local.
+  /// already. But a `ref` or a span may show a local, and an object that is a value is borrowed by
+  /// an address within its owner.
   Parameters heldIn(const ir::Place& place) const {
     bool isInHeap =
         types_.isIndirect(place, body_) && types_.pointsToObject(body_.locals[place.base].type);
-    return isInHeap ? 0 : held_[place.base];
+    return isInHeap && !placements_.holdsValueObject(types_.typeOf(place, body_)) ? 0 : held_[place.base];
   }
 
   void visit(const Instruction& instruction) {
@@ -126,6 +127,7 @@ private:
   }
 
   ir::Types& types_;
+  mono::Placements& placements_;
   const ir::Body& body_;
   const Summaries& summaries_;
   IdVector<LocalId, Parameters> held_;

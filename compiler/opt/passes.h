@@ -9,6 +9,8 @@ namespace glen::opt {
 void removeParameterCounts(mono::Module& module, ir::FunctionId function);
 /// Removes the counting of copies whose original is sure to outlast them.
 void removeCounts(mono::Module& module, ir::FunctionId function, Effects& effects);
+/// Fills in the module's `placements`, and removes the checks of references that are never stale.
+void placeObjects(mono::Module& module, const mono::CallGraph& graph);
 /// Removes the generation checks of values that are known to be live.
 void removeLiveChecks(mono::Module& module, Effects& effects);
 /// Fills in each instance's `borrowedParameters`.

@@ -68,7 +68,8 @@ def labelled(name: str, fields: gdb.Value) -> Plain:
 
 
 def cell_of(owner: gdb.Value) -> gdb.Value:
-    return owner["__cell"].dereference()
+    """An object that is stored as a value has no cell, and stands for its own."""
+    return owner["__cell"].dereference() if "__cell" in member_names(owner) else owner
 
 
 def elements_of(array_cell: gdb.Value) -> tuple[gdb.Value, int]:
@@ -89,7 +90,7 @@ LIBRARY: dict[tuple[str, str], Callable[[gdb.Value], Any]] = {
     ("List<", "items"): lambda cell: Elements(*elements_of(cell_of(cell["items"]))),
     ("HashMap<", "entries"): lambda cell: Entries(*entries_of(cell)),
     ("HashSet<", "map"): lambda cell: Keys(*entries_of(cell_of(cell["map"]))),
-    ("StringBuilder ", "buffer"): show_builder,
+    ("StringBuilder", "buffer"): show_builder,
 }
 
 
@@ -102,7 +103,7 @@ def show_cell(cell: gdb.Value) -> Any:
         marker = cell[name]
         return labelled(name, marker.address.cast(marker.type.target().pointer()).dereference())
     for (prefix, field), show in LIBRARY.items():
-        if cell.type.name.startswith(prefix) and names[:1] == [field]:
+        if (cell.type.name or "").startswith(prefix) and names[:1] == [field]:
             return show(cell)
     return Plain(cell)
 
@@ -156,6 +157,7 @@ BY_FIRST_MEMBER: dict[str, Callable[[gdb.Value], Any]] = {
     "__first": lambda span: Elements(span["__first"], int(span["len"])),
     "__place": lambda ref: Plain(ref["__place"].dereference()),
     "__cell": show_pointer,
+    "__object": lambda reference: Reference(reference["__object"].dereference()),
     "__tag": show_tagged,
     "__word": show_nullable,
 }
@@ -165,11 +167,10 @@ def find_printer(value: gdb.Value) -> Any:
     if value.type.code != gdb.TYPE_CODE_STRUCT or not value.type.fields():
         return None
     try:
-        if (value.type.name or "").endswith(" cell"):
-            printer = show_cell(value)
-            return None if isinstance(printer, Plain) and printer.shown is value else printer
-        show = BY_FIRST_MEMBER.get(member_names(value)[0])
-        return show(value) if show else None
+        if show := BY_FIRST_MEMBER.get(member_names(value)[0]):
+            return show(value)
+        printer = show_cell(value)
+        return None if isinstance(printer, Plain) and printer.shown is value else printer
     except gdb.error:
         # The value is optimized out, or was moved away and freed: gdb shows what there is.
         return None

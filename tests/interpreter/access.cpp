@@ -45,6 +45,8 @@ Pointer allocateFilled(Machine& machine, Allocation::Kind kind, const Shape& ele
 
 void freeAllocation(Machine& machine, Pointer pointer) {
   const Allocation& allocation = machine.memory[pointer.allocation];
+  // The array that empty collections share outlasts its owners.
+  if (allocation.kind == Allocation::Kind::Constant && allocation.capacity == 0) return;
   if (!allocation.isLive)
     stop(Rule::DoubleFree, "this frees memory a second time", allocation.location,
          "it was freed here");

@@ -34,6 +34,8 @@ public:
       case Builtin::CheckSize: checkSize(integer(0)); return {};
 
       case Builtin::NewArray: return newArray();
+      case Builtin::NoElements:
+        return pointerValue(allocate(machine_, Allocation::Kind::Constant, element(), 0));
       case Builtin::Length: return numberValue(lengthOf(machine_, pointer(0), parameterType(0)));
       case Builtin::Capacity: return numberValue(liveAllocation(machine_, pointer(0)).capacity);
       case Builtin::Push: checkRoom(); [[fallthrough]];
@@ -151,6 +153,7 @@ private:
 
   /// The elements that an array loses are unset.
   void setLength(int64_t length) {
+    if (length == 0 && liveAllocation(machine_, pointer(0)).kind == Allocation::Kind::Constant) return;
     Allocation& array = writableAllocation(machine_, pointer(0));
     if (length < 0 || length > array.capacity)
       stop(Rule::Bounds, "this gives an array a length that it has no room for");

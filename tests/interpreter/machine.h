@@ -52,7 +52,7 @@ struct Machine {
   /// Each is made when its function is first called.
   StableVector<ir::FunctionId, std::optional<FrameLayout>> frameLayouts;
   /// Only `sizeOf`, `alignOf` and raw memory need these.
-  lower::Layouts layouts{module.types};
+  lower::Layouts layouts{module};
 
   /// The buffers that compiled code may have merged by appending in place. See strings.h.
   llvm::EquivalenceClasses<uint32_t> joinedBuffers;

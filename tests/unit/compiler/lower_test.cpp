@@ -10,7 +10,7 @@ class Layouts : public Pipeline {
 protected:
   const Layout& layoutOf(StringRef type, StringRef declarations = "") {
     instantiate(format("{0} func f(x {1}) {{ }", declarations, type));
-    return layouts_.emplace(program_->types).of(local("f", "x").type);
+    return layouts_.emplace(*module_).of(local("f", "x").type);
   }
 
   std::optional<lower::Layouts> layouts_;

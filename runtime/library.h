@@ -21,11 +21,6 @@ enum class PathKind : int32_t { Missing = 0, Directory = 1, Other = 2 };
 
 extern "C" {
 
-// Memory
-
-/// Copies elements out of an array that is about to be freed, and leaves them unspecified there.
-void glen_relocate(std::byte* target, std::byte* source, uint64_t bytes);
-
 // Strings
 
 /// A new string of `length` zeros, whose bytes the caller may write until it shares it.

@@ -30,6 +30,11 @@ llvm::MDNode* AliasTags::of(lower::AliasClassId id) {
   return tag;
 }
 
+llvm::MDNode* AliasTags::of(ArrayRef<lower::AliasClassId> ids) {
+  auto tags = llvm::map_to_vector(ids, [&](lower::AliasClassId id) -> llvm::Metadata* { return of(id); });
+  return llvm::MDNode::get(context_, tags);
+}
+
 bool isTypedTag(const llvm::MDNode* tag) {
   return tag && above(tag) != topNode(tag->getContext(), lower::ValueClassName);
 }

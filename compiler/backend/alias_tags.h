@@ -9,14 +9,17 @@ namespace glen::backend {
 class AliasTags {
 public:
   AliasTags(llvm::LLVMContext& context, const lower::Module& program)
-      : builder_(context), program_(program) {}
+      : context_(context), builder_(context), program_(program) {}
 
   /// Null for an absent class.
   llvm::MDNode* of(lower::AliasClassId id);
+  /// A list of the tags.
+  llvm::MDNode* of(ArrayRef<lower::AliasClassId> ids);
 
 private:
   llvm::MDNode* nodeOf(lower::AliasClassId id);
 
+  llvm::LLVMContext& context_;
   llvm::MDBuilder builder_;
   const lower::Module& program_;
   DenseMap<lower::AliasClassId, llvm::MDNode*> tags_;

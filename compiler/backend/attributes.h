@@ -25,7 +25,7 @@ inline constexpr StringRef BorrowedAttribute = "glen-borrowed";
 inline constexpr StringRef FailsBoundsCheckAttribute = "glen-fails-bounds-check";
 inline constexpr StringRef FailsGenerationCheckAttribute = "glen-fails-generation-check";
 
-/// The metadata of a function that lists the alias tags of all that it writes.
+/// The metadata of a function, or of a call, that lists the alias tags of all that it writes.
 inline constexpr StringRef WritesMetadata = "glen.writes";
 
 } // namespace glen::backend

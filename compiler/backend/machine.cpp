@@ -32,6 +32,8 @@ std::string featuresFor(bool isNative) {
   std::vector<std::string> features = isNative ? featuresOfThisCpu() : std::vector<std::string>();
   // LLVM mixes its shuffles, which have no AVX form, into AVX code, where they take very long.
   features.emplace_back("-sse4a");
+  // They take longer than the scalar accesses that they stand for.
+  features.insert(features.end(), {"+prefer-no-gather", "+prefer-no-scatter"});
   return llvm::join(features, ",");
 }
 

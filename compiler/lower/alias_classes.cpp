@@ -27,6 +27,24 @@ void AliasClasses::allowPunning(ir::TypeId type, Representations& representation
     for (ir::TypeId part : types_.parts(type)) allowPunning(part, representations);
 }
 
+AliasClassId AliasClasses::of(Hidden field, ir::TypeId array) {
+  if (!array || !types_.is(array, ir::TypeKind::Array)) return of(field);
+  AliasClassId& known = headers_[{llvm::to_underlying(field), array}];
+  if (!known)
+    known = classes_.add({format("{0} of {1}", classes_[of(field)].name, types_.name(array)), of(field)});
+  return known;
+}
+
+SmallVector<AliasClassId, 8> AliasClasses::ofArray(ir::TypeId array, Representations& representations) {
+  llvm::SmallSetVector<AliasClassId, 8> all;
+  all.insert(of(Hidden::Length, array));
+  all.insert(of(Hidden::Capacity, array));
+  const Representation& element = representations.of(types_[array].element());
+  if (element.isInMemory) all.insert(ValueClass);
+  for (const Leaf& leaf : element.leaves) all.insert(of(leaf, {array}));
+  return all.takeVector();
+}
+
 AliasClassId AliasClasses::ofScalar(const Leaf& leaf) {
   AliasClassId& known = scalars_[keyOf(leaf)];
   if (!known) known = classes_.add({leaf.isInEnum ? "enum" : nameOf(leaf.type.lane()), ValueClass});

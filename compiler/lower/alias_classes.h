@@ -18,7 +18,11 @@ public:
   void allowPunning(ir::TypeId type, Representations& representations);
 
   AliasClassId of(Hidden field) const { return hidden_[llvm::to_underlying(field)]; }
+  /// The length or the capacity of one type of array. Any other type gives the class of them all.
+  AliasClassId of(Hidden field, ir::TypeId array);
   AliasClassId of(const Leaf& leaf, Container container);
+  /// The classes of an array's length, capacity and elements.
+  SmallVector<AliasClassId, 8> ofArray(ir::TypeId array, Representations& representations);
 
 private:
   /// The kind and the width of a scalar, or 0 for any part of an enum.
@@ -31,6 +35,7 @@ private:
   ir::Types& types_;
   std::array<AliasClassId, 6> hidden_;
   DenseMap<ScalarKey, AliasClassId> scalars_;
+  DenseMap<std::pair<unsigned, ir::TypeId>, AliasClassId> headers_;
   DenseSet<ScalarKey> punned_;
   DenseMap<std::tuple<ScalarKey, ir::TypeId, uint32_t>, AliasClassId> contained_;
 };

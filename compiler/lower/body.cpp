@@ -11,6 +11,7 @@
 #include "lower/places.h"
 #include "lower/scratch.h"
 #include "support/internal_error.h"
+#include "lower/tail_calls.h"
 
 namespace glen::lower {
 namespace {
@@ -32,8 +33,7 @@ Value construct(BodyEmitter& emitter, const ir::Instruction& instruction) {
   Address whole = contentsOf(allocateObject(emitter, type), type);
   for (auto [index, operand] : llvm::enumerate(instruction.operands))
     store(emitter, emitter.locals.valueOf(operand), fieldOf(emitter, whole, index));
-  bool isChecked = emitter.context.placements.isChecked(type);
-  return {isChecked ? referenceTo(emitter, whole.pointer) : whole.pointer};
+  return {referenceTo(emitter, whole.pointer, type)};
 }
 
 Value callFunction(BodyEmitter& emitter, const ir::Instruction& instruction) {
@@ -129,16 +129,29 @@ public:
       if (layout.isSkipped(id)) continue;
       if (layout.startsBlock(id)) emitter_.begin(blocks_[id]);
       emitter_.isOffHotPath = isLong && !body.blocks[id].isInLoop;
-      for (const ir::Instruction& instruction : body.blocks[id].instructions) {
+      for (ArrayRef rest = body.blocks[id].instructions; !rest.empty();) {
+        const ir::Instruction& instruction = rest.consume_front();
         if (debugScopes_) debugScopes_->enter(instruction);
         emitter_.frozen.enter(instruction.pureBlock);
         Value result = lower(instruction);
+        if (callsItself(instruction) && isTailCall(body, instruction, rest)) returnAtOnce(result);
         if (instruction.result) locals_.define(instruction.result, result);
       }
     }
   }
 
 private:
+  bool callsItself(const ir::Instruction& instruction) const {
+    return emitter_.context.options.optimizes && instruction.op == Op::Call &&
+           &emitter_.context.source.functions[instruction.detail.callee().function] == &emitter_.instance;
+  }
+
+  /// LLVM makes a loop of a tail call only if the return follows it. The rest is never reached.
+  void returnAtOnce(const Value& result) {
+    returnValue(emitter_, result, emitter_.instance.signature.result.id);
+    emitter_.begin(emitter_.addBlock("returned"));
+  }
+
   /// A debugger finds a variable through its slot.
   void prepareForDebugger() {
     debugScopes_.emplace(emitter_, emitter_.instance);

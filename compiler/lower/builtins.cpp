@@ -54,14 +54,15 @@ public:
       case Builtin::NewArray: return {newArray()};
       case Builtin::NoElements: return {noElements(emitter_)};
       case Builtin::Length: return {lengthOf(emitter_, call_.operand())};
-      case Builtin::Capacity: return {loadHidden(emitter_, arrayCell(), Hidden::Capacity)};
+      case Builtin::Capacity: return {loadSize(emitter_, array(), Hidden::Capacity)};
       case Builtin::Push: push(/*isChecked=*/true); return {};
       case Builtin::PushUnchecked: push(/*isChecked=*/false); return {};
       case Builtin::Pop: return pop();
       case Builtin::GrowLength:
       case Builtin::ShrinkLength:
-        storeHidden(emitter_, arrayCell(), Hidden::Length, scalar(1));
+        storeSize(emitter_, array(), Hidden::Length, scalar(1));
         return {};
+      case Builtin::MoveElements: moveElements(); return {};
       case Builtin::Share: return {share()};
 
       case Builtin::Slice: return slice().leaves();
@@ -164,53 +165,71 @@ private:
     callRuntime(emitter_, Runtime::TrapPanic, {text.buffer, extent, site()});
   }
 
-  ValueId arrayCell() { return emitter_.locals.cellBehind(call_.operand()); }
+  ArrayCell array(size_t position = 0) {
+    return {emitter_.locals.cellBehind(call_.operands[position]),
+            emitter_.types.unborrowed(typeOf(position))};
+  }
 
-  Address elementOf(ValueId cell, ValueId index) {
-    return {.pointer =
-                elementAt(emitter_, elementsOf(emitter_, cell), type(), emitter_.widenIndex(index)),
+  Address elementOf(ArrayCell array, ValueId index) {
+    return {.pointer = elementAt(emitter_, elementsOf(emitter_, array.cell), type(),
+                                 emitter_.widenIndex(index)),
             .type = type(),
-            .container = {emitter_.types.unborrowed(typeOf(0))},
+            .container = {array.type},
             .isTyped = true};
   }
 
   ValueId newArray() {
+    TypeId made = emitter_.locals.typeOf(call_.result);
     ValueId capacity = scalar(0);
     checkSize(emitter_, capacity, site());
     ValueId elementSize = emitter_.i32(emitter_.layoutOf(type()).size);
-    ValueId array = referenceTo(
-        emitter_, callRuntime(emitter_, Runtime::AllocateArray, {capacity, elementSize}));
+    ValueId owner = referenceTo(
+        emitter_, callRuntime(emitter_, Runtime::AllocateArray, {capacity, elementSize}), made);
     // The runtime has set these, but the optimizer cannot see that.
-    ValueId cell = cellOf(emitter_, array);
-    storeHidden(emitter_, cell, Hidden::Length, emitter_.i32(0));
-    storeHidden(emitter_, cell, Hidden::Capacity, capacity);
-    return array;
+    ArrayCell array{cellOf(emitter_, owner, made), made};
+    storeSize(emitter_, array, Hidden::Length, emitter_.i32(0));
+    storeSize(emitter_, array, Hidden::Capacity, capacity);
+    return owner;
   }
 
   void push(bool isChecked) {
-    ValueId cell = arrayCell();
-    ValueId length = loadHidden(emitter_, cell, Hidden::Length);
+    ArrayCell target = array();
+    ValueId length = loadSize(emitter_, target, Hidden::Length);
     if (isChecked) {
-      ValueId capacity = loadHidden(emitter_, cell, Hidden::Capacity);
+      ValueId capacity = loadSize(emitter_, target, Hidden::Capacity);
       trapUnless(emitter_, emitter_.compare(Comparison::LessUnsigned, length, capacity),
                  Runtime::TrapFull, site(), [&] { return Value{capacity}; });
     }
-    store(emitter_, value(1), elementOf(cell, length));
-    storeHidden(emitter_, cell, Hidden::Length, emitter_.plus(length, 1, NeverWraps));
+    store(emitter_, value(1), elementOf(target, length));
+    storeSize(emitter_, target, Hidden::Length, emitter_.plus(length, 1, NeverWraps));
   }
 
   Value pop() {
-    ValueId cell = arrayCell();
-    ValueId length = loadHidden(emitter_, cell, Hidden::Length);
+    ArrayCell source = array();
+    ValueId length = loadSize(emitter_, source, Hidden::Length);
     trapUnless(emitter_, emitter_.compareToZero(Comparison::NotEqual, length), Runtime::TrapEmpty,
                site());
     ValueId last = emitter_.plus(length, -1, {.asSigned = true});
-    storeHidden(emitter_, cell, Hidden::Length, last);
-    return load(emitter_, elementOf(cell, last));
+    storeSize(emitter_, source, Hidden::Length, last);
+    return load(emitter_, elementOf(source, last));
+  }
+
+  void moveElements() {
+    ArrayCell source = array(0);
+    ArrayCell target = array(1);
+    ValueId length = loadSize(emitter_, source, Hidden::Length);
+    Context& context = emitter_.context;
+    emitter_.when(emitter_.compareToZero(Comparison::NotEqual, length), [&] {
+      callRuntime(emitter_, Runtime::Relocate,
+                  {elementsOf(emitter_, target.cell), elementsOf(emitter_, source.cell), bytesOf(length)},
+                  context.aliasClasses.ofArray(source.type, context.representations));
+      storeSize(emitter_, target, Hidden::Length, length);
+      storeSize(emitter_, source, Hidden::Length, emitter_.i32(0));
+    });
   }
 
   ValueId share() {
-    ValueId cell = arrayCell();
+    ValueId cell = array().cell;
     storeHidden(emitter_, cell, Hidden::Count, emitter_.i32(1));
     return cell;
   }
@@ -244,13 +263,15 @@ private:
     return peek(emitter_, addSlot(emitter_, emitter_.locals.typeOf(call_.result)));
   }
 
+  /// The size of `count` elements.
+  ValueId bytesOf(ValueId count) {
+    return emitter_.binary(BinaryOp::Multiply, emitter_.widenIndex(count),
+                           emitter_.i64(emitter_.layoutOf(type()).size), {.asUnsigned = true});
+  }
+
   void moveMemory() {
-    ValueId bytes =
-        emitter_.binary(BinaryOp::Multiply, emitter_.widenIndex(scalar(2)),
-                        emitter_.i64(emitter_.layoutOf(type()).size), {.asUnsigned = true});
-    emitter_.add(
-        Void,
-        CopyBytes{.target = scalar(0), .source = scalar(1), .count = bytes, .mayOverlap = true});
+    emitter_.add(Void, CopyBytes{.target = scalar(0), .source = scalar(1), .count = bytesOf(scalar(2)),
+                                 .mayOverlap = true});
   }
 
   ValueId unary(IntrinsicKind kind) {

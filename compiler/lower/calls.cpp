@@ -103,7 +103,7 @@ void addParameters(Context& context, Function& function, ir::TypeId type, Symbol
   const Representation& representation = context.representations.of(type);
   if (representation.isInMemory) function.parameters.push_back({Pointer, Role::LargeValue, name});
   for (const Leaf& leaf : representation.leaves)
-    function.parameters.push_back({leaf.type, leaf.isLength ? Role::Length : Role::Plain, name});
+    function.parameters.push_back({.type = leaf.type, .role = leaf.isLength ? Role::Length : Role::Plain, .name = name, .alignment = leaf.targetAlignment, .readableBytes = leaf.readableBytes});
 }
 
 Value Arguments::take(ir::TypeId type) {
@@ -117,6 +117,8 @@ Value call(Emitter& emitter, ir::FunctionId id, ArrayRef<Value> arguments, Value
            ScopeListId frozenIn) {
   const mono::Instance& callee = emitter.context.source.functions[id];
   if (callee.kind == ir::FunctionKind::Extern) return callExtern(emitter, id, arguments);
+  if (callee.kind == ir::FunctionKind::Virtual && dispatchesAtCall(emitter, callee))
+    return dispatch(emitter, callee, arguments, site);
 
   ir::TypeId result = callee.signature.result.id;
   SmallVector<ValueId, 8> flat;

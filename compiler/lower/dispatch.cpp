@@ -7,24 +7,35 @@ namespace glen::lower {
 
 void defineDispatch(Context& context, const mono::Instance& method, FunctionId id) {
   Emitter emitter(context, id);
-  Arguments arguments(emitter, method.signature.result.id);
-  ValueId self;
-  for (auto [index, parameter] : llvm::enumerate(method.signature.parameters)) {
-    Value argument = arguments.take(parameter.type.id);
-    if (index == method.virtualParameter) self = argument.front();
-  }
+  ir::TypeId result = method.signature.result.id;
+  Arguments taken(emitter, result);
+  auto arguments = llvm::map_to_vector(method.signature.parameters, [&](const ir::Parameter& each) {
+    return taken.take(each.type.id);
+  });
+  returnValue(emitter, dispatch(emitter, method, arguments, callersSite(emitter)), result);
+}
 
-  // Each override has the same parameters, and gets them as they are.
-  auto passed = llvm::map_to_vector(llvm::seq(emitter.function.parameters.size()),
-                                    [&](size_t index) { return emitter.argument(index); });
-  auto types = llvm::to_vector(llvm::make_first_range(method.targets));
+bool dispatchesAtCall(const Emitter& emitter, const mono::Instance& method) {
+  constexpr size_t MostOverrides = 8;
+  return emitter.context.options.optimizes && !emitter.isOffHotPath &&
+         method.targets.size() <= MostOverrides;
+}
+
+Value dispatch(Emitter& emitter, const mono::Instance& method, ArrayRef<Value> arguments,
+               ValueId site) {
   ir::TypeId interface =
-      context.types.unborrowed(method.signature.parameters[method.virtualParameter].type.id);
-  forInstance(emitter, cellOf(emitter, self, interface), types, [&](size_t index) {
-    FunctionId override = functionOf(context, method.targets[index].second);
-    emitter.returnValues(emitter.call({.callee = override, .arguments = passed}));
+      emitter.types.unborrowed(method.signature.parameters[method.virtualParameter].type.id);
+  ValueId cell = cellOf(emitter, arguments[method.virtualParameter].front(), interface);
+  Address result = addSlot(emitter, method.signature.result.id);
+  BlockId done = emitter.addBlock("dispatched");
+  auto types = llvm::to_vector(llvm::make_first_range(method.targets));
+  forInstance(emitter, cell, types, [&](size_t index) {
+    store(emitter, call(emitter, method.targets[index].second, arguments, site), result);
+    emitter.jump(done);
   });
   emitter.unreachable();
+  emitter.begin(done);
+  return peek(emitter, result);
 }
 
 } // namespace glen::lower

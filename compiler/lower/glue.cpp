@@ -102,7 +102,7 @@ private:
 
   void visitArray(ValueId cell, TypeId type) {
     ValueId first = elementsOf(emitter_, cell);
-    visitElements(first, types_[type].element(), loadHidden(emitter_, cell, Hidden::Length));
+    visitElements(first, types_[type].element(), loadSize(emitter_, {cell, type}, Hidden::Length));
   }
 
   /// Runs `emitCase` for the struct that an interface value holds.
@@ -179,7 +179,9 @@ private:
   /// The elements need their cell while they are dropped, so for that time it has its next
   /// generation, which no reference has.
   void dropArray(ValueId cell, TypeId type) {
-    if (hasWorkIn(types_[type].element())) {
+    if (!source_.placements.isChecked(type)) {
+      visitArray(cell, type);
+    } else if (hasWorkIn(types_[type].element())) {
       noteDrop(emitter_, cell, site_);
       ValueId generation = loadHidden(emitter_, cell, Hidden::Generation);
       storeHidden(emitter_, cell, Hidden::Generation, emitter_.plus(generation, 1));

@@ -27,9 +27,9 @@ size_t offsetOf(Hidden field) {
 
 Scalar typeOf(Hidden field) { return field == Hidden::Generation ? I16 : I32; }
 
-Access accessOf(Emitter& emitter, Hidden field, ScopeListId frozenIn) {
+Access accessOf(Emitter& emitter, Hidden field, ScopeListId frozenIn, TypeId array = {}) {
   Access access{.alignment = static_cast<uint8_t>(typeOf(field).bytes()), .frozenIn = frozenIn};
-  if (emitter.context.options.optimizes) access.aliasClass = emitter.context.aliasClasses.of(field);
+  if (emitter.context.options.optimizes) access.aliasClass = emitter.context.aliasClasses.of(field, array);
   return access;
 }
 
@@ -41,6 +41,23 @@ bool isSmallStruct(Emitter& emitter, TypeId type) {
 
 bool hasFreeList(Emitter& emitter, TypeId type) {
   return emitter.context.options.optimizes && isSmallStruct(emitter, type);
+}
+
+/// To free a cell counts as a write of all that is in it, which keeps its uses before the free, and
+/// so before those of whatever gets the cell next. It gives none if they are not known.
+SmallVector<AliasClassId, 8> writesOfFreeing(Emitter& emitter, TypeId type) {
+  Context& context = emitter.context;
+  AliasClasses& classes = context.aliasClasses;
+  SmallVector<AliasClassId, 8> writes;
+  if (!context.options.optimizes) return writes;
+  if (emitter.types.is(type, ir::TypeKind::Array))
+    writes = classes.ofArray(type, context.representations);
+  else if (type == ir::StrType)
+    writes = {classes.of(Hidden::Count), classes.of(Leaf{.type = I8}, {})};
+  else
+    return writes;
+  writes.append({classes.of(Hidden::Generation), classes.of(Hidden::Heap)});
+  return writes;
 }
 
 ValueId hasGeneration(Emitter& emitter, ValueId reference, ValueId cell, ScopeListId frozenIn) {
@@ -104,7 +121,8 @@ ValueId cellOf(Emitter& emitter, ValueId reference, TypeId object) {
                      MaskAddress{reference, static_cast<uint32_t>(readable), abi::AddressMask});
 }
 
-ValueId referenceTo(Emitter& emitter, ValueId cell) {
+ValueId referenceTo(Emitter& emitter, ValueId cell, TypeId object) {
+  if (object && !emitter.context.placements.isChecked(object)) return cell;
   ValueId generation =
       emitter.cast(CastKind::ZeroExtend, loadHidden(emitter, cell, Hidden::Generation), I64);
   return emitter.addBytes(
@@ -112,10 +130,19 @@ ValueId referenceTo(Emitter& emitter, ValueId cell) {
 }
 
 ValueId loadHidden(Emitter& emitter, ValueId cell, Hidden field, ScopeListId frozenIn) {
-  Access access = accessOf(emitter, field, frozenIn);
-  if (emitter.context.options.optimizes && (field == Hidden::Length || field == Hidden::Capacity))
-    access.range = Access::Range::NotNegative;
-  return emitter.add(typeOf(field), Load{emitter.offsetBy(cell, offsetOf(field)), access});
+  return emitter.add(typeOf(field), Load{emitter.offsetBy(cell, offsetOf(field)),
+                                         accessOf(emitter, field, frozenIn)});
+}
+
+ValueId loadSize(Emitter& emitter, ArrayCell array, Hidden field, ScopeListId frozenIn) {
+  Access access = accessOf(emitter, field, frozenIn, array.type);
+  if (emitter.context.options.optimizes) access.range = Access::Range::NotNegative;
+  return emitter.add(I32, Load{emitter.offsetBy(array.cell, offsetOf(field)), access});
+}
+
+void storeSize(Emitter& emitter, ArrayCell array, Hidden field, ValueId value) {
+  emitter.add(Void, Store{emitter.offsetBy(array.cell, offsetOf(field)), value,
+                          accessOf(emitter, field, {}, array.type)});
 }
 
 void storeHidden(Emitter& emitter, ValueId cell, Hidden field, ValueId value) {
@@ -182,7 +209,7 @@ void freeCell(Emitter& emitter, ValueId cell, TypeId type, ValueId site) {
   else if (hasFreeList(emitter, type))
     returnCell(emitter, cell, emitter.context.layouts.cellOf(type).size);
   else
-    callRuntime(emitter, Runtime::Free, cell);
+    callRuntime(emitter, Runtime::Free, cell, writesOfFreeing(emitter, type));
 }
 
 /// Its zeros are a header with no length, no capacity, and the generation of its plain address.
@@ -202,7 +229,8 @@ void unlessNoElements(Emitter& emitter, ValueId owner, TypeId type,
   emitter.when(emitter.compare(Comparison::NotEqual, owner, noElements(emitter)), emitFree);
 }
 
-ValueId arrayGuard(Emitter& emitter, ValueId reference) {
+ValueId arrayGuard(Emitter& emitter, ValueId reference, TypeId array) {
+  if (!emitter.context.placements.isChecked(array)) return eternalGuard(emitter);
   return emitter.addBytes(reference, emitter.i64(ArrayGuardBit));
 }
 

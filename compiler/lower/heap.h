@@ -8,11 +8,21 @@ namespace glen::lower {
 /// The cell of an owner, a reference or a shared value. With the type of the object, its fields
 /// become known to be readable too. A reference to an object that is a value gives its address.
 ValueId cellOf(Emitter& emitter, ValueId reference, ir::TypeId object = {});
-/// A reference to what is in the cell now.
-ValueId referenceTo(Emitter& emitter, ValueId cell);
+/// A reference to what is in the cell now, which is an `object` if that is given.
+ValueId referenceTo(Emitter& emitter, ValueId cell, ir::TypeId object = {});
 
 ValueId loadHidden(Emitter& emitter, ValueId cell, Hidden field, ScopeListId frozenIn = {});
 void storeHidden(Emitter& emitter, ValueId cell, Hidden field, ValueId value);
+
+/// The cell of an array, a string's buffer or a `#[]T`, with the type that it is.
+struct ArrayCell {
+  ValueId cell;
+  ir::TypeId type;
+};
+
+/// `field` is the length or the capacity.
+ValueId loadSize(Emitter& emitter, ArrayCell array, Hidden field, ScopeListId frozenIn = {});
+void storeSize(Emitter& emitter, ArrayCell array, Hidden field, ValueId value);
 
 /// The first element in an array's cell.
 ValueId elementsOf(Emitter& emitter, ValueId cell);
@@ -43,7 +53,7 @@ void unlessNoElements(Emitter& emitter, ValueId owner, ir::TypeId type,
 /// The guard of views that are never stale.
 inline ValueId eternalGuard(Emitter& emitter) { return emitter.zero(Pointer); }
 /// The guard of a view of an array's elements, which also goes stale when they are popped.
-ValueId arrayGuard(Emitter& emitter, ValueId reference);
+ValueId arrayGuard(Emitter& emitter, ValueId reference, ir::TypeId array);
 /// `value` is a reference, a weak one or a view.
 ValueId isLive(Emitter& emitter, const Value& value, ir::TypeId type, ScopeListId frozenIn);
 void trapIfStale(Emitter& emitter, const Value& value, ir::TypeId type, ScopeListId frozenIn,

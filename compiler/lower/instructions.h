@@ -94,6 +94,9 @@ struct Access {
   AliasClassId aliasClass;
   /// The scopes in which what it loads is frozen.
   ScopeListId frozenIn;
+  /// For the load of an address, how many bytes can be read there with no fault.
+  uint32_t readableBytes = 0;
+  uint8_t targetAlignment = 0;
 };
 
 // Values that take no code.
@@ -224,6 +227,8 @@ struct Call {
   ArrayRef<ValueId> arguments;
   /// It should be inlined only if that makes the code smaller.
   bool isOffHotPath = false;
+  /// If there are any, it writes only these of the memory that was in use before it.
+  ArrayRef<AliasClassId> writes;
 };
 
 struct CallResult {

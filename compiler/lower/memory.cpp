@@ -21,6 +21,8 @@ Access accessOf(Emitter& emitter, const Address& address, Leaf leaf) {
   else if (!emitter.function.body.isOnOwnStack(address.pointer))
     access.aliasClass = ValueClass;
   access.frozenIn = address.frozenIn;
+  access.readableBytes = leaf.readableBytes;
+  access.targetAlignment = leaf.targetAlignment;
   if (leaf.isLength) access.range = Access::Range::NotNegative;
   if (leaf.type == Bool) access.range = Access::Range::ZeroOrOne;
   return access;

@@ -32,6 +32,8 @@ struct Parameter {
   Symbol name;
   uint32_t alignment = 0;
   uint64_t bytes = 0;
+  /// For an address, how many bytes can be read there with no fault.
+  uint32_t readableBytes = 0;
 };
 
 enum class Linkage : uint8_t {

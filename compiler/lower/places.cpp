@@ -33,7 +33,7 @@ RefValue startOf(BodyEmitter& emitter, LocalId container) {
   if (emitter.types.is(type, TypeKind::SharedArray))
     return {elementsOf(emitter, value.front()), referenceTo(emitter, value.front())};
   return {elementsOf(emitter, emitter.locals.cellBehind(container)),
-          arrayGuard(emitter, value.front())};
+          arrayGuard(emitter, value.front(), emitter.types.unborrowed(type))};
 }
 
 /// The first step of a place, which goes through the pointer, view or array in `base`.
@@ -123,7 +123,7 @@ ValueId lengthOf(BodyEmitter& emitter, LocalId container) {
     TypeId array = emitter.context.layouts.shapeOf(types[type].element());
     return emitter.i32(types[types[array].arguments[1]].payload);
   }
-  return loadHidden(emitter, emitter.locals.cellBehind(container), Hidden::Length,
+  return loadSize(emitter, {emitter.locals.cellBehind(container), types.unborrowed(type)}, Hidden::Length,
                     emitter.frozen.of(container));
 }
 

@@ -61,7 +61,8 @@ Representation Representations::compute(TypeId id) {
   const ir::Type& type = types_[id];
   auto length = [](size_t offset) { return Leaf{.offset = offset, .type = I32, .isLength = true}; };
   if (type.isNumberOrBool() || type.kind == TypeKind::Simd) return {{{0, scalarOf(id)}}};
-  if (layouts_.isAddress(id) || type.kind == TypeKind::Pointer) return {{{0, Pointer}}};
+  if (layouts_.isAddress(id) || type.kind == TypeKind::Pointer)
+ return {{leafOfAddress(id)}};
   if (id == ir::StrType)
     return {{{offsetof(abi::Str, buffer), Pointer},
              length(offsetof(abi::Str, offset)),
@@ -88,6 +89,17 @@ Representation Representations::compute(TypeId id) {
       addLeaves(whole, field, layouts_.of(id).offsets.front()[index], {object, static_cast<uint32_t>(index)});
   }
   return whole;
+}
+
+/// An unchecked reference is never in use after its object is gone.
+Leaf Representations::leafOfAddress(TypeId type) {
+  TypeId object = types_.unborrowed(type);
+  Leaf leaf{.type = Pointer};
+  if (!types_.isObject(object) || placements_.isChecked(object)) return leaf;
+  bool isStruct = types_.is(object, ir::NominalKind::Object);
+  leaf.readableBytes = isStruct ? layouts_.ofFields(object).size : abi::SmallestCell;
+  leaf.targetAlignment = placements_.isValue(object) ? std::min<size_t>(layouts_.of(object).alignment, abi::Granule) : abi::Granule;
+  return leaf;
 }
 
 void Representations::addLeaves(Representation& whole, TypeId part, uint64_t offset, Container container) {

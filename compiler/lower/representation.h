@@ -21,6 +21,9 @@ struct Leaf {
   bool isInEnum = false;
   /// The length of a span or string, which is never negative.
   bool isLength = false;
+  /// For an address that has no generation, the bytes that can be read there wherever it is in use.
+  uint32_t readableBytes = 0;
+  uint8_t targetAlignment = 0;
   /// Part of an enum that holds objects as values, whose bytes are reached as their fields too.
   bool overlaysObjects = false;
   /// Set if it is in a field of an object that is a value, which a reference reaches as that field
@@ -81,6 +84,7 @@ public:
 
 private:
   Representation compute(ir::TypeId id);
+  Leaf leafOfAddress(ir::TypeId type);
   void addLeaves(Representation& whole, ir::TypeId part, uint64_t offset, Container container = {});
   void addEnumLeaves(Representation& whole, ir::TypeId type);
 

@@ -15,6 +15,8 @@ enum class Behaviour : uint8_t {
   AllocatesArray,
   /// It gives memory that nothing else points to.
   AllocatesScratch,
+  /// It copies between the addresses that it is given, and keeps neither.
+  MovesBytes,
   /// It frees the cell that it is given.
   Frees,
   /// It keeps only the bits of the pointer that it is given, and writes nothing of the program's.
@@ -58,6 +60,7 @@ Function behaving(Context& context, Behaviour behaviour, Function function) {
           {context.aliasClasses.of(Hidden::Generation), context.aliasClasses.of(Hidden::Heap)}};
       break;
     case Behaviour::AllocatesScratch: function.givesNewMemory = true; break;
+    case Behaviour::MovesBytes: borrowPointers(function); break;
     case Behaviour::Frees: function.heapRole = HeapRole::Frees; break;
     case Behaviour::OnlyLooks:
       function.effects = Effects::OwnStateAndReadsArguments;
@@ -94,10 +97,10 @@ Function describe(Context& context, Runtime which) {
 
 } // namespace
 
-ValueId callRuntime(Emitter& emitter, Runtime which, ArrayRef<ValueId> arguments) {
+ValueId callRuntime(Emitter& emitter, Runtime which, ArrayRef<ValueId> arguments, ArrayRef<AliasClassId> writes) {
   FunctionId& callee = emitter.context.runtimeFunctions[llvm::to_underlying(which)];
   if (!callee) callee = declare(emitter.context, describe(emitter.context, which));
-  Value results = emitter.call({.callee = callee, .arguments = arguments});
+  Value results = emitter.call({.callee = callee, .arguments = arguments, .writes = emitter.context.module.arena.copy(writes)});
   return results.empty() ? ValueId() : results.front();
 }
 

@@ -13,7 +13,7 @@ public:
 
   /// Says whether the set is still known, and small enough to be of use.
   bool addAll(const Body& body) {
-    constexpr size_t MostClasses = 16;
+    constexpr size_t MostClasses = 24;
     return llvm::all_of(body.instructions, [&](const Instruction& instruction) {
       return add(instruction.operation, body) && classes_.size() <= MostClasses;
     });
@@ -43,8 +43,8 @@ private:
   bool addCall(const Call& call, const Body& body) {
     const Function& callee = module_.functions[call.callee];
     if (callee.neverReturns || group_.contains(call.callee)) return true;
-    if (callee.writes) {
-      classes_.insert_range(*callee.writes);
+    if (!call.writes.empty() || callee.writes) {
+      classes_.insert_range(call.writes.empty() ? ArrayRef(*callee.writes) : call.writes);
       return true;
     }
     if (callee.effects != Effects::OwnStateAndArguments) return callee.effects != Effects::Any;

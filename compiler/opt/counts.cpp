@@ -25,6 +25,7 @@ public:
   }
 
   void findOutlastedCopies(Effects& effects) {
+    findEndangeredLocals(effects);
     for (const ir::Block& block : body_.blocks) {
       // Backwards, since a later copy that is not counted frees nothing when it is dropped.
       for (size_t index : llvm::reverse(llvm::seq(block.instructions.size()))) {
@@ -44,6 +45,30 @@ private:
   bool isNeedless(const Instruction& instruction) {
     return (instruction.op == Op::Retain || instruction.op == Op::Drop) &&
            isUncounted_[instruction.operand()];
+  }
+
+  /// Whether an instruction may end a shared value that a pointer can reach.
+  bool endsReachableValue(const Instruction& instruction, Effects& effects) {
+    auto isReachable = [&](LocalId id) {
+      return isExposed_[id] && types_.traits(body_.locals[id].type).holdsShared;
+    };
+    return effects.of(instruction, body_).test(Effects::SharedBit) ||
+           (changesPlace(instruction) && isReachable(instruction.place.base)) ||
+           (instruction.op != Op::Retain && llvm::any_of(instruction.operands, isReachable));
+  }
+
+  void findEndangeredLocals(Effects& effects) {
+    ir::LiveVariables liveness(body_, [&](LocalId id) {
+      return isSteady(id) && !isUncounted_[id] && types_.needsDrop(body_.locals[id].type);
+    });
+    for (ir::BlockId id : body_.blocks.ids()) {
+      ir::LocalSet live = liveness.onExit(id);
+      for (const Instruction& instruction : llvm::reverse(body_.blocks[id].instructions)) {
+        // A call may use its operands to the end, even if it never returns for their drops.
+        liveness.stepBack(instruction, live);
+        if (!live.empty() && endsReachableValue(instruction, effects)) endangered_ |= live;
+      }
+    }
   }
 
   void considerCopy(const Instruction& read, ArrayRef<Instruction> rest, Effects& effects) {
@@ -102,12 +127,13 @@ private:
     if (!isIndirect && source.index < parameterCount_ && isUncounted_[source]) return true;
     if (isIndirect && body_.locals[source].frozenAtDepth == 0) return true;
     if (isInLastingField(read.place, effects)) return true;
+    if ((isIndirect || isExposed_[source]) && !endangered_.test(holder.index)) return true;
     auto isItsDrop = [&](const Instruction& next) {
       return next.op == Op::Drop && next.operand() == holder;
     };
     auto endsOriginal = [&](const Instruction& next) {
       if (isIndirect || isExposed_[source])
-        return !isNeedless(next) && effects.of(next, body_).test(Effects::SharedBit);
+        return !isNeedless(next) && endsReachableValue(next, effects);
       return (changesPlace(next) && next.place.base == source) ||
              (next.op != Op::Retain && llvm::is_contained(next.operands, source));
     };
@@ -134,6 +160,8 @@ private:
   IdVector<LocalId, bool> isOnlyLent_;
   IdVector<LocalId, bool> isUncounted_;
   IdVector<LocalId, unsigned> initCounts_;
+  /// The steady locals that are live while some value that a pointer can reach may end.
+  ir::LocalSet endangered_;
 };
 
 } // namespace

@@ -41,15 +41,23 @@ Invalidated Effects::of(const ir::Instruction& instruction, const ir::Body& body
 }
 
 Invalidated Effects::direct(const ir::Instruction& instruction, const ir::Body& body) {
-  return instruction.op == ir::Op::Release ? ofFreeing(body.locals[instruction.operand()].type)
-                                           : Invalidated();
+  if (instruction.op == ir::Op::Release) return ofFreeing(body.locals[instruction.operand()].type);
+  bool movesOut = (instruction.op == ir::Op::Exchange || instruction.op == ir::Op::Take) &&
+                  types_.isIndirect(instruction.place, body);
+  return movesOut ? ofMovingOut(body.locals[instruction.result].type) : Invalidated();
+}
+
+Invalidated Effects::ofMovingOut(TypeId type) {
+  return Invalidated().set(SharedBit, types_.traits(type).holdsShared);
 }
 
 Invalidated Effects::direct(mono::Activity activity) {
   if (activity.dropped) return ofFreeing(activity.dropped);
   const mono::Instance& function = module_.functions[activity.function];
-  if (function.builtin == ir::Builtin::Pop || function.builtin == ir::Builtin::ShrinkLength)
-    return ofContents(function.typeArguments.front());
+  if (llvm::is_contained({ir::Builtin::Pop, ir::Builtin::ShrinkLength, ir::Builtin::MoveElements}, function.builtin))
+    return ofContents(function.typeArguments.front()) | ofMovingOut(function.typeArguments.front());
+  if (llvm::is_contained({ir::Builtin::Swap, ir::Builtin::TakeAt}, function.builtin))
+    return ofMovingOut(function.typeArguments.front());
   Invalidated invalidated;
   if (!function.body) return invalidated;
   for (const ir::Block& block : function.body->blocks)
@@ -63,9 +71,9 @@ Invalidated Effects::ofFreeing(TypeId type) {
   Invalidated invalidated;
   bool isShared = types_.isShared(type);
   if (!isShared && !types_.isObject(type)) return invalidated;
-  invalidated.set(isShared ? SharedBit : referenceBit(type));
+  if (!isShared) invalidated.set(referenceBit(type));
   for (TypeId interface : interfaces_.lookup(type)) invalidated.set(referenceBit(interface));
-  for (TypeId part : types_.parts(type)) invalidated |= ofContents(part);
+  for (TypeId part : types_.parts(type)) invalidated |= ofContents(part) | ofMovingOut(part);
   return type == ir::StrType ? invalidated | ofContents(ir::ByteType) : invalidated;
 }
 

@@ -23,13 +23,15 @@ public:
   Invalidated of(const ir::Instruction& instruction, const ir::Body& body);
   /// The bits of the references and views that a value of this type is, or holds in place.
   Invalidated pointersIn(ir::TypeId type);
-  /// The bit that is set by whatever may free a shared value.
+  /// The bit that is set by whatever may end a shared value that lies behind a pointer. To drop a
+  /// local does not, since that has a count of its own.
   static constexpr size_t SharedBit = 0;
 
 private:
   Invalidated direct(mono::Activity activity);
   Invalidated direct(const ir::Instruction& instruction, const ir::Body& body);
   Invalidated ofFreeing(ir::TypeId type);
+  Invalidated ofMovingOut(ir::TypeId type);
   Invalidated ofContents(ir::TypeId type);
 
   mono::Module& module_;

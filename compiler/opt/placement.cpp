@@ -27,11 +27,8 @@ public:
       : module_(module), types_(module.types), reach_(reach), identities_(identities) {}
 
   void run() {
-    for (TypeId type : module_.isHeld.ids()) {
-      if (!module_.isHeld[type]) continue;
-      if (auto known = identities_.find(type); known != identities_.end())
-        keepChecked(type, Obstacle::OutlastingReference, known->second);
-    }
+    for (auto [type, location] : identities_)
+      keepChecked(types_.unborrowed(type), Obstacle::OutlastingReference, location);
     for (const mono::Instance& function : module_.functions) findObstacles(function);
     for (TypeId type : structs())
       if (!reach_.relativesOf(type).empty()) keepInCell(type, Obstacle::Interface, {});
@@ -44,6 +41,9 @@ public:
       for (TypeId interface : reach_.relativesOf(type))
         choices_.try_emplace(interface, Placement::PlainCell, Obstacle::Interface);
     }
+    for (TypeId type : module_.isHeld.ids())
+      if (module_.isHeld[type] && types_.is(type, TypeKind::Array))
+        choices_.try_emplace(type, Placement::PlainCell);
     for (auto [type, choice] : choices_) module_.placements.choose(type, choice);
   }
 
@@ -119,9 +119,10 @@ private:
     if (!exposed_.insert(type).second) return;
     ObjectTypes reached = reach_.of(type).pointees | reach_.of(type).storedPointees;
     if (types_.isView(type) || types_.is(type, TypeKind::Pointer))
-      for (TypeId shown : types_[type].arguments) reached |= reach_.of(shown).owned;
+      reached |= reach_.of(types_[type].element()).owned;
     for (unsigned index : ObjectTypes(reached)) reached |= reach_.of(TypeId(index)).owned;
-    for (unsigned index : reached) keepChecked(TypeId(index), Obstacle::RawPointer, location);
+    for (unsigned index : reached)
+      if (types_.isObject(TypeId(index))) keepChecked(TypeId(index), Obstacle::RawPointer, location);
   }
 
   /// Every struct that would lie in itself gets a cell.
@@ -192,17 +193,19 @@ private:
   std::vector<TypeId> sizedFirst_;
 };
 
-/// A reference that outlasts nothing is never stale.
-void removeChecks(mono::Module& module, const Identities& identities) {
+bool isNeverStale(const mono::Module& module, const TypeReach& reach, TypeId pointer) {
+  if (!module.types.isReference(pointer) && reach.mayShowSharedValue(pointer)) return false;
+  for (unsigned index : reach.of(pointer).pointees)
+    if (module.placements.isChecked(module.types.unborrowed(TypeId(index)))) return false;
+  return true;
+}
+
+void removeChecks(mono::Module& module, const TypeReach& reach) {
   for (mono::Instance& function : module.functions) {
     if (!function.body) continue;
     auto isNeedless = [&](const ir::Instruction& instruction) {
-      if (instruction.op != Op::CheckLive) return false;
-      TypeId type = function.body->locals[instruction.operand()].type;
-      if (!module.types.isReference(type)) return false;
-      TypeId object = module.types[type].element();
-      return !identities.contains(object) &&
-             module.placements.choiceOf(object).obstacle != Obstacle::RawPointer;
+      return instruction.op == Op::CheckLive &&
+             isNeverStale(module, reach, function.body->locals[instruction.operand()].type);
     };
     for (ir::Block& block : function.body->blocks) llvm::erase_if(block.instructions, isNeedless);
   }
@@ -214,7 +217,7 @@ void placeObjects(mono::Module& module, const mono::CallGraph& graph) {
   TypeReach reach(module);
   Identities identities = findIdentities(module, graph, reach);
   PlacementChooser(module, reach, identities).run();
-  removeChecks(module, identities);
+  removeChecks(module, reach);
 }
 
 } // namespace glen::opt

@@ -43,6 +43,7 @@ public:
       case Builtin::Pop: return pop();
       case Builtin::GrowLength:
       case Builtin::ShrinkLength: setLength(integer(1)); return {};
+      case Builtin::MoveElements: moveElements(); return {};
       case Builtin::Share: return share();
 
       case Builtin::Slice: return slice(element());
@@ -149,6 +150,15 @@ private:
     Value last = load(machine_, elementAt(length - 1), element());
     setLength(length - 1);
     return last;
+  }
+
+  void moveElements() {
+    uint32_t length = liveAllocation(machine_, pointer(0)).length;
+    if (length == 0) return;
+    writableAllocation(machine_, pointer(1)).length = length;
+    size_t count = length * element().size;
+    llvm::copy(writable(machine_, pointer(0), count), writable(machine_, pointer(1), count).begin());
+    setLength(0);
   }
 
   /// The elements that an array loses are unset.

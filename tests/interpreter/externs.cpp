@@ -44,10 +44,6 @@ void addMemoryExterns(ExternTable& table) {
     freeScratch(call.machine, call.pointer(0));
     return Value();
   };
-  table["glen_relocate"] = [](const ExternCall& call) {
-    moveBytes(call.machine, call.pointer(0), call.pointer(1), call.bits(2));
-    return Value();
-  };
   table["glen_trap_too_long"] = [](const ExternCall&) -> Value { trapTooLong(); };
   table["memcmp"] = [](const ExternCall& call) {
     std::string left = readBytes(call.machine, call.pointer(0), call.bits(2));

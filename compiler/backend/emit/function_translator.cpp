@@ -173,12 +173,20 @@ private:
     llvm_unreachable("every range is handled");
   }
 
+  llvm::MDNode* nodeOf(uint64_t number) {
+    return llvm::MDNode::get(context_, llvm::ConstantAsMetadata::get(builder_.getInt64(number)));
+  }
+
   Value* translate(const lower::Load& op) {
     llvm::LoadInst* load = builder_.CreateAlignedLoad(resultType(), valueOf(op.address),
                                                       llvm::Align(op.access.alignment));
     load->setMetadata(LLVMContext::MD_tbaa, module_.tags.of(op.access.aliasClass));
     load->setMetadata(LLVMContext::MD_alias_scope, scopesOf(op.access.frozenIn));
     load->setMetadata(LLVMContext::MD_range, rangeOf(op.access.range));
+    if (op.access.readableBytes > 0) {
+      load->setMetadata(LLVMContext::MD_dereferenceable, nodeOf(op.access.readableBytes));
+      load->setMetadata(LLVMContext::MD_align, nodeOf(op.access.targetAlignment));
+    }
     return load;
   }
 
@@ -220,6 +228,7 @@ private:
     llvm::CallInst* call = builder_.CreateCall(type, target, valuesOf(op.arguments));
     if (callee.linkage == lower::Linkage::Foreign)
       call->setAttributes(attributesOf(context_, callee));
+    if (!op.writes.empty()) call->setMetadata(WritesMetadata, module_.tags.of(op.writes));
     if (op.isOffHotPath)
       call->addFnAttr(llvm::Attribute::get(context_, "function-inline-threshold", "10"));
     // The function of a free list is inlined in the end, which the inliner must reckon with.
@@ -262,9 +271,22 @@ private:
     return choice;
   }
 
+  /// The call whose results are exactly `values`, if there is one.
+  lower::ValueId callThatGives(ArrayRef<lower::ValueId> values) {
+    lower::ValueId call;
+    for (auto [position, value] : llvm::enumerate(values)) {
+      const auto* result = std::get_if<lower::CallResult>(&lowered_.body.instructions[value].operation);
+      if (!result || result->position != position || (call && result->call != call)) return {};
+      call = result->call;
+    }
+    return valueOf(call)->getType() == function_.getReturnType() ? call : lower::ValueId();
+  }
+
   Value* translate(const lower::Return& op) {
     if (op.values.empty()) return builder_.CreateRetVoid();
     if (op.values.size() == 1) return builder_.CreateRet(valueOf(op.values.front()));
+    // LLVM knows a tail call only if its result is returned in one piece.
+    if (lower::ValueId call = callThatGives(op.values)) return builder_.CreateRet(valueOf(call));
     return builder_.CreateAggregateRet(valuesOf(op.values).data(), op.values.size());
   }
 

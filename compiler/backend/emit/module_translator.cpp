@@ -55,11 +55,7 @@ llvm::Function* ModuleTranslator::declare(const lower::Function& function) {
     return declared;
   declared->setAttributes(attributesOf(context, function));
   if (function.linkage != Linkage::Exported) declared->setVisibility(GlobalValue::HiddenVisibility);
-  if (function.writes) {
-    auto written = llvm::map_to_vector(
-        *function.writes, [&](lower::AliasClassId id) -> llvm::Metadata* { return tags.of(id); });
-    declared->setMetadata(WritesMetadata, llvm::MDNode::get(context, written));
-  }
+  if (function.writes) declared->setMetadata(WritesMetadata, tags.of(*function.writes));
   return declared;
 }
 

@@ -10,8 +10,10 @@ using lower::Parameter;
 
 llvm::AttributeSet attributesOf(llvm::LLVMContext& context, const Parameter& parameter) {
   llvm::AttrBuilder attributes(context);
+  attributes.addDereferenceableAttr(parameter.readableBytes);
+  if (parameter.readableBytes > 0 && parameter.alignment > 0) attributes.addAlignmentAttr(parameter.alignment);
   switch (parameter.role) {
-    case Parameter::Role::Plain: return {};
+    case Parameter::Role::Plain: break;
     case Parameter::Role::Length: attributes.addRangeAttr(notNegative()); break;
     case Parameter::Role::Borrowed: attributes.addAttribute(BorrowedAttribute); break;
     case Parameter::Role::LargeValue:

@@ -18,6 +18,12 @@ void tuneLlvm();
 using Pipeline = llvm::unique_function<void(llvm::Module&)>;
 Pipeline makePipeline(llvm::TargetMachine& machine);
 
+/// Makes a comparison of several keys branch on a tie, and not on its outcome.
+struct TestEqualityFirst : llvm::PassInfoMixin<TestEqualityFirst> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
 /// Inlines the functions that have one caller, from the top of the call graph down.
 struct InlineSoleCalls : llvm::PassInfoMixin<InlineSoleCalls> {
   static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
@@ -68,6 +74,11 @@ struct CloneLoops : llvm::PassInfoMixin<CloneLoops> {
 /// Ends each arm of a `match` in a loop with its own jump to the next iteration's arm. The loop
 /// then has several entries, which no pass or report could work with, so this comes after them all.
 void threadDispatch(llvm::Function& function);
+
+/// Has the mask that clears a reference's generation read from memory. Given the constant and BMI2,
+/// LLVM sets the low byte of some register for a `bzhi`, which then waits for that register's last
+/// value, however slow that is.
+void loadAddressMasks(llvm::Module& module);
 
 /// Cuts up the long blocks that inlining has made, since scheduling one takes quadratic time.
 void splitLongBlocks(llvm::Function& function);

@@ -31,6 +31,8 @@ bool hasLoop(const llvm::Function& function) {
   return !backEdges.empty();
 }
 
+bool givesBool(const llvm::Function& function) { return function.getReturnType()->isIntegerTy(1); }
+
 /// Runs `passes` on the functions that `isWanted` accepts.
 struct Only : llvm::PassInfoMixin<Only> {
   llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
@@ -91,6 +93,9 @@ private:
   llvm::ModulePassManager allPasses() {
     llvm::ModulePassManager passes;
     add(passes, "inferattrs,function<eager-inv>(sroa<modify-cfg>,simplifycfg),ipsccp,globalopt");
+    FunctionPassManager comparators = parsed("early-cse,simplifycfg");
+    comparators.addPass(TestEqualityFirst());
+    passes.addPass(llvm::createModuleToFunctionPassAdaptor(Only{{}, givesBool, std::move(comparators)}));
     passes.addPass(InlineSoleCalls());
     passes.addPass(inliner());
     passes.addPass(Unpin());
@@ -188,6 +193,8 @@ void tuneLlvm() {
   };
   // Every check is an exit, and LLVM would unroll no loop that has one left.
   set("unroll-runtime-multi-exit", "true");
+  // It would turn a select that picks the next node or index back into an unpredictable branch.
+  set("x86-cmov-converter", "false");
 }
 
 Pipeline makePipeline(llvm::TargetMachine& machine) {

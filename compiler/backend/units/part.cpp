@@ -3,6 +3,7 @@
 #include "backend/passes/checks.h"
 
 #include "llvm/IR/Verifier.h"
+#include "llvm/MC/MCSubtargetInfo.h"
 
 namespace glen::backend {
 
@@ -66,6 +67,7 @@ llvm::SmallString<0> Part::writeCode(llvm::CodeGenFileType type) {
   if (optimizes) {
     llvm::for_each(module, threadDispatch);
     llvm::for_each(module, splitLongBlocks);
+    if (machine->getMCSubtargetInfo()->checkFeatures("+bmi2")) loadAddressMasks(module);
     verify("before machine code");
   }
   return CodeWriter(*machine, type, options.verifies).write(module);

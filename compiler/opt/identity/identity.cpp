@@ -53,7 +53,8 @@ private:
     update(node, std::move(findings.summary));
     for (auto [type, location] : findings.outlasted)
       giveIdentity(type, function.usesCallerSite ? function.usersCall : location);
-    for (unsigned index : findings.strayed) letRoam(TypeId(index));
+    for (unsigned index : findings.strayed) 
+      if (facts_.module.types.isObject(TypeId(index))) letRoam(TypeId(index));
   }
 
   void update(CallNode node, Summary summary) {
@@ -67,7 +68,8 @@ private:
     for (SmallVector<TypeId> waiting{first}; !waiting.empty();) {
       TypeId type = waiting.pop_back_val();
       if (!identities_.try_emplace(type, location).second) continue;
-      letRoam(type);
+      // A view that outlasts a pop stays where it was.
+      if (facts_.module.types.isObject(type)) letRoam(type);
       llvm::append_range(waiting, facts_.reach.relativesOf(type));
     }
   }

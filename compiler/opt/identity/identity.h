@@ -28,7 +28,7 @@
 namespace glen::opt {
 
 /// For each type that needs an identity, a displacement in the user's code that a pointer outlasts.
-using Identities = DenseMap<ir::TypeId, Location>;
+using Identities = llvm::MapVector<ir::TypeId, Location>;
 
 Identities findIdentities(mono::Module& module, const mono::CallGraph& graph,
                           const TypeReach& reach);

@@ -17,13 +17,17 @@ Summary summarizeBuiltin(const IdentityFacts& facts, const mono::Instance& built
   auto displaceElements = [&](size_t position) {
     summary.parameters[position].displaced = facts.reach.of(builtin.typeArguments.front()).owned;
   };
-  if (llvm::is_contained({Builtin::Pop, Builtin::TakeAt, Builtin::ShrinkLength, Builtin::Swap,
-                          Builtin::MoveMemory},
+  if (llvm::is_contained({Builtin::Pop, Builtin::ShrinkLength, Builtin::MoveElements},
                          builtin.builtin)) {
     displaceElements(0);
-    if (builtin.builtin == Builtin::Swap || builtin.builtin == Builtin::MoveMemory)
-      displaceElements(1);
+    summary.parameters[0].displaced.set(facts.reach.lengthOf(builtin.typeArguments.front()).index);
     summary.returnsStored = true;
+  } else if (builtin.builtin == Builtin::TakeAt) {
+    displaceElements(0);
+    summary.returnsStored = true;
+  } else if (builtin.builtin == Builtin::Swap || builtin.builtin == Builtin::MoveMemory) {
+    displaceElements(0);
+    displaceElements(1);
   } else if (mono::storesItsValue(builtin.builtin)) {
     summary.parameters.back().isStored = true;
     summary.parameters.back().storedPointees =

@@ -35,10 +35,16 @@ TypeReach::TypeReach(mono::Module& module) : module_(module), types_(module.type
 }
 
 /// A view may show any array of its elements, but a struct's field only if a `ref` is taken of it.
+/// `str` stands for all shared values.
 void TypeReach::findHosts() {
-  for (TypeId type : module_.isHeld.ids())
-    if (module_.isHeld[type] && types_.is(type, TypeKind::Array))
-      addHost(types_[type].element(), type);
+  addHost(ir::ByteType, ir::StrType);
+  for (TypeId type : module_.isHeld.ids()) {
+    if (!module_.isHeld[type]) continue;
+    if (types_.is(type, TypeKind::SharedArray)) addHost(types_[type].element(), ir::StrType);
+    if (!types_.is(type, TypeKind::Array)) continue;
+    addHost(types_[type].element(), type);
+    addHost(types_[type].element(), lengthOf(types_[type].element()));
+  }
   for (const mono::Instance& function : module_.functions) {
     if (!function.body) continue;
     const auto& locals = function.body->locals;

@@ -7,7 +7,8 @@
 
 namespace glen::opt {
 
-/// Structs, interfaces and arrays, indexed by their ids.
+/// Structs, interfaces and arrays, indexed by their ids. A view goes stale when its array is
+/// shortened, and a reference does not, so `TypeReach::lengthOf` stands for an array's length.
 using ObjectTypes = llvm::SparseBitVector<>;
 
 struct Reach {
@@ -29,6 +30,14 @@ public:
   const Reach& of(ir::TypeId type) const {
     auto known = nodes_.find(type);
     return known == nodes_.end() ? nothing_ : reaches_[known->second];
+  }
+  /// What the views of an array of this element point to besides the array, and a pop displaces.
+  ir::TypeId lengthOf(ir::TypeId element) const {
+    return types_.borrow(types_.make(ir::TypeKind::Array, element));
+  }
+  /// Whether a view of this type may show a string or a `#[]T`, whose life is not followed.
+  bool mayShowSharedValue(ir::TypeId view) const {
+    return hosts_.lookup(types_[view].element()).test(ir::StrType.index);
   }
   /// The interfaces of a struct, or the structs of an interface.
   ArrayRef<ir::TypeId> relativesOf(ir::TypeId type) const {

@@ -34,6 +34,7 @@ set(sources
   process/traps.cpp
   text/format_fixed.cpp
   text/format_float.cpp
+  text/formats.cpp
   text/format_integer.cpp
   text/hash.cpp
   text/interpolation.cpp

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/abi.h"
+#include <array>
 
 namespace glen::runtime {
 
@@ -16,6 +17,22 @@ enum class OpenMode : int32_t { Read = 0, Replace = 1, Append = 2 };
 
 /// What `glen_path_kind` finds. `stdlib/io/paths.glen` repeats the values.
 enum class PathKind : int32_t { Missing = 0, Directory = 1, Other = 2 };
+
+/// How to lay out one insertion of a string.
+struct Format {
+  /// The bytes of one character, and then zeros.
+  std::array<char, 4> fill;
+  /// In characters. What is no greater than zero asks for nothing.
+  int32_t width;
+  /// The decimals of a float, or the most characters of a text. Negative if there is none.
+  int32_t precision;
+  /// `<`, `>` or `^`, or zero for the type's own.
+  char alignment;
+  /// `x`, `X`, `b`, `o` or `e`, or zero for the type's own.
+  char notation;
+  bool showsPlus;
+  bool padsWithZeros;
+};
 
 } // namespace glen::runtime
 
@@ -63,6 +80,12 @@ void glen_append_i64(glen::runtime::Sink* sink, int64_t value);
 void glen_append_u64(glen::runtime::Sink* sink, uint64_t value);
 void glen_append_f32(glen::runtime::Sink* sink, float value);
 void glen_append_f64(glen::runtime::Sink* sink, double value);
+void glen_append_formatted_string(glen::runtime::Sink* sink, glen::abi::Str text,
+                                  glen::runtime::Format format);
+void glen_append_formatted_integer(glen::runtime::Sink* sink, uint64_t magnitude, bool isNegative,
+                                   glen::runtime::Format format);
+void glen_append_formatted_float(glen::runtime::Sink* sink, double value, bool isSingle,
+                                 glen::runtime::Format format);
 
 // The standard streams. A failure to read input or to write output ends the program.
 

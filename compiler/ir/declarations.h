@@ -55,6 +55,8 @@ struct Parameter {
   bool isLive = false;
   /// It is declared `&X` of a copyable `X`, so it is a copy that looks like a reference.
   bool isDisguisedCopy = false;
+  /// Gives the argument of a call that omits it. It has its function's generics, and no parameters.
+  FunctionId defaultValue;
 };
 
 struct Signature {
@@ -101,6 +103,8 @@ struct Variant {
   Symbol name;
   std::vector<Field> fields;
   FunctionId constructor;
+  /// In an enum with values, extended to 64 bits as its type is.
+  uint64_t value = 0;
 };
 
 enum class NominalKind : uint8_t {
@@ -129,6 +133,15 @@ struct Nominal : Declaration {
   bool isSealed = false;
   /// It is the lambda of a parallel loop, which ends before the statement that makes it does.
   bool isParallelBody = false;
+  /// An interface that stands for `func(A, B) R`, whose arguments are `A`, `B` and `R`.
+  bool isFunctionType = false;
+  bool isPureFunctionType = false;
+  /// An object that holds what a lambda captures, so that the lambda can implement an interface.
+  bool isClosure = false;
+  /// The integer type of an enum's values, if it has any.
+  TypeId valueType;
+  /// The functions that `#!Derive` names.
+  SmallVector<Symbol, 0> derived;
   /// It is linear whatever its arguments are.
   bool isLinear = false;
   /// For each type parameter, whether a linear argument makes the type linear.
@@ -164,12 +177,14 @@ enum class FunctionKind : uint8_t {
 
   /// Calls an override or a declared drop, for any instance of its type.
   Bridge,
+  /// The body of a lambda, as its closure's override. It takes the interface.
+  Closure,
 
   // These share the generics of the function that they stand in, or have none.
   Lambda,
   /// Has the signature of a bound, and calls what meets it.
   Adapter,
-  /// A generated `==`, `<`, `hash` or `str`.
+  /// A function that is generated for a type, such as its `==`.
   Derived,
 };
 

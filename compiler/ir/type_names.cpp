@@ -52,12 +52,20 @@ private:
         writeList({"[#", "]"}, type.arguments[1]);
         return write(type.element());
       case TypeKind::Nominal:
+        if (types_.isFunctionType(id)) return writeFunctionType(id);
         text += spelling(types_.nominalOf(id)->name);
         if (type.arguments.empty() || types_.is(id, NominalKind::Lambda)) return;
         break;
       default: break;
     }
     writeList(bracketsOf(type.kind), type.arguments);
+  }
+
+  void writeFunctionType(TypeId id) {
+    ArrayRef<TypeId> arguments = types_[id].arguments;
+    writeList({types_.nominalOf(id)->isPureFunctionType ? "pure func(" : "func(", ") "},
+              arguments.drop_back());
+    write(arguments.back());
   }
 
   void writeList(std::pair<StringRef, StringRef> brackets, ArrayRef<TypeId> types) {

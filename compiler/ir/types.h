@@ -57,6 +57,7 @@ public:
   /// Null unless `id` is a nominal type.
   const Nominal* nominalOf(TypeId id) const;
   bool is(TypeId id, NominalKind kind) const;
+  bool isFunctionType(TypeId id) const { return nominalOf(id) && nominalOf(id)->isFunctionType; }
   /// A struct or interface with one owner, or a `[]T`.
   bool isObject(TypeId id) const;
   /// `&T` of an object.

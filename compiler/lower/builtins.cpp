@@ -83,6 +83,8 @@ public:
       // Generic code can name a weak reference to what is not an object, but can never make one.
       case Builtin::Strengthen: return emitter_.types.isObject(type()) ? value(0) : uninitialized();
 
+      case Builtin::IdentityOf: return {emitter_.cast(CastKind::Reinterpret, scalar(0), I64)};
+
       case Builtin::SizeOf: return {emitter_.i32(emitter_.layoutOf(type()).size)};
       case Builtin::AlignOf: return {emitter_.i32(emitter_.layoutOf(type()).alignment)};
       case Builtin::Offset:
@@ -220,9 +222,10 @@ private:
     ValueId length = loadSize(emitter_, source, Hidden::Length);
     Context& context = emitter_.context;
     emitter_.when(emitter_.compareToZero(Comparison::NotEqual, length), [&] {
-      callRuntime(emitter_, Runtime::Relocate,
-                  {elementsOf(emitter_, target.cell), elementsOf(emitter_, source.cell), bytesOf(length)},
-                  context.aliasClasses.ofArray(source.type, context.representations));
+      callRuntime(
+          emitter_, Runtime::Relocate,
+          {elementsOf(emitter_, target.cell), elementsOf(emitter_, source.cell), bytesOf(length)},
+          context.aliasClasses.ofArray(source.type, context.representations));
       storeSize(emitter_, target, Hidden::Length, length);
       storeSize(emitter_, source, Hidden::Length, emitter_.i32(0));
     });
@@ -270,7 +273,9 @@ private:
   }
 
   void moveMemory() {
-    emitter_.add(Void, CopyBytes{.target = scalar(0), .source = scalar(1), .count = bytesOf(scalar(2)),
+    emitter_.add(Void, CopyBytes{.target = scalar(0),
+                                 .source = scalar(1),
+                                 .count = bytesOf(scalar(2)),
                                  .mayOverlap = true});
   }
 

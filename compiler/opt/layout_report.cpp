@@ -54,7 +54,8 @@ void printLayoutReport(const mono::Module& module, const Sources& sources, llvm:
                                    describePlacement(module, sources, type)));
   };
   for (auto [type, drop] : module.constructed)
-    if (types.isObject(type) && !module.program.isLibrary(*types.nominalOf(type)))
+    if (types.isObject(type) && !types.nominalOf(type)->isClosure &&
+        !module.program.isLibrary(*types.nominalOf(type)))
       add(types.nominalOf(type)->location, "", type);
   for (const mono::Instance& function : module.functions) {
     if (!function.body || module.program.isLibrary(function)) continue;

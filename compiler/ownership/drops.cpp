@@ -62,6 +62,10 @@ private:
     if (!moved.empty())
       ir::forEachUse(instruction, [&](LocalId id) { checkUse(id, instruction, moved); });
     if (instruction.op == Op::Move) moved[local] = instruction.location;
+    const ir::Nominal* made = instruction.op == Op::Construct
+                                  ? types_.nominalOf(body_.locals[instruction.result].type)
+                                  : nullptr;
+    if (made && made->isClosure) closures_.insert(instruction.location);
 
     ir::TypeId stored =
         instruction.op == Op::Assign ? body_.locals[instruction.operand()].type : ir::VoidType;
@@ -79,6 +83,19 @@ private:
   void checkUse(LocalId id, const Instruction& use, const Moved& moved) {
     Location move = moved.lookup(id);
     if (!move || !reported_.insert(id).second) return;
+    if (closures_.contains(move)) {
+      diagnostics_
+          .error(ErrorKind::MoveUsedAfterMove, use.location,
+                 format("{0} is used after it moved into a lambda", nameOf(id)))
+          .note(move, "this lambda is kept, so it takes the owners that it names and the locals "
+                      "that it sets")
+          .help(types_.isObject(body_.locals[id].type)
+                    ? format("capture a reference: declare `shared = &{0};`, and name that in the "
+                             "lambda",
+                             body_.locals[id].name)
+                    : "keep the value in a struct, and capture a reference to that");
+      return;
+    }
     diagnostics_
         .error(ErrorKind::MoveUsedAfterMove, use.location,
                format("{0} is used after it was moved", nameOf(id)))
@@ -113,6 +130,7 @@ private:
   }
 
   void drop(LocalId id, const Instruction& at, Instructions& out) {
+    if (!types_.needsDrop(body_.locals[id].type)) return;
     checkDroppable(id, at.location);
     out.push_back({.op = Op::Drop,
                    .location = at.location,
@@ -148,6 +166,8 @@ private:
   IdVector<BlockId, Moved> onEntry_;
   IdVector<BlockId, Moved> onExit_;
   DenseSet<LocalId> reported_;
+  /// Where the closures so far are made.
+  DenseSet<Location> closures_;
 };
 
 } // namespace

@@ -143,8 +143,21 @@ void FunctionChecker::passArguments(CallState& call) {
   for (CalleeRegion& region : call.regions)
     if (region.permission == Permission::Writable)
       solver_.demandWrite(region.variable, {kind, instruction.location, call.name});
-  for (auto [parameter, argument] : llvm::zip(parameters, instruction.operands))
+  for (auto [parameter, argument] :
+       llvm::zip(parameters, instruction.operands.take_front(passedCount(call))))
     passArgument(call, argument, parameter);
+}
+
+/// A pure function value whose result has no pointers can neither write nor keep what it is given.
+/// Its arguments may then be in any region, whatever those of its type are.
+size_t FunctionChecker::passedCount(const CallState& call) {
+  const ir::Instruction& instruction = *call.instruction;
+  ir::NominalId interface =
+      call.callee->function ? program_.functions[call.callee->function].nominal : ir::NominalId();
+  TypeId result = typeOf(instruction.result);
+  bool keepsNothing = interface && types_.nominals[interface].isPureFunctionType &&
+                      shapes_.slotsOf(result).empty() && !types_[result].hasParameter;
+  return keepsNothing ? 1 : instruction.operands.size();
 }
 
 void FunctionChecker::passArgument(CallState& call, LocalId argument, const Shape& parameter) {

@@ -159,6 +159,7 @@ private:
   CalleeRegion* findRegion(CallState& call, Region variable);
   Shape shapeIn(CallState& call, const ir::AnnotatedType& type, Region ambient, Region views);
   void passArguments(CallState& call);
+  size_t passedCount(const CallState& call);
   void passArgument(CallState& call, ir::LocalId argument, const Shape& parameter);
   void checkTypeArguments(CallState& call);
   bool mayDropResult(const ir::Bound& bound, ir::TypeId parameter);

@@ -302,15 +302,23 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
   std::optional<ir::Program::ImplMatch> match = program_.findImpl(instance.type, interface.type);
   if (!match)
     return flow(interface.shape, uniformShape(interface.type, home), interface.type, location);
-  if (function_.kind != ir::FunctionKind::Bridge) checkHidesNoIsolate(match->impl->type, location);
+  // A bridge or a closure only undoes an upcast, for code that is generic in all that was hidden.
+  const ir::Nominal& nominal = *types_.nominalOf(instance.type);
+  bool hides = function_.kind != ir::FunctionKind::Bridge && (isUpcast || !nominal.isClosure);
+  if (hides) checkHidesNoIsolate(match->impl->type, location);
   SmallVector<Regions, 2> arguments;
   for (auto [parameter, argument] :
        llvm::zip(match->impl->generics->parameters, match->arguments)) {
     bool isShown =
         types_.mentions(match->impl->interface, [&](TypeId type) { return type == parameter; });
     arguments.push_back(isShown ? freshShape(argument).slots : uniformShape(argument, home).slots);
-    // A bridge only undoes an upcast, for an override that is generic in all that was hidden.
-    if (isShown || function_.kind == ir::FunctionKind::Bridge) continue;
+    // A closure has all the type parameters of its function, whether or not it holds them.
+    auto holdsIt = [&](TypeId field) {
+      return types_.mentions(field, [&](TypeId type) { return type == argument; });
+    };
+    if (isShown || !hides ||
+        (nominal.isClosure && llvm::none_of(types_.fields(instance.type), holdsIt)))
+      continue;
     checkHideable(argument, location);
     checkHidesNoIsolate(argument, location);
     // The regions of a `T local` are the default one, so the object must be there too.

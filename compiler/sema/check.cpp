@@ -19,6 +19,7 @@ std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics,
   program->sharedLocal = context.library.sharedLocal;
   declareFunctions(context);
   declareImpls(context);
+  checkDerives(context);
 
   auto isAlwaysChecked = [&](FileId file) {
     return input.checksWholeLibrary || !input.packages[input.files[file].package].isLibrary;
@@ -27,7 +28,7 @@ std::unique_ptr<ir::Program> check(const Input& input, Diagnostics& diagnostics,
     if (isAlwaysChecked(context.consts[id].file)) checkConst(context, id, {});
   for (FunctionId id : context.functionSources.ids()) {
     const FunctionSource& source = context.functionSources[id];
-    if (source.syntax && isAlwaysChecked(source.file)) context.require(id);
+    if ((source.syntax || source.value) && isAlwaysChecked(source.file)) context.require(id);
   }
   input.runsTests ? declareTestEntry(context) : declareEntry(context);
   for (; !context.bodiesToCheck.empty(); context.bodiesToCheck.pop_front())

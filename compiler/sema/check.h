@@ -17,6 +17,8 @@ struct ParsedFile {
   ir::PackageId package;
   /// The package that each of its imports names, if any.
   SmallVector<ir::PackageId> imports;
+  /// The packages whose names it sees with no qualifier, besides the prelude.
+  SmallVector<ir::PackageId> openImports;
 };
 
 struct Input {

@@ -39,6 +39,20 @@ struct Const {
   std::optional<TypedInteger> integer;
 };
 
+using AliasId = Id<struct AliasTag>;
+
+/// A `type`, which is expanded wherever it is named.
+struct Alias {
+  const syntax::AliasDeclaration* syntax = nullptr;
+  FileId file;
+  bool isBeingExpanded = false;
+  /// Its error has been reported.
+  bool isBroken = false;
+  /// By its arguments, and whether it is provisional. Without these, aliases that name another
+  /// twice would take exponential time.
+  std::map<SmallVector<uint32_t, 3>, ir::AnnotatedType> expansions;
+};
+
 struct TypeSource {
   const syntax::TypeDeclaration* syntax = nullptr;
   FileId file;
@@ -48,6 +62,8 @@ struct TypeSource {
 struct FunctionSource {
   const syntax::FunctionDeclaration* syntax = nullptr;
   FileId file;
+  /// Set in place of `syntax` for the function that gives a default.
+  Node value;
   /// Its body is checked, or is waiting to be.
   bool isQueued = false;
   /// Something other than its own body names it.
@@ -61,6 +77,11 @@ struct LibraryTypes {
   NominalId result;
   NominalId range;
   NominalId sharedLocal;
+  NominalId inclusiveRange;
+  NominalId error;
+  /// The interfaces of function types, by their number of parameters.
+  SmallVector<NominalId, 0> functions;
+  SmallVector<NominalId, 0> pureFunctions;
 };
 
 struct Context {
@@ -75,7 +96,8 @@ struct Context {
   /// Makes sure that a declared function's body gets checked.
   void require(FunctionId id) {
     FunctionSource& source = functionSources.grow(id);
-    if (source.syntax && !std::exchange(source.isQueued, true)) bodiesToCheck.push_back(id);
+    if ((source.syntax || source.value) && !std::exchange(source.isQueued, true))
+      bodiesToCheck.push_back(id);
   }
 
   /// Tells the index that the name at `location` means `entity`.
@@ -98,6 +120,7 @@ struct Context {
   IdVector<NominalId, TypeSource> typeSources;
   IdVector<FunctionId, FunctionSource> functionSources;
   StableVector<ConstId, Const> consts;
+  StableVector<AliasId, Alias> aliases;
   /// For each interface, the structs that implement it, in the order of their impls.
   DenseMap<NominalId, SmallVector<NominalId>> implementers;
   std::deque<FunctionId> bodiesToCheck;
@@ -115,10 +138,14 @@ struct Context {
 
 /// Declares types and constants, and resolves fields.
 void declareTypes(Context& context);
+/// Gives the variants of an enum their values, if it has any.
+void declareEnumValues(Context& context, NominalId id);
 /// Declares functions, constructors and methods, and resolves their signatures.
 void declareFunctions(Context& context);
 /// Declares impls, then finds their overrides, and the drops of types that declare one.
 void declareImpls(Context& context);
+/// Reports each function that a type derives and its fields lack.
+void checkDerives(Context& context);
 /// Checks a constant, unless it has been. `use` is where it is named.
 void checkConst(Context& context, ConstId id, Location use);
 /// Checks a declared function's body, and gives the function its IR.

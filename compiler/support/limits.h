@@ -37,4 +37,7 @@ inline constexpr unsigned StackBytes = 512U << 20;
 inline constexpr unsigned CompilerThreads = 16;
 inline constexpr unsigned HelperStackBytes = 64U << 20;
 
+/// The parameters of a function type. The library has an interface for each count.
+inline constexpr size_t FunctionTypeParameters = 8;
+
 } // namespace glen::limits

@@ -20,10 +20,13 @@ struct Heading {
   Location end;
 };
 
-/// `#!Name` or `#!Name(argument)`.
+/// `#!Name` or `#!Name(arguments)`.
 struct Attribute {
+  /// Absent unless there is exactly one.
+  Symbol argument() const { return arguments.size() == 1 ? arguments.front().symbol : Symbol(); }
+
   Name name;
-  Symbol argument;
+  SmallVector<Name, 1> arguments;
 };
 
 /// The attributes and words, such as `pure`, that stand before a declaration's keyword.
@@ -49,6 +52,7 @@ struct Parameter {
   /// Has no symbol in a bound, or when written `_`.
   Name name;
   Node type;
+  Node defaultValue;
   bool isVirtual = false;
   bool isScoped = false;
 };
@@ -91,6 +95,7 @@ struct FunctionDeclaration {
 struct Field {
   Name name;
   Node type;
+  Node defaultValue;
   bool isSettable = false;
   bool isPrivate = false;
   Heading heading;
@@ -99,6 +104,7 @@ struct Field {
 struct Variant {
   Name name;
   std::vector<Field> fields;
+  Node value;
   /// Includes the fields.
   Heading heading;
 };
@@ -110,9 +116,21 @@ struct TypeDeclaration {
   /// Includes the words that follow the name, `imm` and `packed`.
   Modifiers modifiers;
   Generics generics;
+  /// The type of an enum's values, if it is written.
+  Node valueType;
   /// A struct has one variant, with the struct's name.
   std::vector<Variant> variants;
   std::vector<FunctionDeclaration> methods;
+  Heading heading;
+};
+
+/// `type Name<T> = Other<T>;`
+struct AliasDeclaration {
+  Name name;
+  Modifiers modifiers;
+  Generics generics;
+  Node type;
+  /// Includes the type.
   Heading heading;
 };
 
@@ -138,10 +156,13 @@ struct Import {
   SmallVector<Symbol> path;
   /// Whether it ends in `.*`. If not, the last part of the path may name a declaration.
   bool isWildcard = false;
+  /// The name after `as`, through which alone the package is then seen.
+  Symbol alias;
 };
 
 struct File {
   FileId source;
+  bool isVale = false;
   std::unique_ptr<Tree> tree = std::make_unique<Tree>();
   std::vector<Comment> comments;
   /// Kept only if bodies were skipped.
@@ -152,6 +173,7 @@ struct File {
   /// `test` blocks, as functions whose name is the test's title.
   std::vector<FunctionDeclaration> tests;
   std::vector<TypeDeclaration> types;
+  std::vector<AliasDeclaration> aliases;
   std::vector<ImplDeclaration> impls;
   std::vector<ConstDeclaration> constants;
   /// What declarations with a syntax error would have declared. Uses of these report nothing.

@@ -70,7 +70,7 @@ public:
   Tokens run() {
     result_.tokens.reserve(text_.size() / 3);
     if (checkEncoding()) {
-      while (at_ < text_.size()) isInString() ? lexStringPart() : lexCode();
+      while (at_ < text_.size()) lexNext();
       abandonStrings();
     }
     start_ = at_;
@@ -114,6 +114,11 @@ private:
     return diagnostics_.error(kind, file_.locationAt(start_), std::move(message));
   }
 
+  void lexNext() {
+    if (isInString()) return lexStringPart();
+    isInFormat() ? lexFormatPart() : lexCode();
+  }
+
   void lexCode() {
     start_ = at_;
     char first = peek();
@@ -124,6 +129,8 @@ private:
       lexNewline();
     } else if (llvm::isDigit(first)) {
       lexNumber();
+    } else if (isAtRawString()) {
+      lexRawString();
     } else if (llvm::isAlpha(first) || nameCharacterBytes() > 0) {
       lexWord();
     } else if (first == '/' && peek(1) == '/') {
@@ -203,6 +210,7 @@ private:
     constexpr StringRef Letters = "nrt0\\\"'{}";
     constexpr char Values[] = "\n\r\t\0\\\"'{}";
     ++at_;
+    if (peek() == '/' && isVale(file_)) return text_[at_++];
     if (size_t index = Letters.find(peek()); index != StringRef::npos) {
       ++at_;
       return Values[index];
@@ -258,6 +266,10 @@ private:
       case TokenKind::CloseParen: close(TokenKind::OpenParen, kind); break;
       case TokenKind::CloseBracket: close(TokenKind::OpenBracket, kind); break;
       case TokenKind::CloseBrace: closeBrace(); break;
+      case TokenKind::Colon:
+        if (isInnermost(TokenKind::InsertionOpen)) formats_.insert(brackets_.back());
+        add(kind);
+        break;
       default: add(kind);
     }
   }
@@ -327,6 +339,57 @@ private:
     add(TokenKind::StringText, intern(decoded));
   }
 
+  bool isInFormat() const {
+    return !formats_.empty() && !brackets_.empty() && formats_.contains(brackets_.back());
+  }
+
+  void lexFormatPart() {
+    start_ = at_;
+    if (peek() == '"' || isLineEnd()) return abandonStrings();
+    if (peek() == '{' || peek() == '}') {
+      text_[at_++] == '{' ? open(TokenKind::InsertionOpen) : closeBrace();
+      return;
+    }
+    do ++at_;
+    while (at_ < text_.size() && !isLineEnd() && !StringRef("{}\"").contains(peek()));
+    add(TokenKind::FormatText, intern(text_.slice(start_, at_)));
+  }
+
+  /// After an operand on the same line, `r` is a function between its arguments.
+  bool isAtRawString() const {
+    if (peek() != 'r' || peek(1) != '"') return false;
+    if (isAtLineStart_ || result_.tokens.empty()) return true;
+    const Token& last = result_.tokens.back();
+    if (last.kind == TokenKind::Word)
+      return word::isKeyword(last.symbol) || last.symbol == word::Test;
+    return !llvm::is_contained({TokenKind::Integer, TokenKind::Float, TokenKind::Character,
+                                TokenKind::StringClose, TokenKind::CloseParen,
+                                TokenKind::CloseBracket, TokenKind::Question},
+                               last.kind);
+  }
+
+  void lexRawString() {
+    StringRef quote = rest().starts_with(R"(r""")") ? R"(""")" : R"(")";
+    StringRef inside = rest().drop_front(1 + quote.size());
+    if (quote.size() == 1) inside = inside.take_front(inside.find_first_of("\"\n") + 1);
+    size_t length = inside.find(quote);
+    if (length == StringRef::npos) {
+      at_ = quote.size() == 1 ? at_ + rest().split('\n').first.size() : text_.size();
+      fail(ErrorKind::SyntaxString, "this string never ends")
+          .help(R"(close it on this line, or use `r"""` for several lines)");
+      return;
+    }
+    // Of four or more quotes in a row, the last three close the string.
+    while (inside.drop_front(length + 1).starts_with(quote)) ++length;
+    at_ += 1 + quote.size();
+    open(TokenKind::StringOpen);
+    start_ = std::exchange(at_, at_ + length);
+    std::string text = llvm::join(llvm::split(inside.take_front(length), "\r\n"), "\n");
+    if (!text.empty()) add(TokenKind::StringText, intern(text));
+    start_ = std::exchange(at_, at_ + quote.size());
+    close(TokenKind::StringOpen, TokenKind::StringClose);
+  }
+
   bool appendEscape(std::string& decoded) {
     size_t backslash = at_;
     std::optional<llvm::UTF32> point = readEscape();
@@ -353,6 +416,7 @@ private:
     result_.tokens.resize(first);
     llvm::erase_if(brackets_, opened);
     strings_.clear();
+    formats_.clear();
     fail(ErrorKind::SyntaxString, "this string never ends")
         .help(hasOpenInsertion ? R"(close the insertion with `}`, or write `\{` for a brace)"
                                : R"(close it on this line, or use `"""` for several lines)");
@@ -369,6 +433,8 @@ private:
   SmallVector<uint32_t> brackets_;
   /// The strings among them.
   SmallVector<uint32_t> strings_;
+  /// The insertions that have come to their `:`.
+  DenseSet<uint32_t> formats_;
 };
 
 } // namespace
@@ -387,6 +453,8 @@ std::string describe(TokenKind kind) {
     default: return "a string";
   }
 }
+
+bool isVale(const SourceFile& file) { return StringRef(file.path).ends_with_insensitive(".vale"); }
 
 Tokens lex(const SourceFile& file, Diagnostics& diagnostics) {
   return Lexer(file, diagnostics).run();

@@ -11,6 +11,9 @@ struct Tokens {
   std::vector<Comment> comments;
 };
 
+/// Whether the file is in Vale's dialect.
+bool isVale(const SourceFile& file);
+
 Tokens lex(const SourceFile& file, Diagnostics& diagnostics);
 
 } // namespace glen::syntax

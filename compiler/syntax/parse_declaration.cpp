@@ -7,8 +7,9 @@ namespace {
 constexpr Symbol ModifierWords[] = {word::Abstract, word::Exported, word::Extern, word::Inl,
                                     word::Priv,     word::Pure,     word::Ref,    word::Sealed,
                                     word::Unsafe,   word::Weakable};
-constexpr Symbol DeclarationWords[] = {word::Const,  word::Enum,      word::Func,   word::Impl,
-                                       word::Import, word::Interface, word::Struct, word::Test};
+constexpr Symbol DeclarationWords[] = {word::Const,  word::Enum,   word::Func,
+                                       word::Impl,   word::Import, word::Interface,
+                                       word::Struct, word::Test,   word::Type};
 
 bool startsDeclaration(const Token& token) {
   if (token.kind != TokenKind::Word) return token.kind == TokenKind::Attribute;
@@ -26,9 +27,15 @@ bool isDropBound(const FunctionBound& bound) {
 void Parser::parseFile(File& file, Bodies bodies) {
   file_ = &file;
   bodies_ = bodies;
+  auto declaresDefer = [](const Token& keyword, const Token& name) {
+    return keyword.symbol == word::Const && name.symbol == word::Defer;
+  };
+  bool hasDeferConstant = std::ranges::adjacent_find(tokens_, declaresDefer) != tokens_.end();
+  if (hasDeferConstant) keywordLocals_.push_back(word::Defer);
   while (!at(TokenKind::End)) {
     size_t start = at_;
     declaredNames_.clear();
+    keywordLocals_.truncate(hasDeferConstant ? 1 : 0);
     noteItem();
     parseDeclaration();
     if (hasFailed_) recover(start);
@@ -38,6 +45,7 @@ void Parser::parseFile(File& file, Bodies bodies) {
 /// A guess, for broken code: the words that start a declaration can also start a statement.
 bool Parser::atDeclaration() const {
   if (at(word::Unsafe) && !at(word::Func, 1)) return false;
+  if (at(word::Type) && !atName(1)) return false;
   return startsDeclaration(peek()) && !at(word::Block, 1) && !at(TokenKind::Assign, 1);
 }
 
@@ -63,6 +71,7 @@ void Parser::parseDeclaration() {
   Modifiers modifiers = parseModifiers();
   if (at(word::Func)) return parseFunctionDeclaration(std::move(modifiers));
   if (at(word::Const)) return parseConstant(std::move(modifiers));
+  if (at(word::Type)) return parseAlias(std::move(modifiers));
   if (at(word::Struct) || at(word::Enum) || at(word::Interface))
     return parseTypeDeclaration(std::move(modifiers));
 
@@ -78,20 +87,27 @@ void Parser::parseDeclaration() {
 Modifiers Parser::parseModifiers() {
   Modifiers modifiers{.start = here()};
   while (true) {
-    size_t first = at_;
-    if (accept(TokenKind::Attribute)) {
-      Attribute& attribute = modifiers.attributes.emplace_back(Attribute{expectName()});
-      if (acceptJoined(TokenKind::OpenParen)) {
-        attribute.argument = expectName().symbol;
-        expect(TokenKind::CloseParen);
-      }
-      note(Form::Attribute, first);
+    if (at(TokenKind::Attribute)) {
+      modifiers.attributes.push_back(parseAttribute());
     } else if (atName() && llvm::is_contained(ModifierWords, peek().symbol)) {
       modifiers.words.push_back(expectName());
     } else {
       return modifiers;
     }
   }
+}
+
+Attribute Parser::parseAttribute() {
+  size_t first = at_;
+  advance();
+  Attribute attribute{expectName()};
+  if (acceptJoined(TokenKind::OpenParen)) {
+    do attribute.arguments.push_back(parseFunctionName());
+    while (accept(TokenKind::Comma));
+    expect(TokenKind::CloseParen);
+  }
+  note(Form::Attribute, first);
+  return attribute;
 }
 
 /// The heading of the declaration whose keyword comes next. The caller sets its end.
@@ -114,8 +130,25 @@ void Parser::parseImport() {
     import.isWildcard = !import.path.empty() && accept(TokenKind::Star);
     if (!import.isWildcard) import.path.push_back(expectName("the name of a package").symbol);
   } while (!import.isWildcard && accept(TokenKind::Dot));
+  if (!import.isWildcard && accept(word::As)) import.alias = expectName().symbol;
   expectSemicolon();
   if (!hasFailed_) file_->imports.push_back(std::move(import));
+}
+
+void Parser::parseAlias(Modifiers modifiers) {
+  checkModifiers(modifiers, {word::Priv}, "a `type`");
+  AliasDeclaration alias{.heading = beginHeading(modifiers)};
+  advance();
+  alias.name = expectName("the type's name");
+  alias.modifiers = std::move(modifiers);
+  declaredNames_.push_back(alias.name.symbol);
+  parseGenericParameters(alias.generics);
+  expect(TokenKind::Assign);
+  note(Form::Introducer, at_ - 1);
+  alias.type = parseType();
+  alias.heading.end = previousEnd();
+  expectSemicolon();
+  if (!hasFailed_) file_->aliases.push_back(std::move(alias));
 }
 
 void Parser::parseConstant(Modifiers modifiers) {
@@ -228,8 +261,13 @@ Parameter Parser::parseParameter() {
   rejectForeignAnnotation();
   parameter.isScoped = atScoped() && accept(word::Scoped);
   parameter.type = parseType();
+  parameter.defaultValue = parseDefault();
+  noteLocal(parameter.name.symbol);
   return parameter;
 }
+
+/// Parses `= value`, if it comes next.
+Node Parser::parseDefault() { return accept(TokenKind::Assign) ? parseValue() : Node(); }
 
 Node Parser::parseResultType() {
   rejectForeignAnnotation();
@@ -244,6 +282,7 @@ void Parser::parseGenericParameters(Generics& generics) {
     if (!parameter.isRegion) expectName("a type parameter");
     while (atName()) {
       Name word = expectName();
+      rejectValeParameter(word);
       if (word.symbol != word::Allows && word.symbol != word::RefKind)
         parameter.words.push_back(word);
     }

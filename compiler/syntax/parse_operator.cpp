@@ -13,6 +13,7 @@ Node Parser::parseExpression() {
 /// Parses an expression inside brackets, where `{` opens a lambda again.
 Node Parser::parseBracketed() {
   llvm::SaveAndRestore head(isInHead_, false);
+  llvm::SaveAndRestore guard(isInGuard_, false);
   return parseExpression();
 }
 
@@ -38,7 +39,11 @@ Node Parser::parseSet() {
 
 Node Parser::parseLogical() {
   size_t head = at_;
-  Node left = parseBinary(Precedence::None);
+  return continueLogical(parseBinary(Precedence::None), head);
+}
+
+/// `left` is the first operand, which starts at the token `head`.
+Node Parser::continueLogical(Node left, size_t head) {
   Symbol first = peek().symbol;
   while (at(word::And) || at(word::Or)) {
     if (!at(first)) {
@@ -66,6 +71,9 @@ Parser::BinaryOperator Parser::peekBinaryOperator() const {
     case TokenKind::Caret: return {word::BitXor, Precedence::BitXor};
     case TokenKind::Bar: return {word::BitOr, Precedence::BitOr};
     case TokenKind::DotDot: return {word::Range, Precedence::Range};
+    case TokenKind::DotDotEqual: return {word::RangeThrough, Precedence::Range};
+    case TokenKind::Compare: return {word::Compare, Precedence::Comparison};
+    case TokenKind::NotIdentical: return {word::NotIdentical, Precedence::Comparison};
     case TokenKind::Less: return {word::Less, Precedence::Comparison};
     case TokenKind::LessOrEqual: return {word::LessOrEqual, Precedence::Comparison};
     case TokenKind::Equal: return {word::Equal, Precedence::Comparison};
@@ -97,6 +105,7 @@ Node Parser::parseBinary(Precedence looser) {
   while (true) {
     BinaryOperator binary = peekBinaryOperator();
     if (binary.precedence <= looser) return left;
+    if (at(TokenKind::DotDot) && at_ + 1 == openRangeEnd_) return left;
     rejectForeignContinuation();
     if (hasFailed_) return {};
     Name name{binary.name, here()};
@@ -108,6 +117,9 @@ Node Parser::parseBinary(Precedence looser) {
     bool isCall = binary.precedence == Precedence::Named || binary.precedence == Precedence::Range;
     if (name.symbol == word::Mod) {
       left = make(NodeKind::Operator, Name{word::Remainder, name.location}, {left, right});
+    } else if (name.symbol == word::NotIdentical) {
+      Node same = make(NodeKind::Operator, Name{word::Identical, name.location}, {left, right});
+      left = make(NodeKind::Operator, Name{word::Not, name.location}, same);
     } else if (isCall) {
       left = make(NodeKind::Call, name.location, {make(NodeKind::Name, name), left, right});
     } else {
@@ -151,12 +163,13 @@ Node Parser::parsePostfix() {
     Location location = here();
     if (acceptJoined(TokenKind::OpenParen)) {
       Nodes children{operand};
-      parseArguments(children, Form::Arguments, TokenKind::CloseParen);
+      parseCallArguments(children);
       operand = make(NodeKind::Call, start, children);
     } else if (acceptJoined(TokenKind::OpenBracket)) {
       Nodes children{operand};
       if (at(TokenKind::CloseBracket)) failExpected("an index");
-      parseArguments(children, Form::Details, TokenKind::CloseBracket);
+      llvm::SaveAndRestore end(openRangeEnd_, size_t{tokens_[at_ - 1].closer});
+      parseList(Form::Details, TokenKind::CloseBracket, [&] { children.push_back(parseIndex()); });
       operand = make(NodeKind::Index, location, children);
     } else if (at(TokenKind::Dot)) {
       operand = parseMember(operand);
@@ -181,13 +194,45 @@ Node Parser::parseMember(Node owner) {
   size_t afterName = at_ + 1;
   Nodes children{parseName(), owner};
   if (acceptJoined(TokenKind::OpenParen)) {
-    parseArguments(children, Form::Arguments, TokenKind::CloseParen);
+    parseCallArguments(children);
     noteItem(dot);
     return make(NodeKind::MethodCall, name.location, children);
   }
   // A field takes no type arguments, so what looked like them is a comparison.
   if (!hasFailed_) rewind(afterName);
   return make(NodeKind::Member, name, owner);
+}
+
+/// An index may leave out either end of a range.
+Node Parser::parseIndex() {
+  Location location = here();
+  bool lacksStart = at(TokenKind::DotDot) || at(TokenKind::DotDotEqual);
+  Node start =
+      lacksStart ? make(NodeKind::Integer, Name{intern("0"), location}, Node()) : parseBracketed();
+  if (!lacksStart && !at(TokenKind::DotDot)) return start;
+  Name name{peekBinaryOperator().name, advance().location};
+  if (name.symbol == word::Range && at(TokenKind::CloseBracket))
+    return make(NodeKind::OpenRange, name.location, start);
+  return make(NodeKind::Call, name.location, {make(NodeKind::Name, name), start, parseBracketed()});
+}
+
+void Parser::parseCallArguments(Nodes& arguments) {
+  SmallVector<Symbol, 4> names;
+  parseList(Form::Arguments, TokenKind::CloseParen, [&] {
+    if (!atName() || !at(TokenKind::Colon, 1) || atTouching(TokenKind::Colon, 2)) {
+      if (!names.empty())
+        fail(ErrorKind::SyntaxExpected, here(),
+             "an argument without a name cannot follow one with a name",
+             "name this one too, or move it before those");
+      return arguments.push_back(parseBracketed());
+    }
+    Name name = expectName();
+    if (llvm::is_contained(names, name.symbol))
+      fail(ErrorKind::SyntaxExpected, name.location, format("`{0}` is given twice", name.symbol));
+    names.push_back(name.symbol);
+    advance();
+    arguments.push_back(make(NodeKind::NamedArgument, name, parseBracketed()));
+  });
 }
 
 void Parser::parseArguments(Nodes& arguments, Form form, TokenKind closer) {

@@ -19,6 +19,15 @@ Node Parser::parsePattern() {
 Node Parser::parseSinglePattern() {
   Nested nested(*this);
   Location location = here();
+  Node first = parsePatternEnd();
+  NodeFlag flag = at(TokenKind::DotDotEqual) ? NodeFlag::Inclusive : NodeFlag::None;
+  if (!accept(TokenKind::DotDot) && !accept(TokenKind::DotDotEqual)) return first;
+  return make(NodeKind::RangePattern, location, {first, parsePatternEnd()}, flag);
+}
+
+/// Parses a pattern that is no range, and so may be one end of a range.
+Node Parser::parsePatternEnd() {
+  Location location = here();
   switch (peek().kind) {
     case TokenKind::OpenBracket: return parseDestructure(location, {});
     case TokenKind::Minus: advancePrefix(); return parseNumber(location, NodeFlag::Negative);
@@ -38,6 +47,13 @@ Node Parser::parseNamedPattern() {
     advance();
     return make(NodeKind::SetPattern, location, make(NodeKind::Name, expectName()));
   }
+  if (at(TokenKind::Dot, 1)) {
+    Node named = parseNamedType();
+    if (at(TokenKind::OpenBracket) || hasFailed_) return parseDestructure(location, named);
+    Node constant = make(NodeKind::Binding, Name{named.symbol(), named.location()}, Node());
+    tree_.qualify(constant, named.qualifier());
+    return constant;
+  }
   // `x []T` and `x [#N]T` bind a name, where `S[]` and `S[p]` take a value apart.
   bool isArrayType = at(TokenKind::Hash, 2) ||
                      (at(TokenKind::CloseBracket, 2) && (atType(3) || at(TokenKind::Less, 3)));
@@ -55,12 +71,17 @@ Node Parser::parseBinding() {
       at(word::Ref) && atName(1) && accept(word::Ref) ? NodeFlag::ByRef : NodeFlag::None;
   Name name = expectName("a pattern");
   if (name.symbol == word::Underscore) name.symbol = {};
+  noteLocal(name.symbol);
   if (at(word::Scoped) && (atType(1) || at(TokenKind::Assign, 1))) {
     advance();
     flag = NodeFlag::Scoped;
   }
   Node type = atType() ? parseType() : Node();
   return make(NodeKind::Binding, name, type, flag);
+}
+
+void Parser::noteLocal(Symbol name) {
+  if (name == word::Defer || name == word::Unsafe) keywordLocals_.push_back(name);
 }
 
 Node Parser::parseDestructure(Location location, Node type) {
@@ -76,12 +97,18 @@ Node Parser::tryParsePatternAndAssign() {
   bool isSet = at(word::Set) && atName(1);
   bool isCall = at(TokenKind::OpenParen, 1) && !followsCloser(TokenKind::Assign, 1);
   if (!isCall && atTouching(TokenKind::OpenParen, 1)) return parsePattern();
-  if (isSet || isCall || at(TokenKind::Dot, 1)) return {};
+  size_t lastName = 0;
+  while (at(TokenKind::Dot, lastName + 1) && atName(lastName + 2)) lastName += 2;
+  bool isMember = lastName > 0 && !(at(TokenKind::OpenBracket, lastName + 1) &&
+                                    followsCloser(TokenKind::Assign, lastName + 1));
+  if (isSet || isCall || isMember) return {};
+  size_t localsBefore = keywordLocals_.size();
   Node pattern;
   bool isPattern = attempt([&] {
     pattern = parsePattern();
     return accept(TokenKind::Assign);
   });
+  if (!isPattern) keywordLocals_.truncate(localsBefore);
   return isPattern ? pattern : Node();
 }
 

@@ -1,6 +1,7 @@
 // Expressions that need no operator: literals, names, brackets and lambdas.
 #include "syntax/parser.h"
 
+#include "syntax/format_spec.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace glen::syntax {
@@ -8,6 +9,9 @@ namespace glen::syntax {
 bool Parser::atExpression(size_t ahead) const {
   switch (peek(ahead).kind) {
     case TokenKind::Word:
+      if (isInVale() && atTouching(TokenKind::OpenParen, ahead + 1) && !at(word::In, ahead) &&
+          !at(word::Else, ahead))
+        return true;
       return !at(word::And, ahead) && !at(word::Or, ahead) && !at(word::Else, ahead) &&
              !at(word::In, ahead);
     case TokenKind::OpenBrace: return !isInHead_;
@@ -42,7 +46,8 @@ Node Parser::parsePrimary() {
     case TokenKind::Character: return parseNumber(here(), NodeFlag::None);
     case TokenKind::StringOpen: return parseString();
     case TokenKind::OpenParen:
-      return followsCloser(TokenKind::FatArrow) ? parseArrowLambda() : parseParentheses();
+      return followsCloser(TokenKind::FatArrow) && !isInGuard_ ? parseArrowLambda()
+                                                               : parseParentheses();
     case TokenKind::Hash:
     case TokenKind::OpenBracket: return parseArrayExpression();
     default: break;
@@ -58,8 +63,12 @@ Node Parser::parseWordExpression() {
   Name name{peek().symbol, here()};
   if (atBlockForm()) return parseBlockForm();
   if (accept(word::True) || accept(word::False)) return make(NodeKind::Boolean, name);
-  if (accept(word::Break)) return make(NodeKind::Break, name.location);
-  if (accept(word::Continue)) return make(NodeKind::Continue, name.location);
+  if (accept(word::Break) || accept(word::Continue)) {
+    NodeKind kind = name.symbol == word::Break ? NodeKind::Break : NodeKind::Continue;
+    name.symbol = atName() && !peek().startsLine ? advance().symbol : Symbol();
+    return make(kind, name);
+  }
+  if (Node function = tryParseValeLogic()) return function;
   if (accept(word::Return)) {
     rejectForeignOperand();
     bool hasValue = atExpression() || atOperatorCall();
@@ -73,7 +82,7 @@ Node Parser::parseWordExpression() {
     expect(TokenKind::CloseBracket);
     return make(NodeKind::StackAlloc, name.location, {element, count});
   }
-  if (at(TokenKind::FatArrow, 1)) return parseArrowLambda();
+  if (at(TokenKind::FatArrow, 1) && !isInGuard_) return parseArrowLambda();
   if (at(word::Underscore)) return parsePlaceholder();
   if (at(word::Array) && at(TokenKind::Less, 1) && (at(word::Mut, 2) || at(word::Imm, 2)))
     return parseArrayExpression();
@@ -102,6 +111,7 @@ Node Parser::parseNumber(Location location, NodeFlag sign) {
     return make(NodeKind::Integer, Name{token.symbol, location}, Node(), sign);
   bool isHex = text.starts_with_insensitive("0x");
   bool isBinary = text.starts_with_insensitive("0b");
+  bool isOctal = text.starts_with_insensitive("0o");
   StringRef digits = text.take_front(text.find_first_of(isHex ? "iu" : "iuf"));
   StringRef suffix = text.drop_front(digits.size());
   bool isFloat = token.kind == TokenKind::Float || suffix.starts_with("f");
@@ -109,7 +119,8 @@ Node Parser::parseNumber(Location location, NodeFlag sign) {
   StringRef alphabet = isFloat ? "0123456789.eE+-" : "0123456789";
   if (isHex) alphabet = "0123456789abcdefABCDEF";
   if (isBinary) alphabet = isFloat ? "" : "01";
-  StringRef body = digits.drop_front(isHex || isBinary ? 2 : 0);
+  if (isOctal) alphabet = isFloat ? "" : "01234567";
+  StringRef body = digits.drop_front(isHex || isBinary || isOctal ? 2 : 0);
   bool isSuffix = isFloat ? llvm::is_contained({"", "f32", "f64"}, suffix)
                           : llvm::is_contained({"", "8", "16", "32", "64"}, suffix.substr(1)) &&
                                 suffix.size() != 1;
@@ -139,7 +150,8 @@ Node Parser::parseString() {
       fail(ErrorKind::SyntaxString, here(), "this insertion is empty",
            R"(put an expression between the braces, or write `\{` for a brace)");
     }
-    parts.push_back(parseBracketed());
+    Node value = parseBracketed();
+    parts.push_back(at(TokenKind::Colon) ? parseFormat(value) : value);
     expect(TokenKind::InsertionClose);
     hasInsertions = true;
   }
@@ -147,6 +159,25 @@ Node Parser::parseString() {
   if (outline_) outline_->rewind(inside);
   if (hasInsertions) return make(NodeKind::Interpolation, location, parts);
   return parts.empty() ? make(NodeKind::String, Name{intern(""), location}) : parts.front();
+}
+
+Node Parser::parseFormat(Node value) {
+  Location location = advance().location;
+  Nodes children{value};
+  std::string text;
+  while (at(TokenKind::FormatText) || at(TokenKind::InsertionOpen)) {
+    const Token& token = advance();
+    text += token.kind == TokenKind::FormatText ? spelling(token.symbol)
+                                                : StringRef(&FormatSpec::Inserted, 1);
+    if (token.kind == TokenKind::FormatText) continue;
+    children.push_back(parseBracketed());
+    expect(TokenKind::InsertionClose);
+  }
+  if (!parseFormatSpec(text)) {
+    fail(ErrorKind::SyntaxFormat, location, "this is not a format",
+         "write `[[fill]<>^][+][0][width][.precision][x X b o e]`, as in `{price:>8.2}`");
+  }
+  return make(NodeKind::Formatted, Name{intern(text), location}, children);
 }
 
 Node Parser::parseParentheses() {

@@ -1,6 +1,7 @@
 // Blocks, statements, and the expressions that end in a block.
 #include "syntax/parser.h"
 
+#include "support/limits.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace glen::syntax {
@@ -9,6 +10,7 @@ namespace glen::syntax {
 Node Parser::parseBlock(size_t head) {
   Nested nested(*this);
   llvm::SaveAndRestore inHead(isInHead_, false);
+  llvm::SaveAndRestore inGuard(isInGuard_, false);
   Location location = here();
   size_t opener = at_;
   bool isClosed = peek().closer != 0;
@@ -26,12 +28,14 @@ Node Parser::parseBlock(size_t head) {
       fail(ErrorKind::SyntaxMisplaced, here(), "a function cannot be declared inside another",
            "move it outside, or write a lambda");
     noteItem();
-    bool isBlockForm = atBlockForm();
+    bool isBlockForm = atBlockForm() || atLabel();
+    bool endsInBrace = isBlockForm || (atDefer() && at(TokenKind::OpenBrace, 1));
     Node statement = isBlockForm ? parseBlockForm() : parseStatement();
     statements.push_back(statement);
-    bool isExpression = !statement.is(NodeKind::Declaration) && !statement.is(NodeKind::Destruct);
+    bool isExpression = !statement.is(NodeKind::Declaration) && !statement.is(NodeKind::Destruct) &&
+                        !statement.is(NodeKind::Defer);
     isValued = isExpression && at(TokenKind::CloseBrace);
-    if (!isBlockForm && !isValued) expectSemicolon();
+    if (!endsInBrace && !isValued) expectSemicolon();
   }
   expect(TokenKind::CloseBrace);
   note(Form::Statements, opener, head);
@@ -47,12 +51,29 @@ Node Parser::parseStatement() {
   rejectForeignStatement();
   if (Node pattern = tryParsePatternAndAssign())
     return make(NodeKind::Declaration, location, {pattern, parseValue()});
-  return parseExpression();
+  if (!atDefer()) return parseExpression();
+  advance();
+  return make(NodeKind::Defer, location,
+              at(TokenKind::OpenBrace) ? parseBlock(at_ - 1) : parseExpression());
+}
+
+bool Parser::atDefer() const {
+  return at(word::Defer) && (at(TokenKind::Word, 1) || at(TokenKind::OpenBrace, 1)) &&
+         !llvm::is_contained(keywordLocals_, word::Defer);
+}
+
+bool Parser::atLabel() const {
+  return atName() && at(TokenKind::Colon, 1) &&
+         (at(word::While, 2) || at(word::Foreach, 2) ||
+          (at(word::Parallel, 2) && at(word::Foreach, 3)));
 }
 
 bool Parser::atBlockForm() const {
   if (!at(TokenKind::Word) || !word::isKeyword(peek().symbol)) return false;
-  if (at(word::Block) || at(word::Unsafe)) return at(TokenKind::OpenBrace, 1) && !isInHead_;
+  if (at(word::Block)) return at(TokenKind::OpenBrace, 1) && !isInHead_;
+  if (at(word::Unsafe))
+    return at(TokenKind::OpenBrace, 1) &&
+           (!isInHead_ || !llvm::is_contained(keywordLocals_, word::Unsafe));
   if (at(word::Pure)) return at(word::Block, 1);
   if (at(word::Parallel)) return at(word::Foreach, 1);
   return at(word::If) || at(word::While) || at(word::Foreach) || atMatch();
@@ -72,12 +93,14 @@ bool Parser::atMatch() const {
 
 Node Parser::parseBlockForm() {
   Location location = here();
+  Symbol label = atLabel() ? advance().symbol : Symbol();
+  if (label) advance();
   if (at(word::If)) return parseIf();
-  if (at(word::While)) return parseWhile();
+  if (at(word::While)) return parseWhile(label);
   if (at(word::Match)) return parseMatch();
   if (accept(word::Block)) return parseBlock();
   if (accept(word::Unsafe)) return make(NodeKind::UnsafeBlock, location, parseBlock());
-  if (!accept(word::Pure)) return parseForeach();
+  if (!accept(word::Pure)) return parseForeach(label);
   advance();
   return make(NodeKind::PureBlock, location, parseBlock());
 }
@@ -89,15 +112,55 @@ Node Parser::parseHead() {
 
 /// Parses a condition, and adds the declarations that stand before it to `declarations`.
 Node Parser::parseCondition(Nodes& declarations) {
+  llvm::SaveAndRestore head(isInHead_, true);
   while (true) {
     Location location = here();
     Node pattern = tryParsePatternAndAssign();
-    Node value = parseHead();
-    if (!pattern) return value;
-    if (!accept(TokenKind::Semicolon))
-      return make(NodeKind::PatternTest, location, {pattern, value});
-    declarations.push_back(make(NodeKind::Declaration, location, {pattern, value}));
+    bool hasBrackets = pattern && tokens_[at_ - 2].kind == TokenKind::CloseBracket;
+    Node condition = pattern && !hasBrackets
+                         ? make(NodeKind::PatternTest, location, {pattern, parseExpression()})
+                         : parseChain(pattern, location);
+    if (!condition.is(NodeKind::PatternTest) || !accept(TokenKind::Semicolon)) return condition;
+    declarations.push_back(make(NodeKind::Declaration, location, {condition[0], condition[1]}));
   }
+}
+
+/// Parses tests and patterns that `and` joins. `pattern` is the first one's, if it has been parsed.
+Node Parser::parseChain(Node pattern, Location location) {
+  Nested nested(*this);
+  size_t head = at_;
+  Nodes links;
+  auto addLink = [&] {
+    Node value = parseBinary(Precedence::None);
+    if (pattern)
+      links.push_back(make(NodeKind::PatternTest, location, {pattern, value}));
+    else if (links.empty() || links.back().is(NodeKind::PatternTest))
+      links.push_back(value);
+    else
+      links.back() = make(NodeKind::Logical, Name{word::And, location}, {links.back(), value});
+  };
+  addLink();
+  if (!pattern && at(word::Or)) return continueLogical(links.front(), head);
+  while (at(word::And)) {
+    size_t operatorAt = at_;
+    location = advance().location;
+    noteItem();
+    pattern = tryParsePatternAndAssign();
+    addLink();
+    note(Form::Operation, operatorAt, head);
+  }
+  if (at(word::Or)) {
+    bool isLogical = links.size() == 1 && links.front().is(NodeKind::Logical);
+    fail(ErrorKind::SyntaxMixedLogic, here(),
+         format("mixing {0} with `or` needs parentheses", isLogical ? "`and`" : "a pattern"),
+         isLogical ? "write `(a and b) or c`, or `a and (b or c)`"
+                   : "write `pattern = x and (a or b)`");
+  }
+  if (links.size() > limits::Nesting)
+    fail(ErrorKind::LimitNesting, location,
+         format("this chains more than {0} patterns and tests", limits::Nesting));
+  return links.size() == 1 || hasFailed_ ? links.front()
+                                         : make(NodeKind::Chain, links.front().location(), links);
 }
 
 /// An `else if` chain is parsed in a loop, so that it does not count as nesting.
@@ -129,22 +192,23 @@ Node Parser::parseIf() {
   return rest;
 }
 
-Node Parser::parseWhile() {
+Node Parser::parseWhile(Symbol label) {
   size_t head = at_;
   Location location = advance().location;
   Nodes iteration;
   Node condition = parseCondition(iteration);
   while (condition.is(NodeKind::Parentheses)) condition = condition[0];
   Node body = parseBlock(head);
-  if (iteration.empty()) return make(NodeKind::While, location, {condition, body});
+  if (iteration.empty()) return make(NodeKind::While, Name{label, location}, {condition, body});
 
   iteration.push_back(
       make(NodeKind::If, location, {condition, body, make(NodeKind::Break, location)}));
   Node always = make(NodeKind::Boolean, Name{word::True, location});
-  return make(NodeKind::While, location, {always, make(NodeKind::Block, location, iteration)});
+  return make(NodeKind::While, Name{label, location},
+              {always, make(NodeKind::Block, location, iteration)});
 }
 
-Node Parser::parseForeach() {
+Node Parser::parseForeach(Symbol label) {
   size_t head = at_;
   Location location = here();
   NodeFlag flag = accept(word::Parallel) ? NodeFlag::Parallel : NodeFlag::None;
@@ -156,7 +220,7 @@ Node Parser::parseForeach() {
   Node pattern = parsePattern();
   expect(word::In);
   Node source = parseHead();
-  return make(NodeKind::Foreach, location, {pattern, source, parseBlock(head)}, flag);
+  return make(NodeKind::Foreach, Name{label, location}, {pattern, source, parseBlock(head)}, flag);
 }
 
 Node Parser::parseMatch() {
@@ -164,14 +228,16 @@ Node Parser::parseMatch() {
   Location location = advance().location;
   Nodes children{parseHead()};
   llvm::SaveAndRestore inHead(isInHead_, false);
+  llvm::SaveAndRestore inGuard(isInGuard_, false);
   size_t opener = at_;
   expect(TokenKind::OpenBrace);
   while (!at(TokenKind::CloseBrace) && !at(TokenKind::End)) {
     noteItem();
     Location armLocation = here();
     Node pattern = parsePattern();
+    Node guard = accept(word::If) ? parseGuard() : Node();
     expect(TokenKind::FatArrow);
-    children.push_back(make(NodeKind::Arm, armLocation, {pattern, parseArrowBody()}));
+    children.push_back(make(NodeKind::Arm, armLocation, {pattern, parseArrowBody(), guard}));
     bool endsInBrace = tokens_[at_ - 1].kind == TokenKind::CloseBrace;
     if (!accept(TokenKind::Comma) && !endsInBrace && !at(TokenKind::CloseBrace))
       expect(TokenKind::Comma);
@@ -179,6 +245,11 @@ Node Parser::parseMatch() {
   expect(TokenKind::CloseBrace);
   note(Form::Arms, opener, head);
   return make(NodeKind::Match, location, children);
+}
+
+Node Parser::parseGuard() {
+  llvm::SaveAndRestore inGuard(isInGuard_, true);
+  return parseExpression();
 }
 
 Node Parser::parseArrowBody() { return at(TokenKind::OpenBrace) ? parseBlock() : parseValue(); }

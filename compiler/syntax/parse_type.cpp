@@ -44,10 +44,36 @@ Node Parser::parseType() {
   if (at(word::Ref, 1) && accept(word::Readonly))
     return wrap(NodeKind::RefType, NodeFlag::ReadOnly);
   if (at(word::Ref) && atType(1)) return wrap(NodeKind::RefType);
+  size_t keyword = at(word::Pure) ? 1 : 0;
+  if (at(word::Func, keyword) && at(TokenKind::OpenParen, keyword + 1)) return parseFunctionType();
   return parseNamedType();
 }
 
+Node Parser::parseFunctionType() {
+  Location location = here();
+  NodeFlag flag = accept(word::Pure) ? NodeFlag::Pure : NodeFlag::None;
+  advance();
+  expectJoined(TokenKind::OpenParen);
+  Nodes children{Node()};
+  parseList(Form::Details, TokenKind::CloseParen, [&] { children.push_back(parseType()); });
+  Node result = parseResultType();
+  children.front() = result;
+  return make(NodeKind::FunctionType, location, children, flag);
+}
+
+/// Parses the names and dots before the last name, if there are any.
+Node Parser::parseQualifier() {
+  Node qualifier;
+  while (atName() && at(TokenKind::Dot, 1) && atName(2)) {
+    Name name = expectName();
+    qualifier = qualifier ? make(NodeKind::Member, name, qualifier) : make(NodeKind::Name, name);
+    advance();
+  }
+  return qualifier;
+}
+
 Node Parser::parseNamedType() {
+  Node qualifier = parseQualifier();
   Name name = expectName("a type");
   if (name.symbol == word::Array && at(TokenKind::Less) && (at(word::Mut, 1) || at(word::Imm, 1))) {
     noteJoint();
@@ -58,7 +84,10 @@ Node Parser::parseNamedType() {
     expectJoined(TokenKind::Greater);
     return make(NodeKind::ArrayType, name.location, element, flag);
   }
-  return make(NodeKind::NamedType, name, at(TokenKind::Less) ? parseTypeArguments() : Nodes());
+  Nodes arguments = at(TokenKind::Less) ? parseTypeArguments() : Nodes();
+  Node type = make(NodeKind::NamedType, translateValeType(name, arguments.size()), arguments);
+  tree_.qualify(type, qualifier);
+  return type;
 }
 
 Node Parser::parseTupleType() {

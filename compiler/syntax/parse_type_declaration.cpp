@@ -12,6 +12,7 @@ void Parser::parseTypeDeclaration(Modifiers modifiers) {
   parseGenericParameters(type.generics);
   while (at(word::Imm) || at(word::Mut) || at(word::Packed))
     modifiers.words.push_back(expectName());
+  if (type.keyword == word::Enum && atName() && !at(word::Where)) type.valueType = parseType();
   parseWhereClause(type.generics, head);
   type.heading.end = previousEnd();
 
@@ -46,6 +47,7 @@ std::vector<Field> Parser::parseFields(size_t head) {
     field.isSettable = accept(TokenKind::Bang);
     rejectForeignAnnotation();
     field.type = parseType();
+    field.defaultValue = parseDefault();
     field.heading.end = previousEnd();
     expectSemicolon();
   }
@@ -64,7 +66,10 @@ void Parser::parseVariants(TypeDeclaration& type, size_t head) {
     noteItem();
     Variant& variant = type.variants.emplace_back(Variant{expectName("a variant's name")});
     bool hasFields = at(TokenKind::OpenBrace);
-    if (hasFields) variant.fields = parseFields(at_ - 1);
+    if (hasFields)
+      variant.fields = parseFields(at_ - 1);
+    else
+      variant.value = parseDefault();
     variant.heading = {variant.name.location, variant.name.location, previousEnd()};
     if (hasFields) {
       accept(TokenKind::Semicolon);

@@ -9,7 +9,8 @@ namespace glen::syntax {
 File parse(const Sources& sources, FileId source, Diagnostics& diagnostics, Bodies bodies,
            Outline* outline) {
   Tokens lexed = lex(sources[source], diagnostics);
-  File file{.source = source, .comments = std::move(lexed.comments)};
+  File file{
+      .source = source, .isVale = isVale(sources[source]), .comments = std::move(lexed.comments)};
   if (bodies == Bodies::AtOnce) file.tree->reserveFor(lexed.tokens.size());
   if (outline) outline->tokens = lexed.tokens;
   Parser(lexed.tokens, *file.tree, diagnostics, outline).parseFile(file, bodies);

@@ -124,9 +124,11 @@ private:
   bool atDeclaration() const;
   void recover(size_t declarationStart);
   Modifiers parseModifiers();
+  Attribute parseAttribute();
   Heading beginHeading(const Modifiers& modifiers) const;
   void checkModifiers(const Modifiers& modifiers, ArrayRef<Symbol> allowed, StringRef what);
   void parseImport();
+  void parseAlias(Modifiers modifiers);
   void parseConstant(Modifiers modifiers);
   void parseImpl();
   void parseTest();
@@ -135,6 +137,7 @@ private:
   void parseBody(FunctionDeclaration& function, size_t head);
   Name parseFunctionName();
   Parameter parseParameter();
+  Node parseDefault();
   Node parseResultType();
   void parseGenericParameters(Generics& generics);
   void parseWhereClause(Generics& generics, size_t head);
@@ -151,6 +154,8 @@ private:
   bool atScoped() const;
   Node parseType();
   Node parseNamedType();
+  Node parseQualifier();
+  Node parseFunctionType();
   Node parseTupleType();
   Node parseArrayType(bool needsElement);
   bool parseMutability();
@@ -159,8 +164,10 @@ private:
   // parse_pattern.cpp
   Node parsePattern();
   Node parseSinglePattern();
+  Node parsePatternEnd();
   Node parseNamedPattern();
   Node parseBinding();
+  void noteLocal(Symbol name);
   Node parseDestructure(Location location, Node type);
   Node tryParsePatternAndAssign();
 
@@ -170,12 +177,16 @@ private:
   Node parseStatement();
   bool atBlockForm() const;
   bool atMatch() const;
+  bool atLabel() const;
+  bool atDefer() const;
   Node parseBlockForm();
   Node parseIf();
-  Node parseWhile();
-  Node parseForeach();
+  Node parseWhile(Symbol label);
+  Node parseForeach(Symbol label);
   Node parseMatch();
   Node parseCondition(Nodes& declarations);
+  Node parseChain(Node pattern, Location location);
+  Node parseGuard();
   Node parseHead();
   Node parseArrowBody();
 
@@ -185,12 +196,15 @@ private:
   Node parseValue();
   Node parseSet();
   Node parseLogical();
+  Node continueLogical(Node left, size_t head);
   BinaryOperator peekBinaryOperator() const;
   void advanceOperator(BinaryOperator binary);
   Node parseBinary(Precedence looser);
   Node parsePrefix();
   Node parsePostfix();
   Node parseMember(Node owner);
+  void parseCallArguments(Nodes& arguments);
+  Node parseIndex();
   void parseArguments(Nodes& arguments, Form form, TokenKind closer);
 
   // parse_primary.cpp
@@ -201,12 +215,19 @@ private:
   Node parseName();
   Node parseNumber(Location location, NodeFlag sign);
   Node parseString();
+  Node parseFormat(Node value);
   Node parseParentheses();
   Node parseArrayExpression();
   Node parseFixedArrayExpression();
   Node parseArrowLambda();
   Node parseBraceLambda();
   Node parsePlaceholder();
+
+  // parse_vale.cpp: what only `.vale` files may write.
+  bool isInVale() const { return file_ && file_->isVale; }
+  Node tryParseValeLogic();
+  Name translateValeType(Name name, size_t argumentCount) const;
+  void rejectValeParameter(Name word);
 
   // foreign_habits.cpp: spellings from other languages, which get Glen's in return.
   void rejectForeignStatement();
@@ -230,6 +251,12 @@ private:
   DenseSet<size_t> failedAttempts_;
   /// In the head of an `if`, `while`, `foreach` or `match`, where `{` opens the body.
   bool isInHead_ = false;
+  /// In a guard, where `=>` ends the expression.
+  bool isInGuard_ = false;
+  /// The current declaration has a local called `defer` or `unsafe`, which is then no keyword.
+  SmallVector<Symbol, 2> keywordLocals_;
+  /// An index's range may end here with no second operand.
+  size_t openRangeEnd_ = 0;
   /// The parameters that `_` has made for the nearest brace lambda, if there is one.
   Nodes* placeholders_ = nullptr;
   /// What the current declaration has named so far.

@@ -20,12 +20,20 @@ public:
     print(type.generics, 1);
     for (const Variant& variant : type.variants) {
       heading({}, "variant", variant.name, 1);
+      print(variant.value, 2);
       for (const Field& field : variant.fields) {
         heading({}, field.isSettable ? "settable field" : "field", field.name, 2);
         print(field.type, 3);
+        print(field.defaultValue, 3);
       }
     }
     for (const FunctionDeclaration& method : type.methods) print(method, "func", 1);
+  }
+
+  void print(const AliasDeclaration& alias) {
+    heading(alias.modifiers, "type", alias.name, 0);
+    print(alias.generics, 1);
+    print(alias.type, 1);
   }
 
   void print(const ImplDeclaration& impl) {
@@ -73,6 +81,7 @@ private:
     for (const Parameter& parameter : parameters) {
       heading({}, parameter.isVirtual ? "virtual parameter" : "parameter", parameter.name, depth);
       print(parameter.type, depth + 1);
+      print(parameter.defaultValue, depth + 1);
     }
     if (result) line(depth) << "result\n";
     print(result, depth + 1);
@@ -88,6 +97,7 @@ private:
     if (!node.has(NodeFlag::None)) out_ << ' ' << flagName(node);
     if (node.symbol()) (out_ << " \"").write_escaped(spelling(node.symbol())) << '"';
     out_ << '\n';
+    print(node.qualifier(), depth + 1);
     for (Node child : node.children()) print(child, depth + 1);
   }
 
@@ -98,6 +108,8 @@ private:
       case NodeKind::Binding: return node.has(NodeFlag::ByRef) ? "ref" : "scoped";
       case NodeKind::Block: return "valued";
       case NodeKind::Foreach: return "parallel";
+      case NodeKind::FunctionType: return "pure";
+      case NodeKind::RangePattern: return "inclusive";
       default: return "negative";
     }
   }
@@ -111,6 +123,8 @@ void print(const File& file, llvm::function_ref<bool(StringRef)> isWanted, llvm:
   Printer printer(out);
   for (const TypeDeclaration& type : file.types)
     if (isWanted(spelling(type.name.symbol))) printer.print(type);
+  for (const AliasDeclaration& alias : file.aliases)
+    if (isWanted(spelling(alias.name.symbol))) printer.print(alias);
   for (const ImplDeclaration& impl : file.impls)
     if (isWanted(spelling(impl.type.symbol()))) printer.print(impl);
   for (const ConstDeclaration& constant : file.constants)

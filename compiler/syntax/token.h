@@ -24,6 +24,8 @@ enum class TokenKind : uint8_t {
   /// `symbol` is the text with its escapes decoded.
   StringText,
   InsertionOpen,
+  /// Part of what follows the `:` in an insertion. Insertions of its own may stand between parts.
+  FormatText,
   InsertionClose,
   StringClose,
 

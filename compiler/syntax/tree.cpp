@@ -26,8 +26,8 @@ Untyped untypedOf(NodeKind kind, Symbol symbol, ArrayRef<Node> children, NodeFla
     case NodeKind::Parentheses: return join(children);
     case NodeKind::Block: return flag == NodeFlag::Valued ? join(children.back()) : Untyped::No;
     case NodeKind::If:
-    case NodeKind::Match:
-    case NodeKind::Arm: return join(children.drop_front());
+    case NodeKind::Match: return join(children.drop_front());
+    case NodeKind::Arm: return join(children[1]);
     default: return Untyped::No;
   }
 }
@@ -50,6 +50,10 @@ Node Tree::add(NodeKind kind, Location location, Symbol symbol, ArrayRef<Node> c
                               .symbol = symbol,
                               .firstChild = firstChild,
                               .childCount = static_cast<uint32_t>(children.size())})};
+}
+
+void Tree::qualify(Node node, Node qualifier) {
+  if (node && qualifier) qualifiers_[node.id_] = qualifier.id_;
 }
 
 void forEachNode(Node root, llvm::function_ref<void(Node)> visit) {

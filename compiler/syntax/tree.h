@@ -20,6 +20,8 @@ enum class NodeFlag : uint8_t {
   Negative = 1,
   Valued = 1,
   Parallel = 1,
+  Pure = 1,
+  Inclusive = 1,
   Scoped = 2,
 };
 
@@ -33,6 +35,9 @@ class Tree {
 public:
   Node add(NodeKind kind, Location location, Symbol symbol, ArrayRef<Node> children,
            NodeFlag flag = NodeFlag::None);
+
+  /// Records what stands before the dot in a `NamedType` or a `Binding`, such as `table.Row`.
+  void qualify(Node node, Node qualifier);
 
   /// Makes room for about as many nodes as `tokenCount` tokens give.
   void reserveFor(size_t tokenCount) {
@@ -57,6 +62,7 @@ private:
 
   IdVector<NodeId, Entry> entries_;
   std::vector<NodeId> children_;
+  DenseMap<NodeId, NodeId> qualifiers_;
 };
 
 /// A handle to a node of a tree, or to nothing.
@@ -74,6 +80,9 @@ public:
   Symbol symbol() const { return entry().symbol; }
   Untyped untyped() const { return entry().untyped; }
   unsigned height() const { return entry().height; }
+
+  /// A `Name` or a `Member`, as it would be in an expression. Most nodes have none.
+  Node qualifier() const { return {tree_, tree_->qualifiers_.lookup(id_)}; }
 
   size_t size() const { return entry().childCount; }
   Node operator[](size_t index) const {

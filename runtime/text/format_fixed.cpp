@@ -4,6 +4,7 @@
 #include "runtime/text/copy_bytes.h"
 #include "runtime/text/strings.h"
 
+#include "runtime/text/float_digits.h"
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -18,9 +19,6 @@ using Wide = unsigned __int128;
 
 constexpr int SignificandBits = std::numeric_limits<double>::digits;
 constexpr int MostQuickDecimals = std::numeric_limits<uint64_t>::digits10;
-/// No double has a non-zero digit further than this after the point.
-constexpr int MostSignificantDecimals = 1074;
-constexpr int MostWholeDigits = std::numeric_limits<double>::max_exponent10 + 1;
 
 uint64_t powerOfTen(int exponent) {
   uint64_t power = 1;
@@ -49,9 +47,8 @@ std::optional<uint64_t> countUnits(double value, int decimals) {
   return static_cast<uint64_t>(units);
 }
 
-abi::Str formatUnits(bool isNegative, uint64_t units, int decimals) {
-  std::array<char, LongestNumber> text;
-  char* const end = text.data() + text.size();
+std::string_view formatUnits(bool isNegative, uint64_t units, int decimals, FloatBuffer& buffer) {
+  char* const end = buffer.data() + LongestNumber;
   char* start = end;
   for (int place = 0; units > 0 || place <= decimals; ++place) {
     if (place == decimals && decimals > 0) *--start = '.';
@@ -59,29 +56,30 @@ abi::Str formatUnits(bool isNegative, uint64_t units, int decimals) {
     units /= 10;
   }
   if (isNegative) *--start = '-';
-  return copyString({start, end});
-}
-
-abi::Str formatWithLibrary(double value, int decimals) {
-  std::array<char, MostWholeDigits + MostSignificantDecimals + LongestNumber> digits;
-  const int significant = std::min(decimals, MostSignificantDecimals);
-  const size_t length = std::snprintf(digits.data(), digits.size(), "%.*f", significant, value);
-  const size_t zeroCount = decimals - significant;
-  const abi::Str text = allocateString(length + zeroCount);
-  std::fill_n(copyBytes(bytesOf(text.buffer), {digits.data(), length}), zeroCount, '0');
-  return text;
+  return {start, end};
 }
 
 } // namespace
+
+FloatText fixedText(double value, int decimals, FloatBuffer& buffer) {
+  if (std::isnan(value)) return {"nan"};
+  if (std::isinf(value)) return {value < 0 ? "-inf" : "inf"};
+  if (const std::optional<uint64_t> units = countUnits(value, decimals))
+    return {formatUnits(std::signbit(value), *units, decimals, buffer)};
+  const int significant = std::min(decimals, MostSignificantDecimals);
+  const size_t length = std::snprintf(buffer.data(), buffer.size(), "%.*f", significant, value);
+  return {{buffer.data(), length}, static_cast<size_t>(decimals - significant)};
+}
+
 } // namespace glen::runtime
 
 using namespace glen;
 using namespace glen::runtime;
 
 abi::Str glen_fixed(double value, int32_t decimals) {
-  if (std::isnan(value)) return copyString("nan");
-  if (std::isinf(value)) return copyString(value < 0 ? "-inf" : "inf");
-  if (const std::optional<uint64_t> units = countUnits(value, decimals))
-    return formatUnits(std::signbit(value), *units, decimals);
-  return formatWithLibrary(value, decimals);
+  FloatBuffer buffer;
+  const FloatText parts = fixedText(value, decimals, buffer);
+  const abi::Str text = allocateString(parts.digits.size() + parts.zeroCount);
+  std::fill_n(copyBytes(bytesOf(text.buffer), parts.digits), parts.zeroCount, '0');
+  return text;
 }

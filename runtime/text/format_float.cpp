@@ -2,9 +2,12 @@
 #include "runtime/library.h"
 #include "runtime/text/copy_bytes.h"
 
+#include "runtime/text/float_digits.h"
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdio>
+#include <cstdlib>
 #include <dragonbox/dragonbox.h>
 
 namespace glen::runtime {
@@ -45,26 +48,43 @@ char* writePlain(char* out, std::string_view digits, int exponent) {
   return copyBytes(out, ".0");
 }
 
-char* writeDecimal(char* out, uint64_t significand, int lastDigitExponent) {
+char* writeDecimal(char* out, uint64_t significand, int lastDigitExponent, bool isScientific) {
   std::array<char, LongestNumber> buffer;
   const int32_t digitCount = glen_format_u64(buffer.data(), significand);
   const std::string_view digits(buffer.data(), digitCount);
   const int exponent = lastDigitExponent + digitCount - 1;
-  const bool isPlain = exponent >= LeastPlainExponent && exponent <= GreatestPlainExponent;
+  const bool isPlain =
+      !isScientific && exponent >= LeastPlainExponent && exponent <= GreatestPlainExponent;
   return isPlain ? writePlain(out, digits, exponent) : writeScientific(out, digits, exponent);
 }
 
 template <typename Float>
-char* writeFloat(char* out, Float value) {
+char* writeFloat(char* out, Float value, bool isScientific = false) {
   if (std::isnan(value)) return copyBytes(out, "nan");
   if (std::signbit(value)) *out++ = '-';
   if (std::isinf(value)) return copyBytes(out, "inf");
-  if (value == 0) return copyBytes(out, "0.0");
+  if (value == 0) return copyBytes(out, isScientific ? "0e0" : "0.0");
   const auto decimal = jkj::dragonbox::to_decimal(value);
-  return writeDecimal(out, decimal.significand, decimal.exponent);
+  return writeDecimal(out, decimal.significand, decimal.exponent, isScientific);
 }
 
 } // namespace
+
+FloatText scientificText(double value, bool isSingle, int decimals, FloatBuffer& buffer) {
+  char* const start = buffer.data();
+  if (decimals < 0 || !std::isfinite(value)) {
+    return {{start, isSingle ? writeFloat(start, static_cast<float>(value), /*isScientific=*/true)
+                             : writeFloat(start, value, /*isScientific=*/true)}};
+  }
+  const int significant = std::min(decimals, MostSignificantDecimals);
+  const size_t length = std::snprintf(start, buffer.size(), "%.*e", significant, value);
+  // C gives the exponent a sign and two digits at least.
+  char* const letter = std::find(start, start + length, 'e');
+  const size_t exponentLength =
+      1 + glen_format_i64(letter + 1, std::strtol(letter + 1, nullptr, 10));
+  return {{start, letter}, static_cast<size_t>(decimals - significant), {letter, exponentLength}};
+}
+
 } // namespace glen::runtime
 
 using namespace glen::runtime;

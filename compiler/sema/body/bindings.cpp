@@ -20,9 +20,13 @@ std::string describeUnmatched(const std::vector<std::string>& unmatched) {
 Expr* BodyChecker::checkDeclaration(Node node) {
   Node pattern = node[0];
   if (pattern.is(NodeKind::Binding)) return declareBinding(pattern, node[1]);
-  if (pattern.is(NodeKind::Destructure) && pattern[0] && variables_.lookup(pattern[0].symbol())) {
+  Node first = pattern.is(NodeKind::Destructure) ? pattern[0] : Node();
+  while (first && (first.qualifier() || first.is(NodeKind::Member)))
+    first = first.qualifier() ? first.qualifier() : first[0];
+  if (first && variables_.lookup(first.symbol())) {
     return failed(ErrorKind::SyntaxForeign, node.location(), "an assignment needs `set`",
-                  format("write `set {0}[..] = value`", pattern[0].symbol()));
+                  first == pattern[0] ? format("write `set {0}[..] = value`", first.symbol())
+                                      : "write `set place = value`");
   }
   Exprs steps;
   bindIrrefutable(
@@ -86,6 +90,20 @@ void BodyChecker::bindIrrefutable(Node node, Subject subject, CopyOrigin origin,
   }
 }
 
+/// A guard has its own names for the pattern's parts, which borrow them. So nothing has moved if it
+/// does not hold, and since it is pure, nothing has changed.
+Expr* BodyChecker::checkGuard(Node arm, Subject subject) {
+  NameScope scope(*this);
+  subject.isOwned = false;
+  Exprs bindings;
+  Matcher(*this).bind(*PatternChecker(*this).check(arm[0], subject), subject, CopyOrigin::Pattern,
+                      bindings);
+  Expr* guard = block({}, checkAs(arm[2], ir::BoolType));
+  guard->isPure = true;
+  guard->location = arm[2].location();
+  return block(sequence(bindings, nothing(arm.location())), guard);
+}
+
 Expr* BodyChecker::checkMatch(Node node, TypeId expected) {
   Exprs prelude;
   Subject subject = checkSubject(node[0], prelude);
@@ -93,7 +111,16 @@ Expr* BodyChecker::checkMatch(Node node, TypeId expected) {
   for (Node arm : node.children(1)) bodies.push_back(arm[1]);
   SmallVector<Pattern*> patterns(bodies.size());
   bool arePatternsSound = !isError(subject.place);
+  Exprs guards(bodies.size());
+  // An arm with a guard covers nothing.
+  auto covering = [&](size_t count) {
+    SmallVector<Pattern*> unguarded;
+    for (size_t index : llvm::seq(count))
+      if (!node[index + 1][2]) unguarded.push_back(patterns[index]);
+    return unguarded;
+  };
   Exprs arms = checkBranches(bodies, expected, [&](size_t index, TypeId wanted) {
+    if (node[index + 1][2]) guards[index] = checkGuard(node[index + 1], subject);
     NameScope scope(*this);
     size_t errorsBefore = context_.diagnostics.count();
     patterns[index] = PatternChecker(*this).check(node[index + 1][0], subject);
@@ -102,12 +129,11 @@ Expr* BodyChecker::checkMatch(Node node, TypeId expected) {
     Exprs bindings;
     Matcher(*this).bind(*patterns[index], subject, CopyOrigin::Pattern, bindings);
     if (patterns[index]->kind == Kind::Any && !patterns[index]->variable)
-      bindings.push_back(
-          Matcher(*this).consumeOthers(subject, ArrayRef(patterns).take_front(index)));
+      bindings.push_back(Matcher(*this).consumeOthers(subject, covering(index)));
     return block(sequence(bindings, nothing(node.location())), checkResult(bodies[index], wanted));
   });
   std::vector<std::string> unmatched;
-  if (arePatternsSound) unmatched = findUnmatched(context_, patterns);
+  if (arePatternsSound) unmatched = findUnmatched(context_, covering(patterns.size()));
   if (!unmatched.empty() || arms.empty()) {
     if (!arePatternsSound) return error(node.location());
     return failed(ErrorKind::TypeNotExhaustive, node.location(),
@@ -122,7 +148,7 @@ Expr* BodyChecker::checkMatch(Node node, TypeId expected) {
   Expr* rest = listsVariants ? instruction(ir::Op::Unreachable, ir::NeverType, node.location())
                              : arms.pop_back_val();
   for (size_t index : llvm::reverse(llvm::seq(arms.size()))) {
-    Expr* matches = Matcher(*this).test(*patterns[index], subject.place);
+    Expr* matches = both(Matcher(*this).test(*patterns[index], subject.place), guards[index]);
     rest = branch(matches ? matches : boolean(true, node.location()), arms[index], rest);
   }
   return sequence(prelude, rest);

@@ -1,15 +1,28 @@
 // A body's parameters, variables and errors.
 #include "sema/body/body_checker.h"
 
+#include "sema/body/closures.h"
 #include "sema/declare/type_rules.h"
 #include "support/internal_error.h"
 #include "syntax/parse.h"
 
 namespace glen::sema {
 
+namespace {
+
+void checkDefault(Context& context, FunctionId id, const FunctionSource& source) {
+  Unit unit(context, id);
+  BodyChecker checker(unit, id, source.file);
+  checker.finish(checker.checkAs(source.value, checker.resultType()));
+  unit.finish();
+}
+
+} // namespace
+
 void checkBody(Context& context, FunctionId id) {
   FunctionSource source = context.functionSources[id];
-  WorkingOn working(source.syntax->name.location);
+  WorkingOn working(context.program.functions[id].location);
+  if (source.value) return checkDefault(context, id, source);
   Node body =
       syntax::bodyOf(*source.syntax, context.input.files[source.file].syntax, context.diagnostics);
   if (!body) return;
@@ -144,6 +157,13 @@ TypeId BodyChecker::validated(TypeId type, Location location) {
 }
 
 Expr* BodyChecker::coerce(Expr* expr, TypeId type, Passing passing) {
+  TypeId target = types_.unborrowed(type);
+  if (needsBuilding(expr, type) && convert(expr, type, passing)) {
+    expr = expr->isBracketLiteral
+               ? buildCollection(expr, target)
+               : report(makeClosure(*this, expr, {.interface = target, .isLent = target != type}),
+                        expr->location);
+  }
   if (Expr* converted = convert(expr, type, passing)) return converted;
   return report({nullptr, explainMismatch(expr, type, passing)}, expr->location);
 }

@@ -26,6 +26,8 @@ public:
   void checkFunctionBody(Node body, Location end);
   /// Hands the function to the unit, with a body that gives `result`.
   void finish(Expr* result);
+  /// The type of what the body has been found to give, or absent if it never gives anything.
+  TypeId resultType() const { return resultType_; }
   /// The call that passes on this function's parameters.
   Call forwardingCall(Symbol name);
   /// Resolves `call` as this function's whole body. Gives the failure, if it fails.
@@ -45,6 +47,12 @@ public:
   Expr* check(Node node, TypeId expected = {});
   Expr* checkValue(Node node, TypeId expected = {}) { return toValue(check(node, expected)); }
   Expr* checkAs(Node node, TypeId type, Passing passing = Passing::Stored);
+  Expr* useVariable(Variable* variable, Location location);
+
+  // qualified.cpp
+  /// Whether a pattern is the name of a constant, and no new name.
+  bool namesConstant(Node pattern);
+  Expr* checkConstantPattern(Node pattern);
 
   // places.cpp
   Expr* checkSettable(Node node);
@@ -54,8 +62,12 @@ public:
   Resolution resolve(const Call& call);
   Expr* callLibrary(StringRef name, ArrayRef<Expr*> arguments, Location location,
                     ArrayRef<TypeId> typeArguments = {});
+  /// Makes a variant of a declared type, whether or not its constructor is visible here.
+  Expr* construct(TypeId type, uint32_t variant, ArrayRef<Expr*> fields, Location location);
 
   // lambdas.cpp
+  /// Checks a lambda as this function's body, which has the closure as parameter `self`.
+  Expr* checkOwningLambda(Lambda& lambda, size_t self);
   /// Checks the lambdas that were never called.
   static void checkUncalledLambdas(Unit& unit);
 
@@ -74,12 +86,15 @@ private:
   };
 
   struct LoopState {
+    Symbol label;
+    LoopState* outer = nullptr;
     bool hasBreak = false;
   };
 
   /// The head of an `if` or a `while`, with the code that it guards.
   struct Conditional {
     Exprs prelude;
+    /// Null for a chain, whose `then` holds its tests and fails if one does.
     Expr* condition = nullptr;
     Expr* then = nullptr;
     /// Runs first if the condition is false.
@@ -95,14 +110,21 @@ private:
   Expr* checkPossibleCallee(Node node, TypeId expected = {});
   Expr* checkName(Node node, TypeId expected, bool mayBeCalled);
   bool namesFunction(Node node, bool mayBeCalled);
+  Expr* nameFunction(Symbol name, ArrayRef<Candidate> named, FileId from, Location location);
   Expr* checkUnknownName(Node node);
-  Expr* useVariable(Variable* variable, Location location);
   Expr* useConst(ConstId id, Location location);
   Expr* checkLogical(Node node);
   Expr* checkBorrow(Node node, TypeId expected);
   Expr* checkWeakBorrow(Node node);
 
+  // qualified.cpp
+  Qualifier qualifierOf(Node node);
+  Expr* checkQualifiedName(Node node, Qualifier qualifier);
+  Expr* checkCallOfType(Call& call, Node name, ArrayRef<Node> arguments);
+  Expr* buildInterface(Call& call, NominalId interface);
+
   // literals.cpp
+  Expr* buildCollection(Expr* literal, TypeId type);
   Expr* checkInteger(Node node, TypeId expected);
   Expr* checkFloat(Node node, TypeId expected);
   Expr* checkTuple(Node node, TypeId expected);
@@ -119,6 +141,7 @@ private:
   bool isWrittenDirectly(TypeId type);
   Exprs checkTextParts(Node node);
   Resolution textOf(Expr* value);
+  Expr* checkFormatted(Node node);
   Expr* writeText(ArrayRef<Expr*> parts, bool isPrinted, Location location);
 
   // places.cpp
@@ -126,6 +149,7 @@ private:
   Expr* selectField(Expr* owner, Node member);
   Expr* reportNoField(Expr* owner, Node member);
   Expr* checkIndex(Node node);
+  Expr* checkOpenIndex(Call& call, Node range);
   Expr* checkRef(Node node);
   Expr* checkSet(Node node, TypeId expected);
   Expr* checkRepoint(Expr* holder, Expr* ref, Location location);
@@ -146,19 +170,30 @@ private:
   Expr* discard(Expr* expr);
   Expr* discardOnPurpose(Expr* expr);
   Expr* checkPureBlock(Node node, TypeId expected);
+  Expr* checkDefer(Node node);
+  Expr* checkDestruct(Node node);
+
+  // branches.cpp
   Expr* checkIf(Node node, TypeId expected);
   Conditional checkConditional(Node condition, llvm::function_ref<Expr*()> checkThen);
+  Expr* checkChain(ArrayRef<Node> links, llvm::function_ref<Expr*()> checkThen);
+  Expr* choose(const Conditional& head, Expr* then, Expr* otherwise);
   Exprs checkBranches(ArrayRef<Node> nodes, TypeId expected,
                       llvm::function_ref<Expr*(size_t, TypeId)> checkBranch);
+  TypeId openTypeOf(Node node);
   TypeId joinTypes(ArrayRef<Expr*> branches, TypeId expected);
   TypeId commonInterface(ArrayRef<Expr*> branches);
+
+  // exits.cpp
   Expr* checkReturn(Node node);
   Expr* returnValue(Expr* value, Location location);
   Expr* checkTry(Node node);
   Expr* failureOf(Expr* operand, ArrayRef<Expr*> cause, Location location);
+  Expr* convertError(Expr* cause, TypeId wanted, Location location);
+  Expr* failTest(ArrayRef<Expr*> cause, Location location);
   Expr* returnLater(std::function<Expr*()> makeValue, Location location);
   Expr* checkLoopExit(Node node);
-  Expr* checkDestruct(Node node);
+  Expr* rejectLeavingDefer(StringRef keyword, Location location);
 
   // loops.cpp
   Expr* checkWhile(Node node);
@@ -176,6 +211,7 @@ private:
   Expr* declareBinding(Node binding, Node value);
   TypeId patternHint(Node pattern, Node value);
   Expr* checkMatch(Node node, TypeId expected);
+  Expr* checkGuard(Node arm, Subject subject);
   Subject checkSubject(Node node, Exprs& prelude);
   void bindIrrefutable(Node node, Subject subject, CopyOrigin origin, Exprs& statements);
 
@@ -184,9 +220,11 @@ private:
   Expr* checkMethodCall(Node node, TypeId expected);
   Expr* checkOperator(Node node, TypeId expected);
   Expr* checkNamedCall(Call& call, Node name, ArrayRef<Node> arguments);
+  Expr* callableField(const Call& call);
   Expr* checkDowncast(Call& call);
   bool addTypeArguments(Call& call, Node name);
   void addArgument(Call& call, Node node, Passing passing, size_t arity);
+  void addArguments(Call& call, ArrayRef<Node> arguments);
   Expr* finishCall(Call& call, ArrayRef<Node> arguments);
   bool needsContext(Node node);
 
@@ -194,6 +232,9 @@ private:
   Resolution resolveOverloads(const Call& call);
   Resolution chooseBest(const Call& call, ArrayRef<Candidate> ranked);
   Expr* commit(const Call& call, const Candidate& candidate);
+  Exprs arrangeOperands(const Call& call, const Candidate& candidate, Exprs written,
+                        Exprs& prelude);
+  const ir::Callee* calleeOf(const Call& call, const Candidate& candidate, FunctionId function);
   void noteUse(const Candidate& candidate, FileId from);
   void recordCallee(Location name, const Candidate& candidate, TypeId result);
   void recordFailedCall(const Call& call);
@@ -202,13 +243,17 @@ private:
   Expr* checkLambda(Node node, Variable* source = nullptr);
   void findCaptures(Node node, SmallVector<Symbol>& hidden, Lambda& lambda);
   Resolution resolveCallable(const Call& call);
+  Resolution callFunctionValue(const Call& call, TypeId type);
   Resolution callLambda(Call call, Lambda& lambda);
   void checkLambdaBody(Lambda& lambda, ArrayRef<ir::Parameter> given, TypeId expected);
+  Expr* checkLambdaResult(Lambda& lambda, TypeId expected, ArrayRef<Expr*> bindings);
+  void bindLambdaPatterns(const Lambda& lambda, ArrayRef<Variable*> parameters, Exprs& statements);
   void declareLambdaParameters(Lambda& lambda, ArrayRef<ir::Parameter> given, Exprs& statements);
 
   // index/complete.cpp
   static Entity describeVariable(const Variable& variable);
   void completeName();
+  void completeQualified(Qualifier qualifier);
   void completeMember(const Argument& receiver);
 
   FileId file_;
@@ -226,6 +271,7 @@ private:
   /// The exits whose values wait for that, each with what makes its value.
   std::vector<std::pair<Expr*, std::function<Expr*()>>> waitingExits_;
   bool isUnsafe_ = false;
+  bool isInDefer_ = false;
 };
 
 } // namespace glen::sema

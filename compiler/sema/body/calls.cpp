@@ -40,9 +40,13 @@ Expr* BodyChecker::checkCall(Node node, TypeId expected) {
 Expr* BodyChecker::checkNamedCall(Call& call, Node name, ArrayRef<Node> arguments) {
   call.name = name.symbol();
   call.nameLocation = name.location();
-  if (context_.isAtCursor(name.location())) completeName();
+  if (context_.isAtCursor(name.location()))
+    call.qualifier ? completeQualified(call.qualifier) : completeName();
   if (!addTypeArguments(call, name)) return error(call.location);
-  if (arguments.size() == 1 && isLibraryPrint(call)) return checkPrint(call, arguments.front());
+  if (Expr* made = checkCallOfType(call, name, arguments)) return made;
+  if (arguments.size() == 1 && !arguments.front().is(NodeKind::NamedArgument) &&
+      isLibraryPrint(call))
+    return checkPrint(call, arguments.front());
   return finishCall(call, arguments);
 }
 
@@ -50,15 +54,46 @@ Expr* BodyChecker::checkMethodCall(Node node, TypeId expected) {
   Call call{.name = node[0].symbol(),
             .location = node.location(),
             .nameLocation = node[0].location(),
-            .expected = expected};
-  if (!addTypeArguments(call, node[0])) return error(call.location);
+            .expected = expected,
+            .qualifier = qualifierOf(node[1])};
   SmallVector<Node> arguments(node.children(1));
+  if (call.qualifier) return checkNamedCall(call, node[0], ArrayRef(arguments).drop_front());
+  if (!addTypeArguments(call, node[0])) return error(call.location);
   addArgument(call, node[1], Passing::Receiver, /*arity=*/0);
   if (context_.isAtCursor(call.nameLocation)) completeMember(call.arguments.front());
   if (call.name == word::As && arguments.size() == 1 && call.typeArguments.size() == 1 &&
       call.arguments.front().expr)
     return checkDowncast(call);
-  return finishCall(call, ArrayRef(arguments).drop_front());
+  Expr* field = callableField(call);
+  auto takesReceiver = [&](const Candidate& candidate) {
+    return calls_.takesReceiver(call, candidate);
+  };
+  ArrayRef<Node> unchecked = ArrayRef(arguments).drop_front();
+  if (!field || llvm::any_of(calls_.findCandidates(call), takesReceiver)) {
+    addArguments(call, std::exchange(unchecked, {}));
+    if (!field || !calls_.rankCandidates(call).empty()) return finishCall(call, {});
+  }
+  call.arguments.front().expr = selectField(call.arguments.front().expr, node[0]);
+  call.name = word::Call;
+  call.nameLocation = {};
+  return finishCall(call, unchecked);
+}
+
+/// The receiver's field of the call's name, if it has one that can be called.
+Expr* BodyChecker::callableField(const Call& call) {
+  Expr* receiver = call.arguments.front().expr;
+  const ir::Nominal* nominal =
+      receiver ? types_.nominalOf(types_.unborrowed(receiver->type)) : nullptr;
+  if (!nominal || nominal->kind >= ir::NominalKind::Enum || !call.typeArguments.empty())
+    return nullptr;
+  for (auto [index, declared] : llvm::enumerate(nominal->variants.front().fields)) {
+    if (declared.name != call.name ||
+        (declared.isPrivate && !context_.names.seesPrivate(file_, nominal->package)))
+      continue;
+    Expr* selected = field(receiver, index, call.location);
+    return calls_.isCallable(selected) ? selected : nullptr;
+  }
+  return nullptr;
 }
 
 Expr* BodyChecker::checkOperator(Node node, TypeId expected) {
@@ -136,17 +171,27 @@ void BodyChecker::addArgument(Call& call, Node node, Passing passing, size_t ari
   call.arguments.push_back(argument);
 }
 
-Expr* BodyChecker::finishCall(Call& call, ArrayRef<Node> arguments) {
+void BodyChecker::addArguments(Call& call, ArrayRef<Node> arguments) {
   size_t arity = call.arguments.size() + arguments.size();
-  for (Node argument : arguments) addArgument(call, argument, Passing::Argument, arity);
+  for (Node argument : arguments)
+    if (argument.is(NodeKind::NamedArgument))
+      call.argumentNames.push_back({argument.symbol(), argument.location()});
+  for (Node argument : arguments)
+    addArgument(call, argument.is(NodeKind::NamedArgument) ? argument[0] : argument,
+                Passing::Argument, arity);
+}
+
+Expr* BodyChecker::finishCall(Call& call, ArrayRef<Node> arguments) {
+  addArguments(call, arguments);
   return report(resolve(call), call.location);
 }
 
-/// Whether `node` has no type until its context gives one: a literal, or a variant such as `None()`
-/// whose arguments do not decide all of its enum's.
+/// Whether `node` has no type until its context gives one: a literal, `[]`, or a variant such as
+/// `None()` whose arguments do not decide all of its enum's.
 bool BodyChecker::needsContext(Node node) {
   if (node.untyped() != syntax::Untyped::No) return true;
   if (node.is(NodeKind::Block) && node.has(NodeFlag::Valued)) return needsContext(node.last());
+  if (node.is(NodeKind::ArrayLiteral)) return node.size() == 2 && !node[1];
   if (!node.is(NodeKind::Call) || !node[0].is(NodeKind::Name) || node[0].size() > 0) return false;
   const ir::Function* variant = calls_.findPartialVariant(node[0].symbol());
   return variant != nullptr && !variables_.lookup(node[0].symbol());

@@ -1,5 +1,6 @@
 // Decides how each lambda holds each variable that it names.
 #include "sema/tree/expr.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace glen::sema {
 namespace {
@@ -12,20 +13,40 @@ public:
   void run() {
     for (const TypedBody& body : unit_.bodies) {
       lambda_ = body.lambda;
+      function_ = body.function;
       scan(body.root);
     }
-    for (Lambda& lambda : unit_.lambdas)
-      for (Lambda::Capture& capture : lambda.captures)
-        capture.variable->isCaptured |= !lambda.source;
+    for (auto [variable, times] : times_)
+      variable->isSetAfterCapture = times.lastSet > times.firstCaptured;
     // Inner loops come later, and what they take by `ref` the outer ones must have by `ref`.
     for (Lambda& inner : llvm::reverse(unit_.lambdas))
       for (const Lambda::Capture& capture : inner.captures)
         if (capture.isByRef) takeByRef(enclosing_.lookup(&inner), capture.variable);
-    for (Lambda& lambda : unit_.lambdas) settleFields(lambda);
+    for (Lambda& lambda : unit_.lambdas)
+      if (!lambda.isOwning) settleFields(lambda);
+    for (const TypedBody& body : unit_.bodies)
+      if (body.wrapped)
+        checkHoldsCopies(*body.wrapped, context_.program.functions[body.function].location);
     for (Expr* move : moves_) checkMove(move);
   }
 
 private:
+  /// Counts steps in the order of evaluation.
+  using Time = size_t;
+  static constexpr Time Whenever = SIZE_MAX;
+
+  struct Times {
+    Time declared = 0;
+    Time firstCaptured = Whenever;
+    Time lastSet = 0;
+  };
+
+  struct OpenLoop {
+    Time start;
+    /// Those from before the loop that it sets, which it may do again until it ends.
+    SmallVector<Variable*> set;
+  };
+
   /// The variable or temporary in whose own storage `place` lies, if any.
   static Expr* rootOf(Expr* place) {
     while (place->kind == ExprKind::Field || place->kind == ExprKind::Element)
@@ -43,13 +64,75 @@ private:
     if (expr->kind == ExprKind::Temporary && expr->isScanned) return;
     expr->isScanned = true;
     if (expr->kind == ExprKind::Return) returned_.insert(resultOf(expr->operand()));
-    if (expr->kind == ExprKind::Lambda) enclosing_[expr->lambda] = lambda_;
+    if (expr->kind == ExprKind::Lambda) noteLambda(*expr->lambda);
     if (expr->kind == ExprKind::Store || expr->is(ir::Op::RefOf) || expr->is(ir::Op::Open))
       noteUse(expr);
     if (expr->is(ir::Op::Move) && lambda_) checkOwnMove(expr);
     if (expr->is(ir::Op::Move) && !unit_.lambdas.empty() && !returned_.contains(expr))
       moves_.push_back(expr);
+    if (unit_.lambdas.empty())
+      for (Expr* operand : expr->operands) scan(operand);
+    else
+      scanInTime(expr);
+  }
+
+  /// Also notes when each variable is declared and set.
+  void scanInTime(Expr* expr) {
+    llvm::SaveAndRestore deferred(isDeferred_, isDeferred_ || expr->kind == ExprKind::Defer);
+    if (expr->kind == ExprKind::Loop) loops_.push_back({++now_});
+    Exprs lent = expr->is(ir::Op::Call) ? refsThatEndWith(expr) : Exprs();
+    briefRefs_.insert_range(lent);
     for (Expr* operand : expr->operands) scan(operand);
+
+    if (expr->kind == ExprKind::Declare) times_[expr->variable].declared = ++now_;
+    if (expr->kind == ExprKind::Store) noteSet(expr, ++now_);
+    if (expr->is(ir::Op::RefOf) && !briefRefs_.contains(expr)) noteSet(expr, Whenever);
+    for (Expr* ref : lent) noteSet(ref, ++now_);
+    if (expr->kind != ExprKind::Loop) return;
+    for (Variable* variable : loops_.pop_back_val().set)
+      times_[variable].lastSet = std::max(times_[variable].lastSet, ++now_);
+  }
+
+  /// The `ref`s among a call's arguments, unless the call could keep one in a view.
+  Exprs refsThatEndWith(Expr* call) {
+    auto canKeep = [&](Expr* operand) { return types_.isRefToView(operand->type); };
+    if (types_.isView(call->type) || llvm::any_of(call->operands, canKeep)) return {};
+    Exprs refs;
+    for (Expr* operand : call->operands) {
+      Expr* ref = operand->is(ir::Op::View) ? operand->operand() : operand;
+      if (ref->is(ir::Op::RefOf)) refs.push_back(ref);
+    }
+    return refs;
+  }
+
+  void noteSet(Expr* use, Time time) {
+    Expr* root = rootOf(use->operand());
+    if (!root || root->kind != ExprKind::Variable || canUseCopy(use, root)) return;
+    Variable* variable = root->variable;
+    Times& times = times_[variable];
+    times.lastSet =
+        std::max(times.lastSet, variable->owner != function_ || isDeferred_ ? Whenever : time);
+    auto* loop =
+        llvm::find_if(loops_, [&](const OpenLoop& each) { return each.start > times.declared; });
+    if (loop != loops_.end()) loop->set.push_back(variable);
+  }
+
+  void noteLambda(Lambda& lambda) {
+    enclosing_[&lambda] = lambda_;
+    if (lambda.source) return;
+    for (const Lambda::Capture& capture : lambda.captures) {
+      Variable* variable = capture.variable;
+      variable->isCaptured = true;
+      // A parallel body, which takes no capture of its own, may stand in between.
+      Time& first = times_[variable].firstCaptured;
+      first = std::min(first, variable->owner == function_ ? ++now_ : lambda_->source ? 0 : first);
+    }
+  }
+
+  /// A read-only view may see a copy as well as the original, unless the copy is a snapshot.
+  bool canUseCopy(const Expr* use, const Expr* root) {
+    return use->is(ir::Op::RefOf) && types_.is(use->type, TypeKind::ReadOnlyRef) &&
+           types_.isCopyable(root->type);
   }
 
   /// `use` needs the place itself, and not a copy of its value.
@@ -60,10 +143,7 @@ private:
       root->isAssigned = true;
       return;
     }
-    // A read-only view may see a copy as well as the original, unless the copy is a snapshot.
-    bool canUseCopy = types_.is(use->type, TypeKind::ReadOnlyRef) &&
-                      types_.isCopyable(root->type) && use->is(ir::Op::RefOf);
-    root->variable->isAssigned |= !canUseCopy && !use->is(ir::Op::Open);
+    root->variable->isAssigned |= !canUseCopy(use, root) && !use->is(ir::Op::Open);
     takeByRef(lambda_, root->variable);
   }
 
@@ -86,9 +166,25 @@ private:
     }
   }
 
+  void checkHoldsCopies(const Lambda& lambda, Location conversion) {
+    for (const Lambda::Capture& capture : lambda.captures) {
+      const Variable& variable = *capture.variable;
+      if (const Lambda* inner = unit_.lambdaOfType.lookup(types_[variable.type].nominal()))
+        checkHoldsCopies(*inner, conversion);
+      if (!variable.isShared() && types_.isCopyable(variable.type)) continue;
+      context_.diagnostics
+          .error(ErrorKind::EscapeCapture, conversion,
+                 format("this lambda {0} `{1}`, so it cannot be kept as a function value",
+                        variable.isShared() ? "shares" : "borrows", variable.name))
+          .note(lambda.syntax.location(), "it is made here")
+          .help("give its local a function type, so that it owns what it names");
+      return;
+    }
+  }
+
   void checkOwnMove(Expr* move) {
     Expr* source = move->operand();
-    if (source->kind != ExprKind::Variable || source->variable->owner == lambda_->function) return;
+    if (source->kind != ExprKind::Variable || source->variable->owner == function_) return;
     context_.diagnostics
         .error(ErrorKind::RegionFrozen, move->location,
                format("this moves `{0}`, which is frozen", source->variable->name))
@@ -111,7 +207,13 @@ private:
   Unit& unit_;
   Context& context_;
   ir::Types& types_;
+  FunctionId function_;
   Lambda* lambda_ = nullptr;
+  Time now_ = 0;
+  bool isDeferred_ = false;
+  DenseMap<Variable*, Times> times_;
+  SmallVector<OpenLoop> loops_;
+  DenseSet<Expr*> briefRefs_;
   DenseMap<Lambda*, Lambda*> enclosing_;
   DenseSet<Expr*> returned_;
   std::vector<Expr*> moves_;

@@ -49,6 +49,12 @@ Expr* BodyChecker::check(Node node, TypeId expected) {
     case NodeKind::Match: return checkMatch(node, expected);
     case NodeKind::Declaration: return checkDeclaration(node);
     case NodeKind::Destruct: return checkDestruct(node);
+    case NodeKind::Defer: return checkDefer(node);
+    case NodeKind::NamedArgument:
+      return failed(ErrorKind::TypeArgumentName, node.location(), "this argument has no name");
+    case NodeKind::OpenRange:
+      return failed(ErrorKind::TypeNotIndexable, node.location(),
+                    "only a sole index can leave out the end of its range");
     default: llvm_unreachable("the parser puts no other node where an expression goes");
   }
 }
@@ -73,8 +79,9 @@ Expr* BodyChecker::checkName(Node node, TypeId expected, bool mayBeCalled) {
   }
   TypeId parameter = resolver_.useParameter(node);
   if (parameter && types_.parameter(parameter).isSize) return sizeValue(parameter, location);
-  if (auto constant = context_.names.nearest(Namespace::Constant, {name, location}, file_))
-    return useConst(ConstId(*constant), location);
+  if (const Names::Entry* entry =
+          context_.names.nearest(Namespace::Constant, {name, location}, {file_}))
+    return useConst(ConstId(entry->index), location);
 
   if (expected && findVariant(context_, expected, name)) {
     return failed(ErrorKind::TypeMismatch, location,
@@ -82,13 +89,18 @@ Expr* BodyChecker::checkName(Node node, TypeId expected, bool mayBeCalled) {
                   format("call it: `{0}({1})`", name,
                          calls_.findCandidates({.name = name}, 0).empty() ? ".." : ""));
   }
+  mayBeCalled |= expected && types_.isFunctionType(types_.unborrowed(expected));
   if (!namesFunction(node, mayBeCalled)) return checkUnknownName(node);
-  // Which overload it means is decided only where it is called.
-  SmallVector<Candidate, 4> named = calls_.findCandidates({.name = name});
+  return nameFunction(name, calls_.findCandidates({.name = name}), file_, location);
+}
+
+/// Which overload it means is decided only where it is called, as it is seen `from` there.
+Expr* BodyChecker::nameFunction(Symbol name, ArrayRef<Candidate> named, FileId from,
+                                Location location) {
   for (const Candidate& candidate : named) noteUse(candidate, file_);
   if (!named.empty()) recordCallee(location, named.back(), named.back().signature->result.id);
-  TypeId type = types_.make(TypeKind::FunctionName, types_.size(file_.index), name.index);
-  return constant({}, type, location);
+  return constant({}, types_.make(TypeKind::FunctionName, types_.size(from.index), name.index),
+                  location);
 }
 
 /// The library has taken many good names for locals, such as `size` and `sum`. Where nothing could
@@ -105,9 +117,9 @@ bool BodyChecker::namesFunction(Node node, bool mayBeCalled) {
 Expr* BodyChecker::checkUnknownName(Node node) {
   if (!context_.names.mayBeLost(node.symbol())) {
     Diagnostic& unknown = context_.diagnostics.report(
-        context_.names.explainUnknown(Namespace::Constant, {node.symbol(), node.location()}, file_,
-                                      "local or constant", localNames()));
-    if (context_.names.nearest(Namespace::Type, {node.symbol(), node.location()}, file_))
+        context_.names.explainUnknown(Namespace::Constant, {node.symbol(), node.location()},
+                                      {file_}, "local or constant", localNames()));
+    if (context_.names.nearest(Namespace::Type, {node.symbol(), node.location()}, {file_}))
       unknown.help("a type is not a value; variants and functions are called by their own names");
   }
   return error(node.location());
@@ -115,6 +127,11 @@ Expr* BodyChecker::checkUnknownName(Node node) {
 
 /// A `ref` variable stands for the place that it names.
 Expr* BodyChecker::useVariable(Variable* variable, Location location) {
+  if (variable->closure) {
+    Expr* captured = field(place(variable->closure, location), variable->field, location);
+    captured->variable = variable;
+    return captured;
+  }
   Expr* expr = place(variable, location);
   return types_[variable->type].isRef() ? deref(borrow(expr), location) : expr;
 }

@@ -64,8 +64,11 @@ void BodyChecker::findCaptures(Node node, SmallVector<Symbol>& hidden, Lambda& l
   if (!node) return;
   if (node.is(NodeKind::Name) && !llvm::is_contained(hidden, node.symbol())) {
     Variable* variable = variables_.lookup(node.symbol());
-    auto isSame = [&](const Lambda::Capture& capture) { return capture.variable == variable; };
-    if (variable && llvm::none_of(lambda.captures, isSame)) lambda.captures.push_back({variable});
+    if (!variable || llvm::is_contained(lambda.named, variable)) return;
+    lambda.named.push_back(variable);
+    Variable* held = variable->closure ? variable->closure : variable;
+    auto isSame = [&](const Lambda::Capture& capture) { return capture.variable == held; };
+    if (llvm::none_of(lambda.captures, isSame)) lambda.captures.push_back({held});
     return;
   }
   size_t hiddenBefore = hidden.size();
@@ -82,7 +85,14 @@ void BodyChecker::findCaptures(Node node, SmallVector<Symbol>& hidden, Lambda& l
 Resolution BodyChecker::resolveCallable(const Call& call) {
   Expr* callee = call.arguments.empty() ? nullptr : call.arguments.front().expr;
   const ir::Type& type = types_[callee ? callee->type : ir::ErrorType];
-  if (Lambda* lambda = unit_.lambdaOfType.lookup(type.nominal())) return callLambda(call, *lambda);
+  Lambda* lambda = unit_.lambdaOfType.lookup(type.nominal());
+  bool isFunctionValue = callee && types_.isFunctionType(types_.unborrowed(callee->type));
+  if ((lambda || isFunctionValue) && !call.argumentNames.empty()) {
+    return {nullptr, Diagnostic{ErrorKind::TypeArgumentName, call.argumentNames.front().location,
+                                "a lambda or a function value takes its arguments by position"}};
+  }
+  if (lambda) return callLambda(call, *lambda);
+  if (isFunctionValue) return callFunctionValue(call, types_.unborrowed(callee->type));
   if (type.kind != TypeKind::FunctionName) return resolveOverloads(call);
 
   Call named = call;
@@ -93,6 +103,27 @@ Resolution BodyChecker::resolveCallable(const Call& call) {
   if (resolution.expr && !callee->isPlace())
     resolution.expr = sequence(callee, toValue(resolution.expr));
   return resolution;
+}
+
+/// A call of the one function of the type's interface.
+Resolution BodyChecker::callFunctionValue(const Call& call, TypeId type) {
+  ArrayRef<TypeId> arguments = types_[type].arguments;
+  if (call.arguments.size() != arguments.size()) {
+    return {nullptr, Diagnostic{ErrorKind::TypeNoOverload, call.location,
+                                format("{0} takes {1} argument{2}, not {3}", quoted(type),
+                                       arguments.size() - 1, arguments.size() == 2 ? "" : "s",
+                                       call.arguments.size() - 1)}};
+  }
+  FunctionId id = types_.nominalOf(type)->methods.front();
+  const ir::Function& method = context_.program.functions[id];
+  // A `ref` is no type argument that inference could find, so it works on the concrete signature.
+  ir::Signature signature =
+      types_.substitute(method.signature, {method.generics->parameters, arguments});
+  Candidate candidate{.function = id, .signature = &signature, .generics = context_.noGenerics};
+  Diagnostic why{};
+  if (!calls_.fit(call, candidate, {}, &why)) return {nullptr, why};
+  candidate.bindings.assign(arguments);
+  return {commit(call, candidate)};
 }
 
 Resolution BodyChecker::callLambda(Call call, Lambda& lambda) {
@@ -111,7 +142,8 @@ Resolution BodyChecker::callLambda(Call call, Lambda& lambda) {
   }
   if (lambda.progress == Progress::NotStarted) {
     // Whether one call uses the result says nothing of the next, but a bound speaks for all calls.
-    bool isBound = function_.kind == ir::FunctionKind::Adapter;
+    bool isBound = function_.kind == ir::FunctionKind::Adapter ||
+                   (function_.kind == ir::FunctionKind::Closure && !body_.lambda);
     SmallVector<ir::Parameter> given;
     for (Argument& argument : llvm::drop_begin(call.arguments)) {
       Node written = lambda.source ? Node() : lambda.syntax[given.size() + 1];
@@ -137,7 +169,7 @@ Resolution BodyChecker::callLambda(Call call, Lambda& lambda) {
 
 void BodyChecker::declareLambdaParameters(Lambda& lambda, ArrayRef<ir::Parameter> given,
                                           Exprs& statements) {
-  for (const Lambda::Capture& capture : lambda.captures) bringIntoScope(capture.variable);
+  for (Variable* variable : lambda.named) bringIntoScope(variable);
   for (auto [index, passed] : llvm::enumerate(given)) {
     Node pattern = lambda.source ? Node() : lambda.syntax[index + 1];
     bool isNamed = pattern.is(NodeKind::Binding);
@@ -153,8 +185,12 @@ void BodyChecker::declareLambdaParameters(Lambda& lambda, ArrayRef<ir::Parameter
     function_.signature.parameters.push_back(parameter);
   }
   declareParameters();
-  ArrayRef<Variable*> parameters = ArrayRef(body_.parameters).drop_front();
-  if (lambda.source) return;
+  if (!lambda.source)
+    bindLambdaPatterns(lambda, ArrayRef(body_.parameters).drop_front(), statements);
+}
+
+void BodyChecker::bindLambdaPatterns(const Lambda& lambda, ArrayRef<Variable*> parameters,
+                                     Exprs& statements) {
   for (auto [parameter, pattern] : llvm::zip(parameters, lambda.syntax.children(1))) {
     if (pattern.is(NodeKind::Binding)) continue;
     Expr* value = toValue(useVariable(parameter, pattern.location()));
@@ -162,9 +198,43 @@ void BodyChecker::declareLambdaParameters(Lambda& lambda, ArrayRef<ir::Parameter
   }
 }
 
-void BodyChecker::checkLambdaBody(Lambda& lambda, ArrayRef<ir::Parameter> given, TypeId expected) {
+/// Gives the whole body, which starts with `bindings`.
+Expr* BodyChecker::checkLambdaResult(Lambda& lambda, TypeId expected, ArrayRef<Expr*> bindings) {
   lambda.progress = Progress::Started;
   unit_.checkedLambdas.push_back(&lambda);
+  Expr* value = lambda.source ? checkParallelIteration(lambda, body_.parameters.back(), expected)
+                              : checkResult(lambda.syntax[0], expected);
+  if (!resultType_ && expected && convert(value, expected, Passing::Stored)) resultType_ = expected;
+  if (resultType_ == ir::VoidType) value = discard(value);
+  lambda.progress = Progress::Finished;
+  return block(sequence(bindings, nothing(function_.location)), value);
+}
+
+Expr* BodyChecker::checkOwningLambda(Lambda& lambda, size_t self) {
+  body_.lambda = &lambda;
+  lambda.isOwning = true;
+  isUnsafe_ = lambda.isUnsafe;
+  std::vector<ir::Parameter>& declared = function_.signature.parameters;
+  for (auto [index, pattern] : llvm::enumerate(lambda.syntax.children(1))) {
+    ir::Parameter& parameter = declared[index < self ? index : index + 1];
+    parameter.location = pattern.location();
+    if (!pattern.is(NodeKind::Binding)) continue;
+    parameter.name = pattern.symbol();
+    TypeId written = pattern[0] ? resolver_.resolveDeclared(pattern[0]).id : parameter.type.id;
+    if (written != parameter.type.id && written != ir::ErrorType)
+      fail(ErrorKind::TypeMismatch, pattern[0].location(),
+           format("expected {0}, but this parameter is {1}", quoted(parameter.type.id),
+                  quoted(written)));
+  }
+  declareParameters();
+  SmallVector<Variable*, 4> parameters = body_.parameters;
+  parameters.erase(parameters.begin() + self);
+  Exprs bindings;
+  bindLambdaPatterns(lambda, parameters, bindings);
+  return checkLambdaResult(lambda, resultType_, bindings);
+}
+
+void BodyChecker::checkLambdaBody(Lambda& lambda, ArrayRef<ir::Parameter> given, TypeId expected) {
   body_.lambda = &lambda;
   isUnsafe_ = lambda.isUnsafe;
   // A bound fixes the result. A direct call only offers a hint, which cannot serve a `return`.
@@ -176,18 +246,12 @@ void BodyChecker::checkLambdaBody(Lambda& lambda, ArrayRef<ir::Parameter> given,
     hasExit |= node.is(NodeKind::Return) || node.is(NodeKind::Try);
   });
   if (hasExit || expected == ir::VoidType) resultType_ = expected;
-
-  Expr* value = lambda.source ? checkParallelIteration(lambda, body_.parameters.back(), expected)
-                              : checkResult(lambda.syntax[0], expected);
-  if (!resultType_ && expected && convert(value, expected, Passing::Stored)) resultType_ = expected;
-  if (resultType_ == ir::VoidType) value = discard(value);
-  finish(block(sequence(bindings, nothing(function_.location)), value));
+  finish(checkLambdaResult(lambda, expected, bindings));
   function_.signature.result.id = resultType_ ? resultType_ : ir::NeverType;
   const ir::Type& result = types_[function_.signature.result.id];
   function_.signature.isResultLive = result.isRef() || result.isSpan();
   if (result.isRef() && types_.isView(result.element()))
     fail(ErrorKind::EscapeRefToView, function_.location, "a `ref` to a view cannot be a result");
-  lambda.progress = Progress::Finished;
 }
 
 void BodyChecker::checkUncalledLambdas(Unit& unit) {

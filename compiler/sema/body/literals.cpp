@@ -62,8 +62,8 @@ Expr* BodyChecker::checkTuple(Node node, TypeId expected) {
     TypeId hint =
         hasHints && wanted.arguments[index] != ir::NeverType ? wanted.arguments[index] : TypeId();
     Expr* part = check(child, hint);
-    Expr* converted = hint ? convert(part, hint, Passing::Stored) : nullptr;
-    parts.push_back(converted ? converted : toValue(part));
+    parts.push_back(hint && convert(part, hint, Passing::Stored) ? coerce(part, hint)
+                                                                 : toValue(part));
     types.push_back(parts.back()->type);
     if (types_[types.back()].isRef())
       return failed(ErrorKind::EscapeHeap, child.location(), "a tuple cannot hold a `ref`");
@@ -97,7 +97,26 @@ Expr* BodyChecker::checkArrayLiteral(Node node, TypeId expected) {
   }
   TypeId element = elements.empty() ? hint : elements.front()->type;
   TypeId type = validated(types_.make(TypeKind::FixedArray, {element, size}), node.location());
-  return aggregate(type, elements, node.location());
+  Expr* literal = aggregate(type, elements, node.location());
+  literal->isBracketLiteral = !node[0] && type != ir::ErrorType;
+  return literal;
+}
+
+/// Makes a `List` or a `[]T` of a bracket literal. Each element goes straight to its place.
+Expr* BodyChecker::buildCollection(Expr* literal, TypeId type) {
+  Location location = literal->location;
+  TypeId element = types_[type].element();
+  size_t count = types_[types_[literal->type].arguments[1]].payload;
+  if (count == 0 && isList(type)) return callLibrary("List", {}, location, element);
+  if (count > 0 && literal->is(ir::Op::Constant))
+    return callLibrary(isList(type) ? "toList" : "toArray", literal, location);
+  Expr* array =
+      temporary(callLibrary("newArray", integer(count, ir::IntType, location), location, element));
+  Exprs steps{array};
+  for (Expr* part : literal->operands)
+    steps.push_back(callLibrary("push", {borrow(array), coerce(part, element)}, location));
+  return sequence(steps,
+                  isList(type) ? callLibrary("List", move(array), location, element) : move(array));
 }
 
 Expr* BodyChecker::checkNewArray(Node node, TypeId expected) {

@@ -16,7 +16,7 @@ std::string howToLoopOver(const ir::Type& type) {
 
 Expr* BodyChecker::checkWhile(Node node) {
   Location location = node.location();
-  LoopState state;
+  LoopState state{node.symbol(), loop_};
   llvm::SaveAndRestore loop(loop_, &state);
   Expr* iteration = nullptr;
   bool isEndless = node[0].is(NodeKind::Boolean) && node[0].symbol() == word::True;
@@ -24,8 +24,7 @@ Expr* BodyChecker::checkWhile(Node node) {
     iteration = checkStatement(node[1]);
   } else {
     Conditional head = checkConditional(node[0], [&] { return checkStatement(node[1]); });
-    Expr* leave = sequence(head.otherwise, exit(ExprKind::Break, location));
-    iteration = sequence(head.prelude, branch(head.condition, head.then, leave));
+    iteration = sequence(head.prelude, choose(head, head.then, exit(ExprKind::Break, location)));
   }
   TypeId type = isEndless && !state.hasBreak ? ir::NeverType : ir::VoidType;
   return make(ExprKind::Loop, type, location, {iteration, nothing(location)});
@@ -37,7 +36,7 @@ Expr* BodyChecker::checkForeach(Node node, TypeId expected) {
   TypeId hint = expected && isList(expected) ? types_[expected].element() : TypeId();
   Expr* results = nullptr;
   Expr* loop = loopOver(check(node[1]), node[0], [&](Expr* item) {
-    LoopState state;
+    LoopState state{node.symbol(), loop_};
     llvm::SaveAndRestore enclosing(loop_, &state);
     Expr* iteration = checkIteration(node, item, expected == ir::VoidType ? expected : hint);
     if (iteration->type == ir::VoidType || iteration->type == ir::NeverType) return iteration;
@@ -100,6 +99,12 @@ Expr* BodyChecker::loopOver(Expr* source, Node pattern,
     Expr* end = hold(borrow(field(range, 1, location)), prelude);
     return sequence(prelude, countedLoop(borrow(field(range, 0, location)), end, iteration));
   }
+  if (types_[type].nominal() == context_.library.inclusiveRange) {
+    Expr* range = hold(borrow(source), prelude);
+    Expr* last = hold(borrow(field(range, 1, location)), prelude);
+    return sequence(prelude,
+                    countedLoopThrough(borrow(field(range, 0, location)), last, iteration));
+  }
   if (!elementOf(type) || type == ir::StrType) return loopOverIterator(source, iteration);
 
   bool isInline = types_.is(type, TypeKind::FixedArray);
@@ -158,6 +163,8 @@ Expr* BodyChecker::loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr*
 Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
   Location location = node.location();
   Expr* source = check(node[1]);
+  if (types_[source->type].nominal() == context_.library.inclusiveRange)
+    source = callLibrary("halfOpen", source, source->location);
   TypeId type = types_.unborrowed(source->type);
   if (TypeId element = type == ir::StrType ? TypeId() : spanElement(type)) {
     // With a writable span, a write through `ref` is refused for the real reason: it is frozen.

@@ -37,6 +37,8 @@ Resolution BodyChecker::resolve(const Call& call) {
     return {neverReturns(context_, call.name) ? exit(ExprKind::Error, call.location)
                                               : error(call.location)};
   }
+  if (call.name != word::Call && (call.qualifier || !call.argumentNames.empty()))
+    return resolveOverloads(call);
   if (Expr* builtin = tryBuiltinOperator(*this, call)) return {builtin};
   if (Expr* converted = tryConversion(*this, call)) return {converted};
   if (call.name == word::Identical) return resolveIdentity(*this, call);
@@ -50,6 +52,20 @@ Expr* BodyChecker::callLibrary(StringRef name, ArrayRef<Expr*> arguments, Locati
   call.typeArguments.assign(typeArguments);
   for (Expr* argument : arguments) call.arguments.push_back({argument});
   return report(resolve(call), location);
+}
+
+Expr* BodyChecker::construct(TypeId type, uint32_t variant, ArrayRef<Expr*> fields,
+                             Location location) {
+  FunctionId id = types_.nominalOf(type)->variants[variant].constructor;
+  const ir::Function& constructor = context_.program.functions[id];
+  Call call{.name = constructor.name, .location = location};
+  for (Expr* field : fields) call.arguments.push_back({field});
+  Candidate candidate{
+      .function = id, .signature = &constructor.signature, .generics = constructor.generics};
+  candidate.bindings.assign(types_[type].arguments);
+  if (std::optional<Diagnostic> failure = meetBounds(*this, call, candidate))
+    return report({nullptr, std::move(failure)}, location);
+  return commit(call, candidate);
 }
 
 Resolution BodyChecker::resolveOverloads(const Call& call) {
@@ -70,6 +86,8 @@ Resolution BodyChecker::resolveOverloads(const Call& call) {
     withVoid.arguments.push_back({nothing(call.location)});
     return resolveOverloads(withVoid);
   }
+  if (call.name == word::Compare && call.arguments.size() == 2)
+    return resolveComparison(*this, call);
   bool hasOther = call.name == word::NotEqual ||
                   (call.name >= word::LessOrEqual && call.name <= word::GreaterOrEqual);
   if (hasOther && call.arguments.size() == 2) {
@@ -120,20 +138,20 @@ Resolution BodyChecker::chooseBest(const Call& call, ArrayRef<Candidate> ranked)
 
 Expr* BodyChecker::commit(const Call& call, const Candidate& candidate) {
   Exprs operands;
-  for (auto [argument, parameter] : llvm::zip(call.arguments, candidate.signature->parameters)) {
+  for (auto [position, argument, parameter] :
+       llvm::enumerate(call.arguments, candidate.signature->parameters)) {
     TypeId type = calls_.instantiate(parameter.type.id, candidate);
-    Expr* value = argument.expr ? argument.expr : check(argument.deferred, types_.unborrowed(type));
-    operands.push_back(coerce(value, type, argument.passing));
+    Expr* value = candidate.closures.lookup_or(position, argument.expr);
+    operands.push_back(coerce(value ? value : check(argument.deferred, types_.unborrowed(type)),
+                              type, argument.passing));
   }
-  Arena& arena = context_.program.arena;
+  Exprs prelude;
+  if (candidate.arrangement)
+    operands = arrangeOperands(call, candidate, std::move(operands), prelude);
   TypeId result = calls_.instantiate(candidate.signature->result.id, candidate);
   recordCallee(call.nameLocation, candidate, result);
-  Expr* expr = instruction(ir::Op::Call, result, call.location, operands);
-  expr->detail = arena.make(ir::Callee{.function = candidate.function,
-                                       .bound = candidate.bound,
-                                       .typeArguments = arena.copy(ArrayRef(candidate.bindings)),
-                                       .witnesses = arena.copy(ArrayRef(candidate.witnesses)),
-                                       .regions = arena.copy(ArrayRef(call.typeArgumentRegions))});
+  Expr* expr = instruction(ir::Op::Call, result, call.location, operands,
+                           calleeOf(call, candidate, candidate.function));
   if (candidate.function) {
     const ir::Function& function = context_.program.functions[candidate.function];
     context_.require(candidate.function);
@@ -144,7 +162,50 @@ Expr* BodyChecker::commit(const Call& call, const Candidate& candidate) {
       expr->detail = ir::Construction{function.position, &expr->detail.callee()};
     }
   }
+  expr = sequence(prelude, expr);
   return types_[result].isRef() ? deref(expr, call.location) : expr;
+}
+
+/// `function` is the candidate's own, or one that shares its generics.
+const ir::Callee* BodyChecker::calleeOf(const Call& call, const Candidate& candidate,
+                                        FunctionId function) {
+  Arena& arena = context_.program.arena;
+  return arena.make(ir::Callee{.function = function,
+                               .bound = candidate.bound,
+                               .typeArguments = arena.copy(ArrayRef(candidate.bindings)),
+                               .witnesses = arena.copy(ArrayRef(candidate.witnesses)),
+                               .regions = arena.copy(ArrayRef(call.typeArgumentRegions))});
+}
+
+/// Puts the operands in the order of their parameters, with defaults for the rest. `prelude`
+/// evaluates those that are written first, and in their own order.
+Exprs BodyChecker::arrangeOperands(const Call& call, const Candidate& candidate, Exprs written,
+                                   Exprs& prelude) {
+  const Arrangement& arrangement = *candidate.arrangement;
+  ArrayRef<ir::Parameter> parameters = arrangement.declared->parameters;
+  bool isInOrder = llvm::equal(arrangement.positions, llvm::seq(written.size()));
+  Exprs operands(parameters.size());
+  for (auto [position, operand] : llvm::zip(arrangement.positions, written))
+    operands[position] = isInOrder ? operand : move(prelude.emplace_back(temporary(operand)));
+  for (auto [name, position] :
+       llvm::zip(llvm::reverse(call.argumentNames), llvm::reverse(arrangement.positions))) {
+    const ir::Parameter& parameter = parameters[position];
+    bool isField =
+        context_.program.functions[candidate.function].kind == ir::FunctionKind::Constructor;
+    context_.record(name.location, {isField ? Entity::Kind::Field : Entity::Kind::Local,
+                                    parameter.name, parameter.location, parameter.type.id,
+                                    isField ? FunctionId() : candidate.function});
+  }
+  for (auto [operand, parameter] : llvm::zip(operands, parameters)) {
+    if (operand) continue;
+    context_.require(parameter.defaultValue);
+    TypeId given = calls_.instantiate(
+        context_.program.functions[parameter.defaultValue].signature.result.id, candidate);
+    Expr* value = instruction(ir::Op::Call, given, call.location, {},
+                              calleeOf(call, candidate, parameter.defaultValue));
+    operand = coerce(value, calls_.instantiate(parameter.type.id, candidate), Passing::Argument);
+  }
+  return operands;
 }
 
 void BodyChecker::noteUse(const Candidate& candidate, FileId from) {

@@ -22,6 +22,7 @@ Expr* BodyChecker::checkMember(Node node) {
                   "an isolate is opened only for one call, as an argument",
                   format("pass it to a function: `f({0}.{1})`", node[0].symbol(), node.symbol()));
   }
+  if (Qualifier qualifier = qualifierOf(node[0])) return checkQualifiedName(node, qualifier);
   Expr* owner = check(node[0]);
   if (context_.isAtCursor(node.location())) completeMember({owner, Passing::Receiver});
   return isError(owner) ? owner : selectField(owner, node);
@@ -89,12 +90,16 @@ Expr* BodyChecker::checkIndex(Node node) {
   if (isOpening(node[0])) return check(node[0]);
   addArgument(call, node[0], Passing::Receiver, node.size());
   Expr* container = call.arguments.front().expr;
+  if (container && indices.size() == 1 && indices.front().is(NodeKind::OpenRange))
+    return checkOpenIndex(call, indices.front());
   if (!container || indices.size() != 1 || !hasElements(types_.unborrowed(container->type)))
     return finishCall(call, indices);
 
   bool isLarge =
       indices.front().is(NodeKind::Integer) && parseInteger(indices.front().symbol()) > INT32_MAX;
   Expr* index = checkValue(indices.front(), isLarge ? ir::I64Type : TypeId());
+  if (types_[index->type].nominal() == context_.library.inclusiveRange)
+    index = callLibrary("halfOpen", index, index->location);
   if (!isInteger(types_, index->type)) {
     call.arguments.push_back({index});
     return finishCall(call, {});
@@ -102,6 +107,21 @@ Expr* BodyChecker::checkIndex(Node node) {
   if (types_.is(container->type, TypeKind::Pointer))
     requireUnsafe(node.location(), "reaching through a pointer");
   return element(container, index, node.location());
+}
+
+/// `items[start..]` is `items[start..items.len()]`, with `items` evaluated once.
+Expr* BodyChecker::checkOpenIndex(Call& call, Node range) {
+  Location location = range.location();
+  Argument& container = call.arguments.front();
+  if (isError(container.expr)) return container.expr;
+  Exprs prelude;
+  container.expr = pin(asPlace(container.expr), prelude);
+  Expr* start = checkAs(range[0], ir::IntType);
+  Call count{.name = intern("len"), .location = location, .arguments = {container}};
+  bool isBuiltIn = static_cast<bool>(elementOf(container.expr->type));
+  Expr* end = isBuiltIn ? length(container.expr) : finishCall(count, {});
+  call.arguments.push_back({callLibrary("range", {start, end}, location)});
+  return sequence(prelude, toValue(finishCall(call, {})));
 }
 
 Expr* BodyChecker::checkRef(Node node) {

@@ -1,8 +1,26 @@
 // Interpolation. All parts are evaluated first, and then written to one sink: a new string's, or
 // that of standard output where the string is made only to be printed.
 #include "sema/body/body_checker.h"
+#include "sema/declare/type_rules.h"
+#include "syntax/format_spec.h"
 
 namespace glen::sema {
+
+namespace {
+
+/// Empty if the format suits the type.
+std::string whyUnsuitable(const syntax::FormatSpec& spec, TypeId type, const ir::Types& types) {
+  if (spec.notation == 'e' && !isFloating(types, type)) return "`e` is for a float";
+  if (spec.notation && spec.notation != 'e' && !isInteger(types, type))
+    return format("`{0}` is for an integer", spec.notation);
+  if (spec.precision && isNumber(types, type) && !isFloating(types, type))
+    return "a precision is for a float or a text";
+  if ((spec.showsPlus || spec.padsWithZeros) && !isNumber(types, type))
+    return "`+` and `0` are for a number";
+  return "";
+}
+
+} // namespace
 
 Expr* BodyChecker::checkInterpolation(Node node) {
   return writeText(checkTextParts(node), /*isPrinted=*/false, node.location());
@@ -10,8 +28,44 @@ Expr* BodyChecker::checkInterpolation(Node node) {
 
 Exprs BodyChecker::checkTextParts(Node node) {
   Exprs parts;
-  for (Node part : node.children()) parts.push_back(report(textOf(check(part)), part.location()));
+  for (Node part : node.children())
+    parts.push_back(part.is(NodeKind::Formatted) ? checkFormatted(part)
+                                                 : report(textOf(check(part)), part.location()));
   return parts;
+}
+
+/// Gives the value with its format, as something that a sink takes.
+Expr* BodyChecker::checkFormatted(Node node) {
+  Location location = node.location();
+  syntax::FormatSpec spec =
+      syntax::parseFormatSpec(spelling(node.symbol())).value_or(syntax::FormatSpec());
+  Expr* value = check(node[0]);
+  if (isError(value)) return value;
+  if (std::string misfit = whyUnsuitable(spec, value->type, types_); !misfit.empty())
+    return failed(ErrorKind::TypeFormat, location,
+                  format("{0}, and this is {1}", misfit, quoted(value->type)));
+  if (!isNumber(types_, value->type)) {
+    Call text{
+        .name = word::Str, .location = value->location, .arguments = {{value, Passing::Operand}}};
+    value = coerce(finishCall(text, {}), ir::StrType);
+  }
+  size_t inserted = 1;
+  auto countOf = [&](std::optional<syntax::FormatSpec::Count> count) {
+    return count && count->isInserted ? checkAs(node[inserted++], ir::IntType)
+                                      : integer(count ? count->value : 0, ir::IntType, location);
+  };
+  Expr* width = countOf(spec.width);
+  Expr* precision = countOf(spec.precision);
+  uint32_t fill = 0;
+  std::memcpy(&fill, spec.fill.data(), spec.fill.size());
+  Expr* layout = callLibrary(
+      "describeFormat",
+      {integer(fill, ir::basicType(TypeKind::U32), location),
+       integer(spec.alignment, ir::ByteType, location), boolean(spec.showsPlus, location),
+       boolean(spec.padsWithZeros, location), width, boolean(spec.precision.has_value(), location),
+       precision, integer(spec.notation, ir::ByteType, location)},
+      location);
+  return callLibrary("Formatted", {borrow(value), layout}, location);
 }
 
 /// Whether `str` of this type is the library's, which a sink can do without.
@@ -57,7 +111,8 @@ Expr* BodyChecker::writeText(ArrayRef<Expr*> parts, bool isPrinted, Location loc
 }
 
 bool BodyChecker::isLibraryPrint(const Call& call) {
-  if ((call.name != word::Print && call.name != word::Println) || !call.typeArguments.empty())
+  if ((call.name != word::Print && call.name != word::Println) || !call.typeArguments.empty() ||
+      call.qualifier)
     return false;
   return llvm::all_of(calls_.findCandidates(call, 1), [&](const Candidate& candidate) {
     return candidate.function &&

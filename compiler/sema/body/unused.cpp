@@ -107,8 +107,14 @@ void warnOfUnusedImports(Context& context) {
 void warnOfUnusedLocals(Unit& unit) {
   ReadFinder finder;
   for (const TypedBody& body : unit.bodies) finder.search(body.root);
+  // A pattern declares each of its names once more for its guard.
+  DenseSet<Location> read;
+  for (const Variable* variable : finder.declared)
+    if (variable->isRead) read.insert(variable->location);
   for (const Variable* variable : finder.declared) {
-    if (variable->isRead || !variable->name || spelling(variable->name).starts_with("_")) continue;
+    if (!read.insert(variable->location).second || !variable->name ||
+        spelling(variable->name).starts_with("_"))
+      continue;
     // Such a value may be kept only for the sake of its drop.
     if (mayRunDeclaredDrop(unit.context, variable->type)) continue;
     unit.context.diagnostics

@@ -28,9 +28,14 @@ private:
   Expr* deriveLess(TypeId type);
   Expr* deriveHash(TypeId type);
   Expr* deriveText(TypeId type);
+  Expr* deriveClone(TypeId type);
+  Expr* deriveToEnum(TypeId type);
+  bool goesByIdentity(const Expr* part) const;
 
   BodyChecker body_;
   Location location_;
+  /// The type that the function is for.
+  TypeId whole_;
   /// The first part that lacks what it needs.
   std::optional<Resolution> failure_;
 };
@@ -38,8 +43,13 @@ private:
 Resolution Deriver::derive(TypeId type) {
   body_.declareParameters();
   Symbol name = body_.function().name;
+  whole_ = type;
   Expr* result = nullptr;
-  if (name == word::Equal)
+  if (name == word::Clone)
+    result = deriveClone(type);
+  else if (name == word::ToEnum)
+    result = deriveToEnum(type);
+  else if (name == word::Equal)
     result = deriveEqual(type);
   else if (name == word::Less)
     result = deriveLess(type);
@@ -52,9 +62,27 @@ Resolution Deriver::derive(TypeId type) {
   return {result};
 }
 
+/// A type that asks for a function by `#!Derive` takes its references as they are.
+bool Deriver::goesByIdentity(const Expr* part) const {
+  const ir::Nominal* nominal = types_.nominalOf(whole_);
+  if (!nominal || !llvm::is_contained(nominal->derived, body_.function().name) ||
+      part->kind != ExprKind::Field)
+    return false;
+  TypeId declared = types_.project(whole_, part->part);
+  return types_.isReference(declared) || types_.is(declared, TypeKind::Weak);
+}
+
 /// Calls a function on parts. If there is none, records why, and gives a stand-in.
 Expr* Deriver::callOnParts(Symbol name, ArrayRef<Expr*> parts, TypeId result) {
   if (failure_) return constant({}, result, location_);
+  if (goesByIdentity(parts.front()) && name != word::Str) {
+    if (name == word::Equal)
+      return compute(ir::Operation::Equal, result, location_, {borrow(parts[0]), borrow(parts[1])});
+    if (name == word::Hash) return body_.callLibrary("identityOf", borrow(parts[0]), location_);
+    failure_ = {nullptr,
+                Diagnostic{ErrorKind::TypeNoOverload, location_, "references have no order"}};
+    return constant({}, result, location_);
+  }
   Call call{.name = name, .location = location_, .expected = result, .looksInHomePackages = true};
   for (Expr* part : parts) call.arguments.push_back({part, Passing::Operand});
   Resolution resolution = body_.resolve(call);
@@ -128,7 +156,44 @@ Expr* Deriver::deriveLess(TypeId type) {
     return sequence(returnIf(callOnParts(word::Less, parts, ir::BoolType), true),
                     returnIf(callOnParts(word::Less, {parts[1], parts[0]}, ir::BoolType), false));
   });
-  return block(compare, boolean(false, location_));
+  Exprs statements;
+  if (types_.is(type, ir::NominalKind::Enum)) {
+    for (auto [operation, result] :
+         {std::pair(ir::Operation::Less, true), std::pair(ir::Operation::Greater, false)})
+      statements.push_back(
+          returnIf(compute(operation, ir::BoolType, location_, {tagOf(0), tagOf(1)}), result));
+  }
+  statements.push_back(compare);
+  return block(statements, boolean(false, location_));
+}
+
+Expr* Deriver::deriveClone(TypeId type) {
+  Expr* original = place(body_.parameters().front(), location_);
+  if (types_.isCopyable(type)) return borrow(original);
+  return forEachVariant(type, [&](uint32_t variant) {
+    Exprs clones;
+    for (auto [index, declared] : llvm::enumerate(types_.fields(type, variant))) {
+      Expr* part = field(original, index, location_, variant);
+      clones.push_back(types_.isCopyable(declared) ? borrow(part)
+                                                   : callOnParts(word::Clone, part, declared));
+    }
+    return types_.nominalOf(type) ? body_.construct(type, variant, clones, location_)
+                                  : aggregate(type, clones, location_);
+  });
+}
+
+Expr* Deriver::deriveToEnum(TypeId type) {
+  TypeId result = body_.function().signature.result.id;
+  Expr* given = place(body_.parameters().front(), location_);
+  Exprs statements;
+  for (auto [position, each] : llvm::enumerate(types_.nominalOf(type)->variants)) {
+    Expr* isIt = compute(ir::Operation::Equal, ir::BoolType, location_,
+                         {borrow(given), integer(each.value, given->type, location_)});
+    Expr* found = variant(result, 0, variant(type, position, {}, location_), location_);
+    statements.push_back(
+        branch(isIt, exit(ExprKind::Return, location_, found), nothing(location_)));
+  }
+  return block(statements, variant(result, 1, {}, location_));
 }
 
 Expr* Deriver::deriveHash(TypeId type) {
@@ -162,11 +227,30 @@ Expr* Deriver::deriveText(TypeId type) {
   return sequence({text, name, show, append(string(isArray ? "]" : ")", location_))}, borrow(text));
 }
 
+ir::Signature signatureOf(Context& context, const Call& call, TypeId type) {
+  ir::Types& types = context.types;
+  ir::Signature signature;
+  TypeId parameter =
+      call.name == word::ToEnum ? types.nominalOf(type)->valueType : types.borrow(type);
+  signature.parameters.assign(call.arguments.size(), {.type = {parameter, {}}});
+  TypeId& result = signature.result.id = ir::BoolType;
+  if (call.name == word::Hash) result = ir::U64Type;
+  if (call.name == word::Str) result = ir::StrType;
+  if (call.name == word::Clone) result = type;
+  if (call.name == word::ToEnum) result = types.instance(context.library.opt, type);
+  return signature;
+}
+
 } // namespace
 
 TypeId derivableType(const ir::Types& types, const Call& call) {
+  if (call.qualifier || !call.argumentNames.empty()) return {};
+  if (call.name == word::ToEnum && call.arguments.size() == 1 && call.typeArguments.size() == 1) {
+    const ir::Nominal* nominal = types.nominalOf(call.typeArguments.front());
+    return nominal && nominal->valueType ? call.typeArguments.front() : TypeId();
+  }
   bool isBinary = call.name == word::Equal || call.name == word::Less;
-  if (!isBinary && call.name != word::Hash && call.name != word::Str) return {};
+  if (!isBinary && !llvm::is_contained({word::Hash, word::Str, word::Clone}, call.name)) return {};
   if (call.arguments.size() != (isBinary ? 2 : 1) || !call.typeArguments.empty()) return {};
   auto typeOfArgument = [&](const Argument& argument) {
     if (!argument.expr) return TypeId();
@@ -176,7 +260,10 @@ TypeId derivableType(const ir::Types& types, const Call& call) {
   TypeId type = typeOfArgument(call.arguments.front());
   if (!type || type != typeOfArgument(call.arguments.back())) return {};
   if (types.is(type, TypeKind::Tuple)) return type;
-  bool isInline = types.is(type, TypeKind::FixedArray) || types.is(type, ir::NominalKind::Enum) ||
+  const ir::Nominal* nominal = types.nominalOf(type);
+  if (nominal && llvm::is_contained(nominal->derived, call.name)) return type;
+  bool isInline = (types.is(type, TypeKind::FixedArray) && call.name != word::Clone) ||
+                  types.is(type, ir::NominalKind::Enum) ||
                   types.is(type, ir::NominalKind::InlineStruct);
   return isInline && call.name != word::Less ? type : TypeId();
 }
@@ -185,10 +272,7 @@ Resolution callDerived(BodyChecker& caller, const Call& call, TypeId type) {
   Context& context = caller.context();
   Unit& unit = caller.unit();
   FileId file = caller.calls().fileOf(call);
-  ir::Signature signature;
-  signature.parameters.assign(call.arguments.size(), {.type = {context.types.borrow(type), {}}});
-  signature.result.id = call.name == word::Hash ? ir::U64Type : ir::BoolType;
-  if (call.name == word::Str) signature.result.id = ir::StrType;
+  ir::Signature signature = signatureOf(context, call, type);
   ir::Function derived =
       makeNested(caller, ir::FunctionKind::Derived, {call.name, call.location}, signature);
   Context::GeneratedKey key = keyOf(derived, file);
@@ -215,9 +299,34 @@ Resolution callDerived(BodyChecker& caller, const Call& call, TypeId type) {
     }
   }
   Exprs arguments;
+  TypeId parameter = signature.parameters.front().type.id;
   for (const Argument& argument : call.arguments)
-    arguments.push_back(caller.coerce(argument.expr, context.types.borrow(type), argument.passing));
+    arguments.push_back(
+        caller.coerce(argument.expr ? argument.expr : caller.check(argument.deferred, parameter),
+                      parameter, argument.passing));
   return {caller.callPlain(id, arguments, call.location)};
+}
+
+/// The functions of a generic type depend on its arguments, and are checked where they are called.
+void checkDerives(Context& context) {
+  for (NominalId id : context.typeSources.ids()) {
+    const ir::Nominal& nominal = context.types.nominals[id];
+    if (nominal.derived.empty() || !nominal.generics->parameters.empty()) continue;
+    ir::Function caller{{nominal}};
+    caller.kind = ir::FunctionKind::Bridge;
+    caller.generics = context.noGenerics;
+    FunctionId function = context.program.functions.add(std::move(caller));
+    Unit unit(context, function);
+    BodyChecker checker(unit, function, context.typeSources[id].file);
+    Argument value{checker.instruction(ir::Op::Unreachable, context.types.borrow(nominal.self),
+                                       nominal.location)};
+    for (Symbol name : nominal.derived) {
+      Call call{.name = name, .location = nominal.location};
+      call.arguments.assign(name == word::Equal || name == word::Less ? 2 : 1, value);
+      checker.report(checker.resolve(call), nominal.location);
+    }
+    unit.finish();
+  }
 }
 
 } // namespace glen::sema

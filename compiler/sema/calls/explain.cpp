@@ -54,7 +54,9 @@ std::string CallResolver::describeArguments(const Call& call) {
 std::string CallResolver::describe(const Candidate& candidate) const {
   Symbol name = candidate.function ? context_.program.functions[candidate.function].name
                                    : function_.generics->bounds[candidate.bound].name;
-  return "`" + ir::describeSignature(types_, name, *candidate.signature, candidate.generics) + "`";
+  const ir::Signature* signature =
+      candidate.arrangement ? candidate.arrangement->declared : candidate.signature;
+  return "`" + ir::describeSignature(types_, name, *signature, candidate.generics) + "`";
 }
 
 /// The library's own lines would only distract, so its functions have no location here.
@@ -65,9 +67,15 @@ Location CallResolver::locationOf(const Candidate& candidate) const {
 }
 
 Diagnostic CallResolver::explainUnknownFunction(const Call& call, ArrayRef<Symbol> localNames) {
-  if (auto type =
-          context_.names.nearest(Namespace::Type, {call.name, call.location}, fileOf(call))) {
-    const ir::Nominal& nominal = types_.nominals[NominalId(*type)];
+  if (NominalId enumeration = call.qualifier.enumeration) {
+    return {ErrorKind::NameUnknown, call.location,
+            format("`{0}` has no variant `{1}`", types_.nominals[enumeration].name, call.name)};
+  }
+  Viewpoint from{.file = fileOf(call), .within = call.qualifier.package};
+  const Names::Entry* type =
+      context_.names.nearest(Namespace::Type, {call.name, call.location}, from);
+  if (type && !type->isAlias) {
+    const ir::Nominal& nominal = types_.nominals[NominalId(type->index)];
     if (nominal.kind >= ir::NominalKind::Enum) {
       return Diagnostic{ErrorKind::TypeNoOverload, call.location,
                         format("`{0}` has no constructor of its own", call.name)}
@@ -76,16 +84,14 @@ Diagnostic CallResolver::explainUnknownFunction(const Call& call, ArrayRef<Symbo
     }
   }
   Diagnostic unknown = context_.names.explainUnknown(
-      Namespace::Function, {call.name, call.location}, fileOf(call), "function", localNames);
+      Namespace::Function, {call.name, call.location}, from, "function", localNames);
   const Argument* receiver = call.arguments.empty() ? nullptr : &call.arguments.front();
   if (!receiver || !receiver->expr || receiver->passing != Passing::Receiver) return unknown;
   const ir::Nominal* nominal = types_.nominalOf(types_.unborrowed(receiver->expr->type));
   auto isField = [&](const ir::Field& field) { return field.name == call.name; };
   if (nominal && nominal->variants.size() == 1 &&
       llvm::any_of(nominal->variants.front().fields, isField))
-    unknown.help(format(
-        "`{0}` is a field: leave out the `()`, or to call what it holds, write `(&value.{0})(..)`",
-        call.name));
+    unknown.help(format("`{0}` is a field that cannot be called: leave out the `()`", call.name));
   return unknown;
 }
 
@@ -121,9 +127,11 @@ Diagnostic CallResolver::explainNoMatch(const Call& call, ArrayRef<Symbol> local
   SmallVector<Candidate, 4> candidates = findCandidates(call);
   std::vector<Rejection> rejections;
   for (Candidate& candidate : candidates) {
-    if (candidate.signature->parameters.size() != call.arguments.size()) continue;
     Diagnostic reason{ErrorKind::TypeMismatch, call.location, ""};
-    fit(call, candidate, {}, &reason);
+    if (arrange(call, call.arguments.size(), candidate, &reason))
+      fit(call, candidate, {}, &reason);
+    else if (reason.kind != ErrorKind::TypeArgumentName)
+      continue;
     rejections.push_back({candidate, std::move(reason)});
   }
   // A call that only breaks a rule of views, moves or regions is reported as that.

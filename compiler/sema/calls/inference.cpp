@@ -87,6 +87,15 @@ void CallResolver::deduceFromArgument(const Argument& argument, TypeId parameter
   TypeId actual = target != own && argument.passing == Passing::Forwarded ? types_.borrow(target)
                                                                           : valueType(argument);
   if (wanted.kind == TypeKind::Parameter) return deduce(parameter, actual);
+  TypeId bare = types_.unborrowed(parameter);
+  if (argument.expr->isBracketLiteral && (isList(bare) || types_.is(bare, TypeKind::Array)))
+    return deduce(types_[bare].element(), types_[own].element());
+  if (TypeId given = types_.unborrowed(actual);
+      types_.isFunctionType(bare) && types_.isFunctionType(given))
+    for (auto [pattern, part] : llvm::zip(types_[bare].arguments, types_[given].arguments))
+      deduce(pattern, part);
+  if (argument.passing == Passing::Receiver && isMovable(argument.expr) && bare == parameter)
+    deduce(parameter, own);
   if (wanted.kind == TypeKind::Borrow ||
       (wanted.kind == TypeKind::Weak && types_.is(actual, TypeKind::Weak))) {
     actual = wanted.kind == TypeKind::Weak ? types_[actual].element() : types_.unborrowed(actual);
@@ -126,13 +135,19 @@ bool CallResolver::fitArgument(const Argument& argument, const ir::Parameter& pa
       bool isLiteral = argument.deferred.untyped() != syntax::Untyped::No;
       *why = {ErrorKind::TypeMismatch, argument.deferred.location(),
               format("expected {0}, but found {1}", quoted(type),
-                     isLiteral ? quoted(valueType(argument)) : "a variant of another type")};
+                     isLiteral                                      ? quoted(valueType(argument))
+                     : argument.deferred.is(NodeKind::ArrayLiteral) ? "`[]`"
+                                                                    : "a variant of another type")};
     }
     return false;
   }
   if (isKnown(parameter.type.id, candidate) || argument.expr->type == ir::NeverType) {
     if (convert(argument.expr, type, argument.passing, candidate.rank.cost)) return true;
     if (why) *why = explainMismatch(argument.expr, type, argument.passing);
+  } else if (makesClosure(argument.expr, types_.unborrowed(type))) {
+    // The callable itself will say what is not known yet.
+    ++candidate.rank.cost.conversions;
+    return true;
   } else if (why) {
     *why = {ErrorKind::TypeMismatch, argument.expr->location,
             format("expected {0}, but found {1}", quoted(type), quoted(valueType(argument)))};
@@ -152,6 +167,11 @@ bool CallResolver::fitDeferred(Node node, TypeId parameter, Candidate& candidate
     return literalFits(types_, node.untyped(), type);
   }
   while (node.is(NodeKind::Block)) node = node.last();
+  if (node.is(NodeKind::ArrayLiteral)) {
+    bool isCollection = isList(type) || types_.is(type, TypeKind::Array);
+    candidate.rank.cost.lastResorts += isCollection ? 1 : 0;
+    return type != ir::StrType && elementOf(type);
+  }
   const ir::Function* variant = findPartialVariant(node[0].symbol());
   if (!variant) return true;
   if (types_.is(type, TypeKind::Parameter)) return !isKnown(parameter, candidate);

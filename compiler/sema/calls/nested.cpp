@@ -31,9 +31,12 @@ ir::Function makeNested(BodyChecker& enclosing, ir::FunctionKind kind, syntax::N
       kind == ir::FunctionKind::Lambda || dependsOnGenerics(context.types, *generics, signature);
   nested.kind = kind;
   nested.generics = isOpen ? generics : context.noGenerics;
-  nested.enclosing = isOpen ? enclosing.unit().root : FunctionId();
+  if (isOpen)
+    nested.enclosing =
+        enclosing.function().isNested() ? enclosing.function().enclosing : enclosing.id();
   for (ir::Parameter& parameter : signature.parameters) {
     parameter.name = {};
+    parameter.defaultValue = {};
     parameter.location = name.location;
     parameter.type.regions = {};
   }

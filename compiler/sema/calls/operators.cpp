@@ -41,6 +41,34 @@ Expr* valueOf(BodyChecker& checker, const Argument& argument, TypeId expected) {
                        : checker.checkValue(argument.deferred, expected);
 }
 
+/// The integer that a variant stands for.
+Expr* valueOfVariant(BodyChecker& checker, Expr* variant) {
+  ir::Types& types = checker.types();
+  const ir::Nominal& nominal = *types.nominalOf(variant->type);
+  Location location = variant->location;
+  Expr* tag = checker.access(ir::Op::Tag, ir::IntType, checker.asPlace(variant));
+  Arena& arena = checker.context().program.arena;
+  SmallVector<const ir::Constant*> values;
+  bool isConsecutive = true;
+  for (const ir::Variant& each : nominal.variants) {
+    isConsecutive &= each.value == nominal.variants.front().value + values.size();
+    values.push_back(
+        arena.make(ir::Constant{.kind = ir::Constant::Kind::Integer, .integer = each.value}));
+  }
+  if (isConsecutive) {
+    Expr* first =
+        checker.integer(values.empty() ? 0 : values.front()->integer, nominal.valueType, location);
+    return checker.compute(
+        Operation::Add, nominal.valueType, location,
+        {checker.instruction(ir::Op::Convert, nominal.valueType, location, tag), first});
+  }
+  Expr* table = checker.constant({.parts = arena.copy(ArrayRef(values))},
+                                 types.make(TypeKind::ReadOnlySpan, nominal.valueType), location);
+  Expr* value = checker.element(table, tag, location);
+  value->isInRange = true;
+  return checker.borrow(value);
+}
+
 } // namespace
 
 Expr* tryBuiltinOperator(BodyChecker& checker, const Call& call) {
@@ -88,7 +116,11 @@ Expr* tryConversion(BodyChecker& checker, const Call& call) {
   if (call.arguments.size() != 1) return nullptr;
   TypeId type = checker.typeResolver().findParameter(call.name);
   if (!type) type = ir::basicTypeNamed(call.name);
-  const Argument& argument = call.arguments.front();
+  Argument argument = call.arguments.front();
+  const ir::Nominal* nominal =
+      type && argument.expr ? types.nominalOf(argument.expr->type) : nullptr;
+  if (nominal && nominal->valueType && isNumber(types, type))
+    argument.expr = valueOfVariant(checker, argument.expr);
   bool isLiteral = !argument.expr && argument.deferred.untyped() != syntax::Untyped::No;
   if (!type || !isNumber(types, type) ||
       !(isLiteral || (argument.expr && isNumber(types, argument.expr->type))))
@@ -121,6 +153,26 @@ Resolution resolveIdentity(BodyChecker& checker, const Call& call) {
                               format("`===` compares references to one kind of object, not {0}",
                                      checker.calls().describeArguments(call))}
                        .help("only objects have identity; to compare values, write `==`")};
+}
+
+Resolution resolveComparison(BodyChecker& checker, const Call& call) {
+  Location location = call.location;
+  Call less{.name = word::Less,
+            .location = location,
+            .arguments = call.arguments,
+            .expected = ir::BoolType};
+  Exprs prelude;
+  for (Argument& argument : less.arguments)
+    if (argument.expr) argument.expr = checker.hold(checker.borrow(argument.expr), prelude);
+  Expr* order = checker.integer(0, ir::IntType, location);
+  for (int64_t outcome : {1, -1}) {
+    std::swap(less.arguments[0], less.arguments[1]);
+    Resolution test = checker.resolve(less);
+    if (!test.expr) return test;
+    order = checker.branch(checker.coerce(test.expr, ir::BoolType),
+                           checker.integer(outcome, ir::IntType, location), order);
+  }
+  return {checker.sequence(prelude, order)};
 }
 
 Resolution resolveByOtherOperator(BodyChecker& checker, const Call& call) {

@@ -10,6 +10,8 @@ Expr* tryBuiltinOperator(BodyChecker& checker, const Call& call);
 Expr* tryConversion(BodyChecker& checker, const Call& call);
 /// `===`.
 Resolution resolveIdentity(BodyChecker& checker, const Call& call);
+/// `<=>` from `<`.
+Resolution resolveComparison(BodyChecker& checker, const Call& call);
 /// `!=` from `==`, and `>`, `<=` and `>=` from `<`.
 Resolution resolveByOtherOperator(BodyChecker& checker, const Call& call);
 

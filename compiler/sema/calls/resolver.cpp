@@ -3,10 +3,11 @@
 namespace glen::sema {
 
 /// Leaves out most of those that the arguments so far cannot fit.
-ArrayRef<Names::Entry> CallResolver::plausibleOverloads(const Call& call,
+ArrayRef<Names::Entry> CallResolver::plausibleOverloads(const Call& call, size_t arity,
                                                         SmallVector<Names::Entry>& storage) {
-  auto types = llvm::map_to_vector<4>(call.arguments, [](const Argument& argument) {
-    return argument.expr ? argument.expr->type : TypeId();
+  auto positional = ArrayRef(call.arguments).take_front(call.positionalCount(arity));
+  auto types = llvm::map_to_vector<4>(positional, [](const Argument& argument) {
+    return argument.expr && !argument.expr->isBracketLiteral ? argument.expr->type : TypeId();
   });
   return context_.overloads.narrow(call.name, types, storage);
 }
@@ -28,11 +29,19 @@ void CallResolver::forEachCandidate(ArrayRef<Names::Entry> entries, const Call& 
                                     llvm::function_ref<bool(Candidate)> visit) {
   SmallVector<ir::PackageId> homes = homePackagesOf(call);
   auto distanceTo = [&](const Names::Entry& entry) -> std::optional<Distance> {
-    if (!call.isInLibrary) return context_.names.distance(entry, {fileOf(call), homes});
+    if (NominalId enumeration = call.qualifier.enumeration) {
+      const ir::Function& function = context_.program.functions[FunctionId(entry.index)];
+      bool isVariant =
+          function.nominal == enumeration &&
+          (!entry.isPrivate || context_.names.seesPrivate(fileOf(call), function.package));
+      return isVariant ? std::optional(Distance::Package) : std::nullopt;
+    }
+    if (!call.isInLibrary)
+      return context_.names.distance(entry, {fileOf(call), homes, call.qualifier.package});
     return context_.names.isInLibrary(entry) ? std::optional(Distance::Prelude) : std::nullopt;
   };
-  auto hasArity = [&](const ir::Signature& signature) {
-    return arity == AnyArity || signature.parameters.size() == arity;
+  auto hasArity = [&](Candidate& candidate) {
+    return arity == AnyArity || arrange(call, arity, candidate);
   };
   // A type hides the functions of its name that are further away.
   Distance furthest = Distance::Prelude;
@@ -42,25 +51,25 @@ void CallResolver::forEachCandidate(ArrayRef<Names::Entry> entries, const Call& 
 
   for (const Names::Entry& entry : entries) {
     const ir::Function& function = context_.program.functions[FunctionId(entry.index)];
-    if (!hasArity(function.signature) ||
-        (call.skipsVirtual && function.kind == ir::FunctionKind::Virtual))
-      continue;
+    if (call.skipsVirtual && function.kind == ir::FunctionKind::Virtual) continue;
+    Candidate candidate{.function = FunctionId(entry.index),
+                        .signature = &function.signature,
+                        .generics = function.generics};
+    if (!hasArity(candidate)) continue;
     std::optional<Distance> distance = distanceTo(entry);
     if (!distance || *distance > furthest) continue;
-    Rank rank{.isGeneric = !function.generics->parameters.empty(),
-              .distance = *distance,
-              .generality = -static_cast<int>(function.generics->bounds.size())};
-    if (!visit({.function = FunctionId(entry.index),
-                .signature = &function.signature,
-                .generics = function.generics,
-                .rank = rank}))
-      return;
+    candidate.rank.isGeneric = !function.generics->parameters.empty();
+    candidate.rank.distance = *distance;
+    candidate.rank.generality = -static_cast<int>(function.generics->bounds.size());
+    if (!visit(std::move(candidate))) return;
   }
+  if (call.isInLibrary || call.qualifier) return;
   for (ir::BoundId id : function_.generics->bounds.ids()) {
     const ir::Bound& bound = function_.generics->bounds[id];
-    if (bound.name != call.name || call.isInLibrary || !hasArity(bound.signature)) continue;
-    if (!visit({.bound = id, .signature = &bound.signature, .generics = context_.noGenerics}))
-      return;
+    if (bound.name != call.name) continue;
+    Candidate candidate{
+        .bound = id, .signature = &bound.signature, .generics = context_.noGenerics};
+    if (hasArity(candidate) && !visit(std::move(candidate))) return;
   }
 }
 
@@ -104,8 +113,8 @@ SmallVector<Candidate, 4> CallResolver::rankCandidates(const Call& call) {
   SmallVector<Candidate, 4> ranked;
   TypeId expected = call.expected == ir::VoidType ? TypeId() : call.expected;
   SmallVector<Names::Entry> storage;
-  forEachCandidate(plausibleOverloads(call, storage), call, call.arguments.size(),
-                   [&](Candidate candidate) {
+  forEachCandidate(plausibleOverloads(call, call.arguments.size(), storage), call,
+                   call.arguments.size(), [&](Candidate candidate) {
                      Rank unranked = candidate.rank;
                      bool fits = fit(call, candidate, expected);
                      if (!fits && expected && candidate.rank.isGeneric) {
@@ -130,10 +139,16 @@ SmallVector<Candidate, 4> CallResolver::rankCandidates(const Call& call) {
 /// own.
 TypeId CallResolver::hintForNextArgument(const Call& call, size_t arity) {
   size_t position = call.arguments.size();
+  Expr* callee = call.name == word::Call && position > 0 ? call.arguments.front().expr : nullptr;
+  if (TypeId type = callee ? types_.unborrowed(callee->type) : TypeId();
+      type && types_.isFunctionType(type))
+    return arity == types_[type].arguments.size()
+               ? types_.unborrowed(types_[type].arguments[position - 1])
+               : TypeId();
   std::optional<TypeId> hint;
   SmallVector<TypeId, 2> wantedByImpossible;
   SmallVector<Names::Entry> storage;
-  forEachCandidate(plausibleOverloads(call, storage), call, arity, [&](Candidate candidate) {
+  forEachCandidate(plausibleOverloads(call, arity, storage), call, arity, [&](Candidate candidate) {
     if (call.typeArguments.size() > candidate.generics->parameters.size()) return true;
     deduceFromArguments(call, candidate, call.expected == ir::VoidType ? TypeId() : call.expected);
     ArrayRef<ir::Parameter> parameters = candidate.signature->parameters;
@@ -178,14 +193,19 @@ bool CallResolver::takesCallable(const Call& call) {
   return call.name == word::Call ||
          llvm::any_of(findCandidates(call), [&](const Candidate& candidate) {
            auto isCall = [](const ir::Bound& bound) { return bound.name == word::Call; };
+           auto isFunction = [&](const ir::Parameter& parameter) {
+             return types_.isFunctionType(types_.unborrowed(parameter.type.id));
+           };
            return llvm::any_of(candidate.generics->bounds, isCall) ||
+                  llvm::any_of(candidate.signature->parameters, isFunction) ||
                   (candidate.rank.isGeneric && locationOf(candidate));
          });
 }
 
 bool CallResolver::isCallable(Expr* callee) {
   TypeId type = types_.unborrowed(callee->type);
-  if (types_.is(type, TypeKind::FunctionName) || types_.is(type, ir::NominalKind::Lambda))
+  if (types_.is(type, TypeKind::FunctionName) || types_.is(type, ir::NominalKind::Lambda) ||
+      types_.isFunctionType(type))
     return true;
   Call call{.name = word::Call, .arguments = {{callee, Passing::Receiver}}};
   return llvm::any_of(findCandidates(call),

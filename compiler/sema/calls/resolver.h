@@ -30,6 +30,11 @@ public:
   bool takesCallable(const Call& call);
   bool takesReceiver(const Call& call, Candidate candidate);
 
+  // arrangement.cpp
+  /// Matches `count` arguments with the candidate's parameters. `why` gets the reason for a no.
+  static bool arrange(const Call& call, size_t count, Candidate& candidate,
+                      Diagnostic* why = nullptr);
+
   // inference.cpp
   bool fit(const Call& call, Candidate& candidate, TypeId expected, Diagnostic* why = nullptr);
   std::optional<Diagnostic> checkBindings(const Call& call, const Candidate& candidate);
@@ -48,7 +53,8 @@ public:
 private:
   void forEachCandidate(ArrayRef<Names::Entry> entries, const Call& call, size_t arity,
                         llvm::function_ref<bool(Candidate)> visit);
-  ArrayRef<Names::Entry> plausibleOverloads(const Call& call, SmallVector<Names::Entry>& storage);
+  ArrayRef<Names::Entry> plausibleOverloads(const Call& call, size_t arity,
+                                            SmallVector<Names::Entry>& storage);
   bool suitsLambdas(const Candidate& candidate);
   SmallVector<ir::PackageId> homePackagesOf(const Call& call) const;
 

@@ -25,6 +25,7 @@ void Trial::undo() {
   for (; unit_.checkedLambdas.size() > checkedLambdas_; unit_.checkedLambdas.pop_back()) {
     Lambda& lambda = *unit_.checkedLambdas.back();
     lambda.progress = Progress::NotStarted;
+    lambda.isOwning = false;
     ir::Signature& signature = context.program.functions[lambda.function].signature;
     signature = {.parameters = {signature.parameters.front()}};
     if (++unit_.undoneLambdas != limits::LambdaTrials + 1) continue;

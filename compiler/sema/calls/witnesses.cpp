@@ -1,6 +1,7 @@
 #include "sema/calls/witnesses.h"
 
 #include "ir/print.h"
+#include "sema/body/closures.h"
 #include "sema/calls/nested.h"
 #include "support/limits.h"
 
@@ -77,13 +78,70 @@ std::optional<Diagnostic> meetBound(BodyChecker& caller, const Call& call, Candi
   return unmet.help(failure->fix);
 }
 
+/// A lambda may write its parameters' types, and so decide type arguments.
+void deduceFromLambda(BodyChecker& caller, const Expr* argument, TypeId declared,
+                      Candidate& candidate) {
+  ir::Types& types = caller.types();
+  const Lambda* lambda = caller.unit().lambdaOfType.lookup(types[argument->type].nominal());
+  if (!lambda) return;
+  for (auto [pattern, written] : llvm::zip(types[declared].arguments, lambda->syntax.children(1))) {
+    if (written.is(NodeKind::Binding) && written[0] && !caller.calls().isKnown(pattern, candidate))
+      types.deduce(pattern, caller.typeResolver().resolveDeclared(written[0]).id,
+                   candidate.generics->parameters, candidate.bindings);
+  }
+}
+
+/// Makes a closure of each callable that a function type takes, once that type's parameters are
+/// known. Its result may decide more type arguments.
+std::optional<Diagnostic> makeReadyClosures(BodyChecker& caller, const Call& call,
+                                            Candidate& candidate) {
+  ir::Types& types = caller.types();
+  CallResolver& calls = caller.calls();
+  for (auto [position, argument, parameter] :
+       llvm::enumerate(call.arguments, candidate.signature->parameters)) {
+    TypeId declared = types.unborrowed(parameter.type.id);
+    if (!types.isFunctionType(declared) || !argument.expr ||
+        candidate.closures.contains(position) ||
+        !caller.makesClosure(argument.expr, calls.instantiate(declared, candidate)))
+      continue;
+    deduceFromLambda(caller, argument.expr, declared, candidate);
+    ArrayRef<TypeId> parts = types[declared].arguments;
+    if (!llvm::all_of(parts.drop_back(),
+                      [&](TypeId part) { return calls.isKnown(part, candidate); }))
+      continue;
+    Resolution closure = makeClosure(caller, argument.expr,
+                                     {.interface = calls.instantiate(declared, candidate),
+                                      .infersResult = !calls.isKnown(parts.back(), candidate),
+                                      .isLent = declared != parameter.type.id});
+    if (closure.failure) return closure.failure;
+    Expr* made = candidate.closures[position] =
+        closure.expr ? closure.expr : caller.error(call.location);
+    types.deduce(declared, made->type, candidate.generics->parameters, candidate.bindings);
+    if (caller.isError(made)) llvm::replace(candidate.bindings, TypeId(), ir::ErrorType);
+  }
+  return std::nullopt;
+}
+
+/// An expected `Result<int, never>` leaves its second argument open for another branch to give.
+bool isLeftOpen(const ir::Types& types, const Call& call, const Candidate& candidate,
+                size_t position) {
+  TypeId result = candidate.signature->result.id;
+  return call.expected && types.is(result, ir::NominalKind::Enum) &&
+         types[call.expected].nominal() == types[result].nominal() &&
+         types[result].arguments == ArrayRef(candidate.generics->parameters) &&
+         types[call.expected].arguments[position] == ir::NeverType;
+}
+
 } // namespace
 
 std::optional<Diagnostic> meetBounds(BodyChecker& caller, const Call& call, Candidate& candidate) {
   const auto& bounds = candidate.generics->bounds;
   candidate.witnesses.resize(bounds.size());
-  for (bool isProgressing = !bounds.empty(); isProgressing;) {
-    isProgressing = false;
+  for (bool isProgressing = true; isProgressing;) {
+    size_t closuresBefore = candidate.closures.size();
+    if (std::optional<Diagnostic> failure = makeReadyClosures(caller, call, candidate))
+      return failure;
+    isProgressing = candidate.closures.size() > closuresBefore;
     for (ir::BoundId id : bounds.ids()) {
       auto isReady = [&](const ir::Parameter& parameter) {
         return caller.calls().isKnown(parameter.type.id, candidate);
@@ -95,10 +153,13 @@ std::optional<Diagnostic> meetBounds(BodyChecker& caller, const Call& call, Cand
       isProgressing = true;
     }
   }
-  for (auto [parameter, binding] : llvm::zip(candidate.generics->parameters, candidate.bindings)) {
+  for (auto [position, parameter, binding] :
+       llvm::enumerate(candidate.generics->parameters, candidate.bindings)) {
     if (binding) continue;
     if (call.expected && caller.types()[call.expected].hasError)
       binding = ir::ErrorType;
+    else if (isLeftOpen(caller.types(), call, candidate, position))
+      binding = ir::NeverType;
     else
       return caller.calls().explainUnknownTypeArgument(call, candidate, parameter);
   }
@@ -110,7 +171,9 @@ std::optional<Diagnostic> meetBounds(BodyChecker& caller, const Call& call, Cand
                       format("`{0}` needs {1} to implement {2}", call.name, caller.quoted(type),
                              caller.quoted(interface))};
   }
-  return bounds.empty() ? std::nullopt : caller.calls().checkBindings(call, candidate);
+  return bounds.empty() && candidate.closures.empty()
+             ? std::nullopt
+             : caller.calls().checkBindings(call, candidate);
 }
 
 } // namespace glen::sema

@@ -5,6 +5,7 @@
 #include "sema/index/indexer.h"
 #include "support/limits.h"
 
+#include "sema/declare/qualifiers.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace glen::sema {
@@ -44,7 +45,7 @@ bool reportUnknownName(Context& context, Node node, FileId file) {
                    isDeclared))
     return false;
   context.diagnostics.report(context.names.explainUnknown(
-      Namespace::Constant, {node.symbol(), node.location()}, file, "local or constant"));
+      Namespace::Constant, {node.symbol(), node.location()}, {file}, "local or constant"));
   return true;
 }
 
@@ -59,11 +60,16 @@ std::optional<TypedInteger> evaluate(Context& context, Node node, FileId file, T
         context.types[type].isInteger() ? integerValue(node, context.types[type]) : std::nullopt;
     return bits ? std::optional(TypedInteger{type, *bits}) : std::nullopt;
   }
-  if (!node.is(NodeKind::Name) && !node.is(NodeKind::NamedType)) return std::nullopt;
-  auto id = context.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, file);
-  if (!id) return std::nullopt;
-  context.record(node.location(), describeConst(context, ConstId(*id)));
-  return evaluate(context, context.consts[ConstId(*id)]);
+  if (!node.is(NodeKind::Name) && !node.is(NodeKind::NamedType) && !node.is(NodeKind::Member))
+    return std::nullopt;
+  Node qualifier = node.is(NodeKind::Member) ? node[0] : node.qualifier();
+  Viewpoint from{.file = file, .within = findQualifier(context, qualifier, file).package};
+  if (qualifier && !from.within) return std::nullopt;
+  const Names::Entry* entry =
+      context.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, from);
+  if (!entry) return std::nullopt;
+  context.record(node.location(), describeConst(context, ConstId(entry->index)));
+  return evaluate(context, context.consts[ConstId(entry->index)]);
 }
 
 std::optional<TypedInteger> evaluate(Context& context, Const& constant) {

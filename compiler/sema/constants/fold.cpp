@@ -61,6 +61,8 @@ std::optional<uint64_t> parseInteger(Symbol digits) {
     radix = 16;
   else if (text.consume_front_insensitive("0b"))
     radix = 2;
+  else if (text.consume_front_insensitive("0o"))
+    radix = 8;
   uint64_t value = 0;
   return text.getAsInteger(radix, value) ? std::nullopt : std::optional(value);
 }

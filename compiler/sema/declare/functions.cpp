@@ -56,8 +56,25 @@ private:
       function.signature.parameters.push_back({field.name, field.location, field.type});
       function.isPrivate |= field.isPrivate;
     }
+    declareDefaults(function, source.syntax->variants[position].fields, source.file);
     variant.constructor = program_.functions.add(std::move(function));
     publish(variant.constructor, source.file);
+  }
+
+  /// `written` are the fields or the parameters. A default for a reference gives an owner to lend.
+  template <typename Written>
+  void declareDefaults(ir::Function& function, const std::vector<Written>& written, FileId file) {
+    for (auto [parameter, syntax] : llvm::zip(function.signature.parameters, written)) {
+      if (!syntax.defaultValue) continue;
+      ir::Function giver{{context_.declaration(
+          {parameter.name ? parameter.name : function.name, syntax.defaultValue.location()},
+          file)}};
+      giver.generics = function.generics;
+      giver.signature.result.id = types_.unborrowed(parameter.type.id);
+      parameter.defaultValue = program_.functions.add(std::move(giver));
+      context_.functionSources.grow(parameter.defaultValue) = {.file = file,
+                                                               .value = syntax.defaultValue};
+    }
   }
 
   void declareTest(const syntax::FunctionDeclaration& syntax, FileId file) {
@@ -84,6 +101,7 @@ private:
     for (const syntax::Attribute& attribute : modifiers.attributes) apply(attribute, function);
 
     resolveSignature(function, syntax, file, interface);
+    declareDefaults(function, syntax.parameters, file);
     checkBodyPresence(function, syntax);
     if (function.kind == FunctionKind::Virtual) declareMethod(id, syntax, interface);
     if (function.kind == FunctionKind::Extern || function.isExported) checkCInterface(function);
@@ -99,14 +117,14 @@ private:
       function.inlining = ir::Inlining::Always;
     } else if (name == "NoInline") {
       function.inlining = ir::Inlining::Never;
-    } else if (name == "Symbol" && isExtern && attribute.argument) {
-      function.linkName = attribute.argument;
+    } else if (name == "Symbol" && isExtern && attribute.argument()) {
+      function.linkName = attribute.argument();
     } else if (name == "Sealed" && isExtern && program_.isLibrary(function)) {
       function.isSealed = true;
     } else if (name == "Builtin" && program_.isLibrary(function) &&
-               builtinNamed(attribute.argument) != ir::Builtin::None) {
+               builtinNamed(attribute.argument()) != ir::Builtin::None) {
       function.kind = FunctionKind::Builtin;
-      function.builtin = builtinNamed(attribute.argument);
+      function.builtin = builtinNamed(attribute.argument());
     } else {
       context_.diagnostics
           .error(ErrorKind::SyntaxModifier, attribute.name.location,

@@ -26,6 +26,10 @@ StringRef translate(Symbol name) {
       .Default("");
 }
 
+StringRef lastFolderOf(const ir::Package& package) {
+  return StringRef(package.name).substr(package.name.rfind('.') + 1);
+}
+
 } // namespace
 
 Names::Names(const Input& input, Diagnostics& diagnostics)
@@ -68,24 +72,30 @@ bool Names::seesPrivate(FileId from, ir::PackageId package) const {
 }
 
 std::optional<Distance> Names::distance(const Entry& entry, const Viewpoint& from) const {
-  if (entry.file == from.file) return Distance::File;
   ir::PackageId package = packageOf(entry.file);
+  if (from.within) {
+    bool isVisible =
+        package == from.within && (!entry.isPrivate || seesPrivate(from.file, package));
+    return isVisible ? std::optional(Distance::Import) : std::nullopt;
+  }
+  if (entry.file == from.file) return Distance::File;
   if (package == packageOf(from.file)) return Distance::Package;
   if (!isInLibrary(entry) && llvm::is_contained(from.alsoInside, package)) return Distance::Package;
   if (entry.isPrivate && !seesPrivate(from.file, package)) return std::nullopt;
   if (llvm::is_contained(input_.prelude, package)) return Distance::Prelude;
-  if (llvm::is_contained(input_.files[from.file].imports, package) ||
+  if (llvm::is_contained(input_.files[from.file].openImports, package) ||
       llvm::is_contained(from.alsoInside, package))
     return Distance::Import;
   return std::nullopt;
 }
 
-std::optional<uint32_t> Names::nearest(Namespace space, syntax::Name name, FileId from) const {
+const Names::Entry* Names::nearest(Namespace space, syntax::Name name,
+                                   const Viewpoint& from) const {
   const Entry* best = nullptr;
   const Entry* tied = nullptr;
   Distance bestDistance = Distance::Prelude;
   for (const Entry& entry : all(space, name.symbol)) {
-    std::optional<Distance> away = distance(entry, {from, {}});
+    std::optional<Distance> away = distance(entry, from);
     if (!away || *away > bestDistance) continue;
     tied = *away == bestDistance ? best : nullptr;
     best = &entry;
@@ -96,33 +106,66 @@ std::optional<uint32_t> Names::nearest(Namespace space, syntax::Name name, FileI
         .error(ErrorKind::NameAmbiguous, name.location,
                format("two imported packages declare `{0}`", name.symbol))
         .note(tied->location, "one is here")
-        .note(best->location, "the other is here");
+        .note(best->location, "the other is here")
+        .help(format("say which, as in `{0}.{1}`",
+                     lastFolderOf(input_.packages[packageOf(best->file)]), name.symbol));
   }
-  if (best && bestDistance >= Distance::Import) noteUse(from, packageOf(best->file));
-  return best ? std::optional(best->index) : std::nullopt;
+  if (best && bestDistance >= Distance::Import) noteUse(from.file, packageOf(best->file));
+  return best;
 }
 
-Diagnostic Names::explainUnknown(ArrayRef<Namespace> spaces, syntax::Name name, FileId from,
-                                 StringRef what, ArrayRef<Symbol> localNames) const {
+ir::PackageId Names::packageNamed(syntax::Name name, FileId file) const {
+  ir::PackageId found;
+  for (auto [import, package] :
+       llvm::zip(input_.files[file].syntax.imports, input_.files[file].imports)) {
+    if (!package || package == found) continue;
+    StringRef qualifier =
+        import.alias ? spelling(import.alias) : lastFolderOf(input_.packages[package]);
+    if (qualifier != spelling(name.symbol)) continue;
+    if (found) {
+      diagnostics_
+          .error(ErrorKind::NameAmbiguous, name.location,
+                 format("two imported packages are called `{0}`", name.symbol))
+          .note(import.location, "the second is imported here")
+          .help("give one another name, as in `import some.package as other;`");
+    }
+    found = package;
+  }
+  return found;
+}
+
+Diagnostic Names::explainUnknown(ArrayRef<Namespace> spaces, syntax::Name name,
+                                 const Viewpoint& from, StringRef what,
+                                 ArrayRef<Symbol> localNames) const {
   for (Namespace space : spaces) {
     for (const Entry& entry : all(space, name.symbol)) {
-      if (!entry.isPrivate || isInLibrary(entry)) continue;
+      if (!entry.isPrivate || isInLibrary(entry) ||
+          (from.within && packageOf(entry.file) != from.within))
+        continue;
       return Diagnostic{ErrorKind::NamePrivate, name.location,
                         format("`{0}` is private to the package `{1}`", name.symbol,
                                input_.packages[packageOf(entry.file)].name)}
           .note(entry.location, "it is declared here");
     }
   }
-  return Diagnostic{ErrorKind::NameUnknown, name.location,
-                    format("there is no {0} named `{1}`", what, name.symbol)}
+  return Diagnostic{
+      ErrorKind::NameUnknown, name.location,
+      format("there is no {0} named `{1}`{2}", what, name.symbol,
+             from.within ? format(" in `{0}`", input_.packages[from.within].name) : "")}
       .help(suggest(spaces, name.symbol, from, localNames));
 }
 
-std::string Names::suggest(ArrayRef<Namespace> spaces, Symbol name, FileId from,
+std::string Names::suggest(ArrayRef<Namespace> spaces, Symbol name, const Viewpoint& from,
                            ArrayRef<Symbol> localNames) const {
   // A search takes time, which is wasted on errors that will not be shown.
   if (diagnostics_.count() > 2 * limits::ErrorsShown) return "";
-  std::optional<std::string> package = input_.findPackageOf(name);
+  const ParsedFile& file = input_.files[from.file];
+  for (auto [import, imported] : llvm::zip(file.syntax.imports, file.imports))
+    for (Namespace space : spaces)
+      for (const Entry& entry : all(space, name))
+        if (import.alias && packageOf(entry.file) == imported && !entry.isPrivate)
+          return format("write `{0}.{1}`", import.alias, name);
+  std::optional<std::string> package = from.within ? std::nullopt : input_.findPackageOf(name);
   if (package && !package->empty()) return format("add `import {0}.*;`", *package);
   if (StringRef translated = translate(name); !translated.empty())
     return format("Glen calls it `{0}`", translated);
@@ -130,7 +173,7 @@ std::string Names::suggest(ArrayRef<Namespace> spaces, Symbol name, FileId from,
   std::vector<Symbol> candidates(localNames);
   for (Namespace space : spaces) {
     for (const auto& [candidate, entries] : tables_[static_cast<size_t>(space)]) {
-      auto isVisible = [&](const Entry& entry) { return distance(entry, {from, {}}).has_value(); };
+      auto isVisible = [&](const Entry& entry) { return distance(entry, from).has_value(); };
       if (llvm::any_of(entries, isVisible)) candidates.push_back(candidate);
     }
   }

@@ -15,6 +15,8 @@ struct Viewpoint {
   FileId file;
   /// Packages that count as the file's own.
   ArrayRef<ir::PackageId> alsoInside;
+  /// For a qualified name, the one package that it may be in.
+  ir::PackageId within;
 };
 
 class Names {
@@ -25,6 +27,8 @@ public:
     FileId file;
     Location location;
     bool isPrivate = false;
+    /// It is a `type`, and the index is that of an alias.
+    bool isAlias = false;
   };
 
   Names(const Input& input, Diagnostics& diagnostics);
@@ -38,8 +42,10 @@ public:
 
   /// Nothing if `entry` is not visible.
   std::optional<Distance> distance(const Entry& entry, const Viewpoint& from) const;
-  /// The index of the nearest declaration. Reports a tie.
-  std::optional<uint32_t> nearest(Namespace space, syntax::Name name, FileId from) const;
+  /// The nearest declaration, or null. Reports a tie.
+  const Entry* nearest(Namespace space, syntax::Name name, const Viewpoint& from) const;
+  /// The package that `name` stands for before a dot in `file`, if any. Reports a tie.
+  ir::PackageId packageNamed(syntax::Name name, FileId file) const;
   /// Records that `file` names something of `package`, as `nearest` does by itself.
   void noteUse(FileId file, ir::PackageId package) const { used_.insert({file, package}); }
   bool uses(FileId file, ir::PackageId package) const { return used_.contains({file, package}); }
@@ -51,12 +57,12 @@ public:
   /// Whether the name may have been lost to an error that is already reported.
   bool mayBeLost(Symbol name) const { return input_.isIncomplete || broken_.contains(name); }
   /// The error for a name that is not visible. `what` says what it should have been.
-  Diagnostic explainUnknown(ArrayRef<Namespace> spaces, syntax::Name name, FileId from,
+  Diagnostic explainUnknown(ArrayRef<Namespace> spaces, syntax::Name name, const Viewpoint& from,
                             StringRef what, ArrayRef<Symbol> localNames = {}) const;
 
 private:
   ir::PackageId packageOf(FileId file) const { return input_.files[file].package; }
-  std::string suggest(ArrayRef<Namespace> spaces, Symbol name, FileId from,
+  std::string suggest(ArrayRef<Namespace> spaces, Symbol name, const Viewpoint& from,
                       ArrayRef<Symbol> localNames) const;
 
   const Input& input_;

@@ -5,7 +5,9 @@
 #include "sema/index/indexer.h"
 #include "support/limits.h"
 
+#include "sema/declare/qualifiers.h"
 #include "llvm/ADT/StringSwitch.h"
+#include "llvm/Support/SaveAndRestore.h"
 namespace glen::sema {
 namespace {
 
@@ -71,11 +73,30 @@ AnnotatedType TypeResolver::resolve(Node node) {
       for (Node part : node.children()) parts.push_back(resolve(part));
       return compose(parts.empty() ? TypeKind::Void : TypeKind::Tuple, parts, node.location());
     }
+    case NodeKind::FunctionType: return resolveFunctionType(node);
     case NodeKind::RefType:
       return fail(ErrorKind::EscapeHeap, node.location(),
                   "a `ref` can only be a whole parameter, result, local or field");
     default: return fail(ErrorKind::TypeTypeArguments, node.location(), "expected a type");
   }
+}
+
+AnnotatedType TypeResolver::resolveFunctionType(Node node) {
+  size_t count = node.size() - 1;
+  if (count > limits::FunctionTypeParameters) {
+    return fail(ErrorKind::LimitSize, node.location(),
+                format("a function type may have {0} parameters", limits::FunctionTypeParameters));
+  }
+  SmallVector<AnnotatedType, 4> arguments;
+  for (Node parameter : node.children(1)) arguments.push_back(resolveDeclared(parameter));
+  arguments.push_back(node[0] ? resolveDeclared(node[0]) : AnnotatedType{ir::VoidType, {}});
+  if (!isProvisional_ && types_.isRefToView(arguments.back().id))
+    return fail(ErrorKind::EscapeRefToView, node[0].location(),
+                "a `ref` to a view cannot be a result");
+  const LibraryTypes& library = context_.library;
+  NominalId interface =
+      (node.has(NodeFlag::Pure) ? library.pureFunctions : library.functions)[count];
+  return compose(TypeKind::Nominal, arguments, node.location(), interface.index);
 }
 
 /// `&T` and `'T`, which are just `T` for some types.
@@ -113,17 +134,95 @@ TypeId TypeResolver::findParameter(Symbol name) const {
 }
 
 TypeId TypeResolver::useParameter(Node name) const {
-  TypeId type = findParameter(name.symbol());
+  TypeId type = name.qualifier() ? TypeId() : findParameter(name.symbol());
   if (type) context_.record(name.location(), describeParameter(context_, type));
   return type;
 }
 
 NominalId TypeResolver::findNominal(Node node) const {
-  if (!node.is(NodeKind::NamedType) || findParameter(node.symbol())) return {};
-  auto found = context_.names.nearest(Namespace::Type, {node.symbol(), node.location()}, file_);
-  if (!found) return {};
-  context_.record(node.location(), describeType(context_, NominalId(*found)));
-  return NominalId(*found);
+  if (!node.is(NodeKind::NamedType) || (!node.qualifier() && findParameter(node.symbol())))
+    return {};
+  Viewpoint from{.file = file_, .within = findQualifier(context_, node.qualifier(), file_).package};
+  if (node.qualifier() && !from.within) return {};
+  const Names::Entry* found =
+      context_.names.nearest(Namespace::Type, {node.symbol(), node.location()}, from);
+  if (!found || found->isAlias) return {};
+  context_.record(node.location(), describeType(context_, NominalId(found->index)));
+  return NominalId(found->index);
+}
+
+TypeId TypeResolver::findAliased(Node node, const Viewpoint& from) {
+  auto isAlias = [](const Names::Entry& entry) { return entry.isAlias; };
+  if (llvm::none_of(context_.names.all(Namespace::Type, node.symbol()), isAlias)) return {};
+  const Names::Entry* found =
+      context_.names.nearest(Namespace::Type, {node.symbol(), node.location()}, from);
+  return found && found->isAlias ? resolveAlias(node, AliasId(found->index)).id : TypeId();
+}
+
+void TypeResolver::checkAlias(Context& context, AliasId id) {
+  Alias& alias = context.aliases[id];
+  TypeResolver resolver(context, alias.file, *context.noGenerics);
+  // What an argument must be is judged where there is one, so any type will do here.
+  const auto& parameters = alias.syntax->generics.parameters;
+  if (!parameters.empty()) resolver.makeProvisional();
+  SmallVector<AnnotatedType, 2> arguments;
+  for (const syntax::GenericParameter& parameter : parameters) {
+    bool isSize = !parameter.words.empty() && parameter.words.front().symbol == word::IntKind;
+    arguments.push_back({isSize ? context.types.size(1) : ir::IntType, {}});
+    if (!parameter.isRegion && parameter.words.size() == (isSize ? 1 : 0)) continue;
+    resolver.fail(ErrorKind::SyntaxModifier, parameter.name.location,
+                  "a `type` has only plain type parameters, and `N Int`");
+  }
+  alias.isBroken =
+      resolver.expand(alias, arguments, alias.syntax->name.location).id == ir::ErrorType;
+}
+
+AnnotatedType TypeResolver::resolveAlias(Node node, AliasId id) {
+  Alias& alias = context_.aliases[id];
+  size_t count = alias.syntax->generics.parameters.size();
+  if (node.size() != count) {
+    return fail(ErrorKind::TypeTypeArguments, node.location(),
+                format("`{0}` has {1} type parameters, but is given {2}", node.symbol(), count,
+                       node.size()));
+  }
+  auto arguments =
+      llvm::map_to_vector(node.children(), [&](Node child) { return resolveArgument(child); });
+  AnnotatedType type = expand(alias, arguments, node.location());
+  context_.record(node.location(), describeAlias(context_, id, type.id));
+  return type;
+}
+
+AnnotatedType TypeResolver::expand(Alias& alias, ArrayRef<AnnotatedType> arguments,
+                                   Location location) {
+  if (alias.isBroken) return {ir::ErrorType, {}};
+  if (alias.isBeingExpanded || context_.resolutionDepth > limits::ResolutionDepth) {
+    alias.isBroken = true;
+    return fail(alias.isBeingExpanded ? ErrorKind::TypeContainsItself : ErrorKind::LimitNesting,
+                location,
+                format(alias.isBeingExpanded
+                           ? "the type `{0}` is defined by itself; only a struct or an enum can be"
+                           : "too many types wait for `{0}`",
+                       alias.syntax->name.symbol));
+  }
+  SmallVector<uint32_t, 3> key{isProvisional_};
+  for (const AnnotatedType& argument : arguments) key.push_back(argument.id.index);
+  bool hasRegions =
+      llvm::any_of(arguments, [](const AnnotatedType& each) { return !each.regions.empty(); });
+  if (auto known = alias.expansions.find(key); known != alias.expansions.end() && !hasRegions)
+    return known->second;
+
+  llvm::SaveAndRestore expanding(alias.isBeingExpanded, true);
+  llvm::SaveAndRestore depth(context_.resolutionDepth, context_.resolutionDepth + 1);
+  TypeResolver inner(context_, alias.file, *context_.noGenerics);
+  inner.isProvisional_ = isProvisional_;
+  for (auto [parameter, argument] : llvm::zip(alias.syntax->generics.parameters, arguments))
+    inner.aliasArguments_[parameter.name.symbol] = argument;
+  AnnotatedType type = inner.resolve(alias.syntax->type);
+  if (types_[type.id].parts > limits::TypeParts)
+    type = fail(ErrorKind::LimitSize, location,
+                format("this type has more than {0} parts", limits::TypeParts));
+  if (!hasRegions) alias.expansions[key] = type;
+  return type;
 }
 
 Symbol TypeResolver::resolveRegion(Node node) {
@@ -139,7 +238,11 @@ Symbol TypeResolver::resolveRegion(Node node) {
 
 AnnotatedType TypeResolver::resolveNamed(Node node) {
   Symbol name = node.symbol();
-  if (context_.isAtCursor(node.location())) completeTopLevel(context_, file_);
+  std::optional<Viewpoint> from = viewpointOf(context_, node, file_);
+  if (!from) return {ir::ErrorType, {}};
+  if (context_.isAtCursor(node.location())) completeTopLevel(context_, *from);
+  if (auto argument = aliasArguments_.find(name); argument != aliasArguments_.end())
+    return argument->second;
   TypeId simple = useParameter(node);
   if (simple && types_.parameter(simple).isSize) {
     return fail(ErrorKind::TypeTypeArguments, node.location(),
@@ -152,6 +255,9 @@ AnnotatedType TypeResolver::resolveNamed(Node node) {
                 format("`{0}` takes no type arguments", name));
   }
   if (NominalId nominal = findNominal(node)) return resolveNominal(node, nominal);
+  if (const Names::Entry* alias =
+          context_.names.nearest(Namespace::Type, {name, node.location()}, *from))
+    return resolveAlias(node, AliasId(alias->index));
   if (std::optional<TypeKind> kind = builtinGenericNamed(name))
     return resolveBuiltinGeneric(node, *kind);
 
@@ -159,7 +265,7 @@ AnnotatedType TypeResolver::resolveNamed(Node node) {
     SmallVector<Symbol> others{word::Str,      intern("int"),  intern("float"),
                                intern("bool"), intern("Span"), intern("ReadOnlySpan")};
     context_.diagnostics.report(context_.names.explainUnknown(
-        Namespace::Type, {name, node.location()}, file_, "type", others));
+        Namespace::Type, {name, node.location()}, *from, "type", others));
   }
   return {ir::ErrorType, {}};
 }
@@ -200,9 +306,12 @@ AnnotatedType TypeResolver::resolveNominal(Node node, NominalId id) {
 AnnotatedType TypeResolver::resolveArgument(Node node) {
   if (node.is(NodeKind::NamedType) && node.size() == 0) {
     if (TypeId parameter = useParameter(node)) return {parameter, {}};
-    bool isType = ir::basicTypeNamed(node.symbol()) || findNominal(node);
-    if (!isType &&
-        context_.names.nearest(Namespace::Constant, {node.symbol(), node.location()}, file_))
+    syntax::Name name{node.symbol(), node.location()};
+    Viewpoint from{.file = file_,
+                   .within = findQualifier(context_, node.qualifier(), file_).package};
+    bool isType = ir::basicTypeNamed(name.symbol) || aliasArguments_.contains(name.symbol) ||
+                  context_.names.nearest(Namespace::Type, name, from);
+    if (!isType && context_.names.nearest(Namespace::Constant, name, from))
       return {resolveSize(node), {}};
   }
   return node.is(NodeKind::Integer) ? AnnotatedType{resolveSize(node), {}} : resolve(node);
@@ -210,6 +319,10 @@ AnnotatedType TypeResolver::resolveArgument(Node node) {
 
 TypeId TypeResolver::resolveSize(Node node) {
   bool isName = node.is(NodeKind::Name) || node.is(NodeKind::NamedType);
+  if (TypeId size = isName ? aliasArguments_.lookup(node.symbol()).id : TypeId())
+    if (types_.is(size, TypeKind::Size) ||
+        (types_.is(size, TypeKind::Parameter) && types_.parameter(size).isSize))
+      return size;
   TypeId parameter = isName ? useParameter(node) : TypeId();
   if (parameter && types_.parameter(parameter).isSize) return parameter;
   std::optional<TypedInteger> value = evaluate(context_, node, file_, ir::I64Type);

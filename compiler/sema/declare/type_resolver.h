@@ -30,6 +30,11 @@ public:
   TypeId useParameter(Node name) const;
   /// The struct, enum or interface that a `NamedType` names, if any.
   NominalId findNominal(Node node) const;
+  /// The type that `node` stands for, if it is the name of a `type`. It is no `NamedType` in a
+  /// call.
+  TypeId findAliased(Node node, const Viewpoint& from);
+  /// Reports what is wrong with an alias whatever its arguments are.
+  static void checkAlias(Context& context, AliasId id);
   /// Reports a region that is not in scope.
   Symbol resolveRegion(Node node);
 
@@ -41,6 +46,9 @@ public:
 private:
   ir::AnnotatedType resolveNamed(Node node);
   ir::AnnotatedType resolveNominal(Node node, NominalId id);
+  ir::AnnotatedType resolveAlias(Node node, AliasId id);
+  ir::AnnotatedType expand(Alias& alias, ArrayRef<ir::AnnotatedType> arguments, Location location);
+  ir::AnnotatedType resolveFunctionType(Node node);
   ir::AnnotatedType resolveBuiltinGeneric(Node node, TypeKind kind);
   ir::AnnotatedType resolveWrapper(Node node, TypeKind kind);
   ir::AnnotatedType compose(TypeKind kind, ArrayRef<ir::AnnotatedType> arguments, Location location,
@@ -52,6 +60,8 @@ private:
   FileId file_;
   const ir::Generics& generics_;
   bool isProvisional_ = false;
+  /// What the parameters of the alias that is being expanded stand for.
+  llvm::SmallDenseMap<Symbol, ir::AnnotatedType, 2> aliasArguments_;
 };
 
 } // namespace glen::sema

@@ -109,6 +109,8 @@ std::optional<Diagnostic> checkFormation(ir::Types& types, TypeId id, Location l
       return Diagnostic{ErrorKind::RegionIsolate, location, "a view cannot be isolated"};
     case TypeKind::Nominal: {
       const ir::Nominal& nominal = *types.nominalOf(id);
+      // Its arguments are parameters and a result, which may be anything, even a `ref`.
+      if (nominal.isFunctionType) break;
       for (auto [parameter, argument] : llvm::zip(nominal.generics->parameters, type.arguments))
         if (auto error = checkPromises(types, parameter, argument, nominal.name, location))
           return error;

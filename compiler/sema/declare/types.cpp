@@ -31,6 +31,7 @@ public:
     for (NominalId id : types_.nominals.ids()) findContainment(id);
     for (FileId file : context_.input.files.ids()) findDrops(file);
     findLinearTypes();
+    for (AliasId id : context_.aliases.ids()) TypeResolver::checkAlias(context_, id);
     for (NominalId id : types_.nominals.ids()) resolveFields(id, /*isProvisional=*/false);
     for (NominalId id : types_.nominals.ids()) finish(id);
   }
@@ -45,6 +46,13 @@ private:
   void declareNames(FileId file) {
     const syntax::File& syntax = context_.input.files[file].syntax;
     for (const syntax::TypeDeclaration& type : syntax.types) declare(type, file);
+    for (const syntax::AliasDeclaration& alias : syntax.aliases) {
+      rejectBuiltinName(alias.name);
+      AliasId id = context_.aliases.add({.syntax = &alias, .file = file});
+      context_.names.declare(
+          Namespace::Type, alias.name.symbol,
+          {id.index, file, alias.name.location, alias.modifiers.has(word::Priv), /*isAlias=*/true});
+    }
     for (const syntax::ConstDeclaration& constant : syntax.constants) {
       ConstId id = context_.consts.add({.syntax = &constant, .file = file});
       context_.names.declare(
@@ -70,10 +78,7 @@ private:
       declared.promises.isImm |= nominal.isImm && !declared.isSize;
       completePromises(declared.promises);
     }
-    if (ir::basicTypeNamed(nominal.name)) {
-      diagnostics_.error(ErrorKind::NameDuplicate, nominal.location,
-                         format("`{0}` is a built-in type", nominal.name));
-    }
+    rejectBuiltinName(syntax.name);
     Names::Entry entry{static_cast<uint32_t>(types_.nominals.size()), file, nominal.location,
                        nominal.isPrivate};
     context_.names.declare(Namespace::Type, nominal.name, entry);
@@ -81,9 +86,34 @@ private:
     context_.typeSources.add({&syntax, file, &generics});
   }
 
+  void rejectBuiltinName(syntax::Name name) {
+    if (!ir::basicTypeNamed(name.symbol)) return;
+    diagnostics_.error(ErrorKind::NameDuplicate, name.location,
+                       format("`{0}` is a built-in type", name.symbol));
+  }
+
+  void applyDerive(const syntax::Attribute& attribute, ir::Nominal& nominal) {
+    for (syntax::Name name : attribute.arguments) {
+      if (llvm::is_contained({word::Equal, word::Hash, word::Str, word::Clone, word::Less},
+                             name.symbol)) {
+        nominal.derived.push_back(name.symbol);
+        continue;
+      }
+      diagnostics_
+          .error(ErrorKind::SyntaxModifier, name.location,
+                 format("`{0}` cannot be derived", name.symbol))
+          .help("a type can derive `==`, `hash`, `str`, `clone` and `<`");
+    }
+  }
+
   void applyAttributes(const syntax::TypeDeclaration& syntax, ir::Nominal& nominal) {
     StringRef known = nominal.isInterface() ? "DeriveInterfaceDrop" : "DeriveStructDrop";
     for (const syntax::Attribute& attribute : syntax.modifiers.attributes) {
+      if (spelling(attribute.name.symbol) == "Derive" && !nominal.isInterface() &&
+          !attribute.arguments.empty()) {
+        applyDerive(attribute, nominal);
+        continue;
+      }
       if (spelling(attribute.name.symbol) == known && !nominal.isImm) {
         nominal.isLinear = true;
         continue;
@@ -101,8 +131,16 @@ private:
         if (context_.names.isInLibrary(entry)) return NominalId(entry.index);
       llvm::report_fatal_error("the standard library does not declare " + name);
     };
-    context_.library = {find("List"), find("Opt"), find("Result"), find("Range"),
-                        find("SharedLocal")};
+    context_.library = {find("List"),  find("Opt"),         find("Result"),
+                        find("Range"), find("SharedLocal"), find("InclusiveRange"),
+                        find("Error")};
+    for (size_t count : llvm::seq_inclusive<size_t>(0, limits::FunctionTypeParameters)) {
+      context_.library.functions.push_back(find(format("Function{0}", count)));
+      context_.library.pureFunctions.push_back(find(format("PureFunction{0}", count)));
+      types_.nominals[context_.library.functions.back()].isFunctionType = true;
+      ir::Nominal& pure = types_.nominals[context_.library.pureFunctions.back()];
+      pure.isFunctionType = pure.isPureFunctionType = true;
+    }
   }
 
   void resolveFields(NominalId id, bool isProvisional) {
@@ -253,6 +291,7 @@ private:
       diagnostics_.error(ErrorKind::SyntaxModifier, nominal.location,
                          "only an inline struct can be `packed`");
     }
+    declareEnumValues(context_, id);
     llvm::SmallDenseSet<Symbol> variantNames;
     for (auto [variant, syntax] : llvm::zip(nominal.variants, source.syntax->variants)) {
       checkUnique(variantNames, syntax.name);

@@ -12,7 +12,15 @@ void BodyChecker::completeName() {
   Completions& completions = context_.index->completions = {};
   for (Symbol name : localNames())
     completions.entities.push_back(describeVariable(*variables_.lookup(name)));
-  completeTopLevel(context_, file_);
+  completeTopLevel(context_, {file_});
+}
+
+void BodyChecker::completeQualified(Qualifier qualifier) {
+  Completions& completions = context_.index->completions = {};
+  if (qualifier.package)
+    return completeTopLevel(context_, {.file = file_, .within = qualifier.package});
+  for (const ir::Variant& variant : types_.nominals[qualifier.enumeration].variants)
+    completions.entities.push_back(describeFunction(context_, variant.constructor));
 }
 
 void BodyChecker::completeMember(const Argument& receiver) {

@@ -20,6 +20,7 @@ void recordDeclarations(Context& context) {
       for (const ir::Field& field : variant.fields)
         recordDeclaration(context, describeField(field, field.type.id));
   }
+  for (AliasId id : context.aliases.ids()) recordDeclaration(context, describeAlias(context, id));
   for (ConstId id : context.consts.ids()) recordDeclaration(context, describeConst(context, id));
 }
 
@@ -34,6 +35,11 @@ Entity describeFunction(const Context& context, FunctionId id) {
 Entity describeType(const Context& context, NominalId id) {
   const ir::Nominal& nominal = context.types.nominals[id];
   return {Entity::Kind::Type, nominal.name, nominal.location, nominal.self};
+}
+
+Entity describeAlias(const Context& context, AliasId id, TypeId type) {
+  syntax::Name name = context.aliases[id].syntax->name;
+  return {Entity::Kind::Type, name.symbol, name.location, type};
 }
 
 Entity describeConst(const Context& context, ConstId id) {
@@ -51,17 +57,22 @@ Entity describeField(const ir::Field& field, TypeId type) {
   return {Entity::Kind::Field, field.name, field.location, type};
 }
 
-void completeTopLevel(Context& context, FileId file) {
+void completeTopLevel(Context& context, const Viewpoint& from) {
+  using Entry = Names::Entry;
   auto offer = [&](Namespace space, auto describe) {
-    context.names.forEach(space, [&](const Names::Entry& entry) {
-      if (context.names.distance(entry, {file, {}}))
-        context.index->completions.entities.push_back(describe(entry.index));
+    context.names.forEach(space, [&](const Entry& entry) {
+      if (context.names.distance(entry, from))
+        context.index->completions.entities.push_back(describe(entry));
     });
   };
-  offer(Namespace::Type, [&](uint32_t id) { return describeType(context, NominalId(id)); });
-  offer(Namespace::Constant, [&](uint32_t id) { return describeConst(context, ConstId(id)); });
+  offer(Namespace::Type, [&](const Entry& entry) {
+    return entry.isAlias ? describeAlias(context, AliasId(entry.index))
+                         : describeType(context, NominalId(entry.index));
+  });
+  offer(Namespace::Constant,
+        [&](const Entry& entry) { return describeConst(context, ConstId(entry.index)); });
   offer(Namespace::Function,
-        [&](uint32_t id) { return describeFunction(context, FunctionId(id)); });
+        [&](const Entry& entry) { return describeFunction(context, FunctionId(entry.index)); });
 }
 
 void finishIndex(Context& context) {

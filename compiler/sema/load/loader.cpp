@@ -12,6 +12,9 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
+/// What every `.vale` file imports, and no other file can.
+constexpr const char* ValeDialect = "stdlib.vale.dialect";
+
 std::string joinPath(const std::string& folder, StringRef name) {
   return (std::filesystem::path(folder) / name.str()).string();
 }
@@ -128,9 +131,14 @@ ir::PackageId Loader::loadPackage(const std::string& name, const std::string& fo
 
 void Loader::resolveImports(FileId file) {
   for (const syntax::Import& import : std::vector(input_.files[file].syntax.imports)) {
-    ir::PackageId package = resolve(import);
+    ir::PackageId package = resolve(import, input_.files[file].syntax.isVale);
     input_.files[file].imports.push_back(package);
+    if (!import.alias) input_.files[file].openImports.push_back(package);
   }
+  if (!input_.files[file].syntax.isVale) return;
+  ir::PackageId dialect =
+      loadPackage(ValeDialect, joinPath(paths_.libraryFolder, "stdlib/vale/dialect"));
+  input_.files[file].openImports.push_back(dialect);
 }
 
 std::string Loader::folderOf(ArrayRef<Symbol> path) const {
@@ -145,7 +153,7 @@ std::string Loader::folderOf(ArrayRef<Symbol> path) const {
   return folder;
 }
 
-ir::PackageId Loader::resolve(const syntax::Import& import) {
+ir::PackageId Loader::resolve(const syntax::Import& import, bool isInVale) {
   auto nameOf = [](ArrayRef<Symbol> path) {
     return llvm::join(llvm::map_range(path, spelling), ".");
   };
@@ -153,12 +161,21 @@ ir::PackageId Loader::resolve(const syntax::Import& import) {
   std::string name = nameOf(path);
   // Vale's built-ins are all in the prelude.
   if (name == "stdlib" || StringRef(name + ".").starts_with("v.builtins.")) return {};
-  if (ir::PackageId package = loadPackage(name, folderOf(path))) return package;
-  if (!import.isWildcard && path.size() > 1)
+  if (isInVale && name == "stdlib.collections") return {};
+  if (name != ValeDialect)
+    if (ir::PackageId package = loadPackage(name, folderOf(path))) return package;
+  if (!import.isWildcard && !import.alias && path.size() > 1)
     if (ir::PackageId package = loadPackage(nameOf(path.drop_back()), folderOf(path.drop_back())))
       return package;
 
   input_.isIncomplete = true;
+  if (isInVale && spelling(path.front()) == "stdlib") {
+    diagnostics_
+        .error(ErrorKind::NameImport, import.location,
+               format("there is no package `{0}`: Glen has only a part of Vale's library", name))
+        .help("`glen doc stdlib` lists the packages that there are");
+    return {};
+  }
   std::string parent = path.size() > 1 ? folderOf(path.drop_back()) : programFolder_;
   SmallVector<Symbol> siblings;
   for (const std::string& entry : entriesOf(parent))
@@ -188,6 +205,7 @@ void Loader::indexPackagesUnder(const std::string& folder, const std::string& na
                                 unsigned depth) {
   constexpr unsigned DeepestSearched = 3;
   constexpr unsigned MostEntries = 2000;
+  if (name == ValeDialect) return;
   bool isInPrelude = llvm::is_contained(input_.prelude, packages_.lookup(identityOf(folder)));
   for (const std::string& path : entriesOf(folder)) {
     if (++entriesSearched_ > MostEntries) return;
@@ -217,6 +235,7 @@ void Loader::indexFile(const std::string& path, const std::string& package) {
   };
   add(file.functions);
   add(file.types);
+  add(file.aliases);
   add(file.constants);
   for (const syntax::TypeDeclaration& type : file.types)
     for (const syntax::Variant& variant : type.variants)

@@ -39,7 +39,7 @@ private:
   void loadFile(const std::string& path, ir::PackageId package);
   ir::PackageId loadPackage(const std::string& name, const std::string& folder);
   void resolveImports(FileId file);
-  ir::PackageId resolve(const syntax::Import& import);
+  ir::PackageId resolve(const syntax::Import& import, bool isInVale);
   std::string folderOf(ArrayRef<Symbol> path) const;
   std::optional<std::string> findPackageOf(Symbol name);
   void indexPackagesUnder(const std::string& folder, const std::string& name, unsigned depth);

@@ -29,7 +29,10 @@ Pattern* PatternChecker::checkPattern(Node node, TypeId type) {
     body_.fail(ErrorKind::TypePattern, node.location(), "no value ever reaches this pattern");
   if (types_[type].hasError || type == ir::NeverType) return poisoned(node);
   switch (node.kind()) {
-    case NodeKind::Binding: return checkBindingPattern(node, type);
+    case NodeKind::Binding:
+      return body_.namesConstant(node) ? checkLiteralPattern(node, type)
+                                       : checkBindingPattern(node, type);
+    case NodeKind::RangePattern: return checkRangePattern(node, type);
     case NodeKind::Destructure: return checkDestructure(node, type);
     case NodeKind::Alternatives: return checkAlternatives(node, type);
     case NodeKind::SetPattern:
@@ -42,7 +45,7 @@ Pattern* PatternChecker::checkPattern(Node node, TypeId type) {
 Pattern* PatternChecker::poisoned(Node node) {
   body_.unit().isPoisoned = true;
   syntax::forEachNode(node, [&](Node inner) {
-    if (inner.is(NodeKind::Binding))
+    if (inner.is(NodeKind::Binding) && !body_.namesConstant(inner))
       body_.bringIntoScope(body_.makeVariable(inner.symbol(), inner.location(), ir::ErrorType));
   });
   return makePattern({.type = ir::ErrorType});
@@ -55,10 +58,9 @@ std::string PatternChecker::mendBareName(syntax::Name name, TypeId type) {
     return format("to match the variant, write `{0}[{1}]`", name.symbol,
                   commaList(fields, [](const ir::Field&) { return "_"; }));
   }
-  if (context_.names.nearest(Namespace::Constant, name, body_.file()))
-    return "a constant is not a pattern; write its value, or compare with it in an `if`";
-  if (std::optional<uint32_t> id = context_.names.nearest(Namespace::Type, name, body_.file())) {
-    const ir::Nominal& named = types_.nominals[NominalId(*id)];
+  const Names::Entry* entry = context_.names.nearest(Namespace::Type, name, {body_.file()});
+  if (entry && !entry->isAlias) {
+    const ir::Nominal& named = types_.nominals[NominalId(entry->index)];
     TypeId subject = types_.unborrowed(type);
     if (!named.generics->parameters.empty())
       return format("to match the struct, write `_ {0}<..>`", name.symbol);
@@ -140,6 +142,7 @@ Pattern* PatternChecker::checkDestructure(Node node, TypeId type) {
     return instance ? instance : poisoned(node);
   }
   if (written && types_.is(bare, ir::NominalKind::Enum)) {
+    if (!isQualifiedRightly(written, bare)) return poisoned(node);
     if (std::optional<uint32_t> position = findVariant(context_, bare, written.symbol())) {
       context_.record(written.location(),
                       describeFunction(context_, nominal->variants[*position].constructor));
@@ -208,7 +211,7 @@ Pattern* PatternChecker::checkParts(Node node, TypeId type, uint32_t variant) {
 Pattern* PatternChecker::checkAlternatives(Node node, TypeId type) {
   Location binding;
   syntax::forEachNode(node, [&](Node inner) {
-    if ((inner.is(NodeKind::Binding) && inner.symbol() &&
+    if ((inner.is(NodeKind::Binding) && inner.symbol() && !body_.namesConstant(inner) &&
          !findVariant(context_, type, inner.symbol())) ||
         inner.is(NodeKind::SetPattern))
       binding = inner.location();
@@ -226,20 +229,59 @@ Pattern* PatternChecker::checkAlternatives(Node node, TypeId type) {
                       .parts = body_.unit().arena.copy(ArrayRef(parts))});
 }
 
+/// Reports it if what stands before a variant's name is not its enum, or that enum's package.
+bool PatternChecker::isQualifiedRightly(Node variant, TypeId type) {
+  if (!variant.qualifier()) return true;
+  Qualifier qualifier = findQualifier(context_, variant.qualifier(), body_.file());
+  if (qualifier.enumeration == types_[type].nominal()) return true;
+  if (qualifier.package == types_.nominalOf(type)->package) {
+    context_.names.noteUse(body_.file(), qualifier.package);
+    return true;
+  }
+  body_.fail(qualifier ? ErrorKind::TypePattern : ErrorKind::NameUnknown,
+             variant.qualifier().location(),
+             format("this is {0}, which `{1}` does not name or declare", body_.quoted(type),
+                    variant.qualifier().symbol()));
+  return false;
+}
+
+Pattern* PatternChecker::checkRangePattern(Node node, TypeId type) {
+  auto isBound = [&](Node end) { return end.is(NodeKind::Integer) || body_.namesConstant(end); };
+  if (!isInteger(types_, type) || !llvm::all_of(node.children(), isBound)) {
+    body_.fail(ErrorKind::TypePattern, node.location(),
+               "a range matches an integer, and its ends are literals or constants");
+    return poisoned(node);
+  }
+  Expr* start = checkLiteralPattern(node[0], type)->expr;
+  Expr* end = checkLiteralPattern(node[1], type)->expr;
+  if (!start || !end) return poisoned({});
+  return makePattern({.kind = Kind::Range,
+                      .location = node.location(),
+                      .type = type,
+                      .expr = start,
+                      .end = end,
+                      .includesEnd = node.has(NodeFlag::Inclusive)});
+}
+
 Pattern* PatternChecker::checkLiteralPattern(Node node, TypeId type) {
-  Expr* literal = isFloating(types_, type) || node.is(NodeKind::Float)
-                      ? body_.failed(ErrorKind::TypePattern, node.location(),
-                                     "a float has no patterns", "compare it in an `if`")
-                      : body_.checkAs(node, type);
-  if (!body_.isError(literal) && !literal->is(ir::Op::Constant)) {
+  if (isFloating(types_, type) || node.is(NodeKind::Float)) {
+    body_.fail(ErrorKind::TypePattern, node.location(), "a float has no patterns")
+        .help("compare it in an `if`");
+    return poisoned(node);
+  }
+  bool isNamed = node.is(NodeKind::Binding);
+  Expr* value =
+      isNamed ? body_.coerce(body_.checkConstantPattern(node), type) : body_.checkAs(node, type);
+  if (body_.isError(value)) return poisoned(node);
+  if (types_.isView(type) || (!isNamed && !value->is(ir::Op::Constant))) {
     body_
         .fail(ErrorKind::TypePattern, node.location(),
               format("{0} has no literal patterns", body_.quoted(type)))
         .help("compare it in an `if`");
+    return poisoned(node);
   }
-  if (!literal->is(ir::Op::Constant)) return poisoned(node);
   return makePattern(
-      {.kind = Kind::Constant, .location = node.location(), .type = type, .expr = literal});
+      {.kind = Kind::Constant, .location = node.location(), .type = type, .expr = value});
 }
 
 } // namespace glen::sema

@@ -27,6 +27,8 @@ private:
   Pattern* checkInstancePattern(Node written, TypeId type,
                                 llvm::function_ref<Pattern*(TypeId)> inner);
   Pattern* checkAlternatives(Node node, TypeId type);
+  Pattern* checkRangePattern(Node node, TypeId type);
+  bool isQualifiedRightly(Node variant, TypeId type);
   Pattern* checkLiteralPattern(Node node, TypeId type);
   Pattern* makePattern(Pattern pattern) { return body_.unit().arena.make(pattern); }
 

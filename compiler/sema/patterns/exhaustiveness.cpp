@@ -47,7 +47,7 @@ public:
         wildcards.push_back(std::move(row));
       } else if (head->kind == Kind::Alternatives) {
         for (const Pattern* part : head->parts) rows.emplace_back(row).push_back(part);
-      } else {
+      } else if (canCover(*head)) {
         sample = head;
         llvm::append_range(row, llvm::reverse(head->parts));
         byShape[keyOf(*head)].push_back(std::move(row));
@@ -60,6 +60,12 @@ public:
 
 private:
   static bool isWildcard(const Pattern* pattern) { return !pattern || pattern->kind == Kind::Any; }
+
+  /// No number of ranges, or of constants other than `true` and `false`, covers a type.
+  static bool canCover(const Pattern& pattern) {
+    if (pattern.kind != Kind::Constant) return pattern.kind != Kind::Range;
+    return pattern.type == ir::BoolType && pattern.expr->is(ir::Op::Constant);
+  }
 
   static std::vector<Example> withHead(std::vector<Example> examples, const std::string& head) {
     for (Example& example : examples) example.push_back(head);
@@ -79,8 +85,7 @@ private:
     if (type == ir::BoolType)
       return std::vector<Shape>{{0, "false", 0, Shape::Style::Literal},
                                 {1, "true", 0, Shape::Style::Literal}};
-    if (sample.kind == Kind::Constant || (sample.kind == Kind::Instance && !nominal->isSealed))
-      return std::nullopt;
+    if (sample.kind == Kind::Instance && !nominal->isSealed) return std::nullopt;
     if (!nominal) return std::vector<Shape>{{0, "", sample.parts.size()}};
 
     std::vector<Shape> shapes;

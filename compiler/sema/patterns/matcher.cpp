@@ -11,7 +11,19 @@ Expr* Matcher::test(const Pattern& pattern, Expr* place) {
     case Kind::Constant:
       if (pattern.type == ir::StrType)
         return body_.callLibrary("==", {borrow(place), pattern.expr}, location);
-      return compute(ir::Operation::Equal, ir::BoolType, location, {borrow(place), pattern.expr});
+      return body_.report(body_.resolve({.name = word::Equal,
+                                         .location = location,
+                                         .arguments = {{place, Passing::Operand},
+                                                       {pattern.expr, Passing::Operand}}}),
+                          location);
+    case Kind::Range: {
+      auto compare = [&](ir::Operation operation, Expr* bound) {
+        return compute(operation, ir::BoolType, location, {borrow(place), bound});
+      };
+      return both(compare(ir::Operation::GreaterOrEqual, pattern.expr),
+                  compare(pattern.includesEnd ? ir::Operation::LessOrEqual : ir::Operation::Less,
+                          pattern.end));
+    }
     case Kind::Parts: {
       bool isEnum = types_.is(types_.unborrowed(pattern.type), ir::NominalKind::Enum);
       Expr* matches = isEnum ? holdsVariant(place, pattern.variant) : nullptr;

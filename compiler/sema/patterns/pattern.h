@@ -9,8 +9,10 @@ struct Pattern {
   enum class Kind : uint8_t {
     /// Matches anything, and gives it to `variable` or stores it in the place `expr`, if either.
     Any,
-    /// Matches the constant `expr`.
+    /// Matches what equals `expr`, which is a literal or a `const`.
     Constant,
+    /// Matches the integers from `expr` up to `end`.
+    Range,
     /// Matches `variant` of an enum, or any struct, tuple or array, and then `parts`.
     Parts,
     /// Matches an interface value whose struct is that of `instance`, and then the one pattern in
@@ -28,6 +30,8 @@ struct Pattern {
   uint32_t variant = 0;
   Variable* variable = nullptr;
   Expr* expr = nullptr;
+  Expr* end = nullptr;
+  bool includesEnd = false;
   ArrayRef<Pattern*> parts;
 };
 

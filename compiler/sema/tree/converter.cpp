@@ -49,21 +49,48 @@ Expr* Converter::convert(Expr* expr, TypeId type, Passing passing, Cost& cost) {
   }
   if (wanted.isSpan() && expr->type != type) return convertToSpan(expr, type, passing, cost);
 
-  Expr* value = lendsPlaces(passing) && expr->isPlace() ? borrow(expr) : toValue(expr);
+  if (needsBuilding(expr, type)) {
+    ++(expr->isBracketLiteral ? cost.lastResorts : cost.conversions);
+    expr = instruction(ir::Op::Unreachable, types_.unborrowed(type), expr->location);
+  }
+  bool mustMove = passing == Passing::Receiver && isMovable(expr) &&
+                  !types_.isCopyable(expr->type) && !types_.isCopyable(type);
+  cost.lastResorts += mustMove ? 1 : 0;
+  Expr* value = lendsPlaces(passing) && expr->isPlace() && !mustMove ? borrow(expr) : toValue(expr);
   if (value->type == type) return value;
   if (types_.is(value->type, TypeKind::Isolate)) {
     ++cost.conversions;
     value = instruction(ir::Op::Retype, types_[value->type].element(), value->location, value);
   }
   if (wanted.kind == TypeKind::Borrow && !types_.isCopyable(value->type)) {
-    if (passing == Passing::Stored || (passing == Passing::Argument && expr->isPlace()))
-      return nullptr;
-    ++cost.conversions;
-    value = borrow(value);
+    bool isNamed = passing == Passing::Argument && expr->isPlace();
+    if (passing == Passing::Stored || (isNamed && value->type != expr->type)) return nullptr;
+    ++(isNamed ? cost.lastResorts : cost.conversions);
+    value = borrow(isNamed ? expr : value);
   }
   if (value->type == type) return value;
   ++cost.conversions;
   return upcast(value, type);
+}
+
+bool Converter::makesClosure(const Expr* expr, TypeId type) {
+  if (!types_.isFunctionType(type)) return false;
+  if (types_.is(expr->type, TypeKind::FunctionName)) return true;
+  ArrayRef<TypeId> arguments = types_[type].arguments;
+  if (const Lambda* lambda = unit_.lambdaOfType.lookup(types_[expr->type].nominal()))
+    return lambda->syntax.size() == arguments.size();
+  TypeId given = types_.unborrowed(expr->type);
+  return types_.isFunctionType(given) && types_.nominalOf(given)->isPureFunctionType &&
+         !types_.nominalOf(type)->isPureFunctionType && types_[given].arguments == arguments;
+}
+
+bool Converter::makesCollection(const Expr* expr, TypeId type) {
+  if (!expr->isBracketLiteral || (!isList(type) && !types_.is(type, TypeKind::Array))) return false;
+  TypeId element = types_[type].element();
+  if (types_[expr->type].element() == element) return true;
+  return !expr->operands.empty() && llvm::all_of(expr->operands, [&](Expr* part) {
+    return convert(part, element, Passing::Stored);
+  });
 }
 
 Expr* Converter::convertToRef(Expr* expr, TypeId type, Passing passing, Cost& cost) {
@@ -113,7 +140,9 @@ Expr* Converter::convertToSpan(Expr* expr, TypeId type, Passing passing, Cost& c
     bool isOwner = source == expr->type;
     bool isNamedOwner =
         isOwner && isMovable(expr) && !lendsPlaces(passing) && passing != Passing::Forwarded;
-    if (isNamedOwner || (isOwner && !expr->isPlace() && passing == Passing::Stored)) return nullptr;
+    if (passing == Passing::Stored && (isNamedOwner || (isOwner && !expr->isPlace())))
+      return nullptr;
+    cost.lastResorts += isNamedOwner ? 1 : 0;
   } else if (isWritable) {
     return nullptr;
   }
@@ -232,8 +261,9 @@ std::string Converter::howToConvert(Expr* expr, TypeId type, Passing passing) {
     return format("naming an owner moves it; to lend it, write `&{0}`", name);
   if (expr->isPlace() && convert(refOf(expr, true), type, passing))
     return variable ? format("write `ref {0}`", name) : "write `ref` before it";
-  if (isMovable(expr) && convert(expr, type, Passing::Argument))
-    return format("a receiver is borrowed; to move it, write `({0})`", name);
+  if (found == types_.borrow(type) && expr->kind == ExprKind::Field && expr->variable)
+    return format("the lambda keeps `{0}` for its next call, so it can only lend it",
+                  expr->variable->name);
   if (found == types_.borrow(type) && variable && variable->matchedField)
     return format("this borrows from the field `{0}`, which cannot be moved; take its owner apart "
                   "with a pattern, and match the part",
@@ -250,6 +280,11 @@ std::string Converter::howToConvert(Expr* expr, TypeId type, Passing passing) {
     return "this temporary would be gone at once; keep it in a local, and borrow that";
   if (isNumber(types_, type) && isNumber(types_, found))
     return format("no conversion is implicit; write `{0}(..)`", types_.name(type));
+  const Lambda* lambda = unit_.lambdaOfType.lookup(types_[found].nominal());
+  if (lambda && types_.isFunctionType(types_.unborrowed(type)) &&
+      !makesClosure(expr, types_.unborrowed(type)))
+    return format("the lambda must have {0} parameters",
+                  types_[types_.unborrowed(type)].arguments.size() - 1);
   if (types_.is(found, TypeKind::FunctionName))
     return format("to call it, write `{0}(..)`", Symbol(types_[found].payload));
   return "";

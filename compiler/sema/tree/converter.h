@@ -9,13 +9,13 @@ namespace glen::sema {
 
 /// How an expression may be handed to a parameter or a place.
 enum class Passing : uint8_t {
-  /// A named owner moves, and a temporary may be borrowed.
+  /// A named owner moves, or else is lent, and a temporary may be borrowed.
   Argument,
   /// As `Argument`, where a temporary would not last.
   Stored,
   /// A place is borrowed.
   Operand,
-  /// A place is borrowed, or passed by `ref`.
+  /// A place is borrowed, or passed by `ref`. Failing that, a named owner moves.
   Receiver,
   /// An adapter's own parameter, which goes in whichever way the callee takes it.
   Forwarded,
@@ -30,6 +30,9 @@ struct Argument {
 
 /// What it takes to fit arguments to parameters.
 struct Cost {
+  /// What is done only where no overload can do without: to lend a named owner, to move a
+  /// receiver, or to make a list of a bracket literal.
+  unsigned lastResorts = 0;
   unsigned conversions = 0;
   /// Breaks ties in favour of by-value parameters, writable views and the expected result.
   unsigned penalty = 0;
@@ -52,6 +55,14 @@ public:
     Cost cost;
     return convert(expr, type, passing, cost);
   }
+  /// Whether `expr` becomes a `type`, or the target of one, by making a closure or a collection.
+  /// Only `BodyChecker::coerce` can do that, and `convert` gives a stand-in.
+  bool needsBuilding(const Expr* expr, TypeId type) {
+    return makesClosure(expr, types_.unborrowed(type)) ||
+           makesCollection(expr, types_.unborrowed(type));
+  }
+  bool makesClosure(const Expr* expr, TypeId type);
+  bool makesCollection(const Expr* expr, TypeId type);
   Diagnostic explainMismatch(Expr* expr, TypeId type, Passing passing);
 
   bool implements(TypeId type, TypeId interface);
@@ -66,6 +77,8 @@ public:
 
   std::string quoted(TypeId type) const { return "`" + types_.name(type) + "`"; }
   bool isError(const Expr* expr) const { return types_[expr->type].hasError; }
+
+  FunctionId id() const { return id_; }
 
 protected:
   FunctionId id_;

@@ -10,7 +10,7 @@ enum class CopyOrigin : uint8_t { None, LoopElement, LoopItem, Pattern, Paramete
 
 struct Variable {
   /// Whether it lives in a cell of its own, to which lambdas refer.
-  bool isShared() const { return isCaptured && isAssigned; }
+  bool isShared() const { return isCaptured && isSetAfterCapture; }
 
   Symbol name;
   Location location;
@@ -23,10 +23,16 @@ struct Variable {
   Symbol matchedField;
   bool isScoped = false;
   bool isBoundByPattern = false;
+  /// It moves into a closure, even if its type can be copied.
+  bool movesIntoClosure = false;
+  /// For the name by which a closure's body knows one of its fields: the closure, and the field.
+  Variable* closure = nullptr;
+  uint32_t field = 0;
 
   // These are known once the whole function is checked.
   bool isAssigned = false;
   bool isCaptured = false;
+  bool isSetAfterCapture = false;
   bool isRead = false;
   ir::LocalId local;
 };
@@ -42,7 +48,7 @@ enum class ExprKind : uint8_t {
   Temporary,
   /// What an object reference or a `ref` points to.
   Deref,
-  /// A field of a place.
+  /// A field of a place. If it is a closure's, `variable` is the name that it has.
   Field,
   /// Operands: a fixed array's or vector's place, or an array, span, string or pointer; the index.
   Element,
@@ -66,8 +72,15 @@ enum class ExprKind : uint8_t {
   Block,
   /// Operands: condition, then, else. Each branch is a scope.
   If,
+  /// Gives its first operand, or else its second if a `Fail` leaves the first. Each is a scope.
+  Attempt,
+  /// Leaves the innermost `Attempt`.
+  Fail,
+  /// Runs its operand at each exit of the enclosing block from here on.
+  Defer,
   /// Operands: the body, and the step that follows it or a `continue`.
   Loop,
+  /// These two pass over `loopsLeft` loops before the one that they are for.
   Break,
   Continue,
   Return,
@@ -94,6 +107,8 @@ struct Expr {
   bool isAssigned : 1 = false;
   /// A `Temporary` that is meant to be changed in place of what it copies.
   bool isWorkingCopy : 1 = false;
+  /// A fixed array that was written as `[a, b]`, and so may become a list.
+  bool isBracketLiteral : 1 = false;
   bool isScanned : 1 = false;
   bool isSearchedForReads : 1 = false;
   TypeId type = ir::ErrorType;
@@ -108,10 +123,14 @@ struct Expr {
   union {
     Variable* variable = nullptr;
     Lambda* lambda;
+    size_t loopsLeft;
   };
 };
 
 using Exprs = SmallVector<Expr*>;
+
+/// Visits `root` and everything below it, each once.
+void forEachExpr(Expr* root, llvm::function_ref<void(Expr*)> visit);
 
 /// A lambda's body is checked when it is first called, as its parameters' types may come from
 /// there.
@@ -127,7 +146,11 @@ struct Lambda {
   FileId file;
   FunctionId function;
   NominalId type;
+  /// The variables that it names. It captures each, or the closure of which that is a field.
+  SmallVector<Variable*, 4> named;
   SmallVector<Capture, 4> captures;
+  /// It has become the body of a closure, and its own type and function are not used.
+  bool isOwning = false;
   /// What a parallel body loops over. It is among the captures.
   Variable* source = nullptr;
   bool isUnsafe = false;
@@ -142,6 +165,8 @@ struct TypedBody {
   /// Never falls through.
   Expr* root = nullptr;
   Lambda* lambda = nullptr;
+  /// For a closure that is kept, the lambda that it wraps, which must hold nothing but copies.
+  Lambda* wrapped = nullptr;
 };
 
 /// A declared function with all that is generated for it. Their IR is written together, because

@@ -189,6 +189,11 @@ Expr* ExprBuilder::branch(Expr* condition, Expr* then, Expr* otherwise) {
   return make(ExprKind::If, type, condition->location, {condition, then, otherwise});
 }
 
+Expr* ExprBuilder::attempt(Expr* tried, Expr* otherwise) {
+  TypeId type = tried->type == ir::NeverType ? otherwise->type : tried->type;
+  return make(ExprKind::Attempt, type, tried->location, {tried, otherwise});
+}
+
 Expr* ExprBuilder::both(Expr* left, Expr* right) {
   if (!left || !right) return left ? left : right;
   return branch(left, right, boolean(false, left->location));
@@ -199,7 +204,9 @@ Expr* ExprBuilder::negate(Expr* condition) {
 }
 
 Expr* ExprBuilder::exit(ExprKind kind, Location location, Expr* value) {
-  return make(kind, ir::NeverType, location, value ? ArrayRef(value) : ArrayRef<Expr*>());
+  Expr* expr = make(kind, ir::NeverType, location, value ? ArrayRef(value) : ArrayRef<Expr*>());
+  expr->loopsLeft = 0;
+  return expr;
 }
 
 Expr* ExprBuilder::countedLoop(Expr* start, Expr* end, llvm::function_ref<Expr*(Expr*)> body) {
@@ -211,6 +218,20 @@ Expr* ExprBuilder::countedLoop(Expr* start, Expr* end, llvm::function_ref<Expr*(
   Expr* loop =
       make(ExprKind::Loop, ir::VoidType, location, {iteration, store(counter, next, location)});
   return sequence(counter, loop);
+}
+
+Expr* ExprBuilder::countedLoopThrough(Expr* start, Expr* last,
+                                      llvm::function_ref<Expr*(Expr*)> body) {
+  Location location = last->location;
+  Expr* counter = temporary(start);
+  auto compare = [&](ir::Operation operation) {
+    return compute(operation, ir::BoolType, location, {borrow(counter), last});
+  };
+  Expr* next = compute(ir::Operation::Increment, start->type, location, borrow(counter));
+  Expr* step = branch(compare(ir::Operation::Less), store(counter, next, location),
+                      exit(ExprKind::Break, location));
+  Expr* loop = make(ExprKind::Loop, ir::VoidType, location, {body(borrow(counter)), step});
+  return sequence(counter, branch(compare(ir::Operation::LessOrEqual), loop, nothing(location)));
 }
 
 Expr* ExprBuilder::holdsVariant(Expr* place, uint32_t variant) {

@@ -79,6 +79,7 @@ public:
   /// The type is `never` if that of any statement is.
   Expr* block(ArrayRef<Expr*> statements, Expr* value);
   Expr* branch(Expr* condition, Expr* then, Expr* otherwise);
+  Expr* attempt(Expr* tried, Expr* otherwise);
   /// `left and right`, where null stands for true.
   Expr* both(Expr* left, Expr* right);
   Expr* negate(Expr* condition);
@@ -86,6 +87,8 @@ public:
   /// Runs what `body` gives for each counter value from `start` while it is below `end`, which is
   /// evaluated again each iteration.
   Expr* countedLoop(Expr* start, Expr* end, llvm::function_ref<Expr*(Expr* counter)> body);
+  /// The same from `start` up to and with `last`, which may be the greatest of its type.
+  Expr* countedLoopThrough(Expr* start, Expr* last, llvm::function_ref<Expr*(Expr* counter)> body);
 
   bool isList(TypeId type) const { return types_[type].nominal() == context_.library.list; }
   /// The array of a list, and any other container as it is.

@@ -57,8 +57,9 @@ bool Converter::isCopyOfPlace(const Expr* value) const {
   if (!types_.isCopyable(value->type)) return false;
   if (value->kind == ExprKind::Sequence || value->kind == ExprKind::Block)
     return isCopyOfPlace(value->operands.back());
-  if (value->kind == ExprKind::If)
-    return isCopyOfPlace(value->operand(1)) || isCopyOfPlace(value->operand(2));
+  if (value->kind == ExprKind::If || value->kind == ExprKind::Attempt)
+    return llvm::any_of(value->operands.take_back(2),
+                        [&](const Expr* each) { return isCopyOfPlace(each); });
   if (value->is(ir::Op::Read)) return true;
   if (!value->is(ir::Op::Call)) return false;
   const ir::Callee& callee = value->detail.callee();
@@ -97,6 +98,8 @@ std::optional<Diagnostic> Converter::whyNotSettable(Expr* place) {
 
 /// `part` is a field of an object, or any part of an inline value.
 std::optional<Diagnostic> Converter::whyPartNotSettable(Expr* part) {
+  if (part->kind == ExprKind::Field && part->variable)
+    return whyVariableNotSettable(part, part, /*isInLambda=*/true);
   Expr* whole = part->operand();
   if (const ir::Nominal* nominal = types_.nominalOf(types_.unborrowed(whole->type))) {
     const ir::Field& declared = nominal->variants[part->part.variant].fields[part->part.index];

@@ -8,7 +8,7 @@ using ir::LocalId;
 LocalId BodyWriter::writeCompound(Expr* expr) {
   bool hasValue = expr->type != ir::VoidType && expr->type != ir::NeverType;
   LocalId result = hasValue ? builder_.addLocal(expr->type, expr->location) : LocalId();
-  expr->kind == ExprKind::If ? writeIf(expr, result) : writeBlock(expr, result);
+  expr->kind == ExprKind::Block ? writeBlock(expr, result) : writeInto(expr, result);
   if (!result) return void_;
   builder_.addTemporary(result);
   return result;
@@ -16,6 +16,7 @@ LocalId BodyWriter::writeCompound(Expr* expr) {
 
 void BodyWriter::writeInto(Expr* expr, LocalId result) {
   if (expr->kind == ExprKind::If) return writeIf(expr, result);
+  if (expr->kind == ExprKind::Attempt) return writeAttempt(expr, result);
   if (expr->kind == ExprKind::Block && !expr->isPure) return writeBlock(expr, result);
   if (expr->kind == ExprKind::Sequence) {
     for (Expr* operand : expr->operands.drop_back()) writeValue(operand);
@@ -58,6 +59,35 @@ void BodyWriter::writeIf(Expr* expr, LocalId result) {
   builder_.begin(join);
 }
 
+void BodyWriter::writeAttempt(Expr* expr, LocalId result) {
+  Label otherwise = builder_.addLabel();
+  Label join = builder_.addLabel();
+  attempts_.push_back({otherwise, builder_.scopeCount()});
+  writeScoped(expr->operand(), result, join);
+  attempts_.pop_back();
+  builder_.begin(otherwise);
+  writeScoped(expr->operand(1), result, join);
+  builder_.begin(join);
+}
+
+void BodyWriter::writeFail(Expr* expr) {
+  AttemptTarget target = attempts_.back();
+  builder_.unwind(target.scopeCount, expr->location,
+                  [&] { builder_.jump(target.otherwise, expr->location); });
+}
+
+void BodyWriter::writeDefer(Expr* expr) {
+  Exprs temporaries;
+  forEachExpr(expr, [&](Expr* inner) {
+    if (inner->kind == ExprKind::Temporary) temporaries.push_back(inner);
+  });
+  auto write = [this, expr, temporaries] {
+    for (Expr* temporary : temporaries) temporary->local = {};
+    writeBlock(expr->operand(), {});
+  };
+  builder_.defer(write, expr->location);
+}
+
 void BodyWriter::writeLoop(Expr* expr) {
   Label head = builder_.addLabel();
   LoopTargets targets{builder_.addLabel(), builder_.addLabel(), builder_.scopeCount()};
@@ -74,7 +104,7 @@ void BodyWriter::writeLoop(Expr* expr) {
 }
 
 void BodyWriter::writeLoopExit(Expr* expr) {
-  LoopTargets loop = loops_.back();
+  LoopTargets loop = loops_[loops_.size() - 1 - expr->loopsLeft];
   builder_.unwind(loop.scopeCount, expr->location, [&] {
     builder_.jump(expr->kind == ExprKind::Break ? loop.exit : loop.step, expr->location);
   });

@@ -86,7 +86,9 @@ void IrBuilder::popScope(Location location) {
 void IrBuilder::unwind(size_t count, Location location, llvm::function_ref<void()> exit) {
   llvm::SaveAndRestore pureBlock(pureBlock_);
   size_t endEntry = entries_.size();
-  for (const Scope& scope : llvm::reverse(llvm::drop_begin(scopes_, count))) {
+  for (size_t index : llvm::reverse(llvm::seq(count, scopes_.size()))) {
+    // Deferred code opens scopes of its own.
+    Scope scope = scopes_[index];
     emitScopeExit(scope, endEntry, location);
     endEntry = scope.firstEntry;
   }
@@ -104,8 +106,14 @@ void IrBuilder::emitScopeExit(const Scope& scope, size_t endEntry, Location loca
 }
 
 void IrBuilder::emitEnd(LocalId id, Location location) {
-  if (states_[id] != State::Consumed && program_.types.needsDrop(local(id).type))
+  if (states_[id] == State::Deferred && current_) {
+    size_t localsBefore = body_.locals.size();
+    deferred_[id]();
+    exitDropCount_ += body_.locals.size() - localsBefore;
+  } else if (states_[id] == State::FollowedVariable ||
+             (states_[id] != State::Consumed && program_.types.needsDrop(local(id).type))) {
     emit({.op = Op::End, .location = location, .place = {id, {}}});
+  }
 }
 
 void IrBuilder::addVariable(LocalId id) {
@@ -116,6 +124,18 @@ void IrBuilder::addVariable(LocalId id) {
     local(id).lifetime = scopes_.back().lifetime;
   else
     entries_.push_back(id);
+}
+
+void IrBuilder::followMoves(LocalId id) {
+  states_[id] = State::FollowedVariable;
+  if (program_.types.traits(local(id).type).isPlain) entries_.push_back(id);
+}
+
+void IrBuilder::defer(std::function<void()> write, Location location) {
+  LocalId id = addLocal(ir::VoidType, location);
+  states_[id] = State::Deferred;
+  deferred_[id] = std::move(write);
+  entries_.push_back(id);
 }
 
 void IrBuilder::addTemporary(LocalId id) {
@@ -144,8 +164,12 @@ void IrBuilder::endStatement(size_t start, Location location) {
     ir::TypeId type = local(id).type;
     return isVariable(id) && (types.isView(type) || types.is(type, ir::TypeKind::Borrow));
   });
+  auto mustStay = [&](LocalId id) {
+    return states_[id] == State::FollowedVariable || states_[id] == State::Deferred;
+  };
   auto ends = [&](LocalId id) {
-    return !isVariable(id) && (!extendsTemporaries || states_[id] == State::Consumed);
+    return !isVariable(id) && !mustStay(id) &&
+           (!extendsTemporaries || states_[id] == State::Consumed);
   };
   for (LocalId id : llvm::reverse(llvm::drop_begin(entries_, start))) {
     if (!ends(id)) continue;
@@ -154,7 +178,8 @@ void IrBuilder::endStatement(size_t start, Location location) {
   }
   // Variables that need no drop have served their purpose here, which keeps early exits cheap.
   auto isDone = [&](LocalId id) {
-    return ends(id) || (!types.needsDrop(local(id).type) && !types.isView(local(id).type));
+    return ends(id) ||
+           (!mustStay(id) && !types.needsDrop(local(id).type) && !types.isView(local(id).type));
   };
   entries_.erase(
       std::remove_if(entries_.begin() + static_cast<ptrdiff_t>(start), entries_.end(), isDone),

@@ -3,6 +3,7 @@
 
 #include "ir/program.h"
 #include "support/limits.h"
+#include <map>
 
 namespace glen::sema {
 
@@ -41,6 +42,10 @@ public:
   void unwind(size_t count, Location location, llvm::function_ref<void()> exit);
   /// Puts a variable in the innermost scope.
   void addVariable(ir::LocalId id);
+  /// Has a variable end with its scope even if it needs no drop, so that its moves are followed.
+  void followMoves(ir::LocalId id);
+  /// `write` emits what runs at each exit of the innermost scope from now on, among its drops.
+  void defer(std::function<void()> write, Location location);
   void addTemporary(ir::LocalId id);
   /// Keeps a temporary's storage until the end of its statement, even when its value is consumed.
   void pinTemporary(ir::LocalId id) { states_[id] = State::Pinned; }
@@ -58,7 +63,7 @@ public:
   void endStatement(size_t start, Location location);
 
 private:
-  enum class State : uint8_t { Temporary, Pinned, Variable, Consumed };
+  enum class State : uint8_t { Temporary, Pinned, Variable, FollowedVariable, Consumed, Deferred };
 
   struct Scope {
     size_t firstEntry = 0;
@@ -93,6 +98,8 @@ private:
   /// The locals in scope that need a drop or are views, oldest first.
   std::vector<ir::LocalId> entries_;
   IdVector<ir::LocalId, State> states_;
+  /// Each has a local of no type, which marks its place among the entries.
+  std::map<ir::LocalId, std::function<void()>> deferred_;
 };
 
 } // namespace glen::sema

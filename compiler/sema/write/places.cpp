@@ -30,7 +30,12 @@ void BodyWriter::declare(Variable& variable, LocalId value) {
   variable.local = addLocal(variable, type);
   builder_.emit({.op = Op::Init, .location = variable.location, .place = {variable.local, {}}},
                 value);
+  bringIntoScope(variable);
+}
+
+void BodyWriter::bringIntoScope(const Variable& variable) {
   builder_.addVariable(variable.local);
+  if (variable.movesIntoClosure) builder_.followMoves(variable.local);
 }
 
 PendingPlace BodyWriter::storageOf(Variable* variable) {

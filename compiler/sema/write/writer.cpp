@@ -15,7 +15,7 @@ std::optional<ir::Body> BodyWriter::run() {
     if (parameter->isShared())
       declare(*parameter, parameter->local);
     else
-      builder_.addVariable(parameter->local);
+      bringIntoScope(*parameter);
   }
   writeValue(typed_.root);
   builder_.popScope(function_.location);
@@ -73,7 +73,10 @@ LocalId BodyWriter::writeByKind(Expr* expr) {
       for (Expr* operand : expr->operands.drop_back()) writeValue(operand);
       return writeValue(expr->operands.back());
     case ExprKind::Block:
-    case ExprKind::If: return writeCompound(expr);
+    case ExprKind::If:
+    case ExprKind::Attempt: return writeCompound(expr);
+    case ExprKind::Fail: writeFail(expr); return void_;
+    case ExprKind::Defer: writeDefer(expr); return void_;
     case ExprKind::Loop: writeLoop(expr); return void_;
     case ExprKind::Break:
     case ExprKind::Continue: writeLoopExit(expr); return void_;

@@ -44,16 +44,22 @@ private:
     size_t scopeCount;
   };
 
-  // Variables (lower_place.cpp).
+  struct AttemptTarget {
+    Label otherwise;
+    size_t scopeCount;
+  };
+
+  // Variables (places.cpp).
 
   LocalId addLocal(const Variable& variable, TypeId type);
+  void bringIntoScope(const Variable& variable);
   void declare(Variable& variable, LocalId value);
   /// Where this function keeps the variable, or its cell, or its `ref` to it.
   PendingPlace storageOf(Variable* variable);
   PendingPlace placeOf(Variable* variable, Location location);
   LocalId writeLambda(Expr* expr);
 
-  // Places (lower_place.cpp).
+  // Places (places.cpp).
 
   PendingPlace writePlace(Expr* expr);
   LocalId writeTemporary(Expr* expr);
@@ -68,7 +74,7 @@ private:
   LocalId moveOutOfCell(Expr* variable);
   LocalId writeStore(Expr* expr);
 
-  // Values (lower.cpp).
+  // Values (writer.cpp).
 
   /// The local that `expr` reads, if it reads a whole one whose value never changes.
   LocalId steadyLocal(Expr* expr);
@@ -84,7 +90,7 @@ private:
   LocalId writeInstruction(Expr* expr);
   void prepareCall(Expr* call, ArrayRef<LocalId> operands);
 
-  // Control flow (lower_control.cpp).
+  // Control flow (control.cpp).
 
   LocalId writeCompound(Expr* expr);
   /// Evaluates `expr`, and gives its value to `result` if there is one.
@@ -92,6 +98,9 @@ private:
   void writeBlock(Expr* block, LocalId result);
   void writeScoped(Expr* expr, LocalId result, Label next);
   void writeIf(Expr* expr, LocalId result);
+  void writeAttempt(Expr* expr, LocalId result);
+  void writeFail(Expr* expr);
+  void writeDefer(Expr* expr);
   void writeLoop(Expr* expr);
   void writeLoopExit(Expr* expr);
   void writeReturn(Expr* expr);
@@ -105,6 +114,7 @@ private:
   /// The one value of type `void`.
   LocalId void_;
   SmallVector<LoopTargets> loops_;
+  SmallVector<AttemptTarget> attempts_;
 };
 
 } // namespace glen::sema

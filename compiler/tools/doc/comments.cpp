@@ -75,6 +75,7 @@ const Heading* findHeading(const syntax::File& file, Location name) {
   if (const Heading* heading = findAmong(file.functions, name)) return heading;
   if (const Heading* heading = findAmong(file.constants, name)) return heading;
   if (const Heading* heading = findAmong(file.types, name)) return heading;
+  if (const Heading* heading = findAmong(file.aliases, name)) return heading;
   for (const syntax::TypeDeclaration& type : file.types)
     if (const Heading* heading = findInside(type, name)) return heading;
   return nullptr;

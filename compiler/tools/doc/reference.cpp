@@ -71,6 +71,8 @@ void DocPackage::add(const Sources& sources, const syntax::File& file) {
   };
   for (const syntax::TypeDeclaration& type : file.types)
     if (isPublic(type)) topicOf(type.name).types.push_back(describer.describe(type));
+  for (const syntax::AliasDeclaration& alias : file.aliases)
+    if (isPublic(alias)) topicOf(alias.name).types.push_back(describer.describe(alias.heading));
   for (const syntax::ConstDeclaration& constant : file.constants)
     if (isPublic(constant))
       topicOf(constant.name).constants.push_back(describer.describe(constant));

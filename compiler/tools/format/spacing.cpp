@@ -13,19 +13,21 @@ constexpr StringRef Punctuations[] = {
 
 bool holdsNext(TokenKind kind) {
   using enum TokenKind;
-  return llvm::is_contained({OpenParen, OpenBracket, Dot, DotDot, Hash, Attribute}, kind);
+  return llvm::is_contained({OpenParen, OpenBracket, Dot, DotDot, DotDotEqual, Hash, Attribute},
+                            kind);
 }
 
 bool holdsPrevious(TokenKind kind) {
   using enum TokenKind;
-  return llvm::is_contained({CloseParen, CloseBracket, Dot, Comma, Semicolon, Question, Bang},
-                            kind);
+  return llvm::is_contained(
+      {CloseParen, CloseBracket, Dot, Comma, Semicolon, Colon, Question, Bang}, kind);
 }
 
 /// `..` is spaced only where it is a function's name.
 bool isRange(ArrayRef<Piece> pieces, size_t index) {
-  if (pieces[index].kind != TokenKind::DotDot) return false;
-  return !pieces[index + 1].isJoined;
+  if (pieces[index].kind != TokenKind::DotDot && pieces[index].kind != TokenKind::DotDotEqual)
+    return false;
+  return !pieces[index + 1].isJoined || pieces[index + 1].kind == TokenKind::CloseBracket;
 }
 
 bool startsLongerPunctuation(StringRef left, StringRef right) {

@@ -31,7 +31,8 @@ llvm::MDNode* AliasTags::of(lower::AliasClassId id) {
 }
 
 llvm::MDNode* AliasTags::of(ArrayRef<lower::AliasClassId> ids) {
-  auto tags = llvm::map_to_vector(ids, [&](lower::AliasClassId id) -> llvm::Metadata* { return of(id); });
+  auto tags =
+      llvm::map_to_vector(ids, [&](lower::AliasClassId id) -> llvm::Metadata* { return of(id); });
   return llvm::MDNode::get(context_, tags);
 }
 

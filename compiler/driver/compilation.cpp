@@ -1,8 +1,8 @@
 #include "driver/compilation.h"
 
 #include "driver/memory.h"
-#include "support/internal_error.h"
 #include "opt/layout_report.h"
+#include "support/internal_error.h"
 
 namespace glen::driver {
 namespace {
@@ -24,7 +24,8 @@ Compilation::Compilation(Options options)
     throw Refusal(
         "`--explain-checks` is for `run` and `build` at -O2, as nothing else removes a check");
   if (options_.explainsLayout && (!options_.code.optimizes || options_.goal == Goal::Check))
-    throw Refusal("`--explain-layout` is for `run` and `build` at -O2, as nothing else chooses one");
+    throw Refusal(
+        "`--explain-layout` is for `run` and `build` at -O2, as nothing else chooses one");
 }
 
 int Compilation::run() {

@@ -31,11 +31,13 @@ AliasClassId AliasClasses::of(Hidden field, ir::TypeId array) {
   if (!array || !types_.is(array, ir::TypeKind::Array)) return of(field);
   AliasClassId& known = headers_[{llvm::to_underlying(field), array}];
   if (!known)
-    known = classes_.add({format("{0} of {1}", classes_[of(field)].name, types_.name(array)), of(field)});
+    known = classes_.add(
+        {format("{0} of {1}", classes_[of(field)].name, types_.name(array)), of(field)});
   return known;
 }
 
-SmallVector<AliasClassId, 8> AliasClasses::ofArray(ir::TypeId array, Representations& representations) {
+SmallVector<AliasClassId, 8> AliasClasses::ofArray(ir::TypeId array,
+                                                   Representations& representations) {
   llvm::SmallSetVector<AliasClassId, 8> all;
   all.insert(of(Hidden::Length, array));
   all.insert(of(Hidden::Capacity, array));

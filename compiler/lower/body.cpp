@@ -10,8 +10,8 @@
 #include "lower/heap.h"
 #include "lower/places.h"
 #include "lower/scratch.h"
-#include "support/internal_error.h"
 #include "lower/tail_calls.h"
+#include "support/internal_error.h"
 
 namespace glen::lower {
 namespace {
@@ -143,7 +143,8 @@ public:
 private:
   bool callsItself(const ir::Instruction& instruction) const {
     return emitter_.context.options.optimizes && instruction.op == Op::Call &&
-           &emitter_.context.source.functions[instruction.detail.callee().function] == &emitter_.instance;
+           &emitter_.context.source.functions[instruction.detail.callee().function] ==
+               &emitter_.instance;
   }
 
   /// LLVM makes a loop of a tail call only if the return follows it. The rest is never reached.

@@ -220,9 +220,10 @@ private:
     ValueId length = loadSize(emitter_, source, Hidden::Length);
     Context& context = emitter_.context;
     emitter_.when(emitter_.compareToZero(Comparison::NotEqual, length), [&] {
-      callRuntime(emitter_, Runtime::Relocate,
-                  {elementsOf(emitter_, target.cell), elementsOf(emitter_, source.cell), bytesOf(length)},
-                  context.aliasClasses.ofArray(source.type, context.representations));
+      callRuntime(
+          emitter_, Runtime::Relocate,
+          {elementsOf(emitter_, target.cell), elementsOf(emitter_, source.cell), bytesOf(length)},
+          context.aliasClasses.ofArray(source.type, context.representations));
       storeSize(emitter_, target, Hidden::Length, length);
       storeSize(emitter_, source, Hidden::Length, emitter_.i32(0));
     });
@@ -270,7 +271,9 @@ private:
   }
 
   void moveMemory() {
-    emitter_.add(Void, CopyBytes{.target = scalar(0), .source = scalar(1), .count = bytesOf(scalar(2)),
+    emitter_.add(Void, CopyBytes{.target = scalar(0),
+                                 .source = scalar(1),
+                                 .count = bytesOf(scalar(2)),
                                  .mayOverlap = true});
   }
 

@@ -103,7 +103,11 @@ void addParameters(Context& context, Function& function, ir::TypeId type, Symbol
   const Representation& representation = context.representations.of(type);
   if (representation.isInMemory) function.parameters.push_back({Pointer, Role::LargeValue, name});
   for (const Leaf& leaf : representation.leaves)
-    function.parameters.push_back({.type = leaf.type, .role = leaf.isLength ? Role::Length : Role::Plain, .name = name, .alignment = leaf.targetAlignment, .readableBytes = leaf.readableBytes});
+    function.parameters.push_back({.type = leaf.type,
+                                   .role = leaf.isLength ? Role::Length : Role::Plain,
+                                   .name = name,
+                                   .alignment = leaf.targetAlignment,
+                                   .readableBytes = leaf.readableBytes});
 }
 
 Value Arguments::take(ir::TypeId type) {

@@ -12,8 +12,8 @@ namespace glen::lower {
 struct Context {
   Context(mono::Module& source, const Sources& sources, const Options& options, Module& module)
       : source(source), sources(sources), options(options), types(source.types), module(module),
-        placements(source.placements), layouts(source), representations(source, layouts), aliasClasses(module, types),
-        debugTypes(source, layouts, module) {}
+        placements(source.placements), layouts(source), representations(source, layouts),
+        aliasClasses(module, types), debugTypes(source, layouts, module) {}
 
   mono::Module& source;
   const Sources& sources;

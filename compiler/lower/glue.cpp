@@ -20,7 +20,8 @@ bool hasWork(Context& context, Glue glue, TypeId type) {
   if (glue == Glue::Check) return true;
   // Its original outlasts it, and keeps the counts.
   if (context.layouts.isIndirectSnapshot(type)) return false;
-  return glue == Glue::Drop ? context.types.needsDrop(type) : context.types.traits(type).holdsShared;
+  return glue == Glue::Drop ? context.types.needsDrop(type)
+                            : context.types.traits(type).holdsShared;
 }
 
 /// Whether to drop a value may come to drop another of its type.
@@ -76,7 +77,8 @@ private:
       return visitElements(whole.pointer, types_.parts(whole.type).front(),
                            emitter_.i32(types_[types_[shape].arguments[1]].payload));
     auto visitFields = [&](uint32_t variant) {
-      for (uint32_t index : llvm::seq<uint32_t>(emitter_.context.layouts.fieldsOf(shape, variant).size()))
+      for (uint32_t index :
+           llvm::seq<uint32_t>(emitter_.context.layouts.fieldsOf(shape, variant).size()))
         visit(fieldOf(emitter_, whole, index, variant));
     };
     if (!types_.is(shape, NominalKind::Enum)) return visitFields(0);

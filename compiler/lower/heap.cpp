@@ -29,7 +29,8 @@ Scalar typeOf(Hidden field) { return field == Hidden::Generation ? I16 : I32; }
 
 Access accessOf(Emitter& emitter, Hidden field, ScopeListId frozenIn, TypeId array = {}) {
   Access access{.alignment = static_cast<uint8_t>(typeOf(field).bytes()), .frozenIn = frozenIn};
-  if (emitter.context.options.optimizes) access.aliasClass = emitter.context.aliasClasses.of(field, array);
+  if (emitter.context.options.optimizes)
+    access.aliasClass = emitter.context.aliasClasses.of(field, array);
   return access;
 }
 

@@ -49,7 +49,9 @@ public:
   /// The one that has the offsets of a type's fields: its cell's if it has one, or else its own.
   const Layout& ofFields(ir::TypeId type) { return hasCell(type) ? cellOf(type) : of(type); }
 
-  bool hasCell(ir::TypeId type) const { return types_.isObject(type) && !placements_.isValue(type); }
+  bool hasCell(ir::TypeId type) const {
+    return types_.isObject(type) && !placements_.isValue(type);
+  }
   /// Whether a value is one address, which is never null.
   bool isAddress(ir::TypeId type) {
     return (types_.isHandle(type) && !placements_.isValue(type)) || isIndirectSnapshot(type);

@@ -31,7 +31,8 @@ void Locals::classify(const ir::Instruction& instruction, ir::BlockId block) {
   mono::Placements& placements = emitter_.context.placements;
   if (types.isIndirect(instruction.place, body_) && !placements.isValue(typeOf(base))) return;
   State& local = states_[base];
-  bool lendsObject = (op == Op::Read || op == Op::RefOf) && placements.holdsValueObject(typeOf(base)) &&
+  bool lendsObject = (op == Op::Read || op == Op::RefOf) &&
+                     placements.holdsValueObject(typeOf(base)) &&
                      placements.holdsValueObject(types.typeOf(instruction.place, body_));
   bool lendsForWriting = op == Op::RefOf && types.is(typeOf(instruction.result), ir::TypeKind::Ref);
   local.isModified |= op == Op::Assign || op == Op::Exchange || lendsForWriting || lendsObject;
@@ -58,14 +59,16 @@ void Locals::define(LocalId id, const Value& value) {
     if (!local.slot) local.slot = addSlot(emitter_, typeOf(id), body_.locals[id].name).pointer;
     // An object may be moved here while it is frozen, and then this does write frozen data.
     bool mayBeFrozen = emitter_.context.placements.holdsValueObject(typeOf(id));
-    llvm::SaveAndRestore scopes(emitter_.openScopes, mayBeFrozen ? ScopeListId() : emitter_.openScopes);
+    llvm::SaveAndRestore scopes(emitter_.openScopes,
+                                mayBeFrozen ? ScopeListId() : emitter_.openScopes);
     store(emitter_, value, {local.slot, typeOf(id)});
   } else {
     local.leaves = value;
     // The cell is then known to be readable from here on, so a load from it may leave a loop even
     // if it runs only under a condition.
     if (emitter_.context.options.optimizes && body_.locals[id].name &&
-        emitter_.types.pointsToObject(typeOf(id)) && !emitter_.context.placements.isValue(typeOf(id)))
+        emitter_.types.pointsToObject(typeOf(id)) &&
+        !emitter_.context.placements.isValue(typeOf(id)))
       local.cell = cellOf(emitter_, value.front(), emitter_.types.unborrowed(typeOf(id)));
   }
 }

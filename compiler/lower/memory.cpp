@@ -133,7 +133,11 @@ ValueId tagOf(Emitter& emitter, const Address& place) {
   const Layout& layout = emitter.layoutOf(address.type);
   bool isStored = layout.tag == Layout::Tag::Stored;
   Scalar type = isStored ? Scalar::integer(layout.tagBytes * 8) : Pointer;
-  ValueId tag = loadLeaf(emitter, address, {.type = type, .isInEnum = true, .overlaysObjects = emitter.context.placements.holdsValueObject(address.type)});
+  ValueId tag =
+      loadLeaf(emitter, address,
+               {.type = type,
+                .isInEnum = true,
+                .overlaysObjects = emitter.context.placements.holdsValueObject(address.type)});
   if (!isStored)
     tag = emitter.compareToZero(layout.nullVariant == 0 ? Comparison::NotEqual : Comparison::Equal,
                                 tag);

@@ -123,8 +123,8 @@ ValueId lengthOf(BodyEmitter& emitter, LocalId container) {
     TypeId array = emitter.context.layouts.shapeOf(types[type].element());
     return emitter.i32(types[types[array].arguments[1]].payload);
   }
-  return loadSize(emitter, {emitter.locals.cellBehind(container), types.unborrowed(type)}, Hidden::Length,
-                    emitter.frozen.of(container));
+  return loadSize(emitter, {emitter.locals.cellBehind(container), types.unborrowed(type)},
+                  Hidden::Length, emitter.frozen.of(container));
 }
 
 SpanValue spanOf(BodyEmitter& emitter, LocalId container) {

@@ -61,8 +61,7 @@ Representation Representations::compute(TypeId id) {
   const ir::Type& type = types_[id];
   auto length = [](size_t offset) { return Leaf{.offset = offset, .type = I32, .isLength = true}; };
   if (type.isNumberOrBool() || type.kind == TypeKind::Simd) return {{{0, scalarOf(id)}}};
-  if (layouts_.isAddress(id) || type.kind == TypeKind::Pointer)
- return {{leafOfAddress(id)}};
+  if (layouts_.isAddress(id) || type.kind == TypeKind::Pointer) return {{leafOfAddress(id)}};
   if (id == ir::StrType)
     return {{{offsetof(abi::Str, buffer), Pointer},
              length(offsetof(abi::Str, offset)),
@@ -86,7 +85,8 @@ Representation Representations::compute(TypeId id) {
   } else {
     TypeId object = placements_.isValue(id) ? id : TypeId();
     for (auto [index, field] : llvm::enumerate(layouts_.fieldsOf(id)))
-      addLeaves(whole, field, layouts_.of(id).offsets.front()[index], {object, static_cast<uint32_t>(index)});
+      addLeaves(whole, field, layouts_.of(id).offsets.front()[index],
+                {object, static_cast<uint32_t>(index)});
   }
   return whole;
 }
@@ -98,11 +98,14 @@ Leaf Representations::leafOfAddress(TypeId type) {
   if (!types_.isObject(object) || placements_.isChecked(object)) return leaf;
   bool isStruct = types_.is(object, ir::NominalKind::Object);
   leaf.readableBytes = isStruct ? layouts_.ofFields(object).size : abi::SmallestCell;
-  leaf.targetAlignment = placements_.isValue(object) ? std::min<size_t>(layouts_.of(object).alignment, abi::Granule) : abi::Granule;
+  leaf.targetAlignment = placements_.isValue(object)
+                             ? std::min<size_t>(layouts_.of(object).alignment, abi::Granule)
+                             : abi::Granule;
   return leaf;
 }
 
-void Representations::addLeaves(Representation& whole, TypeId part, uint64_t offset, Container container) {
+void Representations::addLeaves(Representation& whole, TypeId part, uint64_t offset,
+                                Container container) {
   const Representation& inner = of(part);
   whole.isInMemory |= inner.isInMemory;
   for (Leaf leaf : inner.leaves) {

@@ -72,7 +72,8 @@ struct StrValue {
 
 class Representations {
 public:
-  Representations(mono::Module& module, Layouts& layouts) : types_(module.types), placements_(module.placements), layouts_(layouts) {}
+  Representations(mono::Module& module, Layouts& layouts)
+      : types_(module.types), placements_(module.placements), layouts_(layouts) {}
 
   const Representation& of(ir::TypeId type);
   /// That of a number, a `bool` or a vector.

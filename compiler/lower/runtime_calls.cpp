@@ -97,10 +97,13 @@ Function describe(Context& context, Runtime which) {
 
 } // namespace
 
-ValueId callRuntime(Emitter& emitter, Runtime which, ArrayRef<ValueId> arguments, ArrayRef<AliasClassId> writes) {
+ValueId callRuntime(Emitter& emitter, Runtime which, ArrayRef<ValueId> arguments,
+                    ArrayRef<AliasClassId> writes) {
   FunctionId& callee = emitter.context.runtimeFunctions[llvm::to_underlying(which)];
   if (!callee) callee = declare(emitter.context, describe(emitter.context, which));
-  Value results = emitter.call({.callee = callee, .arguments = arguments, .writes = emitter.context.module.arena.copy(writes)});
+  Value results = emitter.call({.callee = callee,
+                                .arguments = arguments,
+                                .writes = emitter.context.module.arena.copy(writes)});
   return results.empty() ? ValueId() : results.front();
 }
 

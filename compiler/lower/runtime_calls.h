@@ -12,7 +12,8 @@ enum class Runtime : uint8_t {
 };
 
 /// Gives the result, if there is one.
-ValueId callRuntime(Emitter& emitter, Runtime which, ArrayRef<ValueId> arguments, ArrayRef<AliasClassId> writes = {});
+ValueId callRuntime(Emitter& emitter, Runtime which, ArrayRef<ValueId> arguments,
+                    ArrayRef<AliasClassId> writes = {});
 
 /// `arguments` runs in the block that traps, and gives what comes before the site.
 void trapUnless(Emitter& emitter, ValueId isFine, Runtime trap, ValueId site,

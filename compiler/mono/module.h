@@ -4,10 +4,10 @@
 #include "ir/program.h"
 #include "support/diagnostics.h"
 
+#include "mono/placement.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/SmallBitVector.h"
-#include "mono/placement.h"
 
 namespace glen::mono {
 
@@ -40,7 +40,8 @@ struct Module {
     ir::FunctionId initializer;
   };
 
-  explicit Module(ir::Program& program) : program(program), types(program.types), placements(types) {}
+  explicit Module(ir::Program& program)
+      : program(program), types(program.types), placements(types) {}
 
   ir::Program& program;
   ir::Types& types;

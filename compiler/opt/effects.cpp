@@ -54,7 +54,8 @@ Invalidated Effects::ofMovingOut(TypeId type) {
 Invalidated Effects::direct(mono::Activity activity) {
   if (activity.dropped) return ofFreeing(activity.dropped);
   const mono::Instance& function = module_.functions[activity.function];
-  if (llvm::is_contained({ir::Builtin::Pop, ir::Builtin::ShrinkLength, ir::Builtin::MoveElements}, function.builtin))
+  if (llvm::is_contained({ir::Builtin::Pop, ir::Builtin::ShrinkLength, ir::Builtin::MoveElements},
+                         function.builtin))
     return ofContents(function.typeArguments.front()) | ofMovingOut(function.typeArguments.front());
   if (llvm::is_contained({ir::Builtin::Swap, ir::Builtin::TakeAt}, function.builtin))
     return ofMovingOut(function.typeArguments.front());

@@ -31,8 +31,8 @@ using Summaries = IdVector<ir::FunctionId, Summary>;
 class EscapeFinder {
 public:
   EscapeFinder(mono::Module& module, const mono::Instance& function, const Summaries& summaries)
-      : types_(module.types), placements_(module.placements), body_(*function.body), summaries_(summaries),
-        held_(body_.locals.size(), 0) {
+      : types_(module.types), placements_(module.placements), body_(*function.body),
+        summaries_(summaries), held_(body_.locals.size(), 0) {
     for (size_t index : llvm::seq(function.signature.parameters.size()))
       add(LocalId(index), bitOf(index));
   }
@@ -63,7 +63,9 @@ private:
   Parameters heldIn(const ir::Place& place) const {
     bool isInHeap =
         types_.isIndirect(place, body_) && types_.pointsToObject(body_.locals[place.base].type);
-    return isInHeap && !placements_.holdsValueObject(types_.typeOf(place, body_)) ? 0 : held_[place.base];
+    return isInHeap && !placements_.holdsValueObject(types_.typeOf(place, body_))
+               ? 0
+               : held_[place.base];
   }
 
   void visit(const Instruction& instruction) {

@@ -1,5 +1,5 @@
-// Chooses where the objects of each type are kept. An object is a value unless something could tell,
-// or the cost model prefers a cell.
+// Chooses where the objects of each type are kept. An object is a value unless something could
+// tell, or the cost model prefers a cell.
 #include "opt/identity/identity.h"
 #include "opt/passes.h"
 
@@ -77,8 +77,10 @@ private:
     if (types_.isCopyable(type)) return {};
     if (auto known = objects_.find(type); known != objects_.end()) return known->second;
     llvm::SmallSetVector<TypeId, 4> objects;
-    if (types_.isObject(type)) objects.insert(type);
-    else for (TypeId part : types_.parts(type)) objects.insert_range(objectsIn(part));
+    if (types_.isObject(type))
+      objects.insert(type);
+    else
+      for (TypeId part : types_.parts(type)) objects.insert_range(objectsIn(part));
     return objects_[type] = objects;
   }
 
@@ -122,13 +124,15 @@ private:
       reached |= reach_.of(types_[type].element()).owned;
     for (unsigned index : ObjectTypes(reached)) reached |= reach_.of(TypeId(index)).owned;
     for (unsigned index : reached)
-      if (types_.isObject(TypeId(index))) keepChecked(TypeId(index), Obstacle::RawPointer, location);
+      if (types_.isObject(TypeId(index)))
+        keepChecked(TypeId(index), Obstacle::RawPointer, location);
   }
 
   /// Every struct that would lie in itself gets a cell.
   void breakCycles() {
     using NodeId = Id<struct StructTag>;
-    auto candidates = llvm::filter_to_vector(structs(), [&](TypeId type) { return mayBeValue(type); });
+    auto candidates =
+        llvm::filter_to_vector(structs(), [&](TypeId type) { return mayBeValue(type); });
     Graph<NodeId> contains;
     DenseMap<TypeId, NodeId> nodes;
     for (TypeId type : candidates) nodes[type] = contains.addNode();

@@ -157,13 +157,15 @@ private:
     if (length == 0) return;
     writableAllocation(machine_, pointer(1)).length = length;
     size_t count = length * element().size;
-    llvm::copy(writable(machine_, pointer(0), count), writable(machine_, pointer(1), count).begin());
+    llvm::copy(writable(machine_, pointer(0), count),
+               writable(machine_, pointer(1), count).begin());
     setLength(0);
   }
 
   /// The elements that an array loses are unset.
   void setLength(int64_t length) {
-    if (length == 0 && liveAllocation(machine_, pointer(0)).kind == Allocation::Kind::Constant) return;
+    if (length == 0 && liveAllocation(machine_, pointer(0)).kind == Allocation::Kind::Constant)
+      return;
     Allocation& array = writableAllocation(machine_, pointer(0));
     if (length < 0 || length > array.capacity)
       stop(Rule::Bounds, "this gives an array a length that it has no room for");

@@ -1,5 +1,6 @@
 #include "backend/emit/function_translator.h"
 
+#include "backend/attributes.h"
 #include "backend/emit/operations.h"
 #include "backend/emit/signatures.h"
 
@@ -275,7 +276,8 @@ private:
   lower::ValueId callThatGives(ArrayRef<lower::ValueId> values) {
     lower::ValueId call;
     for (auto [position, value] : llvm::enumerate(values)) {
-      const auto* result = std::get_if<lower::CallResult>(&lowered_.body.instructions[value].operation);
+      const auto* result =
+          std::get_if<lower::CallResult>(&lowered_.body.instructions[value].operation);
       if (!result || result->position != position || (call && result->call != call)) return {};
       call = result->call;
     }

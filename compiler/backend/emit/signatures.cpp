@@ -11,7 +11,8 @@ using lower::Parameter;
 llvm::AttributeSet attributesOf(llvm::LLVMContext& context, const Parameter& parameter) {
   llvm::AttrBuilder attributes(context);
   attributes.addDereferenceableAttr(parameter.readableBytes);
-  if (parameter.readableBytes > 0 && parameter.alignment > 0) attributes.addAlignmentAttr(parameter.alignment);
+  if (parameter.readableBytes > 0 && parameter.alignment > 0)
+    attributes.addAlignmentAttr(parameter.alignment);
   switch (parameter.role) {
     case Parameter::Role::Plain: break;
     case Parameter::Role::Length: attributes.addRangeAttr(notNegative()); break;

@@ -11,7 +11,8 @@ void loadAddressMasks(llvm::Module& module) {
   llvm::GlobalVariable* mask = nullptr;
   for (llvm::Function& function : module) {
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
-      if (!match(&instruction, m_Intrinsic<llvm::Intrinsic::ptrmask>(m_Value(), m_SpecificInt(abi::AddressMask))))
+      if (!match(&instruction,
+                 m_Intrinsic<llvm::Intrinsic::ptrmask>(m_Value(), m_SpecificInt(abi::AddressMask))))
         continue;
       llvm::IRBuilder<> builder(&instruction);
       if (!mask)

@@ -1,6 +1,7 @@
-// `a < b or (a == b and rest)` is how keys are compared in order. As it is written, its first branch
-// is the outcome itself, which a sort or a heap makes unpredictable. `if a == b { rest } else
-// { a < b }` branches only on a tie. The two tests exclude each other, so they may come in any order.
+// `a < b or (a == b and rest)` is how keys are compared in order. As it is written, its first
+// branch is the outcome itself, which a sort or a heap makes unpredictable. `if a == b { rest }
+// else { a < b }` branches only on a tie. The two tests exclude each other, so they may come in any
+// order.
 #include "backend/passes/passes.h"
 
 namespace glen::backend {
@@ -19,8 +20,9 @@ CmpInst* comparisonOf(const BasicBlock& block) {
 bool excludes(const CmpInst& order, const CmpInst& tie) {
   bool isTie = tie.getPredicate() == CmpInst::ICMP_EQ || tie.getPredicate() == CmpInst::FCMP_OEQ;
   return isTie && order.isFalseWhenEqual() &&
-         std::is_permutation(order.op_begin(), order.op_end(), tie.op_begin(),
-                             [](const llvm::Use& a, const llvm::Use& b) { return a.get() == b.get(); });
+         std::is_permutation(
+             order.op_begin(), order.op_end(), tie.op_begin(),
+             [](const llvm::Use& a, const llvm::Use& b) { return a.get() == b.get(); });
 }
 
 /// `first` goes to `done` if its order holds. Its other successor tests for a tie and nothing else,
@@ -39,8 +41,9 @@ bool reorder(BasicBlock& first) {
 
   llvm::IRBuilder<> builder(first.getTerminator());
   for (llvm::PHINode& phi : done->phis())
-    phi.setIncomingValueForBlock(second, builder.CreateSelect(order, phi.getIncomingValueForBlock(&first),
-                                                              phi.getIncomingValueForBlock(second)));
+    phi.setIncomingValueForBlock(second,
+                                 builder.CreateSelect(order, phi.getIncomingValueForBlock(&first),
+                                                      phi.getIncomingValueForBlock(second)));
   done->removePredecessor(&first, /*KeepOneInputPHIs=*/true);
   builder.CreateBr(second);
   first.getTerminator()->eraseFromParent();

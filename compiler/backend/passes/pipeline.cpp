@@ -95,7 +95,8 @@ private:
     add(passes, "inferattrs,function<eager-inv>(sroa<modify-cfg>,simplifycfg),ipsccp,globalopt");
     FunctionPassManager comparators = parsed("early-cse,simplifycfg");
     comparators.addPass(TestEqualityFirst());
-    passes.addPass(llvm::createModuleToFunctionPassAdaptor(Only{{}, givesBool, std::move(comparators)}));
+    passes.addPass(
+        llvm::createModuleToFunctionPassAdaptor(Only{{}, givesBool, std::move(comparators)}));
     passes.addPass(InlineSoleCalls());
     passes.addPass(inliner());
     passes.addPass(Unpin());

@@ -12,9 +12,10 @@ llvm::ModRefInfo WriteSetAliases::Result::getModRefInfo(const llvm::CallBase* ca
   const llvm::MDNode* tag = location.AATags.TBAA;
   const llvm::MDNode* written = call->getMetadata(WritesMetadata);
   if (!written && callee) written = callee->getMetadata(WritesMetadata);
-  bool mayWrite = !tag || !written || llvm::any_of(written->operands(), [&](const llvm::MDOperand& other) {
-    return tagsCanMeet(tag, llvm::cast<llvm::MDNode>(other));
-  });
+  bool mayWrite =
+      !tag || !written || llvm::any_of(written->operands(), [&](const llvm::MDOperand& other) {
+        return tagsCanMeet(tag, llvm::cast<llvm::MDNode>(other));
+      });
   return mayWrite ? llvm::ModRefInfo::ModRef : llvm::ModRefInfo::Ref;
 }
 

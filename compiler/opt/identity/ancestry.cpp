@@ -56,8 +56,8 @@ void Ancestry::visit(const Instruction& instruction) {
     return place.isLocal() ? copy(instruction.result, place.base)
                            : derive(instruction.result, place.base);
   }
-  bool loadsPointer = instruction.op != Op::RefOf &&
-                      facts_.reach.of(types_.typeOf(place, body_)).pointerCount > 0;
+  bool loadsPointer =
+      instruction.op != Op::RefOf && facts_.reach.of(types_.typeOf(place, body_)).pointerCount > 0;
   if (!loadsPointer) derive(instruction.result, place.base);
 }
 

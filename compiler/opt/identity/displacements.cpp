@@ -62,7 +62,8 @@ private:
         add(reachOf(operand).owned, [&] { return Origins::under(operand); }, {}, true);
     const ir::Place& place = instruction.place;
     if (llvm::is_contained({Op::Move, Op::Take, Op::Exchange}, instruction.op))
-      add(facts_.reach.of(types_.typeOf(place, body_)).owned, [&] { return origins_.of(place); },
+      add(
+          facts_.reach.of(types_.typeOf(place, body_)).owned, [&] { return origins_.of(place); },
           types_.isIndirect(place, body_) ? place.base : LocalId(), false);
     mono::CallNode started = facts_.graph.startedBy(instruction, body_);
     if (!started) return found;

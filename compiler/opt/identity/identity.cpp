@@ -53,7 +53,7 @@ private:
     update(node, std::move(findings.summary));
     for (auto [type, location] : findings.outlasted)
       giveIdentity(type, function.usesCallerSite ? function.usersCall : location);
-    for (unsigned index : findings.strayed) 
+    for (unsigned index : findings.strayed)
       if (facts_.module.types.isObject(TypeId(index))) letRoam(TypeId(index));
   }
 

@@ -3,9 +3,9 @@
 // stale.
 //
 // Terms. To *displace* an object is to move or drop it, or anything that owns it. A *pointer* is a
-// reference or a view. Its *origins* say where its target may lie: under an owner that is a local of
-// this function, under the target of a parameter, or wherever a pointer that was stored in memory
-// leads. A pointer *outlasts* a displacement if it is live after it, may point to one of the
+// reference or a view. Its *origins* say where its target may lie: under an owner that is a local
+// of this function, under the target of a parameter, or wherever a pointer that was stored in
+// memory leads. A pointer *outlasts* a displacement if it is live after it, may point to one of the
 // displaced types, and has an origin in common with it.
 //
 //   func total(moves &List<Move>) int {

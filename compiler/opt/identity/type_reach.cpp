@@ -84,8 +84,7 @@ bool TypeReach::isPointer(TypeId type) const {
 
 /// The types that a value has in place, or that lie in what it owns or points to.
 SmallVector<TypeId, 8> TypeReach::contentsOf(TypeId type) {
-  if (types_.is(type, ir::NominalKind::Interface))
-    return SmallVector<TypeId, 8>(relativesOf(type));
+  if (types_.is(type, ir::NominalKind::Interface)) return SmallVector<TypeId, 8>(relativesOf(type));
   if (isPointer(type)) {
     if (!exists(type) && !types_.isObject(types_[type].element())) return {};
     return {types_[type].element()};

@@ -12,6 +12,7 @@ glen_require("${GLEN_XXHASH_DIR}" libxxhash-dev)
 
 set(sources
   heap/blocks.cpp
+  heap/chunks.cpp
   heap/drop_sites.cpp
   heap/extent_pool.cpp
   heap/heap.cpp
@@ -21,6 +22,7 @@ set(sources
   heap/poison.cpp
   heap/raw_memory.cpp
   heap/shared_heap.cpp
+  heap/trimming.cpp
   io/descriptors.cpp
   io/files.cpp
   io/input.cpp

@@ -1,7 +1,8 @@
 #include "runtime/heap/blocks.h"
 
-#include "runtime/heap/pages.h"
+#include "runtime/heap/chunks.h"
 #include "runtime/heap/shared_heap.h"
+#include "runtime/heap/trimming.h"
 
 #include <optional>
 #include <utility>
@@ -9,14 +10,8 @@
 namespace glen::runtime {
 namespace {
 
-/// Blocks are aligned to their size, so a cell's address leads to its block.
-constexpr size_t BlockSize = 256 * Kibibyte;
 /// How much of a block is threaded into a free list at a time: few pages, and warm when used.
 constexpr size_t CarveSize = 16 * Kibibyte;
-/// Address space is reserved for this much at once.
-constexpr size_t ChunkSize = HugePageSize;
-/// A small heap does without huge pages, which would be mostly waste.
-constexpr size_t ChunksWithoutHugePages = 4;
 constexpr int BlocksPerSweep = 4;
 
 /// Threads that draw on one block end up sharing cache lines. So each thread has an arena, which it
@@ -27,34 +22,13 @@ constexpr size_t ArenaCount = 32;
 constinit std::array<std::array<ClassList, ArenaCount>, LastBlockClass + 1> availableBlocks;
 constinit size_t threadsSeen = 0;
 constinit thread_local std::optional<uint8_t> threadArena;
-constinit std::span<std::byte> restOfChunk;
-constinit size_t chunkCount = 0;
 
 std::byte* blockStart(abi::FreeCell* cell) {
   return reinterpret_cast<std::byte*>(cell) - (reinterpret_cast<uintptr_t>(cell) % BlockSize);
 }
 
-uint32_t cellCount(const Extent& block) {
-  return (BlockSize - block.firstCellOffset()) / sizeOfClass(block.sizeClass);
-}
-
 bool hasCellsToGive(const Extent& block) {
-  return block.freeCells || block.carvedCount < cellCount(block);
-}
-
-bool reserveChunk() {
-  std::byte* chunk = mapAlignedPages(ChunkSize);
-  if (!chunk) return false;
-  if (++chunkCount > ChunksWithoutHugePages) preferHugePages(chunk, ChunkSize);
-  restOfChunk = {chunk, ChunkSize};
-  return true;
-}
-
-Extent* newBlock(SizeClass sizeClass) {
-  if (restOfChunk.empty() && !reserveChunk()) return nullptr;
-  Extent* block = extentPool.adopt(restOfChunk.data(), BlockSize, sizeClass);
-  if (block) restOfChunk = restOfChunk.subspan(BlockSize);
-  return block;
+  return block.freeCells || block.isTrimmed() || block.carvedCount < block.cellCount();
 }
 
 uint8_t arenaOfThisThread() {
@@ -83,7 +57,9 @@ Extent* takeBlock(SizeClass sizeClass, uint8_t arena) {
 }
 
 CellBatch takeFreeCells(Extent& block) {
-  const size_t bytes = std::exchange(block.freeCount, 0) * sizeOfClass(block.sizeClass);
+  extentPool.reclaimFreeCells(block);
+  const size_t bytes = block.freeBytes();
+  block.freeCount = 0;
   return {.cells = std::exchange(block.freeCells, nullptr), .recycledBytes = bytes};
 }
 
@@ -99,7 +75,7 @@ struct Carving {
 Carving claimCells(Extent& block) {
   const auto wanted = std::max<uint32_t>(CarveSize / sizeOfClass(block.sizeClass), 1);
   const uint32_t first = block.carvedCount;
-  const uint32_t end = std::min(first + wanted, cellCount(block));
+  const uint32_t end = std::min(first + wanted, block.cellCount());
   const uint32_t firstBlank = std::min(block.initializedCount, end);
   block.carvedCount = end;
   block.initializedCount = std::max(block.initializedCount, end);
@@ -143,40 +119,49 @@ Run takeRun(abi::FreeCell*& cells) {
 }
 
 void returnRun(const Run& run) {
-  Extent& block = *Extent::at(blockStart(run.first));
+  Extent& block = blockOf(run.first);
   ClassList& available = availableBlocks[block.sizeClass][block.arena];
   if (!hasCellsToGive(block)) available.pushFront(block);
   run.last->next = std::exchange(block.freeCells, run.first);
   block.freeCount += run.count;
-  if (block.freeCount < block.carvedCount) return;
-  available.remove(block);
-  extentPool.putBack(block);
+  if (block.occupiedCount() == 0) {
+    available.remove(block);
+    extentPool.putBack(block);
+  } else if (isWorthTrimming(block)) {
+    extentPool.offerFreeCells(block);
+  }
 }
 
-/// Reads generations that other threads may be raising. That race is harmless: zero is final.
-[[clang::no_sanitize("thread")]] bool isWhollyRetired(const Extent& block) {
+bool isWhollyRetired(const Extent& block) {
   if (block.isLarge() || hasCellsToGive(block) || block.carverCount > 0) return false;
   for (uint32_t index = 0; index < block.carvedCount; ++index)
-    if (block.cell(index)->header.generation != 0) return false;
+    if (generationOf(block, index) != 0) return false;
   return true;
 }
 
 } // namespace
 
+bool hasBlockAtHand(SizeClass sizeClass) {
+  const std::lock_guard lock(heapMutex);
+  if (const Extent* block = availableBlocks[sizeClass][arenaOfThisThread()].front())
+    return !block->isTrimmed();
+  return extentPool.hasIdle(sizeClass);
+}
+
 CellBatch takeCells(SizeClass sizeClass) {
-  Carving carving;
-  {
-    const std::lock_guard lock(heapMutex);
-    const uint8_t arena = arenaOfThisThread();
-    Extent* block = takeBlock(sizeClass, arena);
-    if (!block) return {};
+  std::unique_lock lock(heapMutex);
+  const uint8_t arena = arenaOfThisThread();
+  while (Extent* block = takeBlock(sizeClass, arena)) {
     block->arena = arena;
     const CellBatch recycled = takeFreeCells(*block);
-    if (!recycled.cells) carving = claimCells(*block);
+    // A trimmed block may turn out to have had only retired cells left.
+    if (!recycled.cells && !hasCellsToGive(*block)) continue;
+    const Carving carving = recycled.cells ? Carving() : claimCells(*block);
     if (hasCellsToGive(*block)) availableBlocks[sizeClass][arena].pushFront(*block);
-    if (recycled.cells) return recycled;
+    lock.unlock();
+    return recycled.cells ? recycled : carve(carving);
   }
-  return carve(carving);
+  return {};
 }
 
 void returnCells(abi::FreeCell* cells) {

@@ -13,6 +13,9 @@ struct CellBatch {
   size_t recycledBytes = 0;
 };
 
+/// Whether a block that the heap already has in memory can give this thread cells of the class.
+bool hasBlockAtHand(SizeClass sizeClass);
+
 CellBatch takeCells(SizeClass sizeClass);
 
 /// Takes back a list of free cells, which may be of any blocks.

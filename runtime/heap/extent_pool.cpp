@@ -1,8 +1,10 @@
 #include "runtime/heap/extent_pool.h"
 
 #include "runtime/heap/pages.h"
+#include "runtime/heap/trimming.h"
 
 #include <new>
+#include <utility>
 
 namespace glen::runtime {
 namespace {
@@ -22,14 +24,14 @@ size_t saturatingSubtract(size_t a, size_t b) { return a - std::min(a, b); }
 uint16_t highestGeneration(const Extent& extent) {
   uint16_t highest = extent.firstGeneration;
   for (uint32_t index = 0; index < extent.initializedCount; ++index)
-    highest = std::max(highest, extent.cell(index)->header.generation);
+    highest = std::max(highest, generationOf(extent, index));
   return highest;
 }
 
 } // namespace
 
 Extent* ExtentPool::takeIdle(SizeClass sizeClass) {
-  Extent* extent = idleByClass_[sizeClass].front();
+  Extent* extent = idleByClass_[sizeClass].popFront();
   if (!extent) return nullptr;
   removeIdle(*extent);
   return use(*extent);
@@ -38,8 +40,7 @@ Extent* ExtentPool::takeIdle(SizeClass sizeClass) {
 Extent* ExtentPool::takeReleased(SizeClass sizeClass) {
   Extent* extent = releasedByClass_[sizeClass].popFront();
   if (!extent) return nullptr;
-  earnedAllowance_ = std::min(earnedAllowance_ + extent->size, MostEarnedAllowance);
-  releaseIdleDownTo(std::max(saturatingSubtract(idleBytes_, extent->size), IdleDuringReuse));
+  makeRoomForReuse(extent->size);
   return use(*extent);
 }
 
@@ -52,19 +53,18 @@ Extent* ExtentPool::adopt(std::byte* start, size_t size, SizeClass sizeClass) {
 
 void ExtentPool::putBack(Extent& extent) {
   inUse_.remove(extent);
+  removeIdle(extent);
   extent.carvedCount = 0;
   extent.freeCount = 0;
   extent.freeCells = nullptr;
+  extent.occupiedAtLastTrim = UINT32_MAX;
 
-  const size_t allowance = LeastAllowance + earnedAllowance_;
   // The new memory is likely to be this one's larger successor, which has yet to be filled.
   const bool isOutgrown = extent.size >= IdleDuringGrowth && extent.size < growthDebt_;
   if (isOutgrown) growthDebt_ = 0;
-  if (isOutgrown || extent.size > allowance) return release(extent);
-  idle_.pushFront(extent);
+  if (isOutgrown || extent.size > allowance() || extent.isTrimmed()) return release(extent);
   idleByClass_[extent.sizeClass].pushFront(extent);
-  idleBytes_ += extent.size;
-  releaseIdleDownTo(allowance);
+  addIdle(extent, extent.size);
 }
 
 void ExtentPool::retire(Extent& extent) {
@@ -72,6 +72,19 @@ void ExtentPool::retire(Extent& extent) {
   releasePages(extent.start, extent.size);
   // A large cell stays mapped while it can, since holes use up the process's count of mappings.
   (extent.isLarge() ? retiredLargeCells_ : spareDescriptions_).pushFront(extent);
+}
+
+void ExtentPool::offerFreeCells(Extent& block) {
+  removeIdle(block);
+  addIdle(block, block.freeBytes());
+}
+
+void ExtentPool::reclaimFreeCells(Extent& block) {
+  removeIdle(block);
+  block.occupiedAtLastTrim = UINT32_MAX;
+  if (block.freeCells || !block.isTrimmed()) return;
+  makeRoomForReuse(std::popcount(block.trimmedPages) * PageSize);
+  revive(block);
 }
 
 void ExtentPool::surrenderAddressSpace() {
@@ -103,19 +116,26 @@ Extent* ExtentPool::newDescription() {
 
 Extent* ExtentPool::use(Extent& extent) {
   inUse_.pushFront(extent);
-  Extent::at(extent.start) = &extent;
   return &extent;
 }
 
+void ExtentPool::addIdle(Extent& extent, size_t bytes) {
+  idle_.pushFront(extent);
+  extent.idleBytes = bytes;
+  idleBytes_ += bytes;
+  releaseIdleDownTo(allowance());
+}
+
 void ExtentPool::removeIdle(Extent& extent) {
+  if (extent.idleBytes == 0) return;
   idle_.remove(extent);
-  idleByClass_[extent.sizeClass].remove(extent);
-  idleBytes_ -= extent.size;
+  idleBytes_ -= std::exchange(extent.idleBytes, 0);
 }
 
 void ExtentPool::release(Extent& extent) {
   extent.firstGeneration = highestGeneration(extent);
   extent.initializedCount = 0;
+  forgetTrimming(extent);
   releasePages(extent.start, extent.size);
   releasedByClass_[extent.sizeClass].pushFront(extent);
 }
@@ -124,8 +144,18 @@ void ExtentPool::releaseIdleDownTo(size_t bytes) {
   while (idleBytes_ > bytes) {
     Extent& oldest = *idle_.back();
     removeIdle(oldest);
-    release(oldest);
+    if (oldest.carvedCount > 0) {
+      trim(oldest);
+    } else {
+      idleByClass_[oldest.sizeClass].remove(oldest);
+      release(oldest);
+    }
   }
+}
+
+void ExtentPool::makeRoomForReuse(size_t bytes) {
+  earnedAllowance_ = std::min(earnedAllowance_ + bytes, MostEarnedAllowance);
+  releaseIdleDownTo(std::max(saturatingSubtract(idleBytes_, bytes), IdleDuringReuse));
 }
 
 /// Releases as many bytes as the heap grows by. A surplus is carried over, so that slow growth
@@ -138,6 +168,8 @@ void ExtentPool::makeRoomForGrowth(size_t bytes) {
   growthDebt_ = saturatingSubtract(owed, idleBefore - idleBytes_);
   growthCredit_ = saturatingSubtract(growthCredit_ + (idleBefore - idleBytes_), bytes);
 }
+
+size_t ExtentPool::allowance() const { return LeastAllowance + earnedAllowance_; }
 
 void ExtentPool::unmapAll(ClassList& largeCells) {
   while (Extent* extent = largeCells.popFront()) {

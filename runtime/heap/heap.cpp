@@ -48,14 +48,14 @@ void joinHeap() {
   limitUnknownStack();
 }
 
-/// Keeps the heap from growing while this thread sits on much free memory of other sizes.
-void prepareToTakeMemory() {
-  joinHeap();
-  if (threadHeap.grantedBudget - glen_thread.freeBudget > LeastBudget) glen_collect();
+/// If so, the thread collects before the heap grows, in case that frees memory of other sizes.
+bool mayHoldManyFreeCells() {
+  return threadHeap.grantedBudget - glen_thread.freeBudget > LeastBudget;
 }
 
 [[gnu::noinline]] abi::FreeCell* refill(SizeClass sizeClass) {
-  prepareToTakeMemory();
+  joinHeap();
+  if (mayHoldManyFreeCells() && !hasBlockAtHand(sizeClass)) glen_collect();
   return obtainOrTrap([&] {
     const CellBatch batch = takeCells(sizeClass);
     threadHeap.recycledBytes += static_cast<int64_t>(batch.recycledBytes);
@@ -65,7 +65,8 @@ void prepareToTakeMemory() {
 
 [[gnu::noinline]] abi::Header* allocateLarge(size_t bytes) {
   if (bytes > LargestCell) trapOutOfMemory();
-  prepareToTakeMemory();
+  joinHeap();
+  if (mayHoldManyFreeCells() && !hasIdleLargeCell(bytes)) glen_collect();
   return obtainOrTrap([&] { return allocateLargeCell(bytes); });
 }
 

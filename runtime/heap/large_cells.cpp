@@ -3,11 +3,16 @@
 #include "runtime/heap/pages.h"
 #include "runtime/heap/shared_heap.h"
 
+#include <optional>
+
 namespace glen::runtime {
 namespace {
 
 /// The class of a large cell gives the size of its whole extent.
 SizeClass largeClassFor(size_t bytes) { return sizeClassFor(bytes + ArrayCellOffset); }
+
+/// While a large cell is in use, the first word of its pages points to their description.
+Extent*& descriptionAt(std::byte* start) { return *reinterpret_cast<Extent**>(start); }
 
 std::byte* mapLargeCell(size_t size) {
   if (size < HugePageSize) return mapPages(size);
@@ -25,10 +30,15 @@ Extent* newExtent(SizeClass sizeClass) {
   return extent;
 }
 
-Extent* takeExtent(SizeClass sizeClass) {
-  // Memory that is already there is worth taking even at twice the size.
+/// Memory that is already there is worth taking even at twice the size.
+std::optional<SizeClass> findIdleClass(SizeClass least) {
   for (unsigned step = 0; step <= StepsPerDoubling; ++step)
-    if (Extent* extent = extentPool.takeIdle(sizeClass + step)) return extent;
+    if (extentPool.hasIdle(least + step)) return least + step;
+  return std::nullopt;
+}
+
+Extent* takeExtent(SizeClass sizeClass) {
+  if (const auto idleClass = findIdleClass(sizeClass)) return extentPool.takeIdle(*idleClass);
   if (Extent* extent = extentPool.takeReleased(sizeClass)) return extent;
   return newExtent(sizeClass);
 }
@@ -39,10 +49,16 @@ size_t largeCellSizeFor(size_t bytes) {
   return sizeOfClass(largeClassFor(bytes)) - ArrayCellOffset;
 }
 
+bool hasIdleLargeCell(size_t bytes) {
+  const std::lock_guard lock(heapMutex);
+  return findIdleClass(largeClassFor(bytes)).has_value();
+}
+
 abi::Header* allocateLargeCell(size_t bytes) {
   const std::lock_guard lock(heapMutex);
   Extent* extent = takeExtent(largeClassFor(bytes));
   if (!extent) return nullptr;
+  descriptionAt(extent->start) = extent;
   abi::Header& header = extent->cell(0)->header;
   if (extent->initializedCount == 0)
     header = {.generation = extent->firstGeneration, .sizeClass = extent->sizeClass};
@@ -53,7 +69,7 @@ abi::Header* allocateLargeCell(size_t bytes) {
 
 void freeLargeCell(abi::Header* cell) {
   const std::lock_guard lock(heapMutex);
-  Extent& extent = *Extent::at(reinterpret_cast<std::byte*>(cell) - ArrayCellOffset);
+  Extent& extent = *descriptionAt(reinterpret_cast<std::byte*>(cell) - ArrayCellOffset);
   if (++cell->generation == 0) return extentPool.retire(extent);
   extentPool.putBack(extent);
 }

@@ -25,6 +25,8 @@ std::byte* mapAlignedPages(size_t size) {
 
 void preferHugePages(std::byte* start, size_t size) { madvise(start, size, MADV_HUGEPAGE); }
 
+void refuseHugePages(std::byte* start, size_t size) { madvise(start, size, MADV_NOHUGEPAGE); }
+
 void releasePages(std::byte* start, size_t size) { madvise(start, size, MADV_DONTNEED); }
 
 void unmapPages(std::byte* start, size_t size) {

@@ -1,5 +1,7 @@
 #include "runtime/heap/shared_heap.h"
 
+#include "runtime/heap/trimming.h"
+
 namespace glen::runtime {
 
 constinit Mutex heapMutex;
@@ -15,10 +17,10 @@ uint64_t countCellsHandedOut(std::span<uint64_t> objects) {
     if (number < objects.size()) objects[number] += change;
   };
   const std::lock_guard lock(heapMutex);
-  const StateList& extents = extentPool.allInUse();
-  for (const Extent* extent = extents.front(); extent; extent = StateList::after(*extent)) {
+  const InUseList& extents = extentPool.allInUse();
+  for (const Extent* extent = extents.front(); extent; extent = InUseList::after(*extent)) {
     for (uint32_t index = 0; index < extent->carvedCount; ++index)
-      tally(extent->cell(index)->header, 1);
+      if (!isDormant(*extent, index)) tally(extent->cell(index)->header, 1);
     for (const abi::FreeCell* cell = extent->freeCells; cell; cell = cell->next)
       tally(cell->header, -1);
   }

@@ -9,7 +9,9 @@ namespace {
 /// Address space is reserved for this much at once, and aligned to it.
 constexpr size_t ChunkSize = HugePageSize;
 /// A small heap does without huge pages, which would be mostly waste.
-constexpr size_t ChunksWithoutHugePages = 4;
+constexpr size_t BlocksWithoutHugePages = 32;
+/// So do the first blocks of each class, since most classes never fill one.
+constexpr size_t BlocksOfClassWithoutHugePages = 2;
 
 struct Chunk {
   std::array<Extent*, ChunkSize / BlockSize> blocks;
@@ -22,8 +24,10 @@ constexpr size_t ChunksPerLeaf = 4096;
 constexpr size_t LeafSpan = ChunksPerLeaf * ChunkSize;
 constinit std::array<Chunk*, (abi::AddressMask + 1) / LeafSpan> leaves{};
 
-constinit std::span<std::byte> restOfChunk;
-constinit size_t chunkCount = 0;
+constinit std::span<std::byte> restOfPlainChunk;
+constinit std::span<std::byte> restOfHugeChunk;
+constinit size_t blockCount = 0;
+constinit std::array<size_t, LastBlockClass + 1> blockCountOfClass{};
 
 Chunk*& leafOf(const void* address) {
   return leaves[reinterpret_cast<uintptr_t>(address) / LeafSpan];
@@ -41,31 +45,35 @@ std::byte* chunkStart(const Extent& block) {
   return block.start - (reinterpret_cast<uintptr_t>(block.start) % ChunkSize);
 }
 
-bool reserveChunk() {
+/// Gives an empty span if the system refuses.
+std::span<std::byte> reserveChunk(bool prefersHugePages) {
   std::byte* start = mapAlignedPages(ChunkSize);
-  if (!start) return false;
+  if (!start) return {};
   Chunk*& leaf = leafOf(start);
   if (!leaf) leaf = reinterpret_cast<Chunk*>(mapPages(ChunksPerLeaf * sizeof(Chunk)));
   if (!leaf) {
     unmapPages(start, ChunkSize);
-    return false;
+    return {};
   }
-  if (++chunkCount > ChunksWithoutHugePages) {
-    chunkOf(start).prefersHugePages = true;
-    preferHugePages(start, ChunkSize);
-  }
-  restOfChunk = {start, ChunkSize};
-  return true;
+  chunkOf(start).prefersHugePages = prefersHugePages;
+  if (prefersHugePages) preferHugePages(start, ChunkSize);
+  return {start, ChunkSize};
 }
 
 } // namespace
 
 Extent* newBlock(SizeClass sizeClass) {
-  if (restOfChunk.empty() && !reserveChunk()) return nullptr;
+  const bool prefersHugePages = blockCount >= BlocksWithoutHugePages &&
+                                blockCountOfClass[sizeClass] >= BlocksOfClassWithoutHugePages;
+  std::span<std::byte>& restOfChunk = prefersHugePages ? restOfHugeChunk : restOfPlainChunk;
+  if (restOfChunk.empty()) restOfChunk = reserveChunk(prefersHugePages);
+  if (restOfChunk.empty()) return nullptr;
   Extent* block = extentPool.adopt(restOfChunk.data(), BlockSize, sizeClass);
   if (!block) return nullptr;
   blockEntryOf(block->start) = block;
   restOfChunk = restOfChunk.subspan(BlockSize);
+  ++blockCount;
+  ++blockCountOfClass[sizeClass];
   return block;
 }
 

@@ -70,6 +70,38 @@ bool mayHoldManyFreeCells() {
   return obtainOrTrap([&] { return allocateLargeCell(bytes); });
 }
 
+[[gnu::noinline]] abi::Header* allocateAnySize(size_t bytes) {
+  ++glen_thread.allocations;
+  if (bytes > LargestBlockCell) return allocateLarge(bytes);
+  const SizeClass sizeClass = sizeClassFor(bytes);
+  abi::FreeCell*& freeList = freeListOf(sizeClass);
+  abi::FreeCell* cell = freeList ? freeList : refill(sizeClass);
+  freeList = cell->next;
+  return &cell->header;
+}
+
+size_t arrayBytes(int32_t capacity, uint32_t elementSize) {
+  return sizeof(abi::ArrayHeader) + (static_cast<size_t>(capacity) * elementSize);
+}
+
+abi::ArrayHeader* makeArray(abi::Header* cell, int32_t capacity, uint32_t elementSize) {
+  auto* array = reinterpret_cast<abi::ArrayHeader*>(cell);
+  array->header.typeIdOrLength = 0;
+  array->capacity = capacity;
+  array->elementSizeOrCount = elementSize;
+  return array;
+}
+
+/// Starts from `cell` unless it is null, and passes over any cell that is in its last generation.
+[[gnu::noinline]] abi::ArrayHeader* allocateAnyArray(abi::Header* cell, int32_t capacity,
+                                                     uint32_t elementSize) {
+  while (!cell || cell->generation == UINT16_MAX) {
+    if (cell) glen_free(cell);
+    cell = allocateAnySize(arrayBytes(capacity, elementSize));
+  }
+  return makeArray(cell, capacity, elementSize);
+}
+
 } // namespace
 
 size_t usableSizeFor(size_t bytes) {
@@ -111,26 +143,15 @@ void glen_collect() {
 }
 
 abi::Header* glen_allocate(uint64_t bytes) {
-  ++glen_thread.allocations;
-  if (bytes > LargestBlockCell) return allocateLarge(bytes);
-  const SizeClass sizeClass = sizeClassFor(bytes);
-  abi::FreeCell*& freeList = freeListOf(sizeClass);
-  abi::FreeCell* cell = freeList ? freeList : refill(sizeClass);
-  freeList = cell->next;
-  return &cell->header;
+  abi::Header* cell = tryAllocateSmall(bytes);
+  return cell ? cell : allocateAnySize(bytes);
 }
 
 abi::ArrayHeader* glen_allocate_array(int32_t capacity, uint32_t elementSize) {
-  const uint64_t bytes = sizeof(abi::ArrayHeader) + (static_cast<uint64_t>(capacity) * elementSize);
-  auto* array = reinterpret_cast<abi::ArrayHeader*>(glen_allocate(bytes));
-  if (array->header.generation == UINT16_MAX) [[unlikely]] {
-    glen_free(&array->header);
-    return glen_allocate_array(capacity, elementSize);
-  }
-  array->header.typeIdOrLength = 0;
-  array->capacity = capacity;
-  array->elementSizeOrCount = elementSize;
-  return array;
+  abi::Header* cell = tryAllocateSmall(arrayBytes(capacity, elementSize));
+  if (!cell || cell->generation == UINT16_MAX) [[unlikely]]
+    return allocateAnyArray(cell, capacity, elementSize);
+  return makeArray(cell, capacity, elementSize);
 }
 
 void glen_free(abi::Header* cell) {

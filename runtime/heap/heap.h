@@ -2,10 +2,24 @@
 #pragma once
 
 #include "runtime/abi.h"
+#include "runtime/heap/size_classes.h"
 #include "runtime/process/traps.h"
+
 #include <span>
 
 namespace glen::runtime {
+
+/// A small cell that this thread has at hand, or else null. It makes no call, so a caller that
+/// leaves the other cases to a function of their own has no registers to save.
+inline abi::Header* tryAllocateSmall(size_t bytes) {
+  if (bytes > abi::LargestInlineCell) return nullptr;
+  abi::FreeCell*& freeList = glen_thread.freeLists[sizeClassFor(bytes)];
+  abi::FreeCell* cell = freeList;
+  if (!cell) return nullptr;
+  freeList = cell->next;
+  ++glen_thread.allocations;
+  return &cell->header;
+}
 
 /// How much of the cell can be used after a request for `bytes`.
 size_t usableSizeFor(size_t bytes);

@@ -6,6 +6,9 @@
 
 namespace glen::runtime {
 
+/// `copyBytes` calls nothing for up to this many bytes.
+inline constexpr size_t LongestInlineCopy = 32;
+
 /// Copies between `Width` and twice as many bytes, as two moves that may overlap.
 template <size_t Width>
 void copyBothEnds(char* target, const char* source, size_t count) {
@@ -16,8 +19,10 @@ void copyBothEnds(char* target, const char* source, size_t count) {
 /// Gives the end of the copy.
 inline char* copyBytes(char* target, std::string_view bytes) {
   const size_t count = bytes.size();
-  if (count > 16) {
+  if (count > LongestInlineCopy) {
     std::memcpy(target, bytes.data(), count);
+  } else if (count > 16) {
+    copyBothEnds<16>(target, bytes.data(), count);
   } else if (count >= 8) {
     copyBothEnds<8>(target, bytes.data(), count);
   } else if (count >= 4) {

@@ -52,6 +52,22 @@ size_t spareFor(size_t length) {
   return isLarge ? 3 * length : length;
 }
 
+/// The only copy of a string of `length` unspecified bytes, in a new cell.
+abi::Str makeString(abi::Header* cell, size_t cellSize, size_t length) {
+  auto* buffer = reinterpret_cast<abi::ArrayHeader*>(cell);
+  buffer->header.typeIdOrLength = length;
+  buffer->capacity = std::min(cellSize - sizeof(abi::ArrayHeader), LongestString);
+  buffer->elementSizeOrCount = 1;
+  return {.buffer = buffer, .offset = 0, .length = static_cast<int32_t>(length)};
+}
+
+/// Kept apart, so that copying a short string need not save registers for it.
+[[gnu::noinline]] abi::Str copyAnyString(std::string_view bytes) {
+  const abi::Str text = allocateString(bytes.size());
+  copyBytes(bytesOf(text.buffer), bytes);
+  return text;
+}
+
 /// Kept apart, so that appending in place need not save registers for it.
 [[gnu::noinline]] abi::Str joinCopies(abi::Str left, abi::Str right) {
   if (right.length == 0) return retain(left);
@@ -75,16 +91,15 @@ abi::Str allocateString(size_t length, size_t spare) {
   if (length > LongestString) glen_trap_too_long();
   const size_t wanted = std::min(length + spare, LongestString);
   const size_t cellSize = usableSizeFor(sizeof(abi::ArrayHeader) + wanted);
-  auto* buffer = reinterpret_cast<abi::ArrayHeader*>(glen_allocate(cellSize));
-  buffer->header.typeIdOrLength = length;
-  buffer->capacity = std::min(cellSize - sizeof(abi::ArrayHeader), LongestString);
-  buffer->elementSizeOrCount = 1;
-  return {.buffer = buffer, .offset = 0, .length = static_cast<int32_t>(length)};
+  return makeString(glen_allocate(cellSize), cellSize, length);
 }
 
 abi::Str copyString(std::string_view bytes) {
   if (bytes.empty()) return emptyString();
-  const abi::Str text = allocateString(bytes.size());
+  const size_t cellSize = alignUp(sizeof(abi::ArrayHeader) + bytes.size(), abi::Granule);
+  abi::Header* cell = bytes.size() <= LongestInlineCopy ? tryAllocateSmall(cellSize) : nullptr;
+  if (!cell) return copyAnyString(bytes);
+  const abi::Str text = makeString(cell, cellSize, bytes.size());
   copyBytes(bytesOf(text.buffer), bytes);
   return text;
 }

@@ -57,6 +57,38 @@ void freeChain(abi::FreeCell* chain) {
   while (chain) glen_free(&std::exchange(chain, chain->next)->header);
 }
 
+/// Frees all of a chain but one cell in every `period`, and gives the chain of those.
+abi::FreeCell* thinOut(abi::FreeCell* chain, size_t period) {
+  abi::FreeCell* survivors = nullptr;
+  for (size_t index = 0; chain; ++index) {
+    abi::FreeCell* cell = std::exchange(chain, chain->next);
+    if (index % period == 0)
+      cell->next = std::exchange(survivors, cell);
+    else
+      glen_free(&cell->header);
+  }
+  return survivors;
+}
+
+std::vector<Reference> referencesTo(abi::FreeCell* chain) {
+  std::vector<Reference> references;
+  for (; chain; chain = chain->next) references.emplace_back(&chain->header);
+  return references;
+}
+
+size_t countLive(const std::vector<Reference>& references) {
+  return std::ranges::count_if(references, &Reference::isLive);
+}
+
+/// Whether each cell still has what `allocateChain` left after its link.
+bool isStillFilled(const abi::FreeCell* chain, size_t cellSize) {
+  for (; chain; chain = chain->next) {
+    const std::span rest(reinterpret_cast<const uint8_t*>(chain + 1), cellSize - sizeof(*chain));
+    if (std::ranges::count(rest, 0xFF) != std::ssize(rest)) return false;
+  }
+  return true;
+}
+
 TEST(SizeClasses, EachSizeGetsTheLeastClassThatHoldsIt) {
   for (size_t bytes = abi::SmallestCell; bytes < LargestCell; bytes += 1 + (bytes / 1000)) {
     const SizeClass sizeClass = sizeClassFor(bytes);
@@ -103,6 +135,74 @@ TEST_P(HeapBySize, FreedMemoryGoesBackToTheSystem) {
   ASSERT_GT(memoryUse().resident, before + (48 * Mebibyte));
   freeChain(chain);
   EXPECT_LT(memoryUse().resident, before + (16 * Mebibyte));
+}
+
+/// Among these are cells whose link is on the page after their header, and cells of many pages.
+class SparseBlocks : public testing::TestWithParam<size_t> {
+protected:
+  /// Leaves a survivor in about every 100 KiB.
+  static size_t period() { return 2 + (100 * Kibibyte / GetParam()); }
+};
+
+INSTANTIATE_TEST_SUITE_P(Sizes, SparseBlocks, testing::Values(16, 24, 200, 1100, 5000, 20'000),
+                         testing::PrintToStringParamName());
+
+TEST_P(SparseBlocks, KeepSurvivorsAndStaleReferencesThroughTrimsAndRevivals) {
+  const uint64_t liveBefore = countLiveCells();
+  std::vector<Reference> references;
+  std::vector<abi::FreeCell*> survivors;
+  size_t survivorCount = 0;
+  for (int round = 0; round < 4; ++round) {
+    abi::FreeCell* chain = allocateChain(GetParam(), Mebibyte);
+    ASSERT_EQ(countLive(references), survivorCount);
+    std::ranges::copy(referencesTo(chain), std::back_inserter(references));
+    survivors.push_back(thinOut(chain, period()));
+    survivorCount += referencesTo(survivors.back()).size();
+    relieveMemoryPressure();
+    ASSERT_EQ(countLive(references), survivorCount);
+    ASSERT_EQ(countLiveCells(), liveBefore + survivorCount);
+  }
+  for (abi::FreeCell* chain : survivors) {
+    EXPECT_TRUE(isStillFilled(chain, GetParam()));
+    freeChain(chain);
+  }
+  EXPECT_EQ(countLiveCells(), liveBefore);
+  abi::FreeCell* successors = allocateChain(GetParam(), 2 * Mebibyte);
+  EXPECT_EQ(countLive(references), 0U);
+  freeChain(successors);
+}
+
+TEST_P(SparseBlocks, NeverBringBackARetiredCell) {
+  const uint64_t liveBefore = countLiveCells();
+  abi::FreeCell* chain = allocateChain(GetParam(), Mebibyte);
+  std::vector<const abi::Header*> retired;
+  size_t index = 0;
+  for (abi::FreeCell* cell = chain; cell; cell = cell->next, ++index) {
+    if (index % period() != period() / 2) continue;
+    cell->header.generation = UINT16_MAX;
+    retired.push_back(&cell->header);
+  }
+  abi::FreeCell* survivors = thinOut(chain, period());
+  relieveMemoryPressure();
+  abi::FreeCell* successors = allocateChain(GetParam(), 2 * Mebibyte);
+  for (const abi::Header* header : retired) EXPECT_EQ(header->generation, 0);
+  for (abi::FreeCell* cell = successors; cell; cell = cell->next)
+    ASSERT_NE(cell->header.generation, 0);
+  freeChain(successors);
+  freeChain(survivors);
+  EXPECT_EQ(countLiveCells(), liveBefore);
+}
+
+TEST(Heap, SurvivorsOfDriftingSizesHoldOnlyTheirOwnPages) {
+  constexpr size_t BatchSize = 8 * Mebibyte;
+  constexpr size_t BytesPerSurvivor = 200 * Kibibyte;
+  const size_t before = memoryUse().resident;
+  std::vector<abi::FreeCell*> survivors;
+  for (size_t size = 64; size <= 256; size += abi::Granule)
+    survivors.push_back(thinOut(allocateChain(size, BatchSize), BytesPerSurvivor / size));
+  // Whole blocks would take 200 MiB, and a page for each survivor takes 4.
+  EXPECT_LT(memoryUse().resident, before + (24 * Mebibyte));
+  for (abi::FreeCell* chain : survivors) freeChain(chain);
 }
 
 TEST(Heap, LiveCellsNeverOverlap) {

@@ -1,4 +1,5 @@
-// Keeps track of every extent, and decides when the memory that is free in one goes back to the system.
+// Keeps track of every extent, and decides when the memory that is free in one goes back to the
+// system.
 #pragma once
 
 #include "runtime/heap/extent.h"

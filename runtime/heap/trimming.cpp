@@ -9,9 +9,9 @@
 namespace glen::runtime {
 namespace {
 
-/// A block is trimmed each time that its occupied cells have become fewer by this factor, which
-/// bounds how often it is scanned as it empties.
-constexpr uint32_t ThinningPerTrim = 4;
+/// Only a scan can tell whether survivors lie close together. One is made on that chance each time
+/// that they have become fewer by this factor.
+constexpr uint32_t ThinningPerScan = 16;
 constexpr size_t LeastFreeBytesToTrim = 4 * PageSize;
 
 using CellSet = std::bitset<BlockSize / abi::SmallestCell>;
@@ -36,9 +36,13 @@ uint16_t laterGeneration(uint16_t a, uint16_t b) { return a == 0 || b == 0 ? 0 :
 
 /// The cells that are in the block's own free list, or dormant.
 CellSet findFreeCells(const Extent& block) {
+  // The list may be in any order, and to follow it through cold memory would wait at every cell.
+  for (uint32_t index = 0; index < block.carvedCount; ++index)
+    if (!touchesTrimmedPage(block, block.cell(index), 1)) __builtin_prefetch(block.cell(index));
   CellSet freeCells;
   for (const abi::FreeCell* cell = block.freeCells; cell; cell = cell->next)
     freeCells[block.indexOf(cell)] = true;
+  if (block.dormantCount == 0) return freeCells;
   for (uint32_t index = 0; index < block.carvedCount; ++index)
     if (isDormant(block, index)) freeCells[index] = true;
   return freeCells;
@@ -48,7 +52,7 @@ CellSet findFreeCells(const Extent& block) {
 PageSet findVacantPages(const Extent& block, const CellSet& freeCells) {
   const size_t cellSize = sizeOfClass(block.sizeClass);
   PageSet vacant = AllPages;
-  for (uint32_t index = 0; index < block.cellCount(); ++index) {
+  for (uint32_t index = 0, count = block.cellCount(); index < count; ++index) {
     const bool isVacant =
         index < block.carvedCount && (freeCells[index] || generationOf(block, index) == 0);
     if (!isVacant) vacant &= ~pagesOf(block, block.cell(index), cellSize);
@@ -101,9 +105,13 @@ void releaseEachRun(const Extent& block, PageSet pages) {
 } // namespace
 
 bool isWorthTrimming(const Extent& block) {
+  if (block.freeBytes() < LeastFreeBytesToTrim) return false;
+  const uint32_t occupied = block.occupiedCount();
   const uint32_t occupiedBefore = std::min(block.occupiedAtLastTrim, block.carvedCount);
-  return block.occupiedCount() <= occupiedBefore / ThinningPerTrim &&
-         block.freeBytes() >= LeastFreeBytesToTrim;
+  if (occupied <= occupiedBefore / ThinningPerScan) return true;
+  // However far apart the survivors lie, they keep only about this much.
+  const size_t keptBytes = occupied * (sizeOfClass(block.sizeClass) + PageSize);
+  return occupied <= occupiedBefore / 2 && keptBytes <= block.freeBytes() / 2;
 }
 
 void trim(Extent& block) {
@@ -112,7 +120,8 @@ void trim(Extent& block) {
   block.occupiedAtLastTrim = block.occupiedCount();
   const CellSet freeCells = findFreeCells(block);
   const PageSet pages = findVacantPages(block, freeCells) & ~block.trimmedPages;
-  if (pages == 0) return;
+  // A few scattered pages are not worth the system calls, nor the loss of a huge page.
+  if (std::popcount(pages) * PageSize <= block.freeBytes() / 2) return;
   if (!block.isTrimmed()) suspendHugePages(block);
   saveGenerations(block, pages);
   block.trimmedPages |= pages;

@@ -13,6 +13,7 @@ namespace glen::runtime {
 /// Whether a block has lost so many of its cells that to trim it is likely to pay.
 bool isWorthTrimming(const Extent& block);
 
+/// Does nothing unless that gives back most of the memory of the free cells.
 void trim(Extent& block);
 
 /// Puts the dormant cells of a trimmed block back in its free list.

@@ -182,8 +182,10 @@ TEST_P(SparseBlocks, NeverBringBackARetiredCell) {
     cell->header.generation = UINT16_MAX;
     retired.push_back(&cell->header);
   }
+  const size_t resident = memoryUse().resident;
   abi::FreeCell* survivors = thinOut(chain, period());
   relieveMemoryPressure();
+  ASSERT_LT(memoryUse().resident, resident - (Mebibyte / 4));
   abi::FreeCell* successors = allocateChain(GetParam(), 2 * Mebibyte);
   for (const abi::Header* header : retired) EXPECT_EQ(header->generation, 0);
   for (abi::FreeCell* cell = successors; cell; cell = cell->next)

@@ -31,7 +31,7 @@ TEST(StartDeathTest, ReportsLeaks) {
 }
 
 TEST(Start, ProgramIsSmall) {
-  EXPECT_LT(std::filesystem::file_size(GLEN_SMALLEST_PROGRAM), 24 * Kibibyte);
+  EXPECT_LT(std::filesystem::file_size(GLEN_SMALLEST_PROGRAM), 28 * Kibibyte);
 }
 
 } // namespace

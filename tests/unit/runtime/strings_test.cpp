@@ -92,6 +92,19 @@ TEST(Hash, DependsOnTheBytesAlone) {
   EXPECT_NE(glen_hash_string(part), glen_hash_string(whole));
 }
 
+TEST(Hash, DependsOnEveryByteAndTheLength) {
+  std::set<uint64_t> hashes;
+  size_t textCount = 0;
+  for (size_t length = 0; length <= 40; ++length) {
+    for (size_t changed = 0; changed <= length; ++changed, ++textCount) {
+      std::string bytes(length, '\0');
+      if (changed < length) bytes[changed] = 'x';
+      hashes.insert(glen_hash_string(Text(bytes)));
+    }
+  }
+  EXPECT_EQ(hashes.size(), textCount);
+}
+
 TEST(Hash, SeedsDiffer) {
   std::set<uint64_t> seeds;
   for (int round = 0; round < 100; ++round) seeds.insert(glen_random_seed());

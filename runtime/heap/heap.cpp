@@ -48,14 +48,14 @@ void joinHeap() {
   limitUnknownStack();
 }
 
-/// Keeps the heap from growing while this thread sits on much free memory of other sizes.
-void prepareToTakeMemory() {
-  joinHeap();
-  if (threadHeap.grantedBudget - glen_thread.freeBudget > LeastBudget) glen_collect();
+/// If so, the thread collects before the heap grows, in case that frees memory of other sizes.
+bool mayHoldManyFreeCells() {
+  return threadHeap.grantedBudget - glen_thread.freeBudget > LeastBudget;
 }
 
 [[gnu::noinline]] abi::FreeCell* refill(SizeClass sizeClass) {
-  prepareToTakeMemory();
+  joinHeap();
+  if (mayHoldManyFreeCells() && !hasBlockAtHand(sizeClass)) glen_collect();
   return obtainOrTrap([&] {
     const CellBatch batch = takeCells(sizeClass);
     threadHeap.recycledBytes += static_cast<int64_t>(batch.recycledBytes);
@@ -65,8 +65,41 @@ void prepareToTakeMemory() {
 
 [[gnu::noinline]] abi::Header* allocateLarge(size_t bytes) {
   if (bytes > LargestCell) trapOutOfMemory();
-  prepareToTakeMemory();
+  joinHeap();
+  if (mayHoldManyFreeCells() && !hasIdleLargeCell(bytes)) glen_collect();
   return obtainOrTrap([&] { return allocateLargeCell(bytes); });
+}
+
+[[gnu::noinline]] abi::Header* allocateAnySize(size_t bytes) {
+  ++glen_thread.allocations;
+  if (bytes > LargestBlockCell) return allocateLarge(bytes);
+  const SizeClass sizeClass = sizeClassFor(bytes);
+  abi::FreeCell*& freeList = freeListOf(sizeClass);
+  abi::FreeCell* cell = freeList ? freeList : refill(sizeClass);
+  freeList = cell->next;
+  return &cell->header;
+}
+
+size_t arrayBytes(int32_t capacity, uint32_t elementSize) {
+  return sizeof(abi::ArrayHeader) + (static_cast<size_t>(capacity) * elementSize);
+}
+
+abi::ArrayHeader* makeArray(abi::Header* cell, int32_t capacity, uint32_t elementSize) {
+  auto* array = reinterpret_cast<abi::ArrayHeader*>(cell);
+  array->header.typeIdOrLength = 0;
+  array->capacity = capacity;
+  array->elementSizeOrCount = elementSize;
+  return array;
+}
+
+/// Starts from `cell` unless it is null, and passes over any cell that is in its last generation.
+[[gnu::noinline]] abi::ArrayHeader* allocateAnyArray(abi::Header* cell, int32_t capacity,
+                                                     uint32_t elementSize) {
+  while (!cell || cell->generation == UINT16_MAX) {
+    if (cell) glen_free(cell);
+    cell = allocateAnySize(arrayBytes(capacity, elementSize));
+  }
+  return makeArray(cell, capacity, elementSize);
 }
 
 } // namespace
@@ -110,26 +143,15 @@ void glen_collect() {
 }
 
 abi::Header* glen_allocate(uint64_t bytes) {
-  ++glen_thread.allocations;
-  if (bytes > LargestBlockCell) return allocateLarge(bytes);
-  const SizeClass sizeClass = sizeClassFor(bytes);
-  abi::FreeCell*& freeList = freeListOf(sizeClass);
-  abi::FreeCell* cell = freeList ? freeList : refill(sizeClass);
-  freeList = cell->next;
-  return &cell->header;
+  abi::Header* cell = tryAllocateSmall(bytes);
+  return cell ? cell : allocateAnySize(bytes);
 }
 
 abi::ArrayHeader* glen_allocate_array(int32_t capacity, uint32_t elementSize) {
-  const uint64_t bytes = sizeof(abi::ArrayHeader) + (static_cast<uint64_t>(capacity) * elementSize);
-  auto* array = reinterpret_cast<abi::ArrayHeader*>(glen_allocate(bytes));
-  if (array->header.generation == UINT16_MAX) [[unlikely]] {
-    glen_free(&array->header);
-    return glen_allocate_array(capacity, elementSize);
-  }
-  array->header.typeIdOrLength = 0;
-  array->capacity = capacity;
-  array->elementSizeOrCount = elementSize;
-  return array;
+  abi::Header* cell = tryAllocateSmall(arrayBytes(capacity, elementSize));
+  if (!cell || cell->generation == UINT16_MAX) [[unlikely]]
+    return allocateAnyArray(cell, capacity, elementSize);
+  return makeArray(cell, capacity, elementSize);
 }
 
 void glen_free(abi::Header* cell) {

@@ -19,7 +19,9 @@ const Layout& Layouts::cellOf(TypeId type) {
   if (const Layout* known = cells_.lookup(type)) return *known;
   Layout layout;
   addFields(layout, types_.fields(type), sizeof(abi::Header), /*isPacked=*/false);
-  layout.size = std::max<uint64_t>(llvm::alignTo(layout.size, abi::Granule), abi::SmallestCell);
+  // The heap aligns a cell to 16 bytes, which a `Simd` may need, if its size is a multiple of that.
+  uint64_t alignment = std::max<uint64_t>(layout.alignment, abi::Granule);
+  layout.size = std::max<uint64_t>(llvm::alignTo(layout.size, alignment), abi::SmallestCell);
   return *(cells_[type] = &storage_.emplace_back(std::move(layout)));
 }
 

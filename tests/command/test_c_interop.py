@@ -5,7 +5,7 @@ import zlib
 from pathlib import Path
 
 from command.fixture import PROGRAMS, CommandTest
-from harness.compiler import CLANG, ERROR_STATUS
+from harness.compiler import CLANG, ERROR_STATUS, OPTIMIZATION_LEVELS
 from harness.process import output_of
 from harness.reports import compile_errors
 
@@ -40,6 +40,15 @@ class CallingCTest(CommandTest):
             with self.subTest(inputs):
                 ran = self.glen("run", "main.glen", *inputs)
                 self.assertEqual(ran.expect_status(0).stdout, "42\n")
+
+    def test_a_vector_keeps_its_alignment(self) -> None:
+        peer = self.write("twice.c", """\
+            #include <xmmintrin.h>
+            void twice(__m128* vector) { *vector = _mm_add_ps(*vector, *vector); }
+            """)
+        for level in OPTIMIZATION_LEVELS:
+            program = self.build(PROGRAMS / "aligned.glen", peer, level)
+            self.assertEqual(output_of([program]), "24.0\n" * 4)
 
     def test_an_undefined_symbol_is_an_error_at_its_declaration(self) -> None:
         self.write("main.glen", """\

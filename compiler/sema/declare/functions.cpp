@@ -181,9 +181,32 @@ private:
     return types_.traits(type.isRef() || type.isSpan() ? type.element() : id).isPlain;
   }
 
+  /// A `Simd` in a value of this type that C compilers do not all pass alike, if there is one. They
+  /// differ over a single lane, and how they pass more than 16 bytes depends on their options.
+  TypeId findUnportableVector(TypeId id) {
+    constexpr uint64_t MostBits = 128;
+    if (!types_.traits(id).isPlain || !portable_.insert(id).second) return {};
+    TypeId found;
+    if (types_.is(id, TypeKind::Simd)) {
+      const ir::Type& lane = types_[types_[id].element()];
+      uint64_t lanes = types_[types_[id].arguments[1]].payload;
+      if (lanes == 1 || lanes * (lane.isNumber() ? lane.bits() : CHAR_BIT) > MostBits) found = id;
+    }
+    for (TypeId part : types_.parts(id))
+      if (!found) found = findUnportableVector(part);
+    if (found) portable_.erase(id);
+    return found;
+  }
+
   void checkCInterface(ir::Function& function) {
     if (!function.generics->empty()) return reject(function, "C has no generic functions");
     auto check = [&](TypeId type, Location location) {
+      if (TypeId vector = findUnportableVector(type))
+        context_.diagnostics
+            .error(ErrorKind::TypeCType, location,
+                   format("C compilers do not agree on how to pass `{0}`", types_.name(vector)))
+            .help(
+                "pass it by `ref`; by value, a `Simd` has two lanes or more, in at most 16 bytes");
       if (crossesToC(type) || (type == ir::StrType && program_.isLibrary(function))) return;
       context_.diagnostics
           .error(ErrorKind::TypeCType, location,
@@ -252,6 +275,7 @@ private:
   DenseMap<const syntax::FunctionDeclaration*, FunctionId> drops_;
   DenseMap<Symbol, Location> exported_;
   DenseSet<TypeId> addressless_;
+  DenseSet<TypeId> portable_;
   std::map<Context::GeneratedKey, Location> signatures_;
 };
 

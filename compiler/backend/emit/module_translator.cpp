@@ -95,10 +95,8 @@ void ModuleTranslator::prepareDefinition(lower::FunctionId id, llvm::Function& f
   if (options.optimizes && isTooLargeToOptimize(lowered))
     function.addFnAttr(Attribute::OptimizeNone);
 
-  if (debugInfo) {
-    function.setUWTableKind(llvm::UWTableKind::Async);
-    function.addFnAttr("frame-pointer", "all");
-  }
+  function.setUWTableKind(llvm::UWTableKind::Async);
+  if (debugInfo) function.addFnAttr("frame-pointer", "all");
   // Without probes, a large frame could step over the guard page.
   function.addFnAttr("probe-stack", "inline-asm");
 }

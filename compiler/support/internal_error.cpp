@@ -13,12 +13,19 @@ thread_local Location innermostLocation(0);
   std::_Exit(1);
 }
 
+[[noreturn]] void exitForLackOfThreads() {
+  llvm::errs() << "glen: cannot start a thread; the limit on address space (`ulimit -v`) or on "
+                  "processes is too low\n";
+  std::_Exit(1);
+}
+
 } // namespace
 
 void reportInternalErrors() {
   llvm::setBugReportMsg("glen: internal error. Please report it, with the program and this:\n");
   llvm::EnablePrettyStackTrace();
   llvm::install_fatal_error_handler([](void*, const char* reason, bool) {
+    if (StringRef(reason).starts_with("pthread_create failed")) exitForLackOfThreads();
     llvm::errs() << "glen: " << reason << '\n';
     std::abort();
   });

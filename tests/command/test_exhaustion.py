@@ -1,6 +1,8 @@
 """A program that asks for more than there is ends in a trap, after its earlier output."""
-from command.fixture import PROGRAMS, CommandTest
-from harness.compiler import OPTIMIZATION_LEVELS, TRAP_STATUS
+import unittest
+
+from command.fixture import HELLO, PROGRAMS, CommandTest
+from harness.compiler import IS_SANITIZED, OPTIMIZATION_LEVELS, TRAP_STATUS
 from harness.process import run
 
 MEBIBYTE = 1 << 20
@@ -30,3 +32,9 @@ class ExhaustionTest(CommandTest):
                                       environment={"GLEN_THREADS": "2"})
                         self.assertEqual((outcome.stdout, outcome.stderr, outcome.status),
                                          ("asking\n", f"{trap}\n", TRAP_STATUS))
+
+    @unittest.skipIf(IS_SANITIZED, "the sanitizer cannot start in so little address space")
+    def test_the_compiler_refuses_plainly_when_it_lacks_address_space(self) -> None:
+        source = self.write("hello.glen", HELLO)
+        outcome = run(["prlimit", f"--as={400 * MEBIBYTE}", self.compiler.binary, "run", source])
+        self.assert_refused(outcome, "address space")

@@ -39,6 +39,7 @@ set(sources
   text/interpolation.cpp
   text/parse_float.cpp
   text/strings.cpp
+  threads/cpu_quota.cpp
   threads/pending_counts.cpp
   threads/stack_guard.cpp
   threads/stack_segments.cpp

@@ -1,5 +1,7 @@
 #include "runtime/threads/thread_count.h"
 
+#include "runtime/threads/cpu_quota.h"
+
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
@@ -20,10 +22,16 @@ std::optional<long> requestedCount() {
   return count;
 }
 
-long usableCoreCount() {
+long affinityCoreCount() {
   cpu_set_t cores;
   if (sched_getaffinity(0, sizeof(cores), &cores) == 0) return CPU_COUNT(&cores);
   return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+/// More threads than the quota would use it up early in each period, and then all stand still.
+long usableCoreCount() {
+  const long cores = affinityCoreCount();
+  return std::min(cores, findCpuQuota("/proc/self/cgroup", "/proc/self/mountinfo").value_or(cores));
 }
 
 } // namespace

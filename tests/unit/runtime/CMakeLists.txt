@@ -17,6 +17,7 @@ target_compile_definitions(glen_smallest_program PRIVATE GLEN_SKIPS_LEAK_CHECK)
 glen_add_bare_program(glen_whole_runtime "$<LINK_LIBRARY:WHOLE_ARCHIVE,glen_runtime>")
 
 add_executable(glen_runtime_tests
+  cpu_quota_test.cpp
   generated_code.cpp
   heap_test.cpp
   io_test.cpp

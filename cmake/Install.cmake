@@ -2,7 +2,7 @@
 # finds lib/glen from its own place; that is also why the tree can be moved.
 
 install(TARGETS glen DESTINATION bin)
-install(TARGETS glen_runtime glen_debug_runtime DESTINATION lib/glen)
+install(TARGETS glen_runtime glen_library_runtime glen_debug_runtime DESTINATION lib/glen)
 install(FILES ${GLEN_UNWINDERS} DESTINATION lib/glen)
 install(DIRECTORY stdlib DESTINATION lib/glen)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/glen)

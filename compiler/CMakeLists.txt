@@ -23,7 +23,7 @@ function(glen_stage stage)
 endfunction()
 
 llvm_map_components_to_libnames(GLEN_LLVM_LIBRARIES
-  x86codegen x86asmparser x86desc x86info passes object lto dtlto option debuginfodwarf)
+  x86codegen x86asmparser x86desc x86info passes object objcopy lto dtlto option debuginfodwarf)
 
 glen_stage(support LLVMSupport)
 glen_stage(syntax glen_support)
@@ -69,4 +69,4 @@ endif()
 target_link_options(glen PRIVATE -fuse-ld=lld-22 -no-pie -static-libstdc++ -static-libgcc
                     LINKER:--gc-sections,--as-needed,-z,keep-text-section-prefix)
 set_target_properties(glen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(glen glen_runtime glen_debug_runtime)
+add_dependencies(glen glen_runtime glen_library_runtime glen_debug_runtime)

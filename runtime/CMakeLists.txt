@@ -21,6 +21,10 @@ set(sources
   heap/poison.cpp
   heap/raw_memory.cpp
   heap/shared_heap.cpp
+  interop/c_output.cpp
+  interop/entry.cpp
+  interop/fork.cpp
+  interop/library_load.cpp
   io/descriptors.cpp
   io/files.cpp
   io/input.cpp
@@ -30,7 +34,6 @@ set(sources
   process/clock.cpp
   process/environment.cpp
   process/exit.cpp
-  process/start.cpp
   process/traps.cpp
   text/format_fixed.cpp
   text/format_float.cpp
@@ -63,14 +66,23 @@ function(glen_runtime_library target name)
   target_compile_definitions(${target} PRIVATE NDEBUG)
   target_compile_options(${target} PRIVATE
     -O2 -g0 -ffunction-sections -fdata-sections -fno-exceptions -fno-rtti -fno-plt
-    -ftls-model=initial-exec -fno-stack-protector -fno-sanitize=all -fno-lto
+    -fno-stack-protector -fno-sanitize=all -fno-lto
     -fno-profile-instr-generate -fno-coverage-mapping -U_GLIBCXX_ASSERTIONS
   )
 endfunction()
 
-glen_runtime_library(glen_runtime glenrt ${sources})
-target_include_directories(glen_runtime SYSTEM PRIVATE ${GLEN_XXHASH_DIR})
-target_link_libraries(glen_runtime PRIVATE dragonbox::dragonbox FastFloat::fast_float)
+# An executable's thread-local storage is at a fixed offset. `dlopen` has room for few libraries
+# like that, so a library finds its own through TLS descriptors.
+glen_runtime_library(glen_runtime glenrt ${sources} interop/program_output.cpp process/start.cpp)
+target_compile_options(glen_runtime PRIVATE -ftls-model=initial-exec)
+glen_runtime_library(glen_library_runtime glenrt_library ${sources})
+target_compile_options(glen_library_runtime PRIVATE -mtls-dialect=gnu2)
+# The linter need not read the same sources twice.
+set_target_properties(glen_library_runtime PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+foreach(target glen_runtime glen_library_runtime)
+  target_include_directories(${target} SYSTEM PRIVATE ${GLEN_XXHASH_DIR})
+  target_link_libraries(${target} PRIVATE dragonbox::dragonbox FastFloat::fast_float)
+endforeach()
 
 # Programs that are built with -g read their own call stacks, with GCC's libraries for that.
 find_library(GLEN_BACKTRACE libbacktrace.a HINTS ${CMAKE_CXX_IMPLICIT_LINK_DIRECTORIES})

@@ -107,6 +107,8 @@ extern const glen::abi::Program glen_program;
 /// Computes the constants, runs `main` and gives the exit status.
 /// A library does not define it.
 int32_t glen_main();
+/// Only a library, or a program that exports functions, defines this. `glen_enter` calls it once.
+[[gnu::visibility("hidden")]] void glen_compute_constants();
 
 // Defined by the runtime.
 

@@ -17,7 +17,8 @@ void takeProgramOperands(Options& options) {
     throw Refusal(format("`glen {0}` needs a source file or a folder", options.command->name));
   options.program.path = options.operands.front();
   for (const std::string& word : llvm::drop_begin(options.operands)) {
-    if (llvm::is_contained({".c", ".o", ".a", ".so"}, llvm::sys::path::extension(word))) {
+    if (llvm::is_contained({".c", ".o", ".a"}, llvm::sys::path::extension(word)) ||
+        link::isSharedLibraryName(word)) {
       options.linkInputs.push_back(word);
     } else if (options.goal == Goal::Test && !options.testFilter && !sema::isSourceName(word)) {
       options.testFilter = word;

@@ -8,6 +8,8 @@
 #include "llvm/Support/thread.h"
 
 #include <csignal>
+#include <fcntl.h>
+#include <unistd.h>
 
 namespace {
 
@@ -20,6 +22,12 @@ std::string findLibraryFolder(const char* ownName) {
   llvm::sys::path::append(folder, "..", "..", "lib", "glen");
   llvm::sys::path::remove_dots(folder, /*remove_dot_dot=*/true);
   return folder.str().str();
+}
+
+/// Keeps our files out of the place of a closed stream, which stays closed for a program that runs.
+void reserveClosedStreams() {
+  for (int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO})
+    if (fcntl(stream, F_GETFD) < 0) open("/", O_PATH | O_CLOEXEC);
 }
 
 /// Ends the process at once, without the time that static destructors would take.
@@ -43,6 +51,7 @@ std::string findLibraryFolder(const char* ownName) {
 } // namespace
 
 int main(int count, const char** arguments) {
+  reserveClosedStreams();
   reportInternalErrors();
   // A write past the limit on file sizes then fails like any other. Programs get the default back.
   std::signal(SIGXFSZ, [](int) {});

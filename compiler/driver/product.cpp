@@ -22,6 +22,7 @@ namespace fs = llvm::sys::fs;
 namespace path = llvm::sys::path;
 
 constexpr StringRef RuntimeArchive = "libglenrt.a";
+constexpr StringRef LibraryRuntimeArchive = "libglenrt_library.a";
 constexpr StringRef DebugArchives[] = {"libglendebug.a", "libbacktrace.a", "libgcc_eh.a"};
 
 /// An object file for the C compiler to write. It is removed when it goes out of scope, or when a
@@ -55,6 +56,20 @@ void compileC(const std::string& source, const std::string& object,
     throw Refusal(format("the C compiler failed on `{0}`", source));
 }
 
+/// Where the C compiler keeps the libraries that its objects need. Empty if there is no such place.
+std::string findGccFolder() {
+  llvm::ErrorOr<std::string> compiler = llvm::sys::findProgramByName("cc");
+  if (!compiler) return "";
+  MemoryFile answer;
+  std::string answerPath = answer.path();
+  // An empty path is the null device.
+  std::optional<StringRef> streams[] = {"", answerPath, ""};
+  if (llvm::sys::ExecuteAndWait(*compiler, {*compiler, "-print-libgcc-file-name"}, std::nullopt,
+                                streams) != 0)
+    return "";
+  return path::parent_path(answer.read()).str();
+}
+
 std::string defaultOutput(const Options& options) {
   std::filesystem::path source =
       std::filesystem::weakly_canonical(std::filesystem::absolute(options.program.path));
@@ -86,6 +101,10 @@ std::string Product::inLibraryFolder(StringRef name) const {
   return format("{0}/{1}", options_.program.libraryFolder, name);
 }
 
+std::string Product::runtimeArchive() const {
+  return inLibraryFolder(options_.code.isLibrary ? LibraryRuntimeArchive : RuntimeArchive);
+}
+
 void Product::checkOutput(const std::string& file) const {
   llvm::SmallString<128> real;
   bool linksToSource = !fs::real_path(file, real) && sema::isSourceName(real);
@@ -103,7 +122,7 @@ void Product::checkOutput(const std::string& file) const {
 /// too.
 void Product::checkExports(const mono::Module& module, Diagnostics& diagnostics) const {
   if (llvm::none_of(module.functions, std::mem_fn(&mono::Instance::isExported))) return;
-  llvm::StringSet<> needed = link::findNeededCNames(inLibraryFolder(RuntimeArchive));
+  llvm::StringSet<> needed = link::findNeededCNames(runtimeArchive());
   for (const mono::Instance& function : module.functions)
     if (function.kind == ir::FunctionKind::Extern && module.program.isLibrary(function))
       needed.insert(spelling(function.linkName));
@@ -130,12 +149,17 @@ bool Product::deliver(ArrayRef<link::ObjectFile> objects, mono::Module& module,
                          llvm::outs());
 }
 
-std::optional<std::string> Product::linkAll(ArrayRef<link::ObjectFile> objects,
-                                            const mono::Module& module,
-                                            Diagnostics& diagnostics) const {
-  link::LinkJob job{.objects = objects,
-                    .runtimeArchive = inLibraryFolder(RuntimeArchive),
-                    .libraries = options_.libraries};
+/// Has all but the objects and the inputs.
+link::LinkJob Product::planLink(const mono::Module& module) const {
+  link::LinkJob job{.runtimeArchive = runtimeArchive(), .libraries = options_.libraries};
+  bool hasForeignCode = !options_.linkInputs.empty() || !options_.libraries.empty();
+  job.sharesProcessWithC = options_.code.isLibrary || hasForeignCode;
+  for (const mono::Instance& function : module.functions) {
+    if (function.isExported) job.exports.emplace_back(spelling(function.name));
+    if (function.kind == ir::FunctionKind::Extern && !module.program.isLibrary(function))
+      job.sharesProcessWithC = true;
+  }
+  if (hasForeignCode) job.gccFolder = findGccFolder();
   if (options_.code.hasDebugInfo && !options_.code.isLibrary)
     for (StringRef name : DebugArchives) job.debugArchives.push_back(inLibraryFolder(name));
   if (options_.code.isLibrary)
@@ -143,6 +167,14 @@ std::optional<std::string> Product::linkAll(ArrayRef<link::ObjectFile> objects,
                                                    : link::Product::SharedLibrary;
   for (const std::string& folder : options_.libraryFolders)
     job.libraryFolders.push_back(std::filesystem::absolute(folder).string());
+  return job;
+}
+
+std::optional<std::string> Product::linkAll(ArrayRef<link::ObjectFile> objects,
+                                            const mono::Module& module,
+                                            Diagnostics& diagnostics) const {
+  link::LinkJob job = planLink(module);
+  job.objects = objects;
   std::deque<ScratchFile> compiled;
   for (const std::string& input : options_.linkInputs) {
     bool isC = path::extension(input) == ".c";
@@ -150,7 +182,7 @@ std::optional<std::string> Product::linkAll(ArrayRef<link::ObjectFile> objects,
                              : std::filesystem::absolute(input).string());
     if (isC) compileC(input, job.inputs.back(), options_.code);
   }
-  std::variant<std::string, link::LinkFailure> outcome = link::link(job);
+  link::Outcome outcome = link::link(job);
   const auto* failure = std::get_if<link::LinkFailure>(&outcome);
   if (!failure) return std::get<std::string>(std::move(outcome));
   for (const mono::Instance& function : module.functions) {

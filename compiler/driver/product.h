@@ -22,7 +22,9 @@ public:
 
 private:
   std::string inLibraryFolder(StringRef name) const;
+  std::string runtimeArchive() const;
   void checkOutput(const std::string& file) const;
+  link::LinkJob planLink(const mono::Module& module) const;
   std::optional<std::string> linkAll(ArrayRef<link::ObjectFile> objects, const mono::Module& module,
                                      Diagnostics& diagnostics) const;
   void write(StringRef linked, mono::Module& module) const;

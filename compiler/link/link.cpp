@@ -1,55 +1,26 @@
 #include "link/link.h"
 
-#include "support/memory_file.h"
-#include "support/refusal.h"
+#include "link/lld.h"
+#include "link/static_library.h"
 
-#include "lld/Common/Driver.h"
 #include "llvm/Object/Archive.h"
-#include "llvm/Object/ArchiveWriter.h"
 #include "llvm/Object/ObjectFile.h"
-#include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <dlfcn.h>
-#include <fcntl.h>
 #include <gnu/libc-version.h>
-#include <thread>
-#include <unistd.h>
-
-LLD_HAS_DRIVER(elf)
 
 namespace glen::link {
 namespace {
 
-/// Receives the product. lld would map a regular file, and then crash if the disk filled up.
-class OutputPipe {
-public:
-  OutputPipe() {
-    if (pipe2(ends_.data(), O_CLOEXEC) != 0) throw Refusal(llvm::sys::StrError());
-    reader_ = std::thread(
-        [this] { llvm::cantFail(llvm::sys::fs::readNativeFileToEOF(ends_[0], contents_)); });
-  }
-  OutputPipe(const OutputPipe&) = delete;
-  OutputPipe& operator=(const OutputPipe&) = delete;
-  ~OutputPipe() {
-    if (reader_.joinable()) finish();
-    close(ends_[0]);
-  }
+using Arguments = std::vector<std::string>;
 
-  std::string path() const { return format("/proc/self/fd/{0}", ends_[1]); }
+constexpr const char* DynamicLinker = "/lib64/ld-linux-x86-64.so.2";
 
-  std::string finish() {
-    close(ends_[1]);
-    reader_.join();
-    return contents_.str().str();
-  }
-
-private:
-  std::array<int, 2> ends_{};
-  llvm::SmallString<0> contents_;
-  std::thread reader_;
-};
+void add(Arguments& arguments, std::initializer_list<std::string> more) {
+  arguments.insert(arguments.end(), more);
+}
 
 /// The folder of the C library that this process runs on, which programs will run on too.
 std::string systemLibraryFolder() {
@@ -67,93 +38,103 @@ bool mayCallC(const LinkJob& job) {
              !llvm::cantFail(symbol.getName()).starts_with("glen_");
     });
   };
-  return !job.inputs.empty() || !job.libraries.empty() || llvm::any_of(job.objects, needsC);
+  return job.hasForeignCode() || llvm::any_of(job.objects, needsC);
 }
 
-std::vector<std::string> argumentsFor(const LinkJob& job, const std::deque<MemoryFile>& objects,
-                                      const std::string& output) {
-  std::string system = systemLibraryFolder();
-  std::vector<std::string> arguments{"ld.lld",
-                                     "--threads=1",
-                                     "--gc-sections",
-                                     "--as-needed",
-                                     "-z",
-                                     "now",
-                                     "--eh-frame-hdr",
-                                     "--no-demangle",
-                                     "--color-diagnostics=never",
-                                     "-o",
-                                     output};
-  for (const MemoryFile& object : objects) arguments.push_back(object.path());
-  if (job.product == Product::SharedLibrary)
-    arguments.insert(arguments.end(), {"-shared", "--no-undefined", "-Bsymbolic", "--entry=0"});
-  else
-    arguments.insert(arguments.end(),
-                     {"--dynamic-linker=/lib64/ld-linux-x86-64.so.2", "--undefined=_start"});
-  llvm::append_range(arguments, job.inputs);
-  if (!job.debugArchives.empty()) arguments.emplace_back("--undefined=glen_debug_support");
+/// Names the optional parts of the runtime that the product needs, though nothing calls them.
+void addRuntime(const LinkJob& job, Arguments& arguments) {
+  bool isProgram = job.product == Product::Executable;
+  add(arguments, {isProgram ? "--undefined=_start" : "--undefined=glen_load_library"});
+  if (job.sharesProcessWithC && isProgram) add(arguments, {"--undefined=glen_buffer_c_output"});
+  if (job.sharesProcessWithC)
+    add(arguments, {"--undefined=glen_c_output_support", "--undefined=glen_fork_support"});
+  if (!job.debugArchives.empty()) add(arguments, {"--undefined=glen_debug_support"});
   llvm::append_range(arguments, job.debugArchives);
-  arguments.push_back(job.runtimeArchive);
-  for (const std::string& folder : job.libraryFolders)
-    arguments.insert(arguments.end(), {"-L", folder, "-rpath", folder});
-  arguments.insert(arguments.end(), {"-L/usr/local/lib", "-L" + system, "-L/usr/lib"});
+  add(arguments, {job.runtimeArchive});
+}
+
+/// The dynamic linker would split a folder's name at a colon, and expand what follows a dollar.
+void addRunPath(StringRef folder, Arguments& arguments) {
+  if (folder.find_first_of(":$") == StringRef::npos) add(arguments, {"-rpath", folder.str()});
+}
+
+/// The product loads every shared library that the user names, as one may need another.
+void addUsersInputs(const LinkJob& job, Arguments& arguments) {
+  for (const std::string& input : job.inputs) {
+    add(arguments, {input});
+    if (isSharedLibraryName(input)) addRunPath(llvm::sys::path::parent_path(input), arguments);
+  }
+  for (const std::string& folder : job.libraryFolders) {
+    add(arguments, {"-L", folder});
+    addRunPath(folder, arguments);
+  }
   for (const std::string& library : job.libraries)
-    if (library != "m" && library != "c") arguments.insert(arguments.end(), {"-l", library});
+    if (library != "m" && library != "c") add(arguments, {"-l", library});
+}
+
+/// What a C compiler links without being asked. A machine with no C toolchain lacks most of it.
+void addSupportForC(const LinkJob& job, const std::string& system, Arguments& arguments) {
+  auto addIfPresent = [&](const std::string& path) {
+    if (llvm::sys::fs::exists(path)) add(arguments, {path});
+  };
+  if (job.sharesProcessWithC) addIfPresent(system + "/libc_nonshared.a");
+  if (job.hasForeignCode()) addIfPresent(system + "/libmvec.so.1");
+  if (job.gccFolder.empty()) return;
+  add(arguments, {"-L", job.gccFolder});
+  addIfPresent(job.gccFolder + "/libgcc.a");
+  addIfPresent(job.gccFolder + "/libgcc_s.so");
+}
+
+Arguments argumentsFor(const LinkJob& job) {
+  std::string system = systemLibraryFolder();
+  Arguments arguments{"--gc-sections", "--eh-frame-hdr", "--hash-style=gnu", "-z", "now"};
+  // C may find a section by its `__start_` symbol alone.
+  add(arguments, {"-z", "nostart-stop-gc"});
+  if (job.product == Product::SharedLibrary)
+    add(arguments, {"-shared", "--no-undefined", "-Bsymbolic", "--entry=0"});
+  else
+    add(arguments, {"--dynamic-linker", DynamicLinker});
+  addUsersInputs(job, arguments);
+  // A shared library may count on the maths library without saying so.
+  if (llvm::any_of(job.inputs, isSharedLibraryName)) add(arguments, {system + "/libm.so.6"});
+  add(arguments, {"--as-needed"});
+  // This comes before the runtime, so that C++ and a trap's call stack share one unwinder.
+  addSupportForC(job, system, arguments);
+  addRuntime(job, arguments);
+  add(arguments, {"-L/usr/local/lib", "-L" + system, "-L/usr/lib"});
   // To read its symbols takes a good part of a small program's link.
-  if (mayCallC(job)) arguments.push_back(system + "/libm.so.6");
-  arguments.insert(arguments.end(), {system + "/libc.so.6", "/lib64/ld-linux-x86-64.so.2"});
+  if (mayCallC(job)) add(arguments, {system + "/libm.so.6"});
+  add(arguments, {system + "/libc.so.6", DynamicLinker});
   return arguments;
 }
 
-LinkFailure explain(StringRef log) {
-  LinkFailure failure;
-  for (StringRef line : llvm::split(log, '\n')) {
-    StringRef message = line.split("error: ").second;
-    if (failure.message.empty()) failure.message = message;
-    if (message.consume_front("undefined symbol: "))
-      failure.undefinedSymbols.push_back(message.str());
-  }
-  return failure;
-}
-
-/// A static library holds the program's objects, the user's, and the members of every archive.
-llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> makeStaticLibrary(const LinkJob& job) {
-  std::vector<llvm::NewArchiveMember> members;
-  for (const ObjectFile& object : job.objects)
-    members.emplace_back(llvm::MemoryBufferRef(object, "program.o"));
-  std::vector<std::unique_ptr<llvm::MemoryBuffer>> files;
-  for (const std::string& path :
-       llvm::concat<const std::string>(job.inputs, ArrayRef(job.runtimeArchive))) {
-    auto file = llvm::MemoryBuffer::getFile(path);
-    if (!file) return llvm::createFileError(path, file.getError());
-    llvm::MemoryBufferRef contents = *files.emplace_back(std::move(*file));
-    if (!contents.getBuffer().starts_with(llvm::object::ArchiveMagic)) {
-      members.emplace_back(
-          llvm::MemoryBufferRef(contents.getBuffer(), llvm::sys::path::filename(path)));
-      continue;
-    }
-    llvm::Error error = llvm::Error::success();
-    llvm::object::Archive archive(contents, error);
-    if (error) return error;
-    for (const llvm::object::Archive::Child& child : archive.children(error)) {
-      llvm::Expected<llvm::NewArchiveMember> member =
-          llvm::NewArchiveMember::getOldMember(child, /*Deterministic=*/true);
-      if (!member) return llvm::joinErrors(std::move(error), member.takeError());
-      members.push_back(std::move(*member));
-    }
-    if (error) return error;
-  }
-  return llvm::writeArchiveToBuffer(members, llvm::SymtabWritingMode::NormalSymtab,
-                                    llvm::object::Archive::K_GNU,
-                                    /*Deterministic=*/true, /*Thin=*/false);
+/// Joins the program and the runtime in one object, so that they can have their symbols in private.
+Outcome linkStaticLibrary(const LinkJob& job) {
+  // The host's linker would keep only one of the section groups that two libraries name alike.
+  // To collect unused sections is left to it too: here, lld would drop the unwind tables.
+  Arguments arguments{"--relocatable", "--force-group-allocation"};
+  addRuntime(job, arguments);
+  Outcome joined = runLld(job.objects, arguments);
+  if (std::holds_alternative<LinkFailure>(joined)) return joined;
+  llvm::Expected<std::string> library = makeStaticLibrary(std::get<std::string>(joined), job);
+  if (!library) return LinkFailure{llvm::toString(library.takeError()), {}};
+  return std::move(*library);
 }
 
 } // namespace
 
+bool isSharedLibraryName(StringRef path) {
+  auto isVersion = [](StringRef part) {
+    return !part.empty() && llvm::all_of(part, llvm::isDigit);
+  };
+  while (isVersion(path.rsplit('.').second)) path = path.rsplit('.').first;
+  return path.ends_with(".so");
+}
+
 llvm::StringSet<> findNeededCNames(const std::string& runtimeArchive) {
   llvm::StringSet<> names{"bcmp",    "calloc", "ceil",   "ceilf",  "floor",  "floorf",  "fmod",
                           "fmodf",   "free",   "malloc", "memcmp", "memcpy", "memmove", "memset",
-                          "realloc", "round",  "roundf", "trunc",  "truncf"};
+                          "realloc", "round",  "roundf", "trunc",  "truncf", "_start"};
   llvm::ExitOnError valid("glen: cannot read the runtime: ");
   auto file = valid(llvm::object::createBinary(runtimeArchive));
   llvm::Error error = llvm::Error::success();
@@ -168,22 +149,9 @@ llvm::StringSet<> findNeededCNames(const std::string& runtimeArchive) {
   return names;
 }
 
-std::variant<std::string, LinkFailure> link(const LinkJob& job) {
-  if (job.product == Product::StaticLibrary) {
-    auto archive = makeStaticLibrary(job);
-    if (!archive) return LinkFailure{llvm::toString(archive.takeError()), {}};
-    return (*archive)->getBuffer().str();
-  }
-  OutputPipe output;
-  std::deque<MemoryFile> objects(job.objects.begin(), job.objects.end());
-  std::vector<std::string> arguments = argumentsFor(job, objects, output.path());
-  auto pointers =
-      llvm::map_to_vector(arguments, [](const std::string& argument) { return argument.c_str(); });
-  std::string log;
-  llvm::raw_string_ostream out(log);
-  if (lld::lldMain(pointers, out, out, {{lld::Gnu, &lld::elf::link}}).retCode != 0)
-    return explain(log);
-  return output.finish();
+Outcome link(const LinkJob& job) {
+  return job.product == Product::StaticLibrary ? linkStaticLibrary(job)
+                                               : runLld(job.objects, argumentsFor(job));
 }
 
 } // namespace glen::link

@@ -15,15 +15,23 @@ using ObjectFile = llvm::SmallString<0>;
 enum class Product : uint8_t { Executable, SharedLibrary, StaticLibrary };
 
 struct LinkJob {
+  bool hasForeignCode() const { return !inputs.empty() || !libraries.empty(); }
+
   Product product = Product::Executable;
   ArrayRef<ObjectFile> objects;
+  /// The symbols of the exported functions.
+  std::vector<std::string> exports;
+  /// Code other than the runtime may print or fork.
+  bool sharesProcessWithC = false;
   std::string runtimeArchive;
   /// What an executable with debug information needs too, if it is one.
   std::vector<std::string> debugArchives;
-  /// The paths of more objects and archives.
+  /// The absolute paths of more objects, archives and shared libraries.
   std::vector<std::string> inputs;
   std::vector<std::string> libraries;
   std::vector<std::string> libraryFolders;
+  /// Where the C compiler keeps libgcc and libstdc++. Empty if there is none, or no need.
+  std::string gccFolder;
 };
 
 struct LinkFailure {
@@ -31,10 +39,15 @@ struct LinkFailure {
   std::vector<std::string> undefinedSymbols;
 };
 
-/// Gives the contents of the product.
-std::variant<std::string, LinkFailure> link(const LinkJob& job);
+/// The contents of the product, or why there is none.
+using Outcome = std::variant<std::string, LinkFailure>;
 
-/// The C functions that the runtime calls, or that LLVM may call in place of an operation.
+Outcome link(const LinkJob& job);
+
+/// Whether the name ends in `.so`, with or without a version after it.
+bool isSharedLibraryName(StringRef path);
+
+/// The C symbols that the runtime needs, or that LLVM may call in place of an operation.
 llvm::StringSet<> findNeededCNames(const std::string& runtimeArchive);
 
 } // namespace glen::link

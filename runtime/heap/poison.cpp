@@ -1,8 +1,8 @@
 #include "runtime/heap/poison.h"
 
 #include "runtime/heap/extent.h"
+#include "runtime/heap/shared_heap.h"
 #include "runtime/io/output.h"
-#include "runtime/support/mutex.h"
 
 #include <mutex>
 #include <span>
@@ -15,8 +15,7 @@ namespace {
 constexpr SizeClass DeadMark = 0x8000;
 static_assert(SizeClassCount < DeadMark);
 
-constinit Mutex quarantineMutex;
-/// A ring, whose unused places are null.
+/// A ring, whose unused places are null. The heap's lock guards it.
 constinit std::array<abi::Header*, QuarantineLength> quarantine{};
 constinit size_t oldestPlace = 0;
 
@@ -46,7 +45,7 @@ void replaceOldest(abi::Header* newest) {
 } // namespace
 
 void emptyQuarantine() {
-  const std::lock_guard lock(quarantineMutex);
+  const std::lock_guard lock(heapMutex);
   for (size_t place = 0; place < QuarantineLength; ++place) replaceOldest(nullptr);
 }
 
@@ -56,7 +55,7 @@ using namespace glen;
 using namespace glen::runtime;
 
 void glen_free_poisoned(abi::Header* cell) {
-  const std::lock_guard lock(quarantineMutex);
+  const std::lock_guard lock(heapMutex);
   if (cell->sizeClass & DeadMark) reportMisuse("freed again");
   std::ranges::fill(contentsOf(*cell), Poison);
   // Large cells would hold too much memory, and a cell's stay costs it one more generation.

@@ -1,5 +1,6 @@
 #include "runtime/io/descriptors.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
@@ -14,6 +15,21 @@ bool awaitRetry(int descriptor, short event) {
 }
 
 } // namespace
+
+void reserveStandardDescriptors() {
+  pollfd streams[] = {{.fd = STDIN_FILENO}, {.fd = STDOUT_FILENO}, {.fd = STDERR_FILENO}};
+  poll(streams, std::size(streams), 0);
+  // A new descriptor is the lowest that is free.
+  for (const pollfd& stream : streams)
+    if (stream.revents & POLLNVAL) open("/", O_PATH | O_CLOEXEC);
+}
+
+int32_t avoidStandardDescriptors(int32_t descriptor) {
+  if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
+  const int32_t moved = resultOrFailure(fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  close(descriptor);
+  return moved;
+}
 
 int64_t readSome(int descriptor, std::span<char> target) {
   while (true) {

@@ -29,7 +29,8 @@ int32_t glen_open_file(abi::Str path, OpenMode mode) {
   if (name.failure()) return name.failure();
   while (true) {
     const int descriptor = open(name.get(), flagsFor(mode) | O_CLOEXEC, NewFilePermissions);
-    if (descriptor >= 0 || errno != EINTR) return resultOrFailure(descriptor);
+    if (descriptor >= 0) return avoidStandardDescriptors(descriptor);
+    if (errno != EINTR) return -errno;
   }
 }
 

@@ -1,4 +1,5 @@
 // Buffered standard input.
+#include "runtime/interop/fork.h"
 #include "runtime/io/descriptors.h"
 #include "runtime/io/output.h"
 #include "runtime/io/read_to_end.h"
@@ -38,6 +39,13 @@ std::string_view takeInput(size_t count) {
 }
 
 } // namespace
+
+/// If another thread was reading, what is buffered was that thread's.
+void resetInputAfterFork() {
+  if (!inputMutex.tryLock()) unread = {};
+  inputMutex.resetAfterFork();
+}
+
 } // namespace glen::runtime
 
 using namespace glen;

@@ -1,12 +1,13 @@
 #include "runtime/io/output.h"
 
+#include "runtime/interop/c_output.h"
+#include "runtime/interop/fork.h"
 #include "runtime/io/descriptors.h"
 #include "runtime/support/mutex.h"
 #include "runtime/support/units.h"
 #include "runtime/text/strings.h"
 
 #include <csignal>
-#include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <optional>
@@ -29,6 +30,12 @@ bool isLineBuffered() {
   return *outputIsTerminal;
 }
 
+/// C's stream keeps what Glen has printed, if the two share the process, and knows when to write.
+bool mustPassOutputOn() {
+  return writeCOutput ||
+         (isLineBuffered() && output.contents().find('\n') != std::string_view::npos);
+}
+
 void exitIfOutputFailed() {
   if (output.failure() == 0) return;
   // The signal is ignored or blocked, or it would have ended the program already.
@@ -36,25 +43,30 @@ void exitIfOutputFailed() {
   exitOnStreamFailure("write to standard output", output.failure());
 }
 
-/// A library has no other hook. This runs after the destructors of C code, which may still print.
-[[gnu::destructor(101)]] void flushAtExit() { glen_flush(); }
-
 } // namespace
 
-void DescriptorSink::flush() {
+void DescriptorSink::passOn() {
   write(contents());
-  cursor = buffer.data();
+  discard();
 }
 
-void DescriptorSink::flushAndAppend(Sink& sink, std::string_view bytes) {
+void DescriptorSink::flush() {
+  passOn();
+  if (firstFailure_ == 0 && goesThroughC()) firstFailure_ = flushCOutput();
+}
+
+bool DescriptorSink::goesThroughC() const { return writeCOutput && descriptor_ == STDOUT_FILENO; }
+
+void DescriptorSink::passOnAndAppend(Sink& sink, std::string_view bytes) {
   auto& self = static_cast<DescriptorSink&>(sink);
-  self.flush();
+  self.passOn();
   if (bytes.size() > self.room()) return self.write(bytes);
   self.append(bytes);
 }
 
 void DescriptorSink::write(std::string_view bytes) {
-  if (firstFailure_ == 0) firstFailure_ = writeAll(descriptor_, bytes);
+  if (firstFailure_ != 0) return;
+  firstFailure_ = goesThroughC() ? writeCOutput(bytes) : writeAll(descriptor_, bytes);
 }
 
 ErrorMessage::ErrorMessage() : sink_(STDERR_FILENO, buffer_) {
@@ -73,8 +85,6 @@ ErrorMessage& ErrorMessage::operator<<(std::string_view text) {
 }
 
 void ErrorMessage::exitWith(int status) {
-  // C code that is linked in has its own buffer.
-  std::fflush(stdout);
   sink_.append("\n");
   sink_.flush();
   _exit(status);
@@ -83,6 +93,12 @@ void ErrorMessage::exitWith(int status) {
 void closeOutput() {
   outputMutex.lock();
   glen_flush();
+}
+
+/// The buffer holds at most a part of what another thread was printing.
+void resetOutputAfterFork() {
+  output.discard();
+  outputMutex.resetAfterFork();
 }
 
 void exitOnStreamFailure(std::string_view action, int32_t failure) {
@@ -102,7 +118,7 @@ Sink* glen_begin_print() {
 }
 
 void glen_finish_print(Sink* /*sink*/) {
-  if (isLineBuffered() && output.contents().find('\n') != std::string_view::npos) output.flush();
+  if (mustPassOutputOn()) output.passOn();
   exitIfOutputFailed();
   outputMutex.unlock();
 }

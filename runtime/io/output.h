@@ -11,14 +11,19 @@ namespace glen::runtime {
 class DescriptorSink : public Sink {
 public:
   constexpr DescriptorSink(int descriptor, std::span<char> buffer)
-      : Sink(buffer, flushAndAppend), descriptor_(descriptor) {}
+      : Sink(buffer, passOnAndAppend), descriptor_(descriptor) {}
 
+  /// Empties the buffer into the descriptor, or into C's stream for it where that is shared.
+  void passOn();
+  /// As `passOn`, and then flushes C's stream.
   void flush();
+  void discard() { cursor = buffer.data(); }
   /// The first failure, as a negated `errno` value, or zero.
   int32_t failure() const { return firstFailure_; }
 
 private:
-  static void flushAndAppend(Sink& sink, std::string_view bytes);
+  static void passOnAndAppend(Sink& sink, std::string_view bytes);
+  bool goesThroughC() const;
   void write(std::string_view bytes);
 
   int descriptor_;

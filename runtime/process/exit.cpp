@@ -8,7 +8,7 @@ namespace glen::runtime {
 namespace {
 
 void reportCheckCounts() {
-  const CheckCounts counts = totalCheckCounts();
+  const CheckCounts counts = publishCheckCounts();
   ErrorMessage() << "checks: bounds=" << counts.bounds << " generation=" << counts.generation
                  << " allocations=" << counts.allocations << "\n";
 }

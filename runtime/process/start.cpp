@@ -1,4 +1,5 @@
-// The entry point of an executable. Nothing refers to this file, so a library leaves it out.
+// The entry point of an executable. A library leaves it out.
+#include "runtime/io/descriptors.h"
 #include "runtime/library.h"
 #include "runtime/process/environment.h"
 #include "runtime/threads/stack_guard.h"
@@ -6,9 +7,20 @@
 using namespace glen;
 using namespace glen::runtime;
 
-/// Takes the place of C's `main`.
-extern "C" [[noreturn, gnu::used]] void glen_run_program(int argumentCount, char** arguments) {
+namespace {
+
+void prepareProcess(int argumentCount, char** arguments) {
   setArguments({arguments, static_cast<size_t>(argumentCount)});
+  reserveStandardDescriptors();
+}
+
+/// The dynamic linker calls this before any constructor, which might open a file or call Glen.
+[[gnu::used, gnu::section(".preinit_array")]] constinit auto* preparation = prepareProcess;
+
+} // namespace
+
+/// Takes the place of C's `main`.
+extern "C" [[noreturn, gnu::used]] void glen_run_program() {
   const StackGuard guard;
   installStackOverflowHandler();
   glen_exit(glen_main());

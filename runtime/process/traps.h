@@ -11,10 +11,11 @@ namespace glen::runtime {
 
 class ErrorMessage;
 /// Null unless the program was built with `-g`, which links runtime/debug.
-[[gnu::weak]] void appendCallStack(ErrorMessage& message);
+[[gnu::weak, gnu::visibility("hidden")]] void appendCallStack(ErrorMessage& message);
 
 /// Where the target of a stale reference was dropped, if that is remembered. Null unless the
 /// program notes its drops.
-[[gnu::weak]] std::optional<uint32_t> findDropSite(const void* reference);
+[[gnu::weak, gnu::visibility("hidden")]] std::optional<uint32_t>
+findDropSite(const void* reference);
 
 } // namespace glen::runtime

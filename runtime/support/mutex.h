@@ -14,9 +14,14 @@ public:
     if (!__libc_single_threaded) pthread_mutex_lock(&handle_);
   }
 
+  bool tryLock() { return __libc_single_threaded || pthread_mutex_trylock(&handle_) == 0; }
+
   void unlock() {
     if (!__libc_single_threaded) pthread_mutex_unlock(&handle_);
   }
+
+  /// Frees the lock in the child of a `fork`, where its holder may not exist.
+  void resetAfterFork() { *this = Mutex(); }
 
 private:
   pthread_mutex_t handle_ = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;

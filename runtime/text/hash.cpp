@@ -1,4 +1,5 @@
 // Hashing with a secret of this run, so that no input can be prepared to collide.
+#include "runtime/interop/entry.h"
 #include "runtime/library.h"
 #include "runtime/support/units.h"
 #include "runtime/text/strings.h"
@@ -16,8 +17,7 @@ namespace {
 constinit std::array<uint64_t, 2> secrets = {};
 constinit thread_local uint64_t seedCount = 0;
 
-/// Runs before the constructors of C code, which may call exported functions.
-[[gnu::constructor(101)]] void chooseSecret() {
+void drawSecrets() {
   if (getrandom(secrets.data(), sizeof(secrets), GRND_NONBLOCK) == sizeof(secrets)) return;
   secrets[0] = XXH64_avalanche(reinterpret_cast<uintptr_t>(&seedCount) ^ glen_unix_nanoseconds());
   secrets[1] = XXH64_avalanche(secrets[0]);
@@ -48,6 +48,11 @@ bool isFarFromPageEnd(const char* bytes) {
 }
 
 } // namespace
+
+[[gnu::constructor(101)]] void chooseHashSecret() {
+  if (secrets[0] == 0) drawSecrets();
+}
+
 } // namespace glen::runtime
 
 using namespace glen;

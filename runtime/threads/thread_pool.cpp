@@ -1,6 +1,7 @@
 // Runs parallel loops. The thread that starts a loop works on it too, and can finish it alone, so
 // a loop never waits for a thread to become free.
 #include "runtime/heap/heap.h"
+#include "runtime/interop/fork.h"
 #include "runtime/support/intrusive_list.h"
 #include "runtime/support/mutex.h"
 #include "runtime/threads/pending_counts.h"
@@ -10,6 +11,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <memory>
 #include <mutex>
 #include <utility>
 
@@ -146,6 +148,10 @@ private:
 constinit ThreadPool pool;
 
 } // namespace
+
+/// The child starts workers of its own when it needs them.
+void resetThreadPoolAfterFork() { std::construct_at(&pool); }
+
 } // namespace glen::runtime
 
 using namespace glen::runtime;

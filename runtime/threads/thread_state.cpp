@@ -1,28 +1,27 @@
 #include "runtime/threads/thread_state.h"
 
 #include "runtime/abi.h"
-#include "runtime/support/mutex.h"
 #include "runtime/support/units.h"
 
-#include <mutex>
+#include <atomic>
 #include <optional>
+#include <pthread.h>
 #include <utility>
 
 constinit thread_local glen::abi::ThreadState glen_thread = {};
 
+// Nothing here takes a lock, which a `fork` could leave held.
 namespace glen::runtime {
 namespace {
 
-constinit Mutex mutex;
 constinit CheckCounts publishedCounts = {};
 /// Its value in each thread is the first of that thread's cleanups.
 constinit std::optional<pthread_key_t> cleanupKey;
+constinit pthread_once_t cleanupKeyCreation = PTHREAD_ONCE_INIT;
 
-/// A library that is unloaded must not leave its code to be called by threads that end later.
-[[gnu::destructor]] void cancelCleanups() {
-  const std::lock_guard lock(mutex);
-  if (cleanupKey) pthread_key_delete(*cleanupKey);
-  cleanupKey.reset();
+/// Gives the new total.
+uint64_t moveInto(uint64_t& total, uint64_t& count) {
+  return std::atomic_ref(total) += std::exchange(count, 0);
 }
 
 } // namespace
@@ -30,13 +29,12 @@ constinit std::optional<pthread_key_t> cleanupKey;
 void ThreadCleanup::schedule(void (*cleanUp)()) {
   if (isScheduled()) return;
   action_ = cleanUp;
-  const std::lock_guard lock(mutex);
-  if (!cleanupKey) {
+  pthread_once(&cleanupKeyCreation, [] {
     pthread_key_t key = 0;
-    // Without a key, the thread's caches are lost when it ends, and no other harm is done.
-    if (pthread_key_create(&key, runAll) != 0) return;
-    cleanupKey = key;
-  }
+    if (pthread_key_create(&key, runAll) == 0) cleanupKey = key;
+  });
+  // Without a key, the thread's caches are lost when it ends, and no other harm is done.
+  if (!cleanupKey) return;
   next_ = static_cast<ThreadCleanup*>(pthread_getspecific(*cleanupKey));
   pthread_setspecific(*cleanupKey, this);
 }
@@ -52,17 +50,10 @@ void limitUnknownStack() {
   glen_thread.stackLimit = reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - AssumedRoom;
 }
 
-void publishCheckCounts() {
-  const std::lock_guard lock(mutex);
-  publishedCounts.bounds += std::exchange(glen_thread.boundsChecks, 0);
-  publishedCounts.generation += std::exchange(glen_thread.generationChecks, 0);
-  publishedCounts.allocations += std::exchange(glen_thread.allocations, 0);
-}
-
-CheckCounts totalCheckCounts() {
-  publishCheckCounts();
-  const std::lock_guard lock(mutex);
-  return publishedCounts;
+CheckCounts publishCheckCounts() {
+  return {.bounds = moveInto(publishedCounts.bounds, glen_thread.boundsChecks),
+          .generation = moveInto(publishedCounts.generation, glen_thread.generationChecks),
+          .allocations = moveInto(publishedCounts.allocations, glen_thread.allocations)};
 }
 
 } // namespace glen::runtime

@@ -29,9 +29,7 @@ struct CheckCounts {
   uint64_t allocations;
 };
 
-/// Moves this thread's counts into the totals.
-void publishCheckCounts();
-/// The counts of this thread, and all that other threads have published.
-CheckCounts totalCheckCounts();
+/// Moves this thread's counts into the totals, and gives those.
+CheckCounts publishCheckCounts();
 
 } // namespace glen::runtime

@@ -12,6 +12,8 @@ namespace {
 
 } // namespace
 
+void glen_compute_constants() {}
+
 int32_t glen_main() {
   for (int32_t index = 1; index < glen_argument_count(); ++index) {
     const glen::abi::Str argument = glen_argument(index);

@@ -80,7 +80,7 @@ TEST_F(Threads, LoopsNest) {
 
 TEST_F(Threads, CellsMoveBetweenThreads) {
   const uint64_t liveBefore = countLiveCells();
-  const uint64_t allocationsBefore = totalCheckCounts().allocations;
+  const uint64_t allocationsBefore = publishCheckCounts().allocations;
   constexpr int Count = 5000;
   std::vector<abi::Header*> cells(Count);
   for (int round = 0; round < 10; ++round) {
@@ -96,7 +96,7 @@ TEST_F(Threads, CellsMoveBetweenThreads) {
     });
   }
   EXPECT_EQ(countLiveCells(), liveBefore);
-  EXPECT_EQ(totalCheckCounts().allocations, allocationsBefore + (10 * Count));
+  EXPECT_EQ(publishCheckCounts().allocations, allocationsBefore + (10 * Count));
 }
 
 TEST_F(Threads, CThreadsRunLoopsAndLeaveNothingBehind) {

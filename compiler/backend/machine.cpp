@@ -49,7 +49,8 @@ std::unique_ptr<llvm::TargetMachine> makeMachine(const Options& options, bool op
   llvm::Triple triple("x86_64-unknown-linux-gnu");
   llvm::TargetOptions target;
   target.AllowFPOpFusion = llvm::FPOpFusion::Strict;
-  target.UseInitArray = true;
+  // A library finds its thread's state with a call that leaves the other registers as they are.
+  target.EnableTLSDESC = true;
   std::string error;
   std::unique_ptr<llvm::TargetMachine> machine(
       llvm::TargetRegistry::lookupTarget(triple, error)

@@ -2,6 +2,7 @@
 
 #include "lower/calls.h"
 #include "lower/heap.h"
+#include "lower/runtime_calls.h"
 
 namespace glen::lower {
 namespace {
@@ -11,13 +12,14 @@ using ir::TypeKind;
 using Role = Parameter::Role;
 
 constexpr uint64_t Eightbyte = 8;
+constexpr Scalar WholeSseRegister{.kind = Scalar::Kind::Float, .bits = 64, .lanes = 2};
 
 /// How one value crosses.
 struct Crossing {
   enum class Kind : uint8_t {
     /// As its own leaves, less a view's guard.
     Direct,
-    /// As the one or two eightbytes of a small struct.
+    /// As the one or two eightbytes of a small struct or a vector.
     Coerced,
     Memory,
   };
@@ -48,7 +50,8 @@ public:
   Function function;
 
 private:
-  enum class Class : uint8_t { None, Sse, Integer, Memory };
+  /// Where two meet in an eightbyte, the later one wins.
+  enum class Class : uint8_t { None, SseUpper, Sse, Integer, Memory };
 
   uint64_t sizeOf(TypeId id) { return context_.layouts.of(id).size; }
 
@@ -62,14 +65,17 @@ private:
     const ir::Type& type = types_[id];
     const Layout& layout = context_.layouts.of(id);
     if (layout.size == 0) return;
-    if (type.kind == TypeKind::FixedArray || type.kind == TypeKind::Simd) {
+    if (type.kind == TypeKind::FixedArray) {
       for (uint64_t at = 0; at < layout.size; at += sizeOf(type.element()))
         classify(type.element(), offset + at, classes);
     } else if (!layout.offsets.empty()) {
       for (auto [field, at] : llvm::zip(types_.fields(id), layout.offsets.front()))
         classify(field, offset + at, classes);
     } else {
-      Class own = type.isFloat() ? Class::Sse : Class::Integer;
+      // gcc and clang both pass a vector that is smaller than `__m64` as an integer.
+      bool isVector = type.kind == TypeKind::Simd && layout.size >= Eightbyte;
+      Class own = type.isFloat() || isVector ? Class::Sse : Class::Integer;
+      if (isVector && layout.size > Eightbyte) classes[1] = Class::SseUpper;
       if (offset % layout.alignment != 0) own = Class::Memory;
       classes[offset / Eightbyte] = std::max(classes[offset / Eightbyte], own);
     }
@@ -84,14 +90,13 @@ private:
     if (type.isSpan()) return {Crossing::Kind::Direct, id, {Pointer, I32}};
     if (type.isRef()) return {Crossing::Kind::Direct, id, {Pointer}};
     if (size > 2 * Eightbyte) return {Crossing::Kind::Memory, id, {}};
-    bool isVector = leaves.size() == 1 && leaves.front().type.isVector() && size >= Eightbyte &&
-                    leaves.front().type.lane() != Bool;
-    if (type.isNumberOrBool() || type.kind == TypeKind::Pointer || isVector)
+    if (type.isNumberOrBool() || type.kind == TypeKind::Pointer)
       return {Crossing::Kind::Direct, id, {leaves.front().type}};
 
     std::array<Class, 2> classes{};
     classify(id, 0, classes);
     if (llvm::is_contained(classes, Class::Memory)) return {Crossing::Kind::Memory, id, {}};
+    if (classes[1] == Class::SseUpper) return {Crossing::Kind::Coerced, id, {WholeSseRegister}};
     Crossing crossing{Crossing::Kind::Coerced, id, {}};
     for (Class each : ArrayRef(classes).take_front(llvm::divideCeil(size, Eightbyte)))
       crossing.parts.push_back(each == Class::Integer ? I64 : F64);
@@ -100,7 +105,7 @@ private:
 
   /// A struct goes in registers only if all of it fits those that are left.
   void addParameter(Crossing crossing) {
-    auto takesSse = [](Scalar part) { return part.kind == Scalar::Kind::Float || part.isVector(); };
+    auto takesSse = [](Scalar part) { return part.kind == Scalar::Kind::Float; };
     auto sse = static_cast<int>(llvm::count_if(crossing.parts, takesSse));
     int integers = static_cast<int>(crossing.parts.size()) - sse;
     bool fits = (sse == 0 || sse <= sseLeft_) && (integers == 0 || integers <= integersLeft_);
@@ -209,13 +214,14 @@ Value callExtern(Emitter& emitter, ir::FunctionId id, ArrayRef<Value> arguments)
   return fromC(emitter, signature.result, isInMemory ? Value{flat.front()} : parts);
 }
 
-void addExport(Context& context, ir::FunctionId id) {
+void addExport(Context& context, ir::FunctionId id, bool needsEntry) {
   const mono::Instance& instance = context.source.functions[id];
   Function function = std::move(CSignature(context, instance.signature).function);
   function.symbol = spelling(instance.name);
   function.linkage = Linkage::Exported;
-  declare(context, std::move(function), [&context, id](FunctionId wrapper) {
+  declare(context, std::move(function), [&context, id, needsEntry](FunctionId wrapper) {
     Emitter emitter(context, wrapper);
+    if (needsEntry) callRuntime(emitter, Runtime::Enter, {});
     defineExport(emitter, id);
   });
 }

@@ -7,7 +7,7 @@ namespace glen::lower {
 
 FunctionId declareExtern(Context& context, const mono::Instance& instance);
 Value callExtern(Emitter& emitter, ir::FunctionId id, ArrayRef<Value> arguments);
-/// Adds the C function that stands for an exported one.
-void addExport(Context& context, ir::FunctionId id);
+/// Adds the C function that stands for an exported one. entries.h explains `needsEntry`.
+void addExport(Context& context, ir::FunctionId id, bool needsEntry);
 
 } // namespace glen::lower

@@ -4,6 +4,7 @@
 #include "lower/c_abi.h"
 #include "lower/calls.h"
 #include "lower/constants.h"
+#include "lower/entries.h"
 #include "lower/glue.h"
 #include "lower/memory.h"
 #include "lower/runtime_calls.h"
@@ -34,24 +35,40 @@ ValueId checkLeaks(Emitter& emitter, ValueId status) {
                       emitter.i32(source.constructed.size())});
 }
 
-void addMain(Context& context) {
+/// With `hasEntry`, the constants are computed by whichever call comes first.
+void addMain(Context& context, bool hasEntry) {
   Function function{.symbol = "glen_main", .linkage = Linkage::Exported, .results = {{I32}}};
-  declare(context, std::move(function), [&context](FunctionId id) {
+  declare(context, std::move(function), [&context, hasEntry](FunctionId id) {
     Emitter emitter(context, id);
-    computeGlobals(emitter);
+    if (hasEntry)
+      callRuntime(emitter, Runtime::Enter, {});
+    else
+      computeGlobals(emitter);
     ValueId status = call(emitter, context.source.entry, {}, {}).front();
     emitter.returnValues(context.options.checksLeaks ? checkLeaks(emitter, status) : status);
   });
 }
 
-/// A library computes its constants when it is loaded.
+/// C may call an exported function before `main`, or before a library's constructor.
 void addInitializer(Context& context) {
-  declare(context, {.symbol = "glen.initialize", .linkage = Linkage::Initializer},
+  declare(context, {.symbol = "glen_compute_constants", .linkage = Linkage::Exported},
           [&context](FunctionId id) {
             Emitter emitter(context, id);
             computeGlobals(emitter);
             emitter.returnValues();
           });
+}
+
+void definePendingBodies(Context& context) {
+  for (; !context.pendingBodies.empty(); context.pendingBodies.pop_front())
+    context.pendingBodies.front()();
+}
+
+void addExports(Context& context, ArrayRef<ir::FunctionId> exports) {
+  DenseSet<FunctionId> needingEntry = findFunctionsNeedingEntry(context);
+  for (ir::FunctionId id : exports)
+    addExport(context, id, needingEntry.contains(functionOf(context, id)));
+  definePendingBodies(context);
 }
 
 /// Adds the `abi::Program`. Every site must be known.
@@ -88,12 +105,14 @@ std::unique_ptr<Module> lower(mono::Module& source, const Sources& sources,
   for (ir::TypeId type : source.punnedTypes)
     context.aliasClasses.allowPunning(type, context.representations);
 
-  for (ir::FunctionId id : source.functions.ids())
-    if (source.functions[id].isExported) addExport(context, id);
-  if (!options.isLibrary && source.entry) addMain(context);
-  if (options.isLibrary && !source.globals.empty()) addInitializer(context);
-  for (; !context.pendingBodies.empty(); context.pendingBodies.pop_front())
-    context.pendingBodies.front()();
+  auto exports = llvm::filter_to_vector(
+      source.functions.ids(), [&](ir::FunctionId id) { return source.functions[id].isExported; });
+  for (ir::FunctionId id : exports) functionOf(context, id);
+  bool hasEntry = options.isLibrary || (!exports.empty() && !source.globals.empty());
+  if (!options.isLibrary && source.entry) addMain(context, hasEntry);
+  if (hasEntry) addInitializer(context);
+  definePendingBodies(context);
+  if (!exports.empty()) addExports(context, exports);
 
   describeProgram(context);
   context.debugTypes.finish();

@@ -39,8 +39,6 @@ enum class Linkage : uint8_t {
   Internal,
   /// Defined here, for the runtime or for C to call.
   Exported,
-  /// Defined here, and run when the library is loaded.
-  Initializer,
   Runtime,
   /// A C function. Several may have one symbol, each with its own parameters.
   Foreign,

@@ -6,13 +6,18 @@ travel, the notes are the values that were sent.
 from collections.abc import Iterator
 
 from command.signatures import (
-    BOOL, Array, Number, Signature, Struct, Type, Value, field_name, numbers_in)
+    BOOL, Array, Number, Signature, Struct, Type, Value, Vector, field_name, numbers_in)
 from harness.recording import text_of
 
 GLEN_PRELUDE = """\
+import stdlib.simd.*;
 extern func noteCall(signature int);
 extern func noteInteger(value i64);
 extern func noteFloat(value f64);
+func maskOf<N Int>(lanes ReadOnlySpan<bool>) Simd<bool, N> {
+  bytes = []u8(lanes.len(), i => if lanes[i] { 1u8 } else { 0u8 });
+  return load<u8, N>(&bytes, 0) == splat<u8, N>(1);
+}
 """
 
 # Not inlined, so that a narrow argument is widened just as the C compiler believes it arrived.
@@ -20,6 +25,7 @@ C_PRELUDE = r"""
 #include <inttypes.h>
 #include <stdbool.h>
 #include <stdio.h>
+#define VECTOR(T, lanes) __typeof__(T __attribute__((vector_size(sizeof(T) * (lanes)))))
 #define NOTE __attribute__((noinline)) void
 NOTE noteCall(int signature) { dprintf(1, "signature %d\n", signature); }
 NOTE noteInteger(int64_t value) { dprintf(1, "%" PRId64 "\n", value); }
@@ -55,7 +61,7 @@ def describe(signature: Signature) -> str:
 def _shape(of: Type) -> str:
     if isinstance(of, Struct):
         return f"{'packed' if of.is_packed else ''}{{{', '.join(map(_shape, of.fields))}}}"
-    return f"[#{of.length}]{_shape(of.element)}" if isinstance(of, Array) else of.name
+    return f"[#{of.length}]{_shape(of.element)}" if isinstance(of, Array) else _glen_type(of)
 
 
 def _note_of(number: Number) -> str:
@@ -99,6 +105,8 @@ def _glen_struct(struct: Struct) -> str:
 
 
 def _glen_type(of: Type) -> str:
+    if isinstance(of, Vector):
+        return f"Simd<{of.element.name}, {of.length}>"
     return f"[#{of.length}]{_glen_type(of.element)}" if isinstance(of, Array) else of.name
 
 
@@ -108,6 +116,10 @@ def _glen_literal(value: Value) -> str:
             return "true" if value.amount else "false"
         return f"{value.amount}{value.type.name}"
     parts = ", ".join(map(_glen_literal, value.parts))
+    if isinstance(value.type, Vector) and value.type.element == BOOL:
+        return f"maskOf<{value.type.length}>([{parts}])"
+    if isinstance(value.type, Vector):
+        return f"load<{value.type.element.name}, {value.type.length}>([{parts}], 0)"
     return f"[{parts}]" if isinstance(value.type, Array) else f"{value.type.name}({parts})"
 
 
@@ -143,6 +155,9 @@ def _c_struct(struct: Struct) -> str:
 def _c_declaration(of: Type, declarator: str) -> str:
     if isinstance(of, Array):
         return _c_declaration(of.element, f"{declarator}[{of.length}]")
+    if isinstance(of, Vector):
+        lane = "uint8_t" if of.element == BOOL else of.element.c_name
+        return f"VECTOR({lane}, {of.length}) {declarator}"
     return f"{of.name if isinstance(of, Struct) else of.c_name} {declarator}"
 
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 # More of each class than System V has registers for: six integer and eight vector ones.
 MOST_PARAMETERS = 16
 DEEPEST_NESTING = 2
+# In bytes. A larger vector may not cross by value, and nor may one of a single lane.
+VECTOR_SIZES = (2, 4, 8, 16)
 
 
 @dataclass(frozen=True)
@@ -20,10 +22,20 @@ class Scalar:
     def is_float(self) -> bool:
         return self.name.startswith("f")
 
+    @property
+    def size(self) -> int:
+        return 1 if self.name == "bool" else int(self.name[1:]) // 8
+
 
 @dataclass(frozen=True)
 class Array:
     element: "Type"
+    length: int
+
+
+@dataclass(frozen=True)
+class Vector:
+    element: Scalar
     length: int
 
 
@@ -34,7 +46,7 @@ class Struct:
     is_packed: bool
 
 
-Type = Scalar | Array | Struct
+Type = Scalar | Array | Vector | Struct
 
 BOOL = Scalar("bool", "bool", 0, 1)
 WIDTHS = (8, 16, 32, 64)
@@ -53,7 +65,7 @@ class Number:
 
 @dataclass(frozen=True)
 class Aggregate:
-    type: Array | Struct
+    type: Array | Vector | Struct
     parts: tuple["Value", ...]
 
 
@@ -77,7 +89,7 @@ def numbers_in(value: Value, expression: str) -> Iterator[tuple[str, Number]]:
         yield expression, value
         return
     for index, part in enumerate(value.parts):
-        step = f"[{index}]" if isinstance(value.type, Array) else f".{field_name(index)}"
+        step = f".{field_name(index)}" if isinstance(value.type, Struct) else f"[{index}]"
         yield from numbers_in(part, expression + step)
 
 
@@ -98,7 +110,14 @@ class SignatureGenerator:
         # Most structs must fit in 16 bytes, as larger ones all travel the same way.
         if depth < DEEPEST_NESTING and self._random.random() < 0.5 / (depth + 1):
             return self._struct(float_share, depth)
-        return self._scalar(float_share)
+        return self._scalar_or_vector(float_share)
+
+    def _scalar_or_vector(self, float_share: float) -> Scalar | Vector:
+        lane = self._scalar(float_share)
+        if self._random.random() < 0.8:
+            return lane
+        size = self._random.choice([size for size in VECTOR_SIZES if size > lane.size])
+        return Vector(lane, size // lane.size)
 
     def _scalar(self, float_share: float) -> Scalar:
         return self._random.choice(FLOATS if self._random.random() < float_share else INTEGERS)
@@ -106,7 +125,8 @@ class SignatureGenerator:
     def _struct(self, float_share: float, depth: int) -> Struct:
         is_packed = self._random.random() < 0.1
         fields = tuple(
-            self._scalar(float_share) if is_packed else self._field(float_share, depth + 1)
+            self._scalar_or_vector(float_share) if is_packed
+            else self._field(float_share, depth + 1)
             for _ in range(self._random.randint(1, 4)))
         self.structs.append(Struct(f"Struct{len(self.structs)}", fields, is_packed))
         return self.structs[-1]
@@ -121,5 +141,5 @@ class SignatureGenerator:
         if isinstance(of, Scalar):
             amount = self._random.randint(of.lowest, of.highest)
             return Number(of, amount / 4 if of.is_float else amount)
-        parts = [of.element] * of.length if isinstance(of, Array) else list(of.fields)
+        parts = list(of.fields) if isinstance(of, Struct) else [of.element] * of.length
         return Aggregate(of, tuple(self._value(part) for part in parts))

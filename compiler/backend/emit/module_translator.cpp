@@ -16,7 +16,7 @@ using lower::Linkage;
 llvm::GlobalVariable* declareThreadState(llvm::Module& module, const Options& options) {
   llvm::GlobalVariable* state = module.getOrInsertGlobal(
       "glen_thread", bytesType(module.getContext(), sizeof(abi::ThreadState)));
-  state->setThreadLocalMode(options.isLibrary ? GlobalValue::InitialExecTLSModel
+  state->setThreadLocalMode(options.isLibrary ? GlobalValue::GeneralDynamicTLSModel
                                               : GlobalValue::LocalExecTLSModel);
   state->setAlignment(llvm::Align(alignof(abi::ThreadState)));
   return state;
@@ -77,8 +77,6 @@ llvm::Function* ModuleTranslator::functionOf(lower::FunctionId id) {
 void ModuleTranslator::prepareDefinition(lower::FunctionId id, llvm::Function& function) {
   const lower::Function& lowered = program.functions[id];
   bool isUnit = static_cast<bool>(partition_.homeOf(id));
-  if (lowered.linkage == Linkage::Initializer)
-    llvm::appendToGlobalCtors(module, &function, UINT16_MAX);
   // LLVM learns nothing from a weak definition, so callers fare the same in every part.
   if (lowered.linkage == Linkage::Internal)
     function.setLinkage(isUnit ? GlobalValue::WeakODRLinkage : GlobalValue::InternalLinkage);

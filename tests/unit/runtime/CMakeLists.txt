@@ -17,6 +17,7 @@ target_compile_definitions(glen_smallest_program PRIVATE GLEN_SKIPS_LEAK_CHECK)
 glen_add_bare_program(glen_whole_runtime "$<LINK_LIBRARY:WHOLE_ARCHIVE,glen_runtime>")
 
 add_executable(glen_runtime_tests
+  cpu_quota_test.cpp
   generated_code.cpp
   heap_test.cpp
   io_test.cpp
@@ -40,6 +41,7 @@ gtest_discover_tests(glen_runtime_tests TEST_PREFIX unit/runtime/ NO_PRETTY_VALU
 # ThreadSanitizer has to see the runtime's own code, so that is built again.
 get_target_property(threaded_sources glen_runtime SOURCES)
 list(FILTER threaded_sources EXCLUDE REGEX "/(start|parse_float|format_fixed|hash)\\.cpp$")
+list(FILTER threaded_sources EXCLUDE REGEX "interop/[^/]*$")
 add_executable(glen_thread_tests generated_code.cpp threads_test.cpp ${threaded_sources})
 target_include_directories(glen_thread_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(glen_thread_tests PRIVATE ${plain} -fsanitize=thread -O1 -g1)

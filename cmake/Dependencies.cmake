@@ -26,6 +26,10 @@ set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost QUIET COMPONENTS program_options)
 glen_require("${Boost_FOUND}" libboost-program-options-dev)
 
+# Only its headers are used, since Debian has no archive of it.
+find_path(GLEN_TOML_DIR toml++/toml.h)
+glen_require("${GLEN_TOML_DIR}" libtomlplusplus-dev)
+
 # LLVM allocates a great deal, on several threads at once.
 find_library(GLEN_JEMALLOC libjemalloc.a)
 glen_require("${GLEN_JEMALLOC}" libjemalloc-dev)

@@ -49,6 +49,7 @@ foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
 endforeach()
 
 glen_stage(tools glen_sema glen_ownership glen_regions glen_opt glen_backend LLVMSupportLSP)
+target_include_directories(glen_tools SYSTEM PRIVATE ${GLEN_TOML_DIR})
 glen_embed_error_pages(${CMAKE_CURRENT_BINARY_DIR}/generated/error_pages.inc)
 set_source_files_properties(tools/explain/catalog.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)

@@ -1,33 +1,46 @@
 #include "driver/commands.h"
 
 #include "driver/compilation.h"
+#include "driver/inputs.h"
 #include "tools/doc/command.h"
 #include "tools/explain/explain.h"
 #include "tools/format/command.h"
 #include "tools/lsp/server.h"
+#include "tools/project/commands.h"
+#include "tools/source_files.h"
+#include "tools/survey.h"
 
 #include "llvm/Support/BuryPointer.h"
-#include "llvm/Support/Path.h"
+#include "llvm/Support/FileSystem.h"
 
 namespace glen::driver {
 namespace {
 
-void takeProgramOperands(Options& options) {
-  if (options.operands.empty())
-    throw Refusal(format("`glen {0}` needs a source file or a folder", options.command->name));
-  options.program.path = options.operands.front();
-  for (const std::string& word : llvm::drop_begin(options.operands)) {
-    if (llvm::is_contained({".c", ".o", ".a", ".so"}, llvm::sys::path::extension(word))) {
-      options.linkInputs.push_back(word);
-    } else if (options.goal == Goal::Test && !options.testFilter && !sema::isSourceName(word)) {
-      options.testFilter = word;
-    } else {
-      throw Refusal(format("`{0}` is not a .c, .o or .a file; {1}", word,
-                           options.goal == Goal::Run
-                               ? "a program's arguments come after `--`"
-                               : "to build several sources, name their folder"));
-    }
+int compileOne(const Options& options, tools::TestRunner& tests, bool isLast) {
+  auto compilation = std::make_unique<Compilation>(options, tests);
+  int status = compilation->run();
+  // The process is about to end, and to free a compilation piece by piece would only take time.
+  if (isLast) llvm::BuryPointer(std::move(compilation));
+  return status;
+}
+
+/// The options for each program that a command covers. Most cover one, but `test` covers all that
+/// is under a folder, and `check` all that is in a project.
+std::vector<Options> programsOf(Options options) {
+  addProjectInputs(options);
+  const sema::ProgramPaths& paths = options.program;
+  bool testsFolder = options.goal == Goal::Test && llvm::sys::fs::is_directory(paths.path);
+  bool checksProject = options.goal == Goal::Check && paths.isWholeProject();
+  if (!testsFolder && !checksProject) return {options};
+  std::ignore = tools::findSources(paths.path);
+  std::vector<Options> programs;
+  for (const tools::SurveyedProgram& found :
+       tools::survey(paths, testsFolder ? tools::Wanted::Tests : tools::Wanted::Everything)) {
+    Options one = options;
+    one.program = found.locate(paths);
+    llvm::append_range(programs, found.isProject ? programsOf(one) : std::vector{one});
   }
+  return programs;
 }
 
 template <Goal goal>
@@ -37,11 +50,35 @@ int compile(Options& options) {
   options.code.checksLeaks |= goal == Goal::Test;
   if (options.code.cpu.empty())
     options.code.cpu = goal == Goal::Run || goal == Goal::Test ? "native" : "x86-64-v2";
-  auto compilation = std::make_unique<Compilation>(options);
-  int status = compilation->run();
-  // The process is about to end, and to free a compilation piece by piece would only take time.
-  llvm::BuryPointer(std::move(compilation));
-  return status;
+  tools::TestRunner tests(options.testFilter.value_or(""), llvm::outs());
+  std::vector<Options> programs = programsOf(options);
+  size_t failures = 0;
+  for (const Options& program : programs)
+    failures += compileOne(program, tests, /*isLast=*/&program == &programs.back()) != 0;
+  bool hasTotals = goal == Goal::Test && !options.emit && (failures == 0 || tests.hasRunAny());
+  if (hasTotals && !tests.finish()) return 1;
+  if (failures > 0 && programs.size() > 1)
+    throw Refusal(format("{0} of the {1} programs did not compile", failures, programs.size()));
+  return failures == 0 ? 0 : 1;
+}
+
+int newProject(Options& options) {
+  if (options.operands.size() != 1) throw Refusal("`glen new` needs one name, for the new folder");
+  tools::project::createProject(options.operands.front(), options.code.isLibrary);
+  return 0;
+}
+
+int addDependency(Options& options) {
+  const std::vector<std::string>& words = options.operands;
+  if (words.size() < 2 || words.size() > 3)
+    throw Refusal("`glen add` needs a name, and then a folder or a git URL");
+  tools::project::addDependency(words[0], words[1], words.size() == 3 ? words[2] : "");
+  return 0;
+}
+
+int updateDependencies(Options& options) {
+  tools::project::updateDependencies(options.operands);
+  return 0;
 }
 
 int explainError(Options& options) {
@@ -50,11 +87,12 @@ int explainError(Options& options) {
 }
 
 int formatSources(Options& options) {
-  if (options.operands.empty()) throw Refusal("`glen fmt` needs a source file or a folder");
+  if (options.operands.empty()) options.operands = {defaultPath(options)};
   return tools::formatPaths(options.operands, options.onlyChecksFormat);
 }
 
 int documentSources(Options& options) {
+  if (options.operands.empty()) options.operands = {defaultPath(options)};
   if (options.operands.size() != 1) throw Refusal("`glen doc` needs one source file or folder");
   return tools::printReference(options.operands.front(), options.program.libraryFolder);
 }
@@ -66,22 +104,28 @@ int serveEditor(Options& options) {
 }
 
 constexpr Command Commands[] = {
-    {"run", "PATH [FILE.c|.o|.a ...] [-- ARGUMENTS]", "build for this CPU and run",
+    {"new", "NAME", "make a project in a new folder", "glen new my_program", NewOptions,
+     newProject},
+    {"add", "NAME PATH-OR-GIT-URL [REF]", "add a dependency to this project",
+     "glen add shapes ../shapes", NoOptions, addDependency},
+    {"update", "[NAME...]", "move this project's dependencies to new commits", "glen update",
+     NoOptions, updateDependencies},
+    {"run", "[PATH] [FILE.c|.o|.a ...] [-- ARGUMENTS]", "build for this CPU and run",
      "glen run hello.glen -- one two", AnalysisOptions | CodeOptions, compile<Goal::Run>},
-    {"build", "PATH [FILE.c|.o|.a ...]", "write an executable or a library",
+    {"build", "[PATH] [FILE.c|.o|.a ...]", "write an executable or a library",
      "glen build hello.glen -o hello", AnalysisOptions | CodeOptions | OutputOptions,
      compile<Goal::Build>},
-    {"check", "PATH", "report errors only", "glen check my_program/", AnalysisOptions | CodeOptions,
-     compile<Goal::Check>},
-    {"test", "PATH [FILTER] [FILE.c|.o|.a ...]", "run the `test` blocks whose names hold FILTER",
+    {"check", "[PATH]", "report errors only", "glen check my_program/",
+     AnalysisOptions | CodeOptions, compile<Goal::Check>},
+    {"test", "[PATH] [FILTER] [FILE.c|.o|.a ...]", "run the `test` blocks whose names hold FILTER",
      "glen test my_program/ parse", AnalysisOptions | CodeOptions, compile<Goal::Test>},
     {"lsp", "", "serve an editor, on standard input and output", "glen lsp", ServerOptions,
      serveEditor},
     {"explain", "[CLASS.name | CLASS]", "explain an error or a trap, or list them",
      "glen explain type.mismatch", NoOptions, explainError},
-    {"fmt", "PATH...", "format files, and all those under folders", "glen fmt my_program/",
+    {"fmt", "[PATH...]", "format files, and all those under folders", "glen fmt my_program/",
      FormatOptions, formatSources},
-    {"doc", "PATH | stdlib", "print Markdown from `///` comments", "glen doc my_program/",
+    {"doc", "[PATH | stdlib]", "print Markdown from `///` comments", "glen doc my_program/",
      NoOptions, documentSources},
 };
 

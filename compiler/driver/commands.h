@@ -15,6 +15,7 @@ enum OptionGroup : uint8_t {
   OutputOptions = 4,
   FormatOptions = 8,
   ServerOptions = 16,
+  NewOptions = 32,
 };
 
 struct Command {

@@ -16,9 +16,9 @@ backend::Output outputFor(std::optional<Dump> dump) {
 
 using tools::Stage;
 
-Compilation::Compilation(Options options)
+Compilation::Compilation(Options options, tools::TestRunner& tests)
     : options_(std::move(options)), loader_(options_.program, sources_, diagnostics_),
-      dumper_(options_.only, llvm::outs()), product_(options_) {
+      dumper_(options_.only, llvm::outs()), product_(options_, sources_, tests) {
   if (options_.explainsChecks && (!options_.code.optimizes || options_.goal == Goal::Check))
     throw Refusal(
         "`--explain-checks` is for `run` and `build` at -O2, as nothing else removes a check");
@@ -33,7 +33,7 @@ int Compilation::run() {
     generate();
     if (!diagnostics_.empty()) printDiagnostics(diagnostics_, sources_, llvm::errs());
   }
-  return diagnostics_.empty() && !hasFailed_ ? 0 : 1;
+  return diagnostics_.empty() ? 0 : 1;
 }
 
 void Compilation::finishStage(StringRef name) {
@@ -82,7 +82,7 @@ bool Compilation::lower() {
   bool needsMain = options_.goal != Goal::Check && !options_.code.isLibrary && !options_.emit;
   if (needsMain && !pipeline_->program->entry)
     throw Refusal(
-        format("`{0}` has no `main`; write `exported func main() {{ }`", options_.program.path));
+        format("`{0}` has no `main`; write `exported func main() {{ }`", options_.program.title()));
   pipeline_->runThrough(Stage::Instantiate);
   const mono::Module& instances = *pipeline_->instances;
   product_.checkExports(instances, diagnostics_);
@@ -113,7 +113,7 @@ void Compilation::generate() {
     for (StringRef text : code.parts) llvm::outs() << text;
   llvm::outs().flush();
   if (options_.emit) return;
-  hasFailed_ = !product_.deliver(code.parts, *pipeline_->instances, diagnostics_);
+  product_.deliver(code.parts, *pipeline_->instances, diagnostics_);
   finishStage("link");
 }
 

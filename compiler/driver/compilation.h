@@ -12,7 +12,8 @@ namespace glen::driver {
 /// One run of the stages, as far as the options ask.
 class Compilation {
 public:
-  explicit Compilation(Options options);
+  /// `tests` runs the tests, if that is the goal.
+  Compilation(Options options, tools::TestRunner& tests);
 
   /// Prints the errors and gives the exit status. Throws a `Refusal` for a mistake outside the
   /// source.
@@ -38,7 +39,6 @@ private:
   Dumper dumper_;
   Product product_;
   std::future<void> memory_;
-  bool hasFailed_ = false;
   std::optional<tools::Pipeline> pipeline_;
   std::optional<backend::CheckReport> checks_;
   std::chrono::steady_clock::time_point stageStart_ = std::chrono::steady_clock::now();

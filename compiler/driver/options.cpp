@@ -77,6 +77,8 @@ po::options_description describeOptions(unsigned groups, Options& options) {
   po::options_description described("Options", HelpWidth);
   auto add = described.add_options();
   if (groups & OutputOptions) addOutputOptions(add, options);
+  if (groups == NewOptions)
+    add("lib", po::bool_switch(&options.code.isLibrary), "make a library, with no `main`");
   if (groups & CodeOptions) addCodeOptions(add, options);
   if (groups & (AnalysisOptions | ServerOptions))
     add("module", po::value<Strings>()->value_name("NAME=FOLDER"),
@@ -93,7 +95,8 @@ po::options_description describeOptions(unsigned groups, Options& options) {
 
 void printOverview() {
   llvm::outs() << "usage: glen COMMAND [PATH] [OPTIONS]\n\n"
-                  "PATH is a source file, or a folder of them.\n\nCommands:\n";
+                  "PATH is a source file, or a folder of them. Inside a project, leave it "
+                  "out.\n\nCommands:\n";
   for (const Command& command : allCommands())
     llvm::outs() << format("  {0,-8} {1,-48} {2}\n", command.name, command.summary,
                            command.example);

@@ -3,7 +3,7 @@
 #include "link/c_header.h"
 #include "support/memory_file.h"
 #include "support/write_file.h"
-#include "tools/test/runner.h"
+#include "tools/project/lock.h"
 
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/FileSystem.h"
@@ -61,6 +61,7 @@ std::string defaultOutput(const Options& options) {
   std::string name = fs::is_directory(options.program.path)
                          ? source.filename().string()
                          : path::stem(options.program.path).str();
+  if (options.program.isWholeProject()) name = options.program.title();
   if (options.code.isLibrary) return "lib" + name + ".a";
   return fs::is_directory(name) ? name + ".out" : name;
 }
@@ -71,7 +72,8 @@ std::string headerOf(const std::string& library) {
 
 } // namespace
 
-Product::Product(const Options& options) : options_(options) {
+Product::Product(const Options& options, const Sources& sources, tools::TestRunner& tests)
+    : options_(options), sources_(sources), tests_(tests) {
   for (const std::string& input : options.linkInputs)
     if (std::error_code error = fs::access(input, fs::AccessMode::Exist))
       throw Refusal(format("cannot read `{0}`: {1}", input, error.message()));
@@ -90,8 +92,11 @@ void Product::checkOutput(const std::string& file) const {
   llvm::SmallString<128> real;
   bool linksToSource = !fs::real_path(file, real) && sema::isSourceName(real);
   auto isSame = [&](const std::string& input) { return fs::equivalent(input, file); };
-  if (sema::isSourceName(file) || linksToSource || path::extension(file) == ".c" ||
-      isSame(options_.program.path) || llvm::any_of(options_.linkInputs, isSame)) {
+  bool describesProject = llvm::is_contained(
+      {tools::project::ManifestName, tools::project::LockName}, path::filename(file));
+  if (sema::isSourceName(file) || linksToSource || describesProject ||
+      path::extension(file) == ".c" || isSame(options_.program.path) ||
+      llvm::any_of(options_.linkInputs, isSame)) {
     if (!fs::is_directory(file))
       throw Refusal(
           format("`{0}` is a source file or an input, and will not be overwritten", file));
@@ -116,18 +121,14 @@ void Product::checkExports(const mono::Module& module, Diagnostics& diagnostics)
   }
 }
 
-bool Product::deliver(ArrayRef<link::ObjectFile> objects, mono::Module& module,
+void Product::deliver(ArrayRef<link::ObjectFile> objects, mono::Module& module,
                       Diagnostics& diagnostics) const {
   std::optional<std::string> linked = linkAll(objects, module, diagnostics);
-  if (!linked) return false;
-  if (options_.goal == Goal::Build) {
-    write(*linked, module);
-    return true;
-  }
+  if (!linked) return;
+  if (options_.goal == Goal::Build) return write(*linked, module);
   MemoryFile program(*linked);
   if (options_.goal == Goal::Run) become(program.path());
-  return tools::runTests(module.program, program.path(), options_.testFilter.value_or(""),
-                         llvm::outs());
+  tests_.run(module.program, sources_, program.path());
 }
 
 std::optional<std::string> Product::linkAll(ArrayRef<link::ObjectFile> objects,
@@ -185,7 +186,7 @@ void Product::write(StringRef linked, mono::Module& module) const {
 
 /// The program gets this process's input and signals.
 void Product::become(const std::string& program) const {
-  std::vector<std::string> arguments{options_.program.path};
+  std::vector<std::string> arguments{options_.program.title()};
   llvm::append_range(arguments, options_.programArguments);
   auto pointers =
       llvm::map_to_vector(arguments, [](std::string& argument) { return argument.data(); });

@@ -3,21 +3,22 @@
 
 #include "driver/options.h"
 #include "link/link.h"
+#include "tools/test/runner.h"
 
 namespace glen::driver {
 
 class Product {
 public:
   /// Refuses an output or an input that cannot serve, before any time goes into compiling.
-  explicit Product(const Options& options);
+  /// `tests` runs the tests, if that is the goal.
+  Product(const Options& options, const Sources& sources, tools::TestRunner& tests);
 
   /// Reports the exported functions whose names are taken.
   void checkExports(const mono::Module& module, Diagnostics& diagnostics) const;
 
   /// Links and puts the output in place, all at once. For `run` this process becomes the program.
-  /// An undefined `extern` is reported to `diagnostics`, and nothing is written. Says whether all
-  /// went well, which for `test` is that every test passed.
-  bool deliver(ArrayRef<link::ObjectFile> objects, mono::Module& module,
+  /// An undefined `extern` is reported to `diagnostics`, and nothing is written.
+  void deliver(ArrayRef<link::ObjectFile> objects, mono::Module& module,
                Diagnostics& diagnostics) const;
 
 private:
@@ -29,6 +30,8 @@ private:
   [[noreturn]] void become(const std::string& program) const;
 
   const Options& options_;
+  const Sources& sources_;
+  tools::TestRunner& tests_;
   std::string output_;
 };
 

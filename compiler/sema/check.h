@@ -8,15 +8,13 @@
 
 namespace glen::sema {
 
-/// What the entry gives when a `test` block has reached its end. It is not 0, which a test that
-/// calls `exit` may give too.
-inline constexpr int TestFinishedStatus = 104;
-
 struct ParsedFile {
   syntax::File syntax;
   ir::PackageId package;
   /// The package that each of its imports names, if any.
   SmallVector<ir::PackageId> imports;
+  /// Whether it belongs to a project that the program depends on.
+  bool isInDependency = false;
 };
 
 struct Input {

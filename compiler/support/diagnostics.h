@@ -55,6 +55,9 @@ public:
   }
   /// Turns the warnings into errors, unless there are errors already.
   void denyWarnings();
+  void discardWarningsIf(llvm::function_ref<bool(const Diagnostic&)> isUnwanted) {
+    std::erase_if(warnings_, isUnwanted);
+  }
 
   // These are about the errors alone.
   size_t count() const { return errors_.size(); }

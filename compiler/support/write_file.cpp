@@ -62,6 +62,10 @@ void replaceFile(const std::string& path, StringRef contents, fs::perms permissi
   if (error) refuseWriting(path, error);
 }
 
+void createFile(const std::string& path, StringRef contents) {
+  replaceFile(path, contents, afterUmask(fs::all_read | fs::all_write));
+}
+
 void rewriteFile(const std::string& path, StringRef contents) {
   llvm::SmallString<128> target;
   fs::file_status original;

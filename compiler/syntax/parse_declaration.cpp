@@ -155,6 +155,9 @@ void Parser::parseTest() {
   Location start = advance().location;
   FunctionDeclaration test{.name = {peek(1).symbol, here()}};
   if (!at(TokenKind::StringOpen)) failExpected("the test's title");
+  if (at(TokenKind::StringClose, 1))
+    fail(ErrorKind::SyntaxExpected, here(), "a test's title cannot be empty",
+         "say what the test shows");
   expect(TokenKind::StringOpen);
   expect(TokenKind::StringText);
   expect(TokenKind::StringClose);

@@ -52,6 +52,13 @@ Node Tree::add(NodeKind kind, Location location, Symbol symbol, ArrayRef<Node> c
                               .childCount = static_cast<uint32_t>(children.size())})};
 }
 
+std::vector<Location> Tree::locationsOf(NodeKind kind) const {
+  std::vector<Location> locations;
+  for (const Entry& entry : entries_)
+    if (entry.kind == kind) locations.push_back(entry.location);
+  return locations;
+}
+
 void forEachNode(Node root, llvm::function_ref<void(Node)> visit) {
   if (!root) return;
   visit(root);

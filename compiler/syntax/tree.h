@@ -40,6 +40,9 @@ public:
     children_.reserve(tokenCount);
   }
 
+  /// Where the nodes of one kind are, in whatever declaration or type they stand.
+  std::vector<Location> locationsOf(NodeKind kind) const;
+
 private:
   friend class Node;
 

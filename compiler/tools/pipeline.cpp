@@ -67,6 +67,9 @@ void Pipeline::run(Stage stage) {
       return;
     case Stage::Regions:
       regions = regions::check(*program, diagnostics_, options_.spellsOutRegions);
+      diagnostics_.discardWarningsIf([&](const Diagnostic& warning) {
+        return input_.files[sources_.fileOf(warning.location)].isInDependency;
+      });
       return;
     case Stage::Erase: regions::erase(*program, regions); return;
     case Stage::Instantiate:

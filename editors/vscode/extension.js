@@ -6,12 +6,11 @@ const { LanguageClient } = require("vscode-languageclient/node");
 
 let client;
 
-async function start(sourceWatcher) {
+async function start() {
   const settings = vscode.workspace.getConfiguration("glen");
   const server = { command: settings.get("path"), args: ["lsp", ...settings.get("arguments")] };
   client = new LanguageClient("glen", "Glen", server, {
     documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: "glen" })),
-    synchronize: { fileEvents: sourceWatcher },
   });
   try {
     await client.start();
@@ -27,14 +26,13 @@ async function stop() {
 }
 
 async function activate(context) {
-  const sourceWatcher = vscode.workspace.createFileSystemWatcher("**/*.{glen,vale}");
   const settingsListener = vscode.workspace.onDidChangeConfiguration(async (change) => {
     if (!change.affectsConfiguration("glen")) return;
     await stop();
-    await start(sourceWatcher);
+    await start();
   });
-  context.subscriptions.push(sourceWatcher, settingsListener);
-  await start(sourceWatcher);
+  context.subscriptions.push(settingsListener);
+  await start();
 }
 
 module.exports = { activate, deactivate: stop };

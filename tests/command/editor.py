@@ -14,6 +14,19 @@ from harness.process import HANG_SECONDS, Word
 
 Json = Any
 
+# What an editor of today claims.
+CAPABILITIES = {"textDocument": {
+    "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+    "completion": {"completionItem": {"documentationFormat": ["markdown", "plaintext"]},
+                   "completionItemKind": {"valueSet": list(range(1, 26))}},
+    "documentSymbol": {"hierarchicalDocumentSymbolSupport": True,
+                       "symbolKind": {"valueSet": list(range(1, 27))}},
+    "hover": {"contentFormat": ["markdown", "plaintext"]},
+    "publishDiagnostics": {"relatedInformation": True},
+    "rename": {"prepareSupport": True},
+    "signatureHelp": {"signatureInformation": {
+        "parameterInformation": {"labelOffsetSupport": True}}}}}
+
 
 class ErrorCode(IntEnum):
     PARSE_ERROR = -32700
@@ -61,8 +74,9 @@ class Editor:
         with self.server:
             self.server.kill()
 
-    def initialize(self) -> Json:
-        result = self.request("initialize", {"processId": None, "capabilities": {}})
+    def initialize(self, capabilities: Json = CAPABILITIES, **more: Json) -> Json:
+        result = self.request("initialize",
+                              {"processId": None, "capabilities": capabilities, **more})
         self.notify("initialized", {})
         return result
 

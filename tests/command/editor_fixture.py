@@ -3,7 +3,7 @@ import textwrap
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from command.editor import Document, Editor, ErrorCode, Refused
+from command.editor import CAPABILITIES, Document, Editor, ErrorCode, Json, Refused
 from command.fixture import CommandTest
 
 FLEET = """\
@@ -41,10 +41,12 @@ FLEET = """\
 class EditorTest(CommandTest):
     """Each test also gets a server of its own, which has been initialized."""
 
+    capabilities: Json = CAPABILITIES
+
     def setUp(self) -> None:
         super().setUp()
         self.editor = self.enterContext(Editor(self.compiler))
-        self.editor.initialize()
+        self.editor.initialize(self.capabilities)
 
     def open(self, name: str, text: str | None = None) -> Document:
         """Opens a file. With a `text`, that is unsaved, and the file need not exist."""

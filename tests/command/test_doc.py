@@ -134,7 +134,8 @@ class DocTest(CommandTest):
         self.assertIn("a.glen:2:11: error[syntax.expected]", outcome.stderr)
 
     def test_bad_paths(self) -> None:
-        self.assert_refused(self.glen("doc"), "one source file or folder")
+        self.assert_refused(self.glen("doc"), "a source file or a folder")
+        self.assert_refused(self.glen("doc", "a", "b"), "one source file or folder")
         self.assert_refused(self.glen("doc", "missing.glen"), "missing.glen")
 
     def test_library_page_is_current(self) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from command.editor import Editor, Json
 from command.fixture import PROGRAMS, CommandTest
 from harness.layout import PROJECT
-from harness.process import run
+from harness.process import output_of, run
 
 EXTENSION = PROJECT / "editors/vscode"
 
@@ -32,6 +32,8 @@ class SetUpTest(CommandTest):
     def test_neovim(self) -> None:
         self.write("init.lua", documented("lua"))
         self.write("main.glen", 'exported func main() {\r\n größe=1; println("😀"+wrong);\r\n}\r\n')
+        self.write("loop/main.glen", "exported func main() { words = args();\n"
+                   "  foreach word in words { println(words[word.len()]); } }\n")
         environment = {"PATH": f"{self.compiler.binary.parent}:{os.environ['PATH']}"}
         for kind in ("CONFIG", "DATA", "CACHE", "STATE"):
             environment[f"XDG_{kind}_HOME"] = str(self.folder / kind)
@@ -40,6 +42,9 @@ class SetUpTest(CommandTest):
                       folder=self.folder, environment=environment).expect_status(0)
         seen = json.loads(outcome.stdout)
         self.assertIn("`wrong`", seen.pop("message"))
+        # Neovim has had inlay hints since 0.10.
+        if not re.match(r"NVIM v0\.\d\.", output_of(["nvim", "--version"])):
+            self.assertRegex(seen.pop("hint"), "(bounds|generation) check")
         self.assertEqual(seen, {
             "marked": "wrong",
             "text": 'exported func main() {\n  size = 1;\n  println("😀" + size);\n}',

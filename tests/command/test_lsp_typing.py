@@ -57,7 +57,8 @@ class CompletionTest(TypingTest):
         self.assertEqual(list(items)[:2], ["fleet", "leader"])
         self.assertLessEqual({"LIMIT", "Ship", "below", "println", "List", "while", "int"},
                              set(items))
-        self.assertFalse({"gone", "later", "best", "hp", "readFile"} & set(items))
+        self.assertFalse({"gone", "later", "best", "hp"} & set(items))
+        self.assertEqual(items["readFile"]["detail"], "import stdlib.io.*;")
 
     def test_a_type_in_a_new_signature(self) -> None:
         document = self.open("main.glen", FLEET + "func sink(ship &Sh")

@@ -28,7 +28,7 @@ std::string importsOfWholeLibrary() {
 class ParsedLibrary {
 public:
   ParsedLibrary() {
-    paths_.unsaved[paths_.path] = importsOfWholeLibrary();
+    paths_.setUnsaved(paths_.path, importsOfWholeLibrary());
     input_ = &loader_.load(syntax::Bodies::AtOnce);
     require(diagnostics_.empty(), "the library loads");
     input_->findPackageOf = [](Symbol) { return std::nullopt; };

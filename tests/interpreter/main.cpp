@@ -22,7 +22,7 @@ std::string findLibraryFolder(const char* ownName) {
   return folder.str().str();
 }
 
-int runAs(std::string programName, FrontEnd& frontEnd, const Options& options) {
+Ending runAs(std::string programName, FrontEnd& frontEnd, const Options& options) {
   std::vector<std::string> arguments{std::move(programName)};
   llvm::append_range(arguments, options.arguments);
   Machine machine(frontEnd.module(), frontEnd.rules(), std::move(arguments), options.steps);
@@ -35,9 +35,9 @@ int runTests(FrontEnd& frontEnd, const Options& options) {
   const ir::Program& program = frontEnd.module().program;
   SmallVector<int> failures;
   for (auto [position, test] : llvm::enumerate(program.tests)) {
-    // The entry takes the program's name as the position of the test.
-    int status = runAs(std::to_string(position), frontEnd, options);
-    if (status == sema::TestFinishedStatus) continue;
+    // The entry takes the program's name as the position of the test, and a mark to print.
+    auto [status, isNormal] = runAs(format("{0}:", position), frontEnd, options);
+    if (isNormal) continue;
     llvm::outs() << format("test {0} FAILED\n", program.functions[test].name);
     // A test that exits has not passed, whatever its status.
     failures.push_back(status == 0 ? EXIT_FAILURE : status);
@@ -63,7 +63,7 @@ int runTests(FrontEnd& frontEnd, const Options& options) {
     FrontEnd frontEnd(*options);
     if (!frontEnd.compile()) finish(CompileErrorStatus);
     finish(options->runsTests ? runTests(frontEnd, *options)
-                              : runAs(options->program.path, frontEnd, *options));
+                              : runAs(options->program.path, frontEnd, *options).status);
   } catch (const std::exception& refusal) {
     llvm::errs() << "glen-interpret: " << refusal.what() << '\n';
     finish(EXIT_FAILURE);

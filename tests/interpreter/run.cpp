@@ -55,17 +55,17 @@ void report(const Halt& halt, Location site, const Sources& sources) {
 
 } // namespace
 
-int runProgram(Machine& machine, const Sources& sources) {
+Ending runProgram(Machine& machine, const Sources& sources) {
   try {
     computeGlobals(machine);
     machine.site = machine.module.functions[machine.module.entry].location;
     int64_t status = call(machine, machine.module.entry, {}).front().integer();
     dropGlobals(machine);
     checkLeaks(machine);
-    return static_cast<int>(status);
+    return {static_cast<int>(status), /*isNormal=*/true};
   } catch (const Halt& halt) {
     report(halt, machine.site, sources);
-    return halt.status;
+    return {halt.status};
   }
 }
 

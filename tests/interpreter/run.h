@@ -5,7 +5,13 @@
 
 namespace glen::interpreter {
 
-/// Gives the exit status. A trap, a stop or a leak is reported on standard error.
-int runProgram(Machine& machine, const Sources& sources);
+struct Ending {
+  int status = 0;
+  /// Whether the entry returned, and nothing went wrong after that.
+  bool isNormal = false;
+};
+
+/// A trap, a stop or a leak is reported on standard error.
+Ending runProgram(Machine& machine, const Sources& sources);
 
 } // namespace glen::interpreter

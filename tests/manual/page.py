@@ -13,7 +13,7 @@ ONLY_SHOWN = ("sh", "text", "cpp", "json", "lua", "toml")
 UNNAMED_FILE = "example.glen"
 STATUSES = {"error": ERROR_STATUS, "warning": 0, "trap": TRAP_STATUS}
 
-_FILE_NAME = re.compile(r"// ([\w/]+\.\w+)(, continued)?\n")
+_FILE_NAME = re.compile(r"// ([\w/.]+\.\w+)(, continued)?\n")
 _REPORT = re.compile(r"(?:^|: )((?:error|warning|trap)\[[\w.]+\]):", re.MULTILINE)
 _MAIN = re.compile(r"\bfunc main\(")
 
@@ -53,9 +53,12 @@ class Reader:
         steps = steps_of(session)
         words = {word for step in steps if step.command.startswith("glen ")
                  for word in step.command.split()}
+        # In a project, a command with no path names them all.
+        if (self._folder / "glen.toml").exists() and words & {"check", "test", "run", "build"}:
+            self._untried.clear()
         self._untried = {
             name for name in self._untried if not {name, str(Path(name).parent)} & words}
-        replay(steps, self._compiler, self._folder)
+        self._folder = replay(steps, self._compiler, self._folder)
 
     def _try_alone(self, block: Block) -> None:
         is_fragment = block.mark == "statements"

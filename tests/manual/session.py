@@ -33,7 +33,8 @@ def steps_of(session: str) -> list[Step]:
             for command, shown in pairs]
 
 
-def replay(steps: list[Step], compiler: Compiler, folder: Path) -> None:
+def replay(steps: list[Step], compiler: Compiler, folder: Path) -> Path:
+    """Gives the folder that the reader is in afterwards."""
     environment = {"PATH": f"{compiler.binary.parent}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8"}
     status = 0
     for step in steps:
@@ -46,6 +47,9 @@ def replay(steps: list[Step], compiler: Compiler, folder: Path) -> None:
             expect_text(f"the output of `{step.command}`", step.output, printed)
         if not step.output:
             outcome.expect_status(0)
+        if moved := re.fullmatch(r"cd (\S+)", step.command):
+            folder = (folder / moved[1]).resolve()
+    return folder
 
 
 def _matches(shown: str, printed: str) -> bool:

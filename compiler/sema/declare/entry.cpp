@@ -90,8 +90,7 @@ void declareTestEntry(Context& context) {
   SmallVector<Expr*> steps;
   Expr* chosen = checker.hold(checker.callLibrary("chosenTest", {}, location), steps);
   steps.push_back(callChosen(checker, chosen, context.program.tests, 0));
-  checker.finish(
-      checker.sequence(steps, checker.integer(TestFinishedStatus, ir::IntType, location)));
+  checker.finish(checker.sequence(steps, checker.callLibrary("finishTest", {}, location)));
   unit.finish();
 }
 

@@ -1,11 +1,13 @@
 #include "sema/load/loader.h"
 
+#include "sema/load/unsafe_uses.h"
 #include "support/limits.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 #include <filesystem>
+#include <set>
 
 namespace glen::sema {
 namespace {
@@ -13,7 +15,16 @@ namespace {
 namespace fs = llvm::sys::fs;
 
 std::string joinPath(const std::string& folder, StringRef name) {
-  return (std::filesystem::path(folder) / name.str()).string();
+  return folder == "." ? name.str() : (std::filesystem::path(folder) / name.str()).string();
+}
+
+std::string joinNames(StringRef outer, StringRef inner) {
+  return outer.empty() ? inner.str() : format("{0}.{1}", outer, inner);
+}
+
+bool isImportableFolder(const std::string& path) {
+  auto isNameByte = [](char c) { return llvm::isAlnum(c) || c == '_' || !llvm::isASCII(c); };
+  return llvm::all_of(llvm::sys::path::filename(path), isNameByte) && fs::is_directory(path);
 }
 
 /// The entries of a folder in a fixed order, without hidden ones such as editors' lock files.
@@ -42,41 +53,66 @@ bool isSourceName(StringRef path) {
   return path.ends_with_insensitive(".glen") || path.ends_with_insensitive(".vale");
 }
 
+std::string realPathOf(const std::string& path) {
+  std::error_code error;
+  std::filesystem::path absolute = std::filesystem::absolute(path.empty() ? "." : path, error);
+  std::filesystem::path real = std::filesystem::weakly_canonical(absolute, error);
+  if (error) real = absolute.lexically_normal();
+  return real.has_filename() ? real : real.parent_path();
+}
+
+bool ProgramPaths::isWholeProject() const {
+  return !roots.empty() && fs::equivalent(path, roots.front().folder);
+}
+
+const std::string* ProgramPaths::findUnsaved(const std::string& file) const {
+  auto found = unsaved.empty() ? unsaved.end() : unsaved.find(realPathOf(file));
+  return found == unsaved.end() ? nullptr : &found->second;
+}
+
 Loader::Loader(const ProgramPaths& paths, Sources& sources, Diagnostics& diagnostics)
     : paths_(paths), sources_(sources), diagnostics_(diagnostics) {}
 
 Input& Loader::load(syntax::Bodies libraryBodies) {
   libraryBodies_ = libraryBodies;
   loadProgram();
+  for (const std::string& folder : paths_.extraPackages)
+    loadPackage({llvm::join(llvm::split(folder, '/'), "."), joinPath(roots_[0].folder, folder)});
   FileId prelude(input_.files.size());
-  loadFile(joinPath(paths_.libraryFolder, "stdlib/prelude.glen"),
-           input_.packages.add({"stdlib", true}));
+  loadFile(joinPath(paths_.libraryFolder, "stdlib/prelude.glen"), addPackage("stdlib", true, 0));
   // Resolving imports adds files.
   for (size_t index = 0; index < input_.files.size(); ++index) resolveImports(FileId(index));
   input_.prelude = input_.files[prelude].imports;
-  input_.findPackageOf = [this](Symbol name) { return findPackageOf(name); };
+  input_.findPackageOf = [this](Symbol name) {
+    auto found = publicNames().find(name);
+    return found == publicNames().end() ? std::nullopt : std::optional(found->second);
+  };
   return input_;
 }
 
 void Loader::loadProgram() {
   const std::string& path = paths_.path;
-  if (fs::is_directory(path)) {
-    programFolder_ = path;
-    if (!loadPackage("main", path))
+  bool isFolder = fs::is_directory(path);
+  roots_ = paths_.roots;
+  if (roots_.empty())
+    roots_.push_back({.folder = isFolder ? path : llvm::sys::path::parent_path(path).str(),
+                      .mayBeUnsafe = true});
+  if (isFolder) {
+    if (!loadPackage({"main", path}))
       throw Refusal(format("the folder `{0}` has no .glen files", path));
     return;
   }
   if (fs::exists(path) && !isSourceName(path))
     throw Refusal(format("`{0}` is not a .glen or .vale file", path));
-  programFolder_ = llvm::sys::path::parent_path(path);
-  loadFile(path, input_.packages.add({"main", false}));
+  loadFile(path, addPackage("main", false, 0));
 }
 
 std::vector<std::string> Loader::sourcesIn(const std::string& folder) const {
   std::vector<std::string> paths = entriesOf(folder);
-  for (StringRef path : paths_.unsaved.keys()) {
-    bool isNew = path == joinPath(folder, llvm::sys::path::filename(path)) && !fs::exists(path);
-    if (isNew) paths.insert(llvm::lower_bound(paths, path), path.str());
+  for (StringRef unsaved : paths_.unsaved.keys()) {
+    std::string path = joinPath(folder, llvm::sys::path::filename(unsaved));
+    if (!fs::exists(unsaved) && realPathOf(path) == unsaved)
+      paths.insert(llvm::lower_bound(paths, path), path);
   }
   llvm::erase_if(
       paths, [](const std::string& path) { return !isSourceName(path) || fs::is_directory(path); });
@@ -88,9 +124,8 @@ std::unique_ptr<llvm::MemoryBuffer> Loader::read(const std::string& path) const 
   auto isTooLarge = [&](uint64_t size) {
     return size > limits::FileBytes || sources_.totalBytes() + size > limits::ProgramBytes;
   };
-  if (auto text = paths_.unsaved.find(path); text != paths_.unsaved.end())
-    return isTooLarge(text->second.size()) ? nullptr
-                                           : llvm::MemoryBuffer::getMemBuffer(text->second);
+  if (const std::string* text = paths_.findUnsaved(path))
+    return isTooLarge(text->size()) ? nullptr : llvm::MemoryBuffer::getMemBuffer(*text);
   if (uint64_t size = 0; !fs::file_size(path, size) && isTooLarge(size)) return nullptr;
   auto contents = llvm::MemoryBuffer::getFile(path);
   if (!contents)
@@ -111,76 +146,105 @@ void Loader::loadFile(const std::string& path, ir::PackageId package) {
     input_.isIncomplete = true;
   }
   syntax::Bodies bodies = isLibrary ? libraryBodies_ : syntax::Bodies::AtOnce;
-  input_.files.add({syntax::parse(sources_, id, diagnostics_, bodies), package, {}});
+  size_t root = rootOfPackage_[package];
+  ParsedFile file{.syntax = syntax::parse(sources_, id, diagnostics_, bodies),
+                  .package = package,
+                  .isInDependency = root != 0};
+  if (file.isInDependency) file.syntax.tests.clear();
+  if (!roots_[root].mayBeUnsafe) rejectUnsafeUses(file.syntax, roots_[root].name, diagnostics_);
+  input_.files.add(std::move(file));
+}
+
+/// Symbols are named after their package, and a folder of one root may have the name of another
+/// root, so a name that is taken gets a number.
+ir::PackageId Loader::addPackage(const std::string& name, bool isLibrary, size_t root) {
+  unsigned count = ++packageNameCounts_[name];
+  rootOfPackage_.add(root);
+  return input_.packages.add({count == 1 ? name : format("{0}({1})", name, count), isLibrary});
 }
 
 /// Gives nothing if the folder has no sources.
-ir::PackageId Loader::loadPackage(const std::string& name, const std::string& folder) {
-  fs::UniqueID key = identityOf(folder);
+ir::PackageId Loader::loadPackage(const Place& place) {
+  fs::UniqueID key = identityOf(place.folder);
   if (ir::PackageId known = packages_.lookup(key)) return known;
-  std::vector<std::string> paths = sourcesIn(folder);
+  std::vector<std::string> paths = sourcesIn(place.folder);
   if (paths.empty()) return {};
   ir::PackageId package = packages_[key] =
-      input_.packages.add({name, StringRef(name).starts_with("stdlib.")});
+      addPackage(place.packageName, place.isLibrary, place.root);
   for (const std::string& path : paths) loadFile(path, package);
   return package;
 }
 
 void Loader::resolveImports(FileId file) {
   for (const syntax::Import& import : std::vector(input_.files[file].syntax.imports)) {
-    ir::PackageId package = resolve(import);
+    ir::PackageId package = resolve(import, rootOfPackage_[input_.files[file].package]);
     input_.files[file].imports.push_back(package);
   }
 }
 
-std::string Loader::folderOf(ArrayRef<Symbol> path) const {
-  std::string folder = spelling(path.front()) == "stdlib" ? paths_.libraryFolder : programFolder_;
-  for (const auto& [name, root] : paths_.modules) {
-    if (path.empty() || name != spelling(path.front()) || name == "stdlib") continue;
-    folder = root;
-    path = path.drop_front();
-    break;
-  }
-  for (Symbol part : path) folder = joinPath(folder, spelling(part));
-  return folder;
+/// The first names of imports that do not stand for a folder under `root`.
+llvm::StringMap<Loader::Place> Loader::namedPlaces(size_t root) const {
+  llvm::StringMap<Place> places;
+  places["stdlib"] = {"stdlib", joinPath(paths_.libraryFolder, "stdlib"), 0, /*isLibrary=*/true};
+  if (root == 0)
+    for (const auto& [name, folder] : paths_.modules) places.insert({name, {name, folder}});
+  for (const auto& [name, other] : roots_[root].imports)
+    places.insert({name, {roots_[other].name, roots_[other].folder, other}});
+  return places;
 }
 
-ir::PackageId Loader::resolve(const syntax::Import& import) {
-  auto nameOf = [](ArrayRef<Symbol> path) {
-    return llvm::join(llvm::map_range(path, spelling), ".");
-  };
+Loader::Place Loader::placeOf(ArrayRef<Symbol> path, size_t root) const {
+  Place place{root == 0 ? "" : roots_[root].name, roots_[root].folder, root};
+  llvm::StringMap<Place> named = namedPlaces(root);
+  if (!path.empty() && named.contains(spelling(path.front())))
+    place = named[spelling(path.consume_front())];
+  for (Symbol part : path) {
+    place.packageName = joinNames(place.packageName, spelling(part));
+    place.folder = joinPath(place.folder, spelling(part));
+  }
+  return place;
+}
+
+std::vector<std::string> Loader::namesAfter(ArrayRef<Symbol> path, size_t root) const {
+  std::set<std::string> names;
+  for (const std::string& entry : entriesOf(placeOf(path, root).folder))
+    if (isImportableFolder(entry)) names.emplace(llvm::sys::path::filename(entry));
+  if (path.empty())
+    for (const auto& named : namedPlaces(root)) names.emplace(named.first());
+  return {names.begin(), names.end()};
+}
+
+ir::PackageId Loader::resolve(const syntax::Import& import, size_t root) {
   ArrayRef<Symbol> path = import.path;
-  std::string name = nameOf(path);
+  std::string name = llvm::join(llvm::map_range(path, spelling), ".");
   // Vale's built-ins are all in the prelude.
   if (name == "stdlib" || StringRef(name + ".").starts_with("v.builtins.")) return {};
-  if (ir::PackageId package = loadPackage(name, folderOf(path))) return package;
+  if (ir::PackageId package = loadPackage(placeOf(path, root))) return package;
   if (!import.isWildcard && path.size() > 1)
-    if (ir::PackageId package = loadPackage(nameOf(path.drop_back()), folderOf(path.drop_back())))
-      return package;
+    if (ir::PackageId package = loadPackage(placeOf(path.drop_back(), root))) return package;
 
   input_.isIncomplete = true;
-  std::string parent = path.size() > 1 ? folderOf(path.drop_back()) : programFolder_;
-  SmallVector<Symbol> siblings;
-  for (const std::string& entry : entriesOf(parent))
-    if (fs::is_directory(entry)) siblings.push_back(intern(llvm::sys::path::filename(entry)));
-  Symbol nearest = nearestSpelling(path.back(), siblings);
+  Symbol nearest =
+      nearestSpelling(path.back(), llvm::map_to_vector(namesAfter(path.drop_back(), root), intern));
+  StringRef rule = paths_.roots.empty()
+                       ? "under the program's folder or a `--module` root"
+                       : "under the project's folder or a dependency that `glen add` has added";
   diagnostics_
       .error(ErrorKind::NameImport, import.location, format("there is no package `{0}`", name))
       .help(nearest ? format("did you mean `{0}`?", nearest)
-                    : "a package is a folder of sources, under the program's folder or a "
-                      "`--module` root");
+                    : format("a package is a folder of sources, {0}", rule));
   return {};
 }
 
-std::optional<std::string> Loader::findPackageOf(Symbol name) {
-  if (!index_) {
-    index_.emplace();
-    indexPackagesUnder(joinPath(paths_.libraryFolder, "stdlib"), "stdlib", 0);
-    for (const auto& [module, root] : paths_.modules) indexPackagesUnder(root, module, 0);
-    indexPackagesUnder(programFolder_, "", 0);
-  }
-  auto found = index_->find(name);
-  return found == index_->end() ? std::nullopt : std::optional(found->second);
+const DenseMap<Symbol, std::string>& Loader::publicNames() {
+  if (index_) return *index_;
+  index_.emplace();
+  indexPackagesUnder(joinPath(paths_.libraryFolder, "stdlib"), "stdlib", 0);
+  for (const auto& [module, folder] : paths_.modules) indexPackagesUnder(folder, module, 0);
+  for (const auto& [name, root] : roots_[0].imports)
+    if (root != 0) indexPackagesUnder(roots_[root].folder, name.str(), 0);
+  indexPackagesUnder(roots_[0].folder, "", 0);
+  return *index_;
 }
 
 /// The program's folder may be a large one that holds much else, so the search is kept small.
@@ -191,11 +255,8 @@ void Loader::indexPackagesUnder(const std::string& folder, const std::string& na
   bool isInPrelude = llvm::is_contained(input_.prelude, packages_.lookup(identityOf(folder)));
   for (const std::string& path : entriesOf(folder)) {
     if (++entriesSearched_ > MostEntries) return;
-    StringRef last = llvm::sys::path::filename(path);
-    if (fs::is_directory(path) && depth < DeepestSearched &&
-        llvm::all_of(last, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
-      indexPackagesUnder(path, name.empty() ? last.str() : format("{0}.{1}", name, last),
-                         depth + 1);
+    if (depth < DeepestSearched && isImportableFolder(path))
+      indexPackagesUnder(path, joinNames(name, llvm::sys::path::filename(path)), depth + 1);
     else if (isSourceName(path) && !isInPrelude &&
              (!name.empty() || !fs::is_directory(paths_.path)))
       indexFile(path, name);
@@ -203,8 +264,9 @@ void Loader::indexPackagesUnder(const std::string& folder, const std::string& na
 }
 
 void Loader::indexFile(const std::string& path, const std::string& package) {
-  if (paths_.unsaved.contains(path)) return;
-  auto contents = llvm::MemoryBuffer::getFile(path);
+  const std::string* unsaved = paths_.findUnsaved(path);
+  auto contents =
+      unsaved ? llvm::MemoryBuffer::getMemBuffer(*unsaved) : llvm::MemoryBuffer::getFile(path);
   if (!contents) return;
   Sources sources;
   Diagnostics ignored;

@@ -12,16 +12,40 @@
 namespace glen::sema {
 
 bool isSourceName(StringRef path);
+/// The absolute path with no symbolic link, as far as it exists. It identifies a file.
+std::string realPathOf(const std::string& path);
+
+/// A folder of packages that has its own meaning for the first name of an import.
+struct ImportRoot {
+  std::string name;
+  std::string folder;
+  /// The roots that its files may import, as positions in `ProgramPaths::roots`.
+  llvm::StringMap<size_t> imports;
+  /// Whether its files may have `unsafe`, `extern` and `exported`.
+  bool mayBeUnsafe = false;
+};
 
 /// Where a program's sources are.
 struct ProgramPaths {
+  /// Whether `path` is the top folder of a project.
+  bool isWholeProject() const;
+  /// What users call the program: its project's name, or its path.
+  const std::string& title() const { return isWholeProject() ? roots.front().name : path; }
+  void setUnsaved(const std::string& file, StringRef text) { unsaved[realPathOf(file)] = text; }
+  /// Null if the file at `file` has no unsaved text.
+  const std::string* findUnsaved(const std::string& file) const;
+
   /// A source file, or a folder of them.
   std::string path;
   /// Holds the standard library's `stdlib` folder, and the runtime.
   std::string libraryFolder;
-  /// Names of import roots, each with its folder.
+  /// The program's project, and then its dependencies. Empty outside a project.
+  std::vector<ImportRoot> roots;
+  /// Folders to load even if nothing imports them, relative to where the program's imports start.
+  std::vector<std::string> extraPackages;
+  /// More names that the program may import, each with its folder.
   std::vector<std::pair<std::string, std::string>> modules;
-  /// Texts that stand in for files, which need not exist, by the paths that the loader forms.
+  /// Texts that stand in for files, which need not exist, by their real paths.
   llvm::StringMap<std::string> unsaved;
 };
 
@@ -32,16 +56,32 @@ public:
   /// The result refers to this loader. Throws a `Refusal` if a file cannot be read.
   Input& load(syntax::Bodies libraryBodies = syntax::Bodies::OnDemand);
 
+  /// The names that could follow `path` in an import of the program's own.
+  std::vector<std::string> namesAfter(ArrayRef<Symbol> path) const { return namesAfter(path, 0); }
+  /// A package for each public name that is in reach but not in the prelude. It is empty for a file
+  /// beside the program that is not part of it.
+  const DenseMap<Symbol, std::string>& publicNames();
+
 private:
+  /// What an import's path leads to, whether or not anything is there.
+  struct Place {
+    std::string packageName;
+    std::string folder;
+    size_t root = 0;
+    bool isLibrary = false;
+  };
+
   void loadProgram();
   std::vector<std::string> sourcesIn(const std::string& folder) const;
   std::unique_ptr<llvm::MemoryBuffer> read(const std::string& path) const;
   void loadFile(const std::string& path, ir::PackageId package);
-  ir::PackageId loadPackage(const std::string& name, const std::string& folder);
+  ir::PackageId addPackage(const std::string& name, bool isLibrary, size_t root);
+  ir::PackageId loadPackage(const Place& place);
   void resolveImports(FileId file);
-  ir::PackageId resolve(const syntax::Import& import);
-  std::string folderOf(ArrayRef<Symbol> path) const;
-  std::optional<std::string> findPackageOf(Symbol name);
+  ir::PackageId resolve(const syntax::Import& import, size_t root);
+  llvm::StringMap<Place> namedPlaces(size_t root) const;
+  Place placeOf(ArrayRef<Symbol> path, size_t root) const;
+  std::vector<std::string> namesAfter(ArrayRef<Symbol> path, size_t root) const;
   void indexPackagesUnder(const std::string& folder, const std::string& name, unsigned depth);
   void indexFile(const std::string& path, const std::string& package);
 
@@ -49,12 +89,14 @@ private:
   Sources& sources_;
   Diagnostics& diagnostics_;
   syntax::Bodies libraryBodies_ = syntax::Bodies::OnDemand;
-  /// Imports are relative to this.
-  std::string programFolder_;
+  /// As in `ProgramPaths`, but outside a project the program's folder is a root.
+  std::vector<ImportRoot> roots_;
   Input input_;
   /// By their folders.
   DenseMap<llvm::sys::fs::UniqueID, ir::PackageId> packages_;
-  /// The public names of every package in reach, made when an error first needs them.
+  IdVector<ir::PackageId, size_t> rootOfPackage_;
+  llvm::StringMap<unsigned> packageNameCounts_;
+  /// Made when `publicNames` is first called.
   std::optional<DenseMap<Symbol, std::string>> index_;
   unsigned entriesSearched_ = 0;
 };

@@ -24,7 +24,8 @@ std::string titleOf(const std::string& root) {
 
 /// The folders between `root` and a source under it.
 SmallVector<StringRef> foldersOf(StringRef source, StringRef root) {
-  StringRef folder = path::parent_path(source.drop_front(root.size()).ltrim('/'));
+  if (root != ".") source = source.drop_front(root.size());
+  StringRef folder = path::parent_path(source.ltrim('/'));
   return {path::begin(folder), path::end(folder)};
 }
 

@@ -1,7 +1,7 @@
 #include "tools/lsp/analysis.h"
 
 #include "tools/doc/comments.h"
-#include "tools/lsp/tokens.h"
+#include "tools/tokens.h"
 
 #include <filesystem>
 
@@ -12,6 +12,10 @@ Analysis::Analysis(sema::ProgramPaths paths, bool checksWholeLibrary)
       pipeline_(input_, sources_, diagnostics_, {.index = &index_, .spellsOutRegions = true}),
       lines_(input_.files.size()) {
   input_.checksWholeLibrary = checksWholeLibrary;
+  // Only the library's files have relative paths.
+  for (FileId file : sources_.ids())
+    realPaths_.add(
+        sema::realPathOf(std::filesystem::path(paths_.libraryFolder) / sources_[file].path));
 }
 
 void Analysis::checkAll() { pipeline_.runThrough(Stage::Instantiate); }
@@ -35,14 +39,9 @@ const regions::FunctionRegions* Analysis::regionsOf(ir::FunctionId function) con
   return isKnown ? &regions[function] : nullptr;
 }
 
-/// Only the library's files have relative paths.
-std::string Analysis::pathOf(FileId file) const {
-  return std::filesystem::path(paths_.libraryFolder) / sources_[file].path;
-}
-
 FileId Analysis::findFile(StringRef path) const {
   for (FileId file : sources_.ids())
-    if (path.ends_with(sources_[file].path) && pathOf(file) == path) return file;
+    if (pathOf(file) == path) return file;
   return {};
 }
 

@@ -35,11 +35,21 @@ public:
   const regions::FunctionRegions* regionsOf(ir::FunctionId function) const;
   /// For taking the program further than `checkAll` has.
   Pipeline& pipeline() { return pipeline_; }
+  /// For asking what else the program could import.
+  sema::Loader& loader() { return loader_; }
 
-  std::string pathOf(FileId file) const;
-  /// Absent if the program does not hold the file.
+  /// The real path.
+  const std::string& pathOf(FileId file) const { return realPaths_[file]; }
+  /// Takes a real path. Absent if the program does not hold the file.
   FileId findFile(StringRef path) const;
+  /// `location` may be absent.
+  bool isIn(FileId file, Location location) const {
+    return location && sources_.fileOf(location) == file;
+  }
   bool isInLibrary(Location location) const;
+  bool isInDependency(Location location) const {
+    return input_.files[sources_.fileOf(location)].isInDependency;
+  }
 
   Location locationOf(FileId file, protocol::Position position) const;
   protocol::Position positionOf(Location location) const;
@@ -65,6 +75,7 @@ private:
   sema::Input& input_;
   sema::Index index_;
   Pipeline pipeline_;
+  IdVector<FileId, std::string> realPaths_;
   mutable IdVector<FileId, std::optional<LineMap>> lines_;
 };
 

@@ -1,6 +1,7 @@
 // The names that could stand at the cursor. The client narrows them down to what has been typed.
+#include "tools/lsp/edits.h"
 #include "tools/lsp/requests.h"
-#include "tools/lsp/tokens.h"
+#include "tools/tokens.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
@@ -13,7 +14,7 @@ using Kind = sema::Entity::Kind;
 using syntax::TokenKind;
 
 /// Clients list the items in this order.
-enum class Rank : char { Nearby = '1', InProgram, InLibrary, BuiltIn };
+enum class Rank : char { Nearby = '1', InProgram, InLibrary, BuiltIn, NotImported };
 
 protocol::CompletionItem makeItem(StringRef label, ItemKind kind, Rank rank) {
   return {label, kind, format("{0}{1}", static_cast<char>(rank), label)};
@@ -55,6 +56,11 @@ protocol::CompletionItem describe(const sema::Entity& entity, const Analysis& an
   return item;
 }
 
+/// Whether a use spells the name out, as that of an operator does not.
+bool isWritten(Symbol name) {
+  return isWord(spelling(name)) && !spelling(name).starts_with("__") && !word::isReserved(name);
+}
+
 /// One item for each name, which describes the nearest of its meanings.
 void addEntities(const Analysis& analysis, protocol::CompletionList& list) {
   llvm::MapVector<Symbol, const sema::Entity*> nearest;
@@ -62,15 +68,18 @@ void addEntities(const Analysis& analysis, protocol::CompletionList& list) {
     const sema::Entity*& known = nearest[entity.name];
     if (!known || rankOf(entity, analysis) < rankOf(*known, analysis)) known = &entity;
   }
-  for (auto [name, entity] : nearest) {
-    bool isOperator = !isWord(spelling(name)) || spelling(name).starts_with("__");
-    if (!isOperator && !word::isReserved(name)) list.items.push_back(describe(*entity, analysis));
-  }
+  for (auto [name, entity] : nearest)
+    if (isWritten(name)) list.items.push_back(describe(*entity, analysis));
+}
+
+llvm::StringSet<> labelsIn(const protocol::CompletionList& list) {
+  llvm::StringSet<> labels;
+  for (const protocol::CompletionItem& item : list.items) labels.insert(item.label);
+  return labels;
 }
 
 void addBuiltIns(const ir::Types& types, protocol::CompletionList& list) {
-  llvm::StringSet<> listed;
-  for (const protocol::CompletionItem& item : list.items) listed.insert(item.label);
+  llvm::StringSet<> listed = labelsIn(list);
   auto add = [&](StringRef label, ItemKind kind) {
     if (!listed.contains(label)) list.items.push_back(makeItem(label, kind, Rank::BuiltIn));
   };
@@ -90,12 +99,60 @@ void addOpenings(const Analysis& analysis, protocol::CompletionList& list) {
     list.items.push_back(makeItem(spelling(opening), ItemKind::Keyword, Rank::Nearby));
 }
 
+/// The names of packages that the file does not import. To choose one adds the import.
+void addNotImported(Analysis& analysis, const Document& document, protocol::CompletionList& list) {
+  llvm::StringSet<> listed = labelsIn(list);
+  ImportInserter imports(document);
+  llvm::StringMap<protocol::TextEdit> editsByPackage;
+  for (const auto& [name, package] : analysis.loader().publicNames()) {
+    if (package.empty() || name == word::Main || !isWritten(name) ||
+        listed.contains(spelling(name)))
+      continue;
+    protocol::CompletionItem item =
+        makeItem(spelling(name), ItemKind::Reference, Rank::NotImported);
+    item.detail = format("import {0}.*;", package);
+    auto [edit, isNew] = editsByPackage.try_emplace(package);
+    if (isNew) edit->second = toProtocol(imports.insert(item.detail), document);
+    item.additionalTextEdits = {edit->second};
+    list.items.push_back(std::move(item));
+  }
+}
+
+/// The whole names of an import that `line` ends in the middle of, if it does.
+std::optional<SmallVector<Symbol>> importPathIn(StringRef line) {
+  std::vector<syntax::Token> tokens = tokensOf(line.str() + "x");
+  ArrayRef<syntax::Token> rest = ArrayRef(tokens).drop_back();
+  if (rest.size() < 2 || rest.consume_front().symbol != word::Import) return std::nullopt;
+  SmallVector<Symbol> path;
+  for (; rest.size() > 2 && rest[0].kind == TokenKind::Word && rest[1].kind == TokenKind::Dot;
+       rest = rest.drop_front(2))
+    path.push_back(rest[0].symbol);
+  return rest.size() == 1 && rest[0].kind == TokenKind::Word ? std::optional(path) : std::nullopt;
+}
+
+protocol::CompletionList packagesAfter(ArrayRef<Symbol> path, Analysis& analysis) {
+  protocol::CompletionList list;
+  for (const std::string& name : analysis.loader().namesAfter(path))
+    if (isWord(name)) list.items.push_back(makeItem(name, ItemKind::Module, Rank::Nearby));
+  if (!path.empty()) list.items.push_back(makeItem("*", ItemKind::Keyword, Rank::BuiltIn));
+  return list;
+}
+
+void adaptTo(const Client& client, protocol::CompletionItem& item) {
+  if (item.documentation) item.documentation->kind = client.completionMarkup;
+  if (!client.takesAnyCompletionKind && item.kind > ItemKind::Reference)
+    item.kind = item.kind == ItemKind::Constant ? ItemKind::Value : ItemKind::Class;
+}
+
 } // namespace
 
 Answer completion(Workspace& workspace, const json::Value& params) {
   const Document& document = workspace.documents().namedBy(params);
   std::string text = document.source();
   size_t offset = offsetIn(text, params);
+  StringRef typed = StringRef(text).take_front(offset);
+  if (std::optional path = importPathIn(typed.substr(typed.find_last_of("\r\n") + 1)))
+    return packagesAfter(*path, *workspace.load(workspace.programOf(document)));
   // With one more letter, a name stands at the cursor even if none has been started.
   Draft draft = mend(text.insert(offset, "x"), offset, offset + 1);
   protocol::CompletionList list;
@@ -114,7 +171,11 @@ Answer completion(Workspace& workspace, const json::Value& params) {
   Cursor cursor = workspace.probe(document, draft, draft.tokens[*at].location.index);
   addEntities(*cursor.analysis, list);
   addOpenings(*cursor.analysis, list);
-  if (!isMember) addBuiltIns(cursor.analysis->program().types, list);
+  if (!isMember) {
+    addBuiltIns(cursor.analysis->program().types, list);
+    addNotImported(*cursor.analysis, document, list);
+  }
+  for (protocol::CompletionItem& item : list.items) adaptTo(workspace.client(), item);
   return list;
 }
 

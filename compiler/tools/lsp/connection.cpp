@@ -160,6 +160,14 @@ void Connection::refuse(const json::Value& id, const RequestFailure& failure) {
   });
 }
 
+void Connection::ask(StringRef method, const json::Value& params) {
+  send([&](json::OStream& out) {
+    out.attribute("id", method);
+    out.attribute("method", method);
+    out.attribute("params", params);
+  });
+}
+
 void Connection::notify(StringRef method, const json::Value& params) {
   send([&](json::OStream& out) {
     out.attribute("method", method);

@@ -28,6 +28,8 @@ public:
 
   void reply(const json::Value& id, const Answer& answer);
   void refuse(const json::Value& id, const RequestFailure& failure);
+  /// Sends a request whose answer does not matter. Each method may be asked once.
+  void ask(StringRef method, const json::Value& params);
   void notify(StringRef method, const json::Value& params);
 
 private:

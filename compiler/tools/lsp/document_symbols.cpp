@@ -1,7 +1,7 @@
 // The outline of a file.
 #include "tools/doc/comments.h"
 #include "tools/lsp/requests.h"
-#include "tools/lsp/tokens.h"
+#include "tools/tokens.h"
 
 namespace glen::tools::lsp {
 namespace {
@@ -24,22 +24,56 @@ void write(json::OStream& out, StringRef key, protocol::Range range) {
   });
 }
 
-/// Writes the symbols in the order of the source. Editors ask for them after every change, and to
-/// build them as JSON values would take longer than to check the program.
-void write(json::OStream& out, ArrayRef<DocumentSymbol> symbols) {
-  auto ordered = llvm::to_vector(llvm::make_pointer_range(symbols));
-  llvm::sort(ordered, [](auto* a, auto* b) { return a->range < b->range; });
-  for (const DocumentSymbol* symbol : ordered) {
-    out.object([&] {
-      out.attribute("name", StringRef(symbol->name));
-      out.attribute("detail", StringRef(symbol->detail));
-      out.attribute("kind", static_cast<int>(symbol->kind));
-      write(out, "range", symbol->range);
-      write(out, "selectionRange", symbol->selectionRange);
-      out.attributeArray("children", [&] { write(out, symbol->children); });
+/// Editors ask for the symbols after every change, and to build them as JSON values would take
+/// longer than to check the program.
+class SymbolWriter {
+public:
+  SymbolWriter(json::OStream& out, const Client& client, StringRef uri)
+      : out_(out), client_(client), uri_(uri) {}
+
+  /// Writes them in the order of the source.
+  void writeAll(ArrayRef<DocumentSymbol> symbols, StringRef container = "") {
+    auto ordered = llvm::to_vector(llvm::make_pointer_range(symbols));
+    llvm::sort(ordered, [](auto* a, auto* b) { return a->range < b->range; });
+    for (const DocumentSymbol* symbol : ordered)
+      client_.takesNestedSymbols ? writeNested(*symbol) : writeFlat(*symbol, container);
+  }
+
+private:
+  void writeNested(const DocumentSymbol& symbol) {
+    out_.object([&] {
+      writeNameAndKind(symbol);
+      out_.attribute("detail", StringRef(symbol.detail));
+      write(out_, "range", symbol.range);
+      write(out_, "selectionRange", symbol.selectionRange);
+      out_.attributeArray("children", [&] { writeAll(symbol.children); });
     });
   }
-}
+
+  void writeFlat(const DocumentSymbol& symbol, StringRef container) {
+    out_.object([&] {
+      writeNameAndKind(symbol);
+      out_.attributeObject("location", [&] {
+        out_.attribute("uri", uri_);
+        write(out_, "range", symbol.range);
+      });
+      if (!container.empty()) out_.attribute("containerName", container);
+    });
+    writeAll(symbol.children, symbol.name);
+  }
+
+  void writeNameAndKind(const DocumentSymbol& symbol) {
+    SymbolKind kind = symbol.kind;
+    if (!client_.takesAnySymbolKind && kind > SymbolKind::Array)
+      kind = kind == SymbolKind::Struct ? SymbolKind::Class : SymbolKind::Constant;
+    out_.attribute("name", StringRef(symbol.name));
+    out_.attribute("kind", static_cast<int>(kind));
+  }
+
+  json::OStream& out_;
+  const Client& client_;
+  StringRef uri_;
+};
 
 class Outliner {
 public:
@@ -116,7 +150,7 @@ Answer documentSymbols(Workspace& workspace, const json::Value& params) {
   Answer answer;
   llvm::raw_string_ostream stream(answer.text);
   json::OStream out(stream);
-  out.array([&] { write(out, symbols); });
+  out.array([&] { SymbolWriter(out, workspace.client(), document.uri).writeAll(symbols); });
   return answer;
 }
 

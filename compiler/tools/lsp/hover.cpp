@@ -19,15 +19,13 @@ Cursor findName(Workspace& workspace, const json::Value& params) {
   return draft.text == text ? cursor : workspace.probe(document, draft, draft.cursor);
 }
 
-std::string codeBlock(StringRef code) { return format("```glen\n{0}\n```", code); }
-
 bool mentionsRegion(StringRef type) { return type.contains('\''); }
 
 /// Writes the paragraphs of a hover.
 class Describer {
 public:
-  Describer(const Analysis& analysis, const sema::Entity& entity)
-      : analysis_(analysis), program_(analysis.program()), entity_(entity),
+  Describer(const Analysis& analysis, const sema::Entity& entity, protocol::MarkupKind markup)
+      : analysis_(analysis), program_(analysis.program()), entity_(entity), markup_(markup),
         regions_(analysis.regionsOf(entity.function)) {}
 
   std::string run() {
@@ -48,6 +46,11 @@ public:
   }
 
 private:
+  std::string codeBlock(StringRef code) const {
+    return markup_ == protocol::MarkupKind::Markdown ? format("```glen\n{0}\n```", code)
+                                                     : code.str();
+  }
+
   std::string typeName() const { return program_.types.name(entity_.type); }
   const ir::Function& function() const { return program_.functions[entity_.function]; }
 
@@ -109,6 +112,7 @@ private:
   const Analysis& analysis_;
   const ir::Program& program_;
   const sema::Entity& entity_;
+  protocol::MarkupKind markup_;
   /// Those of the function that the entity is, or is a local of.
   const regions::FunctionRegions* regions_;
   std::vector<std::string> paragraphs_;
@@ -121,7 +125,8 @@ Answer hover(Workspace& workspace, const json::Value& params) {
   const sema::Occurrence* name = analysis->occurrenceAt(location);
   if (!name) return nullptr;
   protocol::Hover result(analysis->rangeOf(name->location, spelling(name->entity.name).size()));
-  result.contents.value = Describer(*analysis, name->entity).run();
+  protocol::MarkupKind markup = workspace.client().hoverMarkup;
+  result.contents = {markup, Describer(*analysis, name->entity, markup).run()};
   return result;
 }
 

@@ -2,7 +2,7 @@
 #include "tools/lsp/mend.h"
 
 #include "syntax/parse.h"
-#include "tools/lsp/tokens.h"
+#include "tools/tokens.h"
 
 namespace glen::tools::lsp {
 namespace {

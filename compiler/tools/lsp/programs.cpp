@@ -1,8 +1,7 @@
 #include "tools/lsp/programs.h"
 
-#include "syntax/parse.h"
-#include "tools/lsp/tokens.h"
-#include "tools/source_files.h"
+#include "tools/project/inputs.h"
+#include "tools/tokens.h"
 
 #include <filesystem>
 #include <map>
@@ -47,6 +46,7 @@ public:
 
   std::vector<Program> find() const {
     if (std::optional<Program> library = asStandardLibrary()) return {*library};
+    if (std::optional project = project::Project::around(path_)) return programsOf(*project);
     Roles roles = rolesIn(folder_);
     if (size_t mains = countMains(roles)) return {mains == 1 ? wholeFolder() : programAt(path_)};
     for (const Root& root : roots_)
@@ -56,7 +56,29 @@ public:
 
 private:
   Program programAt(std::string path) const {
-    return {.path = std::move(path), .libraryFolder = surroundings_.libraryFolder};
+    return {{std::move(path)}, surroundings_.libraryFolder};
+  }
+
+  std::vector<Program> programsOf(const project::Project& project) const {
+    Program whole = programAt(project.folder());
+    std::vector<Program> programs;
+    try {
+      for (const SurveyedProgram& found : survey(whole.locate(surroundings_), Wanted::Everything))
+        programs.push_back({found, surroundings_.libraryFolder});
+    } catch (const Refusal&) {
+      // Its analysis will fail in the same way, and that is shown to the user.
+      return {whole};
+    }
+    auto own = llvm::find_if(programs, [&](const Program& program) {
+      return sema::realPathOf(program.sources.path) == sema::realPathOf(path_);
+    });
+    if (own != programs.end()) {
+      std::iter_swap(programs.begin(), own);
+    } else if (programs.empty() || !loadsTheFile(programs.front())) {
+      // The file has not been saved yet, or is where a survey does not look.
+      programs.insert(programs.begin(), wholeFolder());
+    }
+    return programs;
   }
 
   /// An editor may hold a new file whose folder has not been made yet.
@@ -64,7 +86,7 @@ private:
 
   Program importerAt(const Root& root) const {
     Program program = programAt(root.folder / ".importer.glen");
-    program.madeUpText = format("import {0}.*;", root.packageName);
+    program.sources.madeUpText = format("import {0}.*;", root.packageName);
     return program;
   }
 
@@ -108,15 +130,16 @@ private:
   }
 
   bool loadsTheFile(const Program& program) const {
-    sema::ProgramPaths paths = program.locate(surroundings_);
     Sources sources;
     Diagnostics ignored;
     try {
-      sema::Loader(paths, sources, ignored).load();
+      sema::Loader(program.locate(surroundings_), sources, ignored).load();
     } catch (const Refusal&) {
       return false;
     }
-    return llvm::any_of(sources.ids(), [&](FileId id) { return sources[id].path == path_; });
+    std::string real = sema::realPathOf(path_);
+    return llvm::any_of(sources.ids(),
+                        [&](FileId id) { return sema::realPathOf(sources[id].path) == real; });
   }
 
   Roles rolesIn(const fs::path& folder) const {
@@ -127,27 +150,11 @@ private:
       std::string name = entry->path().filename();
       if (sema::isSourceName(name) && !name.starts_with('.')) roles[entry->path()];
     }
-    for (StringRef path : surroundings_.unsaved.keys())
-      if (fs::path(path.str()).parent_path() == folder) roles[path.str()];
-    for (auto& [path, role] : roles) role = roleOf(path);
+    fs::path real = sema::realPathOf(folder);
+    for (StringRef key : surroundings_.unsaved.keys())
+      if (fs::path path = key.str(); path.parent_path() == real) roles[folder / path.filename()];
+    for (auto& [path, role] : roles) role = FileRole::of(path, surroundings_);
     return roles;
-  }
-
-  FileRole roleOf(const std::string& path) const {
-    Sources sources;
-    Diagnostics ignored;
-    return FileRole(syntax::parse(sources, sources.add(path, read(path)), ignored));
-  }
-
-  /// What cannot be read counts as empty. The loader reports it, if it matters.
-  std::string read(const std::string& path) const {
-    if (auto text = surroundings_.unsaved.find(path); text != surroundings_.unsaved.end())
-      return text->second;
-    try {
-      return readSource(path);
-    } catch (const Refusal&) {
-      return "";
-    }
   }
 
   std::string path_;
@@ -160,19 +167,10 @@ private:
 } // namespace
 
 sema::ProgramPaths Program::locate(sema::ProgramPaths surroundings) const {
-  surroundings.path = path;
   surroundings.libraryFolder = libraryFolder;
-  if (!madeUpText.empty()) surroundings.unsaved[path] = madeUpText;
-  return surroundings;
-}
-
-FileRole::FileRole(const syntax::File& file) {
-  auto isMain = [](const auto& function) { return function.name.symbol == word::Main; };
-  declaresMain =
-      llvm::any_of(file.functions, isMain) || llvm::is_contained(file.brokenNames, word::Main);
-  for (const syntax::Import& import : file.imports)
-    if (StringRef root = spelling(import.path.front()); root != "stdlib")
-      importRoots.push_back(root.str());
+  if (std::optional project = project::Project::around(sources.path); project && !isStandardLibrary)
+    surroundings.roots = inputsOf(*project, project::Fetching::Forbidden).roots;
+  return sources.locate(std::move(surroundings));
 }
 
 std::vector<Program> programsWith(const std::string& path, const sema::ProgramPaths& surroundings) {

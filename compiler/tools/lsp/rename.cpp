@@ -1,7 +1,7 @@
 // Lists the uses of a name, or changes them all if that leaves the meaning of the code as it was.
 #include "tools/lsp/requests.h"
-#include "tools/lsp/tokens.h"
 #include "tools/lsp/uses.h"
+#include "tools/tokens.h"
 
 namespace glen::tools::lsp {
 namespace {
@@ -17,12 +17,18 @@ RequestFailure libraryName(StringRef name) {
   return RequestFailure(format("`{0}` is a name in the standard library", name));
 }
 
+RequestFailure dependencyName(StringRef name) {
+  return RequestFailure(format("`{0}` is a name in a dependency", name));
+}
+
 const sema::Occurrence& renameableAt(const Cursor& cursor) {
   const sema::Occurrence* found = cursor.analysis->occurrenceAt(cursor.location);
   if (!found || !found->entity.declaration || !isWord(spelling(found->entity.name)))
     throw RequestFailure("there is no name to change here");
   const sema::Entity& entity = found->entity;
   if (cursor.analysis->isInLibrary(entity.declaration)) throw libraryName(spelling(entity.name));
+  if (cursor.analysis->isInDependency(entity.declaration))
+    throw dependencyName(spelling(entity.name));
   if (entity.kind != sema::Entity::Kind::Function) return *found;
   if (llvm::is_contained(ImplicitNames, entity.name))
     throw RequestFailure(format("the compiler calls `{0}` by that name", entity.name));
@@ -42,7 +48,7 @@ void requireResolved(const Analysis& analysis, StringRef name) {
   if (analysis.diagnostics().empty()) return;
   for (FileId id : analysis.sources().ids()) {
     const SourceFile& file = analysis.sources()[id];
-    if (analysis.isInLibrary(file.start)) continue;
+    if (analysis.isInLibrary(file.start) || analysis.isInDependency(file.start)) continue;
     for (const syntax::Token& token : tokensOf(file.text, file.start)) {
       if (token.kind != syntax::TokenKind::Word || spelling(token.symbol) != name) continue;
       const sema::Occurrence* known = analysis.occurrenceAt(token.location);
@@ -127,6 +133,8 @@ Answer rename(Workspace& workspace, const json::Value& params) {
   Uses uses = *findUses(workspace, params);
   if (llvm::any_of(uses.declarations, std::mem_fn(&Mention::isInLibrary)))
     throw libraryName(oldName);
+  if (llvm::any_of(uses.declarations, std::mem_fn(&Mention::isInDependency)))
+    throw dependencyName(oldName);
 
   for (const Program& program : uses.programs) {
     const Analysis& before = *workspace.analysisOf(program);

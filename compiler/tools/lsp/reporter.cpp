@@ -6,6 +6,8 @@
 namespace glen::tools::lsp {
 namespace {
 
+constexpr StringRef PublishMethod = "textDocument/publishDiagnostics";
+
 json::Object errorAt(protocol::Range range, StringRef message) {
   return json::Object{{"range", range},
                       {"severity", static_cast<int>(protocol::DiagnosticSeverity::Error)},
@@ -15,7 +17,7 @@ json::Object errorAt(protocol::Range range, StringRef message) {
 
 /// LLVM's own type for this has no place for the error's name.
 json::Object describe(const Diagnostic& error, const Analysis& analysis,
-                      const Documents& documents) {
+                      const Workspace& workspace) {
   std::string message = error.message;
   json::Array related;
   for (const Diagnostic::Note& note : error.notes) {
@@ -23,10 +25,15 @@ json::Object describe(const Diagnostic& error, const Analysis& analysis,
       message += "\nnote: " + note.message;
       continue;
     }
+    if (!workspace.client().takesRelatedInformation) {
+      message +=
+          format("\n{0}: note: {1}", analysis.sources().describe(note.location), note.message);
+      continue;
+    }
     std::string path = analysis.pathOf(analysis.sources().fileOf(note.location));
-    related.push_back(
-        json::Object{{"location", documents.place(path, analysis.rangeOfToken(note.location))},
-                     {"message", asUtf8(note.message)}});
+    related.push_back(json::Object{
+        {"location", workspace.documents().place(path, analysis.rangeOfToken(note.location))},
+        {"message", asUtf8(note.message)}});
   }
   if (!error.fix.empty()) message += "\nhelp: " + error.fix;
   json::Object described =
@@ -47,10 +54,10 @@ void Reporter::noteChange(const std::string& path) {
   hasWork_ = true;
 }
 
-void Reporter::noteClosing(const std::string& path) {
+void Reporter::noteClosing(const std::string& path, const std::string& uri) {
   changed_.erase(path);
   published_.erase(path);
-  send(path, {});
+  connection_.notify(PublishMethod, json::Object{{"uri", uri}, {"diagnostics", json::Array()}});
   noteChangeEverywhere();
 }
 
@@ -97,7 +104,7 @@ Reporter::Errors Reporter::check(const Program& program) {
       FileId file = error->location ? analysis.sources().fileOf(error->location) : FileId(0);
       json::Array& inFile = errors[analysis.pathOf(file)];
       if (inFile.size() < limits::ErrorsShown)
-        inFile.push_back(describe(*error, analysis, workspace_.documents()));
+        inFile.push_back(describe(*error, analysis, workspace_));
     }
   });
   if (!failure) return errors;
@@ -128,14 +135,22 @@ void Reporter::publish(const std::string& path) {
   bool isNews = changed_.erase(path) > 0 || published_[path] != errors;
   published_[path] = errors;
   if (errors.empty()) published_.erase(path);
-  if (isNews) send(path, std::move(errors));
+  if (isNews) send(path, errors);
 }
 
-void Reporter::send(const std::string& path, json::Array errors) {
-  const Documents& documents = workspace_.documents();
-  json::Object params{{"uri", documents.uriOf(path)}, {"diagnostics", std::move(errors)}};
-  if (const Document* document = documents.find(path)) params["version"] = document->version;
-  connection_.notify("textDocument/publishDiagnostics", std::move(params));
+/// A second document of the file gets the errors only if it has the text that they are about.
+void Reporter::send(const std::string& path, const json::Array& errors) {
+  ArrayRef<Document> documents = workspace_.documents().allOf(path);
+  if (documents.empty())
+    connection_.notify(PublishMethod, json::Object{{"uri", workspace_.documents().uriOf(path)},
+                                                   {"diagnostics", json::Array(errors)}});
+  for (const Document& document : documents) {
+    bool isChecked = document.text == documents.front().text;
+    connection_.notify(PublishMethod, json::Object{{"uri", document.uri},
+                                                   {"version", document.version},
+                                                   {"diagnostics", isChecked ? json::Array(errors)
+                                                                             : json::Array()}});
+  }
 }
 
 } // namespace glen::tools::lsp

@@ -13,8 +13,8 @@ public:
 
   /// A document has a new text. Its errors will be sent, even if they are the same.
   void noteChange(const std::string& path);
-  /// A document is about to be closed. Its errors are cleared, until another's program finds some.
-  void noteClosing(const std::string& path);
+  /// A document has been closed. Its errors are cleared, until another's program finds some.
+  void noteClosing(const std::string& path, const std::string& uri);
   /// Any file may have changed, and the set of open programs too.
   void noteChangeEverywhere();
 
@@ -36,7 +36,7 @@ private:
   std::optional<Program> findOutOfDate();
   json::Array errorsIn(const std::string& path) const;
   void publish(const std::string& path);
-  void send(const std::string& path, json::Array errors);
+  void send(const std::string& path, const json::Array& errors);
 
   Workspace& workspace_;
   Connection& connection_;

@@ -19,6 +19,7 @@ Answer rename(Workspace& workspace, const json::Value& params);
 Answer completion(Workspace& workspace, const json::Value& params);
 Answer signatureHelp(Workspace& workspace, const json::Value& params);
 Answer documentSymbols(Workspace& workspace, const json::Value& params);
+Answer quickFixes(Workspace& workspace, const json::Value& params);
 Answer formatting(Workspace& workspace, const json::Value& params);
 
 } // namespace glen::tools::lsp

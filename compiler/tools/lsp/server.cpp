@@ -28,6 +28,7 @@ struct Handler {
 };
 
 constexpr Handler Handlers[] = {
+    {"textDocument/codeAction", quickFixes},
     {"textDocument/completion", completion},
     {"textDocument/definition", definition},
     {"textDocument/documentSymbol", documentSymbols},
@@ -39,11 +40,11 @@ constexpr Handler Handlers[] = {
     {"textDocument/signatureHelp", signatureHelp},
 };
 
-json::Object capabilities() {
+json::Object capabilitiesFor(const Client& client) {
   using json::Array;
   using json::Object;
   auto incremental = static_cast<int>(protocol::TextDocumentSyncKind::Incremental);
-  return Object{
+  Object capabilities{
       {"textDocumentSync", Object{{"openClose", true}, {"change", incremental}, {"save", true}}},
       {"completionProvider", Object{{"triggerCharacters", Array{"."}}}},
       {"definitionProvider", true},
@@ -52,9 +53,25 @@ json::Object capabilities() {
       {"hoverProvider", true},
       {"inlayHintProvider", true},
       {"referencesProvider", true},
-      {"renameProvider", Object{{"prepareProvider", true}}},
+      {"renameProvider", true},
       {"signatureHelpProvider", Object{{"triggerCharacters", Array{"(", ","}}}},
   };
+  if (client.preparesRenames) capabilities["renameProvider"] = Object{{"prepareProvider", true}};
+  if (client.takesCodeActions)
+    capabilities["codeActionProvider"] = Object{{"codeActionKinds", Array{"quickfix"}}};
+  return capabilities;
+}
+
+/// Asks the client to report changes to the files that a program is made of.
+json::Object watchRegistration() {
+  using json::Array;
+  using json::Object;
+  Array watchers{Object{{"globPattern", "**/*.{glen,vale}"}},
+                 Object{{"globPattern", "**/glen.{toml,lock}"}}};
+  Object registration{{"id", "files"},
+                      {"method", "workspace/didChangeWatchedFiles"},
+                      {"registerOptions", Object{{"watchers", std::move(watchers)}}}};
+  return Object{{"registrations", Array{std::move(registration)}}};
 }
 
 class Server {
@@ -109,7 +126,7 @@ private:
     const auto& [method, params, id] = request;
     if (phase_ == Phase::ShutDown)
       throw RequestFailure("the server has been shut down", ErrorCode::InvalidRequest);
-    if (method == "initialize") return connection_.reply(*id, initialize());
+    if (method == "initialize") return connection_.reply(*id, initialize(params));
     if (phase_ == Phase::Starting)
       throw RequestFailure("`initialize` must come first", ErrorCode::ServerNotInitialized);
     if (method == "shutdown") return connection_.reply(*id, shutDown());
@@ -120,10 +137,11 @@ private:
     connection_.reply(*id, handler->answer(workspace_, params));
   }
 
-  json::Value initialize() {
+  json::Value initialize(const json::Value& params) {
     if (std::exchange(phase_, Phase::Serving) != Phase::Starting)
       throw RequestFailure("the server has been initialized already", ErrorCode::InvalidRequest);
-    return json::Object{{"capabilities", capabilities()},
+    workspace_.setClient(Client(params));
+    return json::Object{{"capabilities", capabilitiesFor(workspace_.client())},
                         {"serverInfo", json::Object{{"name", "glen"}}}};
   }
 
@@ -137,13 +155,14 @@ private:
   void handleNotification(const Message& notification) {
     const auto& [method, params, id] = notification;
     if (phase_ != Phase::Serving) return;
-    if (method == "textDocument/didOpen") {
-      workspace_.open(params);
+    if (method == "initialized") {
+      if (workspace_.client().watchesFiles)
+        connection_.ask("client/registerCapability", watchRegistration());
+    } else if (method == "textDocument/didOpen") {
+      noteChange(workspace_.open(params));
       reporter_.noteChangeEverywhere();
-      noteChange(workspace_.documents().namedBy(params).path);
     } else if (method == "textDocument/didChange") {
-      workspace_.change(params);
-      noteChange(workspace_.documents().namedBy(params).path);
+      noteChange(workspace_.change(params));
     } else if (method == "textDocument/didClose") {
       close(params);
     } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
@@ -157,9 +176,8 @@ private:
   }
 
   void close(const json::Value& params) {
-    std::string path = workspace_.documents().namedBy(params).path;
-    reporter_.noteClosing(path);
-    workspace_.close(params);
+    std::string path = workspace_.close(params);
+    reporter_.noteClosing(path, member<std::string>(params, {"textDocument", "uri"}));
     hints_.noteChange(path);
   }
 

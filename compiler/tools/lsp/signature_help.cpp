@@ -62,7 +62,8 @@ std::optional<OpenCall> findCall(const Draft& draft) {
   return std::nullopt;
 }
 
-protocol::SignatureInformation describe(const sema::Entity& entity, const Analysis& analysis) {
+protocol::SignatureInformation describe(const sema::Entity& entity, const Analysis& analysis,
+                                        const Client& client) {
   const ir::Types& types = analysis.program().types;
   const ir::Signature& signature = analysis.program().functions[entity.function].signature;
   protocol::SignatureInformation described{.label = format("{0}(", entity.name)};
@@ -71,10 +72,13 @@ protocol::SignatureInformation describe(const sema::Entity& entity, const Analys
   llvm::ListSeparator comma;
   for (const ir::Parameter& parameter : signature.parameters) {
     label += comma;
+    std::string text = types.name(parameter.type.id);
+    if (parameter.name) text = format("{0} {1}", parameter.name, text);
     int start = column();
-    if (parameter.name) label += format("{0} ", parameter.name);
-    label += types.name(parameter.type.id);
-    described.parameters.push_back({.labelOffsets = std::pair(start, column())});
+    label += text;
+    protocol::ParameterInformation& added = described.parameters.emplace_back();
+    added.labelString = text;
+    if (client.takesLabelOffsets) added.labelOffsets = std::pair(start, column());
   }
   label += ")";
   if (signature.result.id != ir::VoidType) label += " " + types.name(signature.result.id);
@@ -101,7 +105,7 @@ Answer signatureHelp(Workspace& workspace, const json::Value& params) {
   int bestFit = 0;
   for (const sema::Entity& entity : analysis->index().completions.entities) {
     if (entity.kind != sema::Entity::Kind::Function || entity.name != call->name.symbol) continue;
-    help.signatures.push_back(describe(entity, *analysis));
+    help.signatures.push_back(describe(entity, *analysis, workspace.client()));
     bool hasRoom = call->argument < help.signatures.back().parameters.size();
     // To have a parameter at the cursor counts for more than to be the checker's choice.
     int fit = 2 * hasRoom + (chosen && chosen->entity.function == entity.function);

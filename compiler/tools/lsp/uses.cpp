@@ -5,7 +5,8 @@ namespace {
 
 Mention mentionAt(const Analysis& analysis, Location location, StringRef name) {
   return {analysis.pathOf(analysis.sources().fileOf(location)),
-          analysis.rangeOf(location, name.size()), analysis.isInLibrary(location)};
+          analysis.rangeOf(location, name.size()), analysis.isInLibrary(location),
+          analysis.isInDependency(location)};
 }
 
 /// Gathers all that has one spelling, and follows it from declaration to declaration.
@@ -34,8 +35,9 @@ private:
   }
 
   void searchProgramsWith(const Mention& declaration) {
-    if (declaration.isInLibrary) return;
-    for (const Program& program : workspace_.programsOf(declaration.path)) search(program);
+    if (declaration.isInLibrary || declaration.isInDependency) return;
+    if (!declaringFiles_.insert(declaration.path).second) return;
+    for (const Program& program : workspace_.programsThatReach(declaration.path)) search(program);
   }
 
   void search(const Program& program) {
@@ -59,6 +61,8 @@ private:
   /// By the declaration that they mean.
   std::map<Mention, std::vector<Mention>> mentions_;
   std::vector<std::pair<Mention, Mention>> overrides_;
+  /// Those whose programs have been searched.
+  std::set<std::string> declaringFiles_;
   Uses uses_;
 };
 

@@ -14,6 +14,7 @@ struct Mention {
   std::string path;
   protocol::Range range;
   bool isInLibrary = false;
+  bool isInDependency = false;
 };
 
 struct Uses {

@@ -1,5 +1,7 @@
 #include "tools/lsp/workspace.h"
 
+#include "tools/lsp/links.h"
+
 #include <filesystem>
 
 namespace glen::tools::lsp {
@@ -23,20 +25,26 @@ Workspace::Workspace(sema::ProgramPaths settings) : settings_(std::move(settings
   if (library.filename() == "stdlib") settings_.libraryFolder = library.parent_path();
 }
 
-void Workspace::open(const json::Value& params) {
-  documents_.open(params);
-  forgetFiles();
+void Workspace::setClient(Client client) {
+  client_ = std::move(client);
+  documents_.setFolders(client_.folders);
 }
 
-void Workspace::change(const json::Value& params) {
-  documents_.change(params);
+std::string Workspace::open(const json::Value& params) {
+  forgetFiles();
+  return documents_.open(params);
+}
+
+std::string Workspace::change(const json::Value& params) {
   analysis_.reset();
+  return documents_.change(params);
 }
 
-void Workspace::close(const json::Value& params) {
-  roles_.erase(documents_.namedBy(params).path);
-  documents_.close(params);
+std::string Workspace::close(const json::Value& params) {
   forgetFiles();
+  std::string path = documents_.close(params);
+  roles_.erase(path);
+  return path;
 }
 
 void Workspace::forgetFiles() {
@@ -57,9 +65,22 @@ sema::ProgramPaths Workspace::surroundings() const {
   return paths;
 }
 
-std::vector<Program> Workspace::programsOf(const std::string& path) {
+const std::vector<Program>& Workspace::programsOf(const std::string& path) {
   std::vector<Program>& programs = programs_[path];
   if (programs.empty()) programs = programsWith(path, surroundings());
+  return programs;
+}
+
+/// Links are looked for in the client's folders, and beside the file's package.
+std::set<Program> Workspace::programsThatReach(const std::string& path) {
+  std::vector<std::string> folders{std::filesystem::path(path).parent_path().parent_path()};
+  llvm::append_range(folders, client_.folders);
+  std::vector<std::string> paths = findPathsThroughLinks(path, folders);
+  paths.push_back(path);
+  for (const Document& document : documents_.allOf(path)) paths.push_back(document.openedPath);
+  std::set<Program> programs;
+  for (const std::string& one : paths)
+    for (const Program& program : programsOf(one)) programs.insert(program);
   return programs;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "tools/lsp/analysis.h"
+#include "tools/lsp/client.h"
 #include "tools/lsp/documents.h"
 #include "tools/lsp/mend.h"
 #include "tools/lsp/programs.h"
@@ -12,7 +13,7 @@ namespace glen::tools::lsp {
 
 /// A place in an analysis.
 struct Cursor {
-  std::shared_ptr<const Analysis> analysis;
+  std::shared_ptr<Analysis> analysis;
   Location location;
 };
 
@@ -21,26 +22,30 @@ public:
   /// `settings` gives the library's folder and the modules.
   explicit Workspace(sema::ProgramPaths settings);
 
+  const Client& client() const { return client_; }
+  void setClient(Client client);
+
   const Documents& documents() const { return documents_; }
-  // These take the parameters of the protocol's notifications.
-  void open(const json::Value& params);
-  void change(const json::Value& params);
-  void close(const json::Value& params);
+  // These take the parameters of the protocol's notifications, and give the file's real path.
+  std::string open(const json::Value& params);
+  std::string change(const json::Value& params);
+  std::string close(const json::Value& params);
   /// Assumes nothing more about what is on the disk.
   void forgetFiles();
   /// The same, but keeps the last analysis if its files are still as it found them.
   void rereadFiles();
 
-  /// The programs that hold a file. A document is understood as a part of the first.
-  std::vector<Program> programsOf(const std::string& path);
-  Program programOf(const Document& document) { return programsOf(document.path).front(); }
+  /// The program that a document is understood as a part of.
+  Program programOf(const Document& document) { return programsOf(document.openedPath).front(); }
+  /// The programs that may hold the file at a real path, by any path that leads to it.
+  std::set<Program> programsThatReach(const std::string& path);
   /// Those of the open documents.
   std::set<Program> openPrograms();
 
   /// Analyses the program, unless it was the last and has not changed since. This ends the life of
   /// every other analysis, and of every `Symbol`.
   const std::shared_ptr<Analysis>& analysisOf(const Program& program);
-  /// Parses the program as it would be with other `texts`, which are keyed by path.
+  /// Parses the program as it would be with other `texts`, which are keyed by real path.
   std::shared_ptr<Analysis> load(const Program& program,
                                  const llvm::StringMap<std::string>& texts = {}) const;
 
@@ -50,10 +55,12 @@ public:
   Cursor probe(const Document& document, const Draft& draft, size_t offset);
 
 private:
+  const std::vector<Program>& programsOf(const std::string& path);
   sema::ProgramPaths surroundings() const;
   void noticeRoles();
 
   sema::ProgramPaths settings_;
+  Client client_;
   Documents documents_;
   std::map<std::string, std::vector<Program>> programs_;
   /// The role of each document when it was last analysed.

@@ -1,13 +1,16 @@
 #include "tools/test/runner.h"
 
 #include "runtime/abi.h"
-#include "sema/check.h"
+#include "sema/load/loader.h"
 #include "support/memory_file.h"
 
 #include "llvm/Support/Program.h"
 
 namespace glen::tools {
 namespace {
+
+/// A test prints this when it reaches its end. No status could show that, since `exit` gives any.
+constexpr StringRef EndMark = "\x02the test has ended\x03";
 
 /// Runs the test at `position`, then writes the verdict and all that the test printed.
 bool runTest(const std::string& executable, size_t position, llvm::raw_ostream& out) {
@@ -16,10 +19,12 @@ bool runTest(const std::string& executable, size_t position, llvm::raw_ostream& 
   std::string problem;
   // An empty path is the null device.
   std::optional<StringRef> streams[] = {"", logPath, logPath};
-  int status = llvm::sys::ExecuteAndWait(executable, {std::to_string(position)}, std::nullopt,
-                                         streams, 0, 0, &problem);
+  int status = llvm::sys::ExecuteAndWait(executable, {format("{0}:{1}", position, EndMark)},
+                                         std::nullopt, streams, 0, 0, &problem);
   std::string printed = log.read();
-  bool hasPassed = status == sema::TestFinishedStatus;
+  size_t mark = printed.rfind(EndMark);
+  if (mark != std::string::npos) printed.erase(mark, EndMark.size());
+  bool hasPassed = mark != std::string::npos && status == 0;
   out << (hasPassed ? "ok\n" : "FAILED\n") << printed;
   if (!printed.empty() && !printed.ends_with('\n')) out << '\n';
   if (status < 0) out << "the test was stopped: " << problem << '\n';
@@ -30,23 +35,28 @@ bool runTest(const std::string& executable, size_t position, llvm::raw_ostream& 
 
 } // namespace
 
-bool runTests(const ir::Program& program, const std::string& executable, StringRef filter,
-              llvm::raw_ostream& out) {
-  unsigned passed = 0;
-  unsigned failed = 0;
+void TestRunner::run(const ir::Program& program, const Sources& sources,
+                     const std::string& executable) {
   for (auto [position, id] : llvm::enumerate(program.tests)) {
-    StringRef name = spelling(program.functions[id].name);
-    if (!name.contains(filter)) continue;
+    const ir::Function& test = program.functions[id];
+    const SourceFile& file = sources[sources.fileOf(test.location)];
+    std::string place =
+        format("{0}:{1}", sema::realPathOf(file.path), file.offsetOf(test.location));
+    if (!spelling(test.name).contains(filter_) || !places_.insert(place).second) continue;
     // The name comes first, so that a test which hangs is seen.
-    (out << "test " << name << " ... ").flush();
-    ++(runTest(executable, position, out) ? passed : failed);
+    (out_ << "test " << test.name << " ... ").flush();
+    ++(runTest(executable, position, out_) ? passed_ : failed_);
   }
-  if (passed + failed == 0 && !filter.empty()) {
-    out << format("no test's name holds `{0}`\n", filter);
+  out_.flush();
+}
+
+bool TestRunner::finish() {
+  if (!hasRunAny() && !filter_.empty()) {
+    out_ << format("no test's name holds `{0}`\n", filter_);
     return false;
   }
-  out << format("{0} passed, {1} failed\n", passed, failed);
-  return failed == 0;
+  out_ << format("{0} passed, {1} failed\n", passed_, failed_);
+  return failed_ == 0;
 }
 
 } // namespace glen::tools

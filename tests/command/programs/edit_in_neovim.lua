@@ -32,6 +32,13 @@ local function edit()
   wait_for(function() return text() ~= untidy end)
   seen.text = text()
 
+  if vim.lsp.inlay_hint then
+    vim.cmd("split loop/main.glen")
+    wait_for(function() return #vim.lsp.inlay_hint.get({ bufnr = 0 }) > 0 end)
+    seen.hint = vim.lsp.inlay_hint.get({ bufnr = 0 })[1].inlay_hint.label
+    vim.cmd("close")
+  end
+
   move_to("println")
   vim.lsp.buf.definition()
   wait_for(function() return vim.fn.expand("%:t") ~= "main.glen" end)

@@ -24,7 +24,7 @@ Pipeline::Pipeline()
 Pipeline::~Pipeline() = default;
 
 void Pipeline::run(StringRef source, tools::Stage last, const lower::Options& options) {
-  paths_.unsaved[paths_.path] = source;
+  paths_.setUnsaved(paths_.path, source);
   stages_.emplace(
       loader_.load(), sources_, diagnostics_,
       tools::Pipeline::Options{.index = &index_, .spellsOutRegions = true, .code = options});

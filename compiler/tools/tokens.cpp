@@ -1,8 +1,8 @@
-#include "tools/lsp/tokens.h"
+#include "tools/tokens.h"
 
 #include "syntax/lexer.h"
 
-namespace glen::tools::lsp {
+namespace glen::tools {
 
 std::vector<syntax::Token> tokensOf(StringRef text, Location start) {
   Diagnostics ignored;
@@ -14,4 +14,4 @@ bool isWord(StringRef text) {
   return first.kind == syntax::TokenKind::Word && first.length == text.size();
 }
 
-} // namespace glen::tools::lsp
+} // namespace glen::tools

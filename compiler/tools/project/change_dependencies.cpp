@@ -1,0 +1,102 @@
+#include "sema/load/loader.h"
+#include "tools/project/commands.h"
+#include "tools/project/git.h"
+#include "tools/project/resolve.h"
+#include "tools/source_files.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace glen::tools::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+bool isBareRepository(const fs::path& folder) {
+  return llvm::sys::fs::exists((folder / "HEAD").native()) &&
+         llvm::sys::fs::is_directory((folder / "objects").native());
+}
+
+/// A folder is used as it is, unless it has no working files or a ref is asked for.
+Origin originOf(const Project& project, const std::string& location, const std::string& ref) {
+  if (isUrl(location) && !llvm::sys::fs::exists(location))
+    return {Origin::Kind::Git, location, ref};
+  bool isGit = !ref.empty() || isBareRepository(location);
+  std::string path = location;
+  if (fs::path(location).is_relative())
+    path = fs::path(sema::realPathOf(location)).lexically_relative(project.folder());
+  if (isUrl(path)) path.insert(0, "./");
+  return {isGit ? Origin::Kind::Git : Origin::Kind::Folder, path, ref};
+}
+
+Dependency* findDependency(Manifest& manifest, StringRef name) {
+  auto found = llvm::find_if(manifest.dependencies, [&](const Dependency& dependency) {
+    return dependency.name.value == name;
+  });
+  return found == manifest.dependencies.end() ? nullptr : &*found;
+}
+
+void requireNameIsFree(const Project& project, const Dependency& added) {
+  const std::string& name = added.name.value;
+  Manifest manifest = project.readManifest();
+  if (const Dependency* old = findDependency(manifest, name))
+    refuseAt(old->name.place, format("`{0}` is a dependency already; edit it here", name));
+  if (name == manifest.name)
+    throw Refusal(format("`{0}` is the name of this project; give the dependency another", name));
+  fs::path package = project.folder() / name;
+  if (llvm::sys::fs::is_directory(package.native()) && !sourcesUnder(package).empty() &&
+      sema::realPathOf(package) != sema::realPathOf(project.folder() / added.origin.location))
+    throw Refusal(
+        format("`{0}` is a package of this project; give the dependency another name", name));
+}
+
+void reportChanges(const Pins& before, const Pins& after) {
+  auto shortened = [](const Pin& pin) { return StringRef(pin.commit).take_front(10); };
+  for (const auto& [name, pin] : after) {
+    if (!before.contains(name))
+      llvm::outs() << format("pinned `{0}` at {1}\n", name, shortened(pin));
+    else if (before.at(name).commit != pin.commit)
+      llvm::outs() << format("moved `{0}` from {1} to {2}\n", name, shortened(before.at(name)),
+                             shortened(pin));
+  }
+  for (const std::string& name : llvm::make_first_range(before))
+    if (!after.contains(name)) llvm::outs() << format("`{0}` is no longer pinned\n", name);
+}
+
+} // namespace
+
+void addDependency(const std::string& name, const std::string& location, const std::string& ref) {
+  Project project = Project::current("add");
+  Dependency added{{name}, originOf(project, location, ref)};
+  if (location.empty() || !isPlainText(name + added.origin.location + ref))
+    throw Refusal("a dependency's name, path and ref are UTF-8 text, with no control characters");
+  ExclusiveAccess access(project);
+  requireNameIsFree(project, added);
+  std::string path = project.manifestPath();
+  std::string text = withDependency(path, readProjectFile(path), added);
+  Manifest manifest = parseManifest(path, text);
+  // An error must not point at a line that will never be written.
+  findDependency(manifest, name)->name.place.clear();
+
+  Pins before = project.readPins();
+  Pins after = resolve(project, std::move(manifest), before, Fetching::Allowed).pins;
+  project.save(after, text);
+  reportChanges(before, after);
+  llvm::outs() << format("added `{0}`; use it with `import {0}.*;`\n", name);
+}
+
+void updateDependencies(ArrayRef<std::string> names) {
+  Project project = Project::current("update");
+  ExclusiveAccess access(project);
+  Pins before = project.readPins();
+  Pins kept = names.empty() ? Pins() : before;
+  for (const std::string& name : names) kept.erase(name);
+  Resolution resolution = resolve(project, project.readManifest(), kept, Fetching::Allowed);
+  for (const std::string& name : names)
+    if (!resolution.hasDependency(name))
+      throw Refusal(format("no dependency is named `{0}`", name));
+  project.save(resolution.pins);
+  reportChanges(before, resolution.pins);
+  if (before == resolution.pins) llvm::outs() << "the pins are up to date\n";
+}
+
+} // namespace glen::tools::project

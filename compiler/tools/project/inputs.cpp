@@ -1,0 +1,76 @@
+#include "tools/project/inputs.h"
+
+#include "sema/load/unsafe_uses.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace glen::tools::project {
+namespace {
+
+Resolution resolveAsPinned(const Project& project, Fetching fetching) {
+  try {
+    return resolve(project, project.readManifest(), project.readPins(), Fetching::Forbidden);
+  } catch (const NotFetched&) {
+    if (fetching == Fetching::Forbidden) throw;
+  }
+  ExclusiveAccess access(project);
+  Resolution resolution = resolve(project, project.readManifest(), project.readPins(), fetching);
+  project.save(resolution.pins);
+  return resolution;
+}
+
+/// A name that was left behind would be there for any later dependency to take.
+void requireTrustedExist(const Resolution& resolution) {
+  for (const Setting& name : resolution.members.front().manifest.trusted)
+    if (!resolution.hasDependency(name.value))
+      refuseAt(name.place, format("no dependency is named `{0}`", name.value));
+}
+
+void refuseC(const Member& member) {
+  const Manifest& manifest = member.manifest;
+  for (const Setting& setting :
+       llvm::concat<const Setting>(manifest.cFiles, manifest.libraries, manifest.libraryFolders))
+    refuseAt(setting.place, format("the dependency `{0}` is not allowed to use C; {1}", member.name,
+                                   sema::howToAllowUnsafe(member.name)));
+}
+
+void addC(const Project& project, const Member& member, Inputs& inputs) {
+  auto pathOf = [&](const Setting& setting) {
+    std::filesystem::path path = member.folder / setting.value;
+    if (std::error_code error =
+            llvm::sys::fs::access(path.native(), llvm::sys::fs::AccessMode::Exist))
+      refuseAt(setting.place, format("cannot read `{0}`: {1}", setting.value, error.message()));
+    return project.spell(path);
+  };
+  const Manifest& manifest = member.manifest;
+  llvm::append_range(inputs.cFiles, llvm::map_range(manifest.cFiles, pathOf));
+  llvm::append_range(inputs.libraryFolders, llvm::map_range(manifest.libraryFolders, pathOf));
+  for (const Setting& library : manifest.libraries) inputs.libraries.push_back(library.value);
+}
+
+/// A project's own name stands for its top folder, unless that has a folder of the name.
+sema::ImportRoot rootOf(const Project& project, const Member& member, size_t position) {
+  sema::ImportRoot root{member.name, project.spell(member.folder), member.dependencies};
+  const std::string& ownName = member.manifest.name.empty() ? member.name : member.manifest.name;
+  if (!llvm::sys::fs::is_directory((member.folder / ownName).native()))
+    root.imports.try_emplace(ownName, position);
+  return root;
+}
+
+} // namespace
+
+Inputs inputsOf(const Project& project, Fetching fetching) {
+  Resolution resolution = resolveAsPinned(project, fetching);
+  requireTrustedExist(resolution);
+  const std::vector<Member>& members = resolution.members;
+  auto trusted = llvm::map_range(members.front().manifest.trusted, std::mem_fn(&Setting::value));
+  Inputs inputs;
+  for (auto [position, member] : llvm::enumerate(members)) {
+    sema::ImportRoot& root = inputs.roots.emplace_back(rootOf(project, member, position));
+    root.mayBeUnsafe = position == 0 || llvm::is_contained(trusted, member.name);
+    root.mayBeUnsafe ? addC(project, member, inputs) : refuseC(member);
+  }
+  return inputs;
+}
+
+} // namespace glen::tools::project

@@ -1,0 +1,21 @@
+// What a project adds to a compilation.
+#pragma once
+
+#include "sema/load/loader.h"
+#include "tools/project/resolve.h"
+
+namespace glen::tools::project {
+
+struct Inputs {
+  std::vector<sema::ImportRoot> roots;
+  /// `.c`, `.o`, `.a` and `.so` files.
+  std::vector<std::string> cFiles;
+  std::vector<std::string> libraries;
+  std::vector<std::string> libraryFolders;
+};
+
+/// Writes nothing and starts no program, unless a dependency must be fetched. Throws a `Refusal`
+/// for a mistake in any manifest, which includes C that the top one does not allow.
+Inputs inputsOf(const Project& project, Fetching fetching);
+
+} // namespace glen::tools::project

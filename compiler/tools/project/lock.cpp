@@ -1,0 +1,57 @@
+#include "tools/project/lock.h"
+
+#include "tools/project/git.h"
+#include "tools/project/toml_edit.h"
+#include "tools/project/toml_file.h"
+
+namespace glen::tools::project {
+namespace {
+
+Fields fieldsOf(const Pin& pin) {
+  Fields fields{{"git", pin.origin.location}};
+  if (!pin.origin.ref.empty()) fields.emplace_back("ref", pin.origin.ref);
+  fields.emplace_back("commit", pin.commit);
+  return fields;
+}
+
+} // namespace
+
+Pins parseLock(const std::string& path, StringRef text) {
+  TomlFile file(path, text);
+  file.requireKnownKeys(file.root(), {"format", DependenciesKey});
+  Pins pins;
+  for (const auto& [name, table] : file.dependencies()) {
+    file.requireKnownKeys(*table, {"git", "ref", "commit"});
+    Setting commit = file.requiredStringAt(*table, "commit");
+    if (!isCommitId(commit.value))
+      refuseAt(commit.place, format("`{0}` is not the full id of a commit", commit.value));
+    pins[name.value] = {{Origin::Kind::Git, file.requiredStringAt(*table, "git").value,
+                         file.stringAt(*table, "ref").value_or(Setting()).value},
+                        commit.value};
+  }
+  return pins;
+}
+
+std::string newLockText() {
+  return format("# The commit of each dependency. `glen update` moves them.\nformat = {0}\n",
+                FormatVersion);
+}
+
+std::string withPins(const std::string& path, const std::string& text, const Pins& pins) {
+  Pins kept = parseLock(path, text);
+  TomlEditor editor(path, text);
+  for (const auto& [name, old] : Pins(kept)) {
+    if (pins.contains(name) && pins.at(name).origin == old.origin) continue;
+    editor.remove(name);
+    kept.erase(name);
+  }
+  for (const auto& [name, pin] : pins) {
+    if (!kept.contains(name))
+      editor.add(name, fieldsOf(pin));
+    else if (kept[name] != pin)
+      editor.replace(name, "commit", pin.commit);
+  }
+  return editor.text();
+}
+
+} // namespace glen::tools::project

@@ -1,0 +1,169 @@
+#include "tools/project/resolve.h"
+
+#include "sema/load/loader.h"
+#include "tools/project/git.h"
+#include "tools/project/store.h"
+#include "tools/source_files.h"
+
+#include "llvm/Support/FileSystem.h"
+
+namespace glen::tools::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string describe(const Dependency& dependency) {
+  const Origin& origin = dependency.origin;
+  std::string text = format("`{0}`", origin.location);
+  return origin.ref.empty() ? text : format("{0} at `{1}`", text, origin.ref);
+}
+
+/// The same for the usual spellings of one folder or repository. `origin` has no relative path.
+Origin identityOf(Origin origin) {
+  if (origin.kind == Origin::Kind::Folder) return origin;
+  StringRef location = StringRef(origin.location).rtrim('/');
+  location.consume_front("file://");
+  location.consume_back(".git");
+  origin.location = location.rtrim('/').str();
+  return origin;
+}
+
+class Resolver {
+public:
+  Resolver(const Project& project, const Pins& pins, Fetching fetching)
+      : project_(project), store_(project.folder()), pins_(pins), fetching_(fetching) {}
+
+  Resolution run(Manifest manifest) {
+    std::string name = manifest.name;
+    addMember({name, project_.folder(), std::move(manifest)}, /*repository=*/{});
+    return std::move(resolution_);
+  }
+
+private:
+  /// The first request for a name, which every later one must agree with.
+  struct Claim {
+    Dependency request;
+    std::string requester;
+    Origin identity;
+    size_t member = 0;
+  };
+
+  /// `repository` is the folder of the fetched commit that holds the member, if one does.
+  size_t addMember(const Member& member, const fs::path& repository) {
+    size_t position = resolution_.members.size();
+    resolution_.members.push_back(member);
+    chain_.push_back(&member);
+    for (const Dependency& dependency : member.manifest.dependencies) {
+      size_t found = follow(dependency, member, repository);
+      resolution_.members[position].dependencies[dependency.name.value] = found;
+    }
+    chain_.pop_back();
+    return position;
+  }
+
+  size_t follow(const Dependency& dependency, const Member& requester, const fs::path& repository) {
+    const std::string& name = dependency.name.value;
+    Origin origin = locate(dependency, requester, repository);
+    refuseCycle(dependency, origin);
+    Claim claim{dependency, requester.name, identityOf(origin), resolution_.members.size()};
+    if (auto [first, isNew] = claims_.try_emplace(name, claim); !isNew) {
+      requireAgreement(first->second, claim);
+      return first->second.member;
+    }
+    bool isGit = origin.kind == Origin::Kind::Git;
+    fs::path folder = isGit ? obtainCommit(dependency, origin.location) : fs::path(origin.location);
+    return addMember({name, folder, manifestIn(folder, dependency)}, isGit ? folder : repository);
+  }
+
+  /// Makes a path real. What was fetched must mean the same on every machine, and may not reach
+  /// the user's own folders.
+  static Origin locate(const Dependency& dependency, const Member& requester,
+                       const fs::path& repository) {
+    Origin origin = dependency.origin;
+    bool isGit = origin.kind == Origin::Kind::Git;
+    if (isGit && isUrl(origin.location)) return origin;
+    bool isRelative = fs::path(origin.location).is_relative();
+    origin.location = sema::realPathOf(requester.folder / origin.location);
+    if (!repository.empty() && (isGit ? isRelative : !isWithin(origin.location, repository)))
+      refuseAt(dependency.name.place,
+               format("`{0}` comes from git, so it cannot depend on {1} outside its repository",
+                      requester.name, describe(dependency)));
+    return origin;
+  }
+
+  void refuseCycle(const Dependency& dependency, const Origin& origin) const {
+    const auto& [name, place] = dependency.name;
+    auto start = llvm::find_if(chain_, [&](const Member* member) {
+      return member->name == name ||
+             (origin.kind == Origin::Kind::Folder && member->folder == origin.location);
+    });
+    if (start == chain_.end()) return;
+    std::string cycle;
+    for (const Member* member : llvm::make_range(start, chain_.end()))
+      cycle += format("`{0}` needs ", member->name);
+    refuseAt(place, format("the dependencies form a cycle: {0}`{1}`", cycle, name));
+  }
+
+  static void requireAgreement(const Claim& first, const Claim& second) {
+    if (first.identity == second.identity) return;
+    refuseAt(second.request.name.place,
+             format("a program can have only one `{0}`, but `{1}` needs {2} and `{3}` needs {4}",
+                    first.request.name.value, first.requester, describe(first.request),
+                    second.requester, describe(second.request)));
+  }
+
+  /// Gives the commit's folder.
+  fs::path obtainCommit(const Dependency& dependency, const std::string& location) {
+    const std::string& name = dependency.name.value;
+    Pin pin{dependency.origin};
+    if (auto old = pins_.find(name);
+        old != pins_.end() && identityOf(old->second.origin) == identityOf(pin.origin))
+      pin = old->second;
+    if (pin.commit.empty() || !fs::exists(store_.folderOf(name, pin.commit)))
+      pin.commit = fetch(dependency, location, pin.commit.empty() ? pin.origin.ref : pin.commit);
+    resolution_.pins[name] = pin;
+    return sema::realPathOf(store_.folderOf(name, pin.commit));
+  }
+
+  std::string fetch(const Dependency& dependency, const std::string& location, StringRef ref) {
+    const auto& [name, place] = dependency.name;
+    if (fetching_ == Fetching::Forbidden)
+      throw NotFetched(format("`{0}` has not been fetched; `glen check` will do that", name));
+    if (llvm::errs().is_displayed()) llvm::errs() << format("fetching {0}\n", name);
+    try {
+      return store_.fetch(name, location, ref.empty() ? "HEAD" : ref);
+    } catch (const std::runtime_error& failure) {
+      refuseAt(place, format("cannot fetch `{0}` from `{1}`: {2}", name, dependency.origin.location,
+                             failure.what()));
+    }
+  }
+
+  Manifest manifestIn(const fs::path& folder, const Dependency& dependency) const {
+    const auto& [name, place] = dependency.name;
+    std::string path = project_.spell(folder / ManifestName);
+    if (llvm::sys::fs::exists(path)) return parseManifest(path, readProjectFile(path));
+    if (!llvm::sys::fs::is_directory(folder.native()))
+      refuseAt(place, format("there is no folder {0} for `{1}`", describe(dependency), name));
+    if (sourcesUnder(folder).empty())
+      refuseAt(place,
+               format("{0} has no {1} and no .glen files", describe(dependency), ManifestName));
+    return {};
+  }
+
+  const Project& project_;
+  Store store_;
+  const Pins& pins_;
+  Fetching fetching_;
+  Resolution resolution_;
+  llvm::StringMap<Claim> claims_;
+  /// The members whose dependencies are being followed, from the top down.
+  std::vector<const Member*> chain_;
+};
+
+} // namespace
+
+Resolution resolve(const Project& project, Manifest manifest, const Pins& pins, Fetching fetching) {
+  return Resolver(project, pins, fetching).run(std::move(manifest));
+}
+
+} // namespace glen::tools::project

@@ -1,0 +1,65 @@
+#include "tools/project/store.h"
+
+#include "support/write_file.h"
+#include "tools/project/git.h"
+#include "tools/project/setting.h"
+#include "tools/source_files.h"
+
+#include "llvm/ADT/ScopeExit.h"
+
+namespace glen::tools::project {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* RootName = ".glen";
+constexpr const char* CommitsName = "dependencies";
+
+/// Such a link would let a dependency read any of the user's files as its source.
+void refuseLinksOutOf(const fs::path& tree) {
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(tree)) {
+    if (!entry.is_symlink()) continue;
+    std::error_code error;
+    if (isWithin(fs::weakly_canonical(entry, error), tree)) continue;
+    std::string link = entry.path().lexically_relative(tree);
+    throw Refusal(format("a symbolic link leads out of the repository: `{0}`",
+                         isPlainText(link) ? link : "..."));
+  }
+}
+
+} // namespace
+
+Store::Store(const fs::path& project) : root_(project / RootName) {}
+
+fs::path Store::folderOf(StringRef name, StringRef commit) const {
+  return root_ / CommitsName / format("{0}-{1}", name, commit);
+}
+
+std::string Store::fetch(StringRef name, const std::string& location, StringRef ref) const {
+  std::error_code error;
+  if (fs::create_directories(root_ / CommitsName, error)) createFile(root_ / ".gitignore", "*\n");
+  if (error) refuseWriting(root_.native(), error);
+
+  fs::path scratch = fs::canonical(root_) / "fetching";
+  fs::path tree = scratch / "tree";
+  // A fetch that was interrupted has left its files here.
+  fs::remove_all(scratch);
+  llvm::scope_exit cleanUp([&] { fs::remove_all(scratch, error); });
+  fs::create_directories(tree);
+
+  Clone clone(location, scratch / "repository");
+  std::optional<std::string> commit = clone.findCommit(ref);
+  if (!commit) throw Refusal(format("it has no branch, tag or commit `{0}`", ref));
+  if (fs::exists(folderOf(name, *commit))) return *commit;
+  clone.extract(*commit, tree);
+  refuseLinksOutOf(tree);
+  fs::rename(tree, folderOf(name, *commit));
+  return *commit;
+}
+
+bool Store::holds(const fs::path& folder) {
+  fs::path parent = folder.parent_path();
+  return parent.filename() == CommitsName && parent.parent_path().filename() == RootName;
+}
+
+} // namespace glen::tools::project

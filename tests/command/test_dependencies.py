@@ -1,0 +1,375 @@
+"""`glen add`, `glen update`, the lock, and what a dependency may do."""
+import shutil
+import tomllib
+from pathlib import Path
+
+from command.fixture import spellings
+from command.project_fixture import ProjectTest, manifest, printing
+from harness.process import map_on_all_cores, run
+
+SAMPLES = Path(__file__).resolve().parent / "projects"
+
+
+def giving(name: str, value: int | str, *imports: str) -> str:
+    return "".join(f"import {package}.*;\n" for package in imports) + \
+        f"func {name}() int {{ {value} }}\n"
+
+
+class DependencyTest(ProjectTest):
+    def add(self, *words: str) -> str:
+        return self.in_app("add", *words).expect_status(0).stdout
+
+    def pins(self) -> dict[str, str]:
+        lock = tomllib.loads((self.app / "glen.lock").read_text())
+        return {name: pin["commit"] for name, pin in lock["dependencies"].items()}
+
+    def use(self, name: str) -> None:
+        self.write("app/main.glen", printing(name, value=f"{name}()"))
+
+
+class FolderTest(DependencyTest):
+    def test_it_is_imported_by_the_name_that_it_was_given_and_used_as_it_is(self) -> None:
+        self.library("original", giving("alias", 1))
+        self.add("alias", "../original")
+        self.use("alias")
+        self.assertEqual(self.output(), "1")
+        self.library("original", giving("alias", 2))
+        self.assertEqual(self.output(), "2")
+        self.assertEqual(list(self.stored()), ["glen.toml"])
+
+    def test_its_path_is_stored_from_the_manifest_s_folder_whatever_it_holds(self) -> None:
+        self.write('a "b\\ ü/lib.glen', giving("odd", 1))
+        self.use("odd")
+        (self.app / "inner").mkdir()
+        self.app /= "inner"
+        self.add("odd", '../../a "b\\ ü')
+        self.assertIn(r'"../a \"b\\ ü"', (self.app.parent / "glen.toml").read_text())
+        self.assertEqual(self.output(), "1")
+
+    def test_each_project_has_its_own_packages_and_dependencies(self) -> None:
+        self.library("deep", "const N = 100;\n" + giving("deep", "N"))
+        self.library("lib", giving("lib", "inner() + deep()", "util", "deep"),
+                     'deep = { path = "../deep" }')
+        self.write("lib/util/a.glen", giving("inner", 10))
+        self.write("app/util/a.glen", giving("outer", 1))
+        self.write("app/deep/a.glen", "const N = 1000;\n" + giving("own", "N"))
+        self.add("lib", "../lib")
+        self.write("app/main.glen", printing("lib", "lib.util", "util", "deep",
+                                             value="lib() + inner() + outer() + own()"))
+        self.assertEqual(self.output(), "1121")
+        shutil.rmtree(self.app / "deep")
+        self.assertIn("there is no package `deep`", self.in_app("check").expect_status(1).stderr)
+
+    def test_its_tests_and_warnings_are_its_own(self) -> None:
+        self.library("app/lib", 'func lib() int { spare = 1; 2 }\ntest "theirs" { panic(""); }\n')
+        self.write("app/plain/a.glen", 'test "theirs too" { panic(""); }\n')
+        self.add("lib", "lib")
+        self.add("plain", "plain")
+        self.use("lib")
+        outcome = self.in_app("test", "--deny-warnings").expect_status(0)
+        self.assertEqual(outcome.stdout + outcome.stderr, "0 passed, 0 failed\n")
+
+    def test_an_unknown_name_is_traced_to_it(self) -> None:
+        self.library("lib", giving("answer", 1))
+        self.add("lib", "../lib")
+        self.write("app/main.glen", printing(value="answer()"))
+        self.assertIn("add `import lib.*;`", self.in_app("check").stderr)
+
+    def test_a_bad_request_changes_nothing(self) -> None:
+        self.library("lib", "")
+        self.write("empty/notes.txt", "")
+        self.write("app/own/a.glen", "")
+        self.write("broken/glen.toml", "format = 1\nname = ")
+        self.add("lib", "../lib")
+        for words, culprit in {
+                ("lib", "../lib"): "glen.toml:5:1: `lib` is a dependency already",
+                ("app", "../lib"): "the name of this project",
+                ("own", "../lib"): "a package of this project",
+                ("while", "../lib"): "cannot name a dependency",
+                ("a.b", "../lib"): "cannot name a dependency",
+                ("a", "../absent"): "glen: there is no folder `../absent`",
+                ("a", "../empty"): "no .glen files",
+                ("a", "../broken"): "../broken/glen.toml:2:",
+                ("a", "."): "cycle",
+                ("a", "a\nb"): "control characters",
+                ("a",): "needs a name"}.items():
+            with self.subTest(words):
+                self.assert_refused_unchanged("add", *words, culprit=culprit)
+
+    def test_a_cycle_is_spelled_out(self) -> None:
+        self.library("a", "", 'b = { path = "../b" }')
+        self.library("b", "", 'a = { path = "../a" }')
+        self.assert_refused_unchanged("add", "a", "../a", culprit="`a` needs `b` needs `a`")
+
+
+class GitTest(DependencyTest):
+    def test_a_pin_holds_until_it_is_updated(self) -> None:
+        first = self.publish("lib", giving("lib", 1))
+        self.assertIn(f"pinned `lib` at {first[:10]}", self.add("lib", self.url("lib")))
+        second = self.publish("lib", giving("lib", 2))
+        self.use("lib")
+        self.assertEqual((self.output(), self.pins()), ("1", {"lib": first}))
+        shutil.rmtree(self.app / ".glen")
+        self.assertEqual((self.output(), self.pins()), ("1", {"lib": first}))
+        self.assertEqual(self.in_app("update").expect_status(0).stdout,
+                         f"moved `lib` from {first[:10]} to {second[:10]}\n")
+        self.assertEqual((self.output(), self.pins()), ("2", {"lib": second}))
+        self.assertEqual(self.in_app("update").stdout, "the pins are up to date\n")
+
+    def test_once_fetched_a_build_needs_neither_git_nor_the_repository(self) -> None:
+        self.publish("lib", giving("lib", 1))
+        self.add("lib", self.url("lib"))
+        self.use("lib")
+        shutil.rmtree(self.folder / "lib")
+        self.app = self.app.rename(self.folder / "moved")
+        self.assertEqual(self.output(PATH=""), "1")
+        self.assert_refused_unchanged("update", culprit="cannot fetch `lib`")
+        self.assert_refused_unchanged("update", culprit="no `git`", PATH="")
+        self.commit("moved")
+        self.assertNotIn(".glen/", self.git("moved", "ls-files"))
+
+    def test_dependencies_of_dependencies_are_pinned_once_and_moved_by_name(self) -> None:
+        old = {"base": self.publish("base", giving("base", 1))}
+        for name, spelling in (("left", "base"), ("right", "base/.git")):
+            old[name] = self.publish(name, giving(name, "base()", "base"),
+                                     self.from_git("base", spelling))
+            self.add(name, self.url(name))
+        self.assertEqual(self.pins(), old)
+        new = self.publish("base", giving("base", 2))
+        self.publish("left", giving("left", 0))
+        self.in_app("update", "base").expect_status(0)
+        self.assertEqual(self.pins(), {**old, "base": new})
+        self.write("app/main.glen", printing("left", "right", value="left() + right()"))
+        self.assertEqual(self.output(), "4")
+        self.assert_refused_unchanged("update", "bass", culprit="no dependency is named `bass`")
+
+    def test_a_ref_is_a_tag_a_branch_or_a_commit(self) -> None:
+        first = self.publish("lib", giving("lib", 1))
+        self.git("lib", "tag", "--annotate", "--message=one", "v1")
+        self.git("lib", "branch", "old")
+        last = self.publish("lib", giving("lib", 2))
+        self.git("lib", "clone", "--quiet", "--bare", ".", "../bare")
+        for name, ref in {"tag": "v1", "branch": "old", "id": first[:12]}.items():
+            self.add(name, "../lib", ref)
+        self.add("bare", "../bare")
+        self.assertEqual(self.pins(), {"tag": first, "branch": first, "id": first, "bare": last})
+        self.assert_refused_unchanged("add", "a", "../lib", "v9", culprit="or commit `v9`")
+
+    def test_an_edited_manifest_is_followed(self) -> None:
+        first = self.publish("lib", giving("lib", 1))
+        self.publish("lib", giving("lib", 2))
+        self.use("lib")
+        self.write("app/glen.toml", manifest("app", self.from_git("lib")))
+        self.assertEqual(self.output(), "2")
+        self.write("app/glen.toml", manifest("app", f'lib = {{ git = "../lib", ref = "{first}" }}'))
+        self.assertEqual((self.output(), self.pins()), ("1", {"lib": first}))
+        self.write("app/glen.toml", manifest("app"))
+        self.assertIn("`lib` is no longer pinned", self.in_app("update").stdout)
+        self.assertEqual(self.pins(), {})
+
+    def test_two_commits_of_one_name_are_refused(self) -> None:
+        self.publish("base", giving("base", 1))
+        self.git("base", "tag", "v1")
+        self.publish("base", giving("base", 2))
+        self.publish("lib", "", f'base = {{ git = "{self.url("base")}", ref = "v1" }}')
+        self.add("base", self.url("base"))
+        message = self.assert_refused_unchanged("add", "lib", self.url("lib"),
+                                                culprit="only one `base`")
+        self.assertRegex(message, "`app` needs `file:.*base` and `lib` needs `file:.*` at `v1`")
+
+    def test_a_cycle_is_refused(self) -> None:
+        self.publish("a", "", self.from_git("b"))
+        self.publish("b", "", self.from_git("a"))
+        self.assert_refused_unchanged("add", "a", self.url("a"), culprit="cycle")
+
+    def test_a_failed_fetch_at_any_depth_changes_nothing(self) -> None:
+        self.publish("fine", "")
+        self.add("fine", self.url("fine"))
+        self.publish("lib", "", self.from_git("absent"))
+        self.git(".", "init", "--quiet", "unborn")
+        for name, culprit in {"absent": "glen: cannot fetch `a`", "unborn": "`HEAD`",
+                              "lib": "glen.toml:5:1: cannot fetch `absent`"}.items():
+            with self.subTest(name):
+                self.assert_refused_unchanged("add", "a", self.url(name), culprit=culprit)
+
+    def test_a_damaged_lock_is_located_and_kept(self) -> None:
+        self.write("app/glen.toml", manifest("app", self.from_git("lib")))
+        for text, culprit in {
+                "<<<<<<< ours": "glen.lock:1:1: this is not TOML",
+                "format = 2": "glen.lock:1:10: format 2 needs a newer Glen",
+                'format = 1\ndependencies.lib = { git = "a", commit = ".." }': "full id"}.items():
+            for command in ("check", "update"):
+                with self.subTest(text=text, command=command):
+                    self.write("app/glen.lock", text)
+                    self.assert_refused_unchanged(command, culprit=culprit)
+
+    def test_commands_at_the_same_time_lose_nothing(self) -> None:
+        commit = self.publish("lib", "")
+        names = [f"lib{number}" for number in range(4)]
+        map_on_all_cores(lambda name: self.add(name, self.url("lib")), names)
+        self.assertEqual(self.pins(), dict.fromkeys(names, commit))
+        self.assertEqual((self.app / "glen.toml").read_text().count("git ="), len(names))
+
+    def test_the_files_of_format_1_still_open(self) -> None:
+        self.library("near", "extern func abs(n int) int;\n" + giving("near", "abs(-1)"))
+        for name in ("far", "tagged"):
+            self.write(f"{name}.git/lib.glen", giving(name, 10))
+            self.commit(f"{name}.git")
+            self.write(f"{name}.git/lib.glen", giving(name, 0))
+            self.commit(f"{name}.git")
+        shutil.copytree(SAMPLES / "format_1", self.app, dirs_exist_ok=True)
+        self.write("app/twice.c", "int twice(int n) { return 2 * n; }\n")
+        self.write("app/main.glen", printing("near", "far", "tagged",
+                                             value="twice(near() + far() + tagged())")
+                   + "extern func twice(n int) int;\n")
+        before = self.stored()
+        self.assertEqual((self.output(), self.stored()), ("42", before))
+
+
+class LayoutTest(DependencyTest):
+    HEAD = '# Größe 😀\nformat = 1  # stays\nname = "app"\n'
+    NEW = 'new = { path = "../lib" }'
+    # The text in «» is inserted, and the value is appended. `@` is the new entry.
+    LAYOUTS = {
+        "": "\n[dependencies]\n@\n",
+        "[dependencies] # none yet\n«@\n»\n# the end\n": "",
+        "[dependencies]\n  old   = {path='../lib'} # why\n«@\n»\n# the end\n": "",
+        "[dependencies.old]\npath = '../lib'\n": "\n[dependencies]\n@\n",
+        "[dependencies]\n«@\n»[dependencies.old]\npath = '../lib'\n": "",
+        "dependencies.old.path = '../lib'\n«dependencies.@\n»libraries = []\n": "",
+        "dependencies = {« @,» old = { path = '../lib' } } # inline\n": "",
+        "dependencies = {« @ »}\n": "",
+    }
+
+    def test_adding_changes_nothing_else(self) -> None:
+        self.library("lib", "")
+        for layout, appended in self.LAYOUTS.items():
+            start, _, rest = layout.partition("«")
+            inserted, _, end = rest.partition("»")
+            before = spellings(self.HEAD + start + end)
+            edited = self.HEAD + start + inserted + end + appended
+            after = spellings(edited.replace("@", self.NEW))
+            for name in ("plain", "byte-order mark", "CRLF", "tabs"):
+                with self.subTest(layout=layout, spelling=name):
+                    self.write("app/glen.toml", before[name])
+                    self.add("new", "../lib")
+                    self.assertEqual(self.stored()["glen.toml"].decode(), after[name])
+
+    def test_a_last_line_with_no_end_gets_one(self) -> None:
+        self.library("lib", "")
+        self.write("app/glen.toml", f"{self.HEAD}[dependencies] # none")
+        self.add("new", "../lib")
+        self.assertEqual(self.stored()["glen.toml"].decode(),
+                         f"{self.HEAD}[dependencies] # none\n{self.NEW}\n")
+
+    def test_updating_changes_only_the_commit(self) -> None:
+        first = self.publish("lib", giving("lib", 1))
+        self.write("app/glen.toml", manifest("app", '"größe" = { git = "../lib" }'))
+        second = self.publish("lib", giving("lib", 2))
+        for entry in ('[dependencies]\r\n"größe" = {git="../lib",  commit="@"} # reviewed\r\n',
+                      '[dependencies."größe"]\n# reviewed\ncommit = "@"\ngit = \'../lib\'\n'):
+            with self.subTest(entry):
+                self.write("app/glen.lock", f"\ufeffformat = 1\n{entry.replace('@', first)}")
+                self.in_app("update").expect_status(0)
+                self.assertEqual(self.stored()["glen.lock"].decode(),
+                                 f"\ufeffformat = 1\n{entry.replace('@', second)}")
+
+    def test_a_failed_write_of_the_manifest_takes_the_lock_back(self) -> None:
+        self.publish("lib", "")
+        self.add("first", self.url("lib"))
+        path = self.app / "glen.toml"
+        path.write_text(f"# {'long ' * 20_000}\n{path.read_text()}")
+        before = self.stored()
+        outcome = run(["prlimit", "--fsize=50000", self.compiler.binary, "add", "second",
+                       self.url("lib")], folder=self.app)
+        self.assert_refused(outcome, "cannot write `glen.toml`")
+        self.assertEqual(self.stored(), before)
+
+
+class TrustTest(DependencyTest):
+    UNSAFE = {
+        "func lib() int { unsafe { 1 } }": "1:18",
+        "func lib() int { f = () => { unsafe { 1 } }; f() }": "1:30",
+        "const N = unsafe { 1 }; func lib() int { N }": "1:11",
+        "unsafe func unused() { } func lib() int { 1 }": "1:1",
+        "interface I { unsafe func f(virtual self &I); } func lib() int { 1 }": "1:15",
+        "extern func abs(n int) int; func lib() int { abs(-1) }": "1:1",
+        "exported func lib() int { 1 }": "1:1",
+    }
+
+    def allow(self, *names: str) -> None:
+        self.write("app/glen.toml", manifest("app", 'lib = { path = "../lib" }',
+                                             settings=f"allow-unsafe = {list(names)}"))
+
+    def test_unsafe_code_needs_the_top_manifest_s_word(self) -> None:
+        self.use("lib")
+        for source, place in self.UNSAFE.items():
+            with self.subTest(source):
+                self.library("lib", source)
+                self.allow()
+                report = self.in_app("check").expect_status(1).stderr
+                self.assertIn("error[unsafe.dependency]", report)
+                self.assertIn(f"../lib/lib.glen:{place}:", report)
+                self.allow("lib")
+                self.in_app("check").expect_status(0)
+
+    def test_it_covers_a_dependency_s_packages_and_is_not_passed_on(self) -> None:
+        self.use("lib")
+        self.library("deep", giving("deep", "inner()", "raw"))
+        self.write("deep/raw/a.glen", giving("inner", "unsafe { 1 }"))
+        self.library("lib", giving("lib", "deep()", "deep"), 'deep = { path = "../deep" }',
+                     settings='allow-unsafe = ["deep"]')
+        self.allow("lib")
+        self.assertIn("the dependency `deep` is not allowed", self.in_app("check").stderr)
+        self.allow("deep")
+        self.assertEqual(self.output(), "1")
+
+    def test_c_needs_it_too(self) -> None:
+        self.use("lib")
+        self.write("lib/one.c", "int one(void) { return 1; }\n")
+        for setting in ('libraries = ["z"]', 'library-folders = ["."]', 'c-files = ["one.c"]'):
+            with self.subTest(setting):
+                self.library("lib", "extern func one() int;" + giving("lib", "one()"),
+                             settings=setting)
+                self.allow()
+                self.assert_refused(self.in_app("run"), "`lib` is not allowed to use C")
+        self.allow("lib")
+        self.assertEqual(self.output(), "1")
+
+    def test_a_url_is_only_ever_a_url(self) -> None:
+        mark = self.folder / "ran"
+        for url in (f"ext::touch {mark}", f"file:///absent;touch {mark}",
+                    f"file:///absent$(touch {mark})"):
+            with self.subTest(url):
+                self.assert_refused_unchanged("add", "a", url, culprit="cannot fetch")
+        self.assertFalse(mark.exists())
+
+    def test_fetching_runs_no_hook_or_filter_and_ignores_the_repository_around(self) -> None:
+        mark = self.folder / "ran"
+        self.write("lib/.gitattributes", "* filter=spy eol=crlf\n")
+        commit = self.publish("lib", giving("lib", 1))
+        for hook in ("post-checkout", "post-index-change", "reference-transaction"):
+            self.write(f"hooks/{hook}", f"#!/bin/sh\ntouch {mark}\n").chmod(0o755)
+        settings = self.write("gitconfig", f"[core]\nhooksPath = {self.folder}/hooks\n"
+                              f'[filter "spy"]\nsmudge = touch {mark}\n')
+        self.in_app("add", "lib", self.url("lib"), GIT_CONFIG_GLOBAL=str(settings),
+                    GIT_INDEX_FILE=str(mark)).expect_status(0)
+        self.assertFalse(mark.exists())
+        fetched = self.app / f".glen/dependencies/lib-{commit}/lib.glen"
+        self.assertEqual(fetched.read_bytes().decode(), giving("lib", 1))
+
+    def test_what_is_fetched_stays_inside_its_repository(self) -> None:
+        self.library("lib/inner", giving("inner", 1))
+        (self.folder / "lib/alias").symlink_to("inner")
+        self.publish("lib", giving("lib", "inner()", "inner"), 'inner = { path = "alias" }')
+        self.add("lib", self.url("lib"))
+        self.use("lib")
+        self.assertEqual(self.output(), "1")
+        for line in (f'a = {{ path = "{self.folder}/lib/inner" }}', 'a = { path = "../../.." }',
+                     'a = { git = "../lib" }'):
+            with self.subTest(line):
+                self.publish("lib", "", line)
+                self.assert_refused_unchanged("update", culprit="outside its repository")
+        (self.folder / "lib/taken.glen").symlink_to(self.app / "main.glen")
+        self.publish("lib", "")
+        self.assert_refused_unchanged("update", culprit="leads out of the repository: `taken.glen`")

@@ -7,6 +7,7 @@ install(FILES ${GLEN_UNWINDERS} DESTINATION lib/glen)
 install(DIRECTORY stdlib DESTINATION lib/glen)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/glen)
 install(DIRECTORY docs editors examples DESTINATION share/doc/glen)
+include(cmake/Licences.cmake)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_NAME glen)
@@ -22,8 +23,10 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
-# The dependencies are read from the binary. A C compiler is needed only to link `.c` files in.
+# The dependencies are read from the binary. A C compiler is needed only to link `.c` files in,
+# and git only to fetch dependencies.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc | c-compiler, gdb")
 
 include(CPack)

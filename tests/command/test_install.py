@@ -6,9 +6,12 @@ from pathlib import Path
 
 from command.fixture import HELLO, CommandTest
 from harness.compiler import INSTRUMENT, TRAP_STATUS
+from harness.layout import PROJECT
 from harness.process import Outcome, Word, output_of, run, scratch_folder
 
 GLIBC = {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2"}
+# Nothing of the first two is shipped, and the last only points to a version of Boost.
+NOT_SHIPPED = {"libgtest-dev", "libclang-rt-22-dev", "libboost-program-options-dev"}
 
 
 def files_under(folder: Path) -> list[str]:
@@ -67,6 +70,27 @@ class InstallTest(CommandTest):
         others = {Path(path).name for path in re.findall(r'"(/[^"]*)"', calls)
                   if not path.startswith(ours)}
         self.assertEqual(others - {"ld.so.cache"}, GLIBC)
+
+    def test_it_makes_and_runs_a_project_with_a_dependency(self) -> None:
+        self.installed("new", "app").expect_status(0)
+        self.installed("new", "--lib", "words").expect_status(0)
+        self.write("app/main.glen",
+                   'import words.*; exported func main() { print(greeting("a")); }')
+        self.folder /= "app"
+        self.installed("add", "words", "../words").expect_status(0)
+        self.assertEqual(self.installed("run").expect_status(0).stdout, "Hello, a!")
+
+    def test_it_has_the_licence_of_each_library_that_the_build_needs(self) -> None:
+        licences = self.tree / "share/doc/glen/licences"
+        texts = {path.stem: path.read_text() for path in licences.glob("*.txt")}
+        packages = set(re.findall(r"[\w.+-]+-dev\b", (PROJECT / "dev").read_text()))
+        for package in packages - NOT_SHIPPED - {"dpkg-dev"}:
+            own = Path(f"/usr/share/doc/{package}/copyright").read_text()
+            self.assertTrue(own in texts.values(), f"add {package} to cmake/Licences.cmake")
+        self.assertTrue("Boost Software License" in texts["boost"])
+        self.assertTrue("GCC RUNTIME LIBRARY EXCEPTION" in texts["gcc"])
+        for name in set(re.findall(r"common-licenses/[\w.-]*\w", " ".join(texts.values()))):
+            self.assertGreater((licences / name).stat().st_size, 0)
 
     def test_the_binary_is_stripped(self) -> None:
         sections = output_of(["readelf", "--sections", self.tree / "bin/glen"])

@@ -19,6 +19,7 @@ set(CPACK_PACKAGE_DESCRIPTION
 collector. This package holds the compiler and its tools, the standard library
 and the manual.")
 set(CPACK_STRIP_FILES ON)
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/Packaging.cmake)
 
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

@@ -63,7 +63,11 @@ void replaceFile(const std::string& path, StringRef contents, fs::perms permissi
 }
 
 void createFile(const std::string& path, StringRef contents) {
-  replaceFile(path, contents, afterUmask(fs::all_read | fs::all_write));
+  auto finish = [](int descriptor) {
+    if (fsync(descriptor) != 0) return llvm::errnoAsErrorCode();
+    return fs::setPermissions(descriptor, afterUmask(fs::all_read | fs::all_write));
+  };
+  if (std::error_code error = writeBeside(path, contents, finish)) refuseWriting(path, error);
 }
 
 void rewriteFile(const std::string& path, StringRef contents) {

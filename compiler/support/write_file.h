@@ -10,12 +10,12 @@ namespace glen {
 /// signal leaves nothing else behind. A device, such as /dev/null, is written to and not replaced.
 void replaceFile(const std::string& path, StringRef contents, llvm::sys::fs::perms permissions);
 
-/// The same, with the permissions of a plain file.
-void createFile(const std::string& path, StringRef contents);
-
 /// The same for a user's own file, which cannot be made again: it keeps its owner, its permissions
 /// and the symbolic links to it, and is on the disk before the old contents go.
 void rewriteFile(const std::string& path, StringRef contents);
+
+/// The same for a user's file that does not exist yet.
+void createFile(const std::string& path, StringRef contents);
 
 /// What `permissions` come to for a file that this process makes.
 llvm::sys::fs::perms afterUmask(llvm::sys::fs::perms permissions);

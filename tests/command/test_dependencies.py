@@ -192,6 +192,18 @@ class GitTest(DependencyTest):
             with self.subTest(name):
                 self.assert_refused_unchanged("add", "a", self.url(name), culprit=culprit)
 
+    def test_a_pinned_commit_that_is_gone_is_not_replaced_in_silence(self) -> None:
+        self.publish("lib", giving("lib", 1))
+        self.git("lib", "branch", "a" * 64)
+        self.write("app/glen.toml", manifest("app", self.from_git("lib")))
+        self.write("app/.glen/fetching/repository/left-by-an-interrupted-fetch", "")
+        for commit in ("b" * 40, "a" * 64):
+            self.write("app/glen.lock", "format = 1\n[dependencies.lib]\n"
+                       f'git = "{self.url("lib")}"\ncommit = "{commit}"\n')
+            self.assert_refused_unchanged("check", culprit="`glen update lib` pins another")
+        self.in_app("update", "lib").expect_status(0)
+        self.in_app("check").expect_status(0)
+
     def test_a_damaged_lock_is_located_and_kept(self) -> None:
         self.write("app/glen.toml", manifest("app", self.from_git("lib")))
         for text, culprit in {

@@ -99,7 +99,10 @@ std::optional<std::string> Clone::findCommit(StringRef ref) const {
   Outcome outcome = runGit({"--git-dir", folder_.native(), "rev-parse", "--verify", "--quiet",
                             "--end-of-options", format("{0}^{{commit}", ref)});
   StringRef commit = StringRef(outcome.output).rtrim();
-  return outcome.hasSucceeded && isCommitId(commit) ? std::optional(commit.str()) : std::nullopt;
+  // A whole id must mean that commit, and never a branch that has been named like it.
+  if (!outcome.hasSucceeded || !isCommitId(commit) || (isCommitId(ref) && commit != ref))
+    return std::nullopt;
+  return commit.str();
 }
 
 void Clone::extract(const std::string& commit, const std::filesystem::path& target) const {

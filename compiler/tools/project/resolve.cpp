@@ -120,18 +120,25 @@ private:
         old != pins_.end() && identityOf(old->second.origin) == identityOf(pin.origin))
       pin = old->second;
     if (pin.commit.empty() || !fs::exists(store_.folderOf(name, pin.commit)))
-      pin.commit = fetch(dependency, location, pin.commit.empty() ? pin.origin.ref : pin.commit);
+      pin.commit = fetch(dependency, location, pin.commit);
     resolution_.pins[name] = pin;
     return sema::realPathOf(store_.folderOf(name, pin.commit));
   }
 
-  std::string fetch(const Dependency& dependency, const std::string& location, StringRef ref) {
+  /// Gives the commit's id. `pinned` is empty if there is no pin.
+  std::string fetch(const Dependency& dependency, const std::string& location, StringRef pinned) {
     const auto& [name, place] = dependency.name;
     if (fetching_ == Fetching::Forbidden)
       throw NotFetched(format("`{0}` has not been fetched; `glen check` will do that", name));
     if (llvm::errs().is_displayed()) llvm::errs() << format("fetching {0}\n", name);
+    StringRef ref = pinned.empty() ? StringRef(dependency.origin.ref) : pinned;
+    if (ref.empty()) ref = "HEAD";
     try {
-      return store_.fetch(name, location, ref.empty() ? "HEAD" : ref);
+      if (std::optional<std::string> commit = store_.fetch(name, location, ref)) return *commit;
+      throw Refusal(
+          pinned.empty()
+              ? format("it has no branch, tag or commit `{0}`", ref)
+              : format("it lacks the pinned commit; `glen update {0}` pins another", name));
     } catch (const std::runtime_error& failure) {
       refuseAt(place, format("cannot fetch `{0}` from `{1}`: {2}", name, dependency.origin.location,
                              failure.what()));

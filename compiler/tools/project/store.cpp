@@ -35,7 +35,8 @@ fs::path Store::folderOf(StringRef name, StringRef commit) const {
   return root_ / CommitsName / format("{0}-{1}", name, commit);
 }
 
-std::string Store::fetch(StringRef name, const std::string& location, StringRef ref) const {
+std::optional<std::string> Store::fetch(StringRef name, const std::string& location,
+                                        StringRef ref) const {
   std::error_code error;
   if (fs::create_directories(root_ / CommitsName, error)) createFile(root_ / ".gitignore", "*\n");
   if (error) refuseWriting(root_.native(), error);
@@ -49,12 +50,11 @@ std::string Store::fetch(StringRef name, const std::string& location, StringRef 
 
   Clone clone(location, scratch / "repository");
   std::optional<std::string> commit = clone.findCommit(ref);
-  if (!commit) throw Refusal(format("it has no branch, tag or commit `{0}`", ref));
-  if (fs::exists(folderOf(name, *commit))) return *commit;
+  if (!commit || fs::exists(folderOf(name, *commit))) return commit;
   clone.extract(*commit, tree);
   refuseLinksOutOf(tree);
   fs::rename(tree, folderOf(name, *commit));
-  return *commit;
+  return commit;
 }
 
 bool Store::holds(const fs::path& folder) {

@@ -14,9 +14,10 @@ public:
   explicit Store(const std::filesystem::path& project);
 
   std::filesystem::path folderOf(StringRef name, StringRef commit) const;
-  /// Fetches the commit that `ref` names, and gives its id, or throws a `Refusal`. Only one process
-  /// may do this at a time.
-  std::string fetch(StringRef name, const std::string& location, StringRef ref) const;
+  /// Fetches the commit that `ref` names and gives its id, or nothing if there is none. Throws if
+  /// the fetch fails. Only one process may do this at a time.
+  std::optional<std::string> fetch(StringRef name, const std::string& location,
+                                   StringRef ref) const;
 
   /// Whether `folder` is that of a fetched commit, in any project's store.
   static bool holds(const std::filesystem::path& folder);

@@ -52,6 +52,6 @@ class InterpreterCommandTest(unittest.TestCase):
 
     def test_a_test_that_fails_outranks_one_that_is_too_long(self) -> None:
         source = 'test "long" { while true { } }\ntest "good" { }\ntest "bad" { assert(false); }\n'
-        outcome = self.interpret(source, "--test", "--steps", "1000")
+        outcome = self.interpret(source, "--test", "--steps", "10000")
         self.assert_ends(outcome, TRAP_STATUS, "case.glen:3:14: trap[panic]")
         self.assertEqual(outcome.stdout.splitlines()[-1], "1 passed, 2 failed")

@@ -100,16 +100,14 @@ void addOpenings(const Analysis& analysis, protocol::CompletionList& list) {
 }
 
 /// The names of packages that the file does not import. To choose one adds the import.
-void addNotImported(Analysis& analysis, const Document& document, protocol::CompletionList& list) {
+void addNotImported(Workspace& workspace, const Document& document,
+                    protocol::CompletionList& list) {
   llvm::StringSet<> listed = labelsIn(list);
   ImportInserter imports(document);
   llvm::StringMap<protocol::TextEdit> editsByPackage;
-  for (const auto& [name, package] : analysis.loader().publicNames()) {
-    if (package.empty() || name == word::Main || !isWritten(name) ||
-        listed.contains(spelling(name)))
-      continue;
-    protocol::CompletionItem item =
-        makeItem(spelling(name), ItemKind::Reference, Rank::NotImported);
+  for (const auto& [name, package] : workspace.importableBy(workspace.programOf(document))) {
+    if (listed.contains(name) || !isWritten(intern(name))) continue;
+    protocol::CompletionItem item = makeItem(name, ItemKind::Reference, Rank::NotImported);
     item.detail = format("import {0}.*;", package);
     auto [edit, isNew] = editsByPackage.try_emplace(package);
     if (isNew) edit->second = toProtocol(imports.insert(item.detail), document);
@@ -173,7 +171,7 @@ Answer completion(Workspace& workspace, const json::Value& params) {
   addOpenings(*cursor.analysis, list);
   if (!isMember) {
     addBuiltIns(cursor.analysis->program().types, list);
-    addNotImported(*cursor.analysis, document, list);
+    addNotImported(workspace, document, list);
   }
   for (protocol::CompletionItem& item : list.items) adaptTo(workspace.client(), item);
   return list;

@@ -54,6 +54,8 @@ public:
     return {asUnusedPackage(roles)};
   }
 
+  bool isBesideMain() const { return countMains(rolesIn(folder_)) > 0; }
+
 private:
   Program programAt(std::string path) const {
     return {{std::move(path)}, surroundings_.libraryFolder};
@@ -175,6 +177,10 @@ sema::ProgramPaths Program::locate(sema::ProgramPaths surroundings) const {
 
 std::vector<Program> programsWith(const std::string& path, const sema::ProgramPaths& surroundings) {
   return Finder(path, surroundings).find();
+}
+
+bool isBesideMain(const std::string& path, const sema::ProgramPaths& surroundings) {
+  return Finder(path, surroundings).isBesideMain();
 }
 
 } // namespace glen::tools::lsp

@@ -25,4 +25,7 @@ struct Program {
 /// - A folder with none is a package, of the nearest programs above it that import it.
 std::vector<Program> programsWith(const std::string& path, const sema::ProgramPaths& surroundings);
 
+/// Whether any source in the folder of the file at `path` declares `main`.
+bool isBesideMain(const std::string& path, const sema::ProgramPaths& surroundings);
+
 } // namespace glen::tools::lsp

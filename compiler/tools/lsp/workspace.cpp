@@ -48,8 +48,14 @@ std::string Workspace::close(const json::Value& params) {
 }
 
 void Workspace::forgetFiles() {
-  programs_.clear();
+  forgetPrograms();
+  importable_.clear();
   analysis_.reset();
+}
+
+void Workspace::forgetPrograms() {
+  programs_.clear();
+  reaching_.clear();
 }
 
 void Workspace::rereadFiles() {
@@ -71,14 +77,16 @@ const std::vector<Program>& Workspace::programsOf(const std::string& path) {
   return programs;
 }
 
-/// Links are looked for in the client's folders, and beside the file's package.
+/// Links are looked for in the client's folders and, for a package, under the folder that holds it.
 std::set<Program> Workspace::programsThatReach(const std::string& path) {
-  std::vector<std::string> folders{std::filesystem::path(path).parent_path().parent_path()};
-  llvm::append_range(folders, client_.folders);
+  std::set<Program>& programs = reaching_[path];
+  if (!programs.empty()) return programs;
+  std::vector<std::string> folders = client_.folders;
+  if (!isBesideMain(path, surroundings()))
+    folders.push_back(std::filesystem::path(path).parent_path().parent_path());
   std::vector<std::string> paths = findPathsThroughLinks(path, folders);
   paths.push_back(path);
   for (const Document& document : documents_.allOf(path)) paths.push_back(document.openedPath);
-  std::set<Program> programs;
   for (const std::string& one : paths)
     for (const Program& program : programsOf(one)) programs.insert(program);
   return programs;
@@ -109,7 +117,7 @@ void Workspace::noticeRoles() {
     FileId file = analysis_->findFile(document.path);
     if (!file) continue;
     FileRole role(analysis_->syntaxOf(file));
-    if (std::exchange(roles_[document.path], role) != role) programs_.clear();
+    if (std::exchange(roles_[document.path], role) != role) forgetPrograms();
   }
 }
 
@@ -118,6 +126,15 @@ std::shared_ptr<Analysis> Workspace::load(const Program& program,
   sema::ProgramPaths paths = program.locate(surroundings());
   for (const auto& [path, text] : texts) paths.unsaved[path] = text;
   return std::make_shared<Analysis>(std::move(paths), program.isStandardLibrary);
+}
+
+const std::map<std::string, std::string>& Workspace::importableBy(const Program& program) {
+  std::map<std::string, std::string>& packages = importable_[program];
+  if (!packages.empty()) return packages;
+  std::shared_ptr<Analysis> analysis = load(program);
+  for (const auto& [name, package] : analysis->loader().publicNames())
+    if (!package.empty() && name != word::Main) packages.emplace(spelling(name), package);
+  return packages;
 }
 
 Cursor Workspace::cursorAt(const json::Value& params) {

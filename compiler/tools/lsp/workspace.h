@@ -13,7 +13,7 @@ namespace glen::tools::lsp {
 
 /// A place in an analysis.
 struct Cursor {
-  std::shared_ptr<Analysis> analysis;
+  std::shared_ptr<const Analysis> analysis;
   Location location;
 };
 
@@ -49,6 +49,9 @@ public:
   std::shared_ptr<Analysis> load(const Program& program,
                                  const llvm::StringMap<std::string>& texts = {}) const;
 
+  /// A package for each public name that the program could import, as of the last save.
+  const std::map<std::string, std::string>& importableBy(const Program& program);
+
   /// The place that a request's document and position name.
   Cursor cursorAt(const json::Value& params);
   /// Checks only the function that is around `offset` in a draft of `document`.
@@ -57,12 +60,15 @@ public:
 private:
   const std::vector<Program>& programsOf(const std::string& path);
   sema::ProgramPaths surroundings() const;
+  void forgetPrograms();
   void noticeRoles();
 
   sema::ProgramPaths settings_;
   Client client_;
   Documents documents_;
   std::map<std::string, std::vector<Program>> programs_;
+  std::map<std::string, std::set<Program>> reaching_;
+  std::map<Program, std::map<std::string, std::string>> importable_;
   /// The role of each document when it was last analysed.
   std::map<std::string, FileRole> roles_;
   Program analysed_;

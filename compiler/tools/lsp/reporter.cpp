@@ -30,7 +30,7 @@ json::Object describe(const Diagnostic& error, const Analysis& analysis,
           format("\n{0}: note: {1}", analysis.sources().describe(note.location), note.message);
       continue;
     }
-    std::string path = analysis.pathOf(analysis.sources().fileOf(note.location));
+    const std::string& path = analysis.pathOf(analysis.sources().fileOf(note.location));
     related.push_back(json::Object{
         {"location", workspace.documents().place(path, analysis.rangeOfToken(note.location))},
         {"message", asUtf8(note.message)}});

@@ -10,7 +10,18 @@ glen_require("${FastFloat_FOUND}" libfast-float-dev)
 find_path(GLEN_XXHASH_DIR xxhash.h)
 glen_require("${GLEN_XXHASH_DIR}" libxxhash-dev)
 
+# Programs are linked with one archive, so utf8proc's object goes into it. Only those that use
+# `stdlib.unicode` get its tables.
+find_path(GLEN_UTF8PROC_DIR utf8proc.h)
+find_library(GLEN_UTF8PROC libutf8proc.a)
+glen_require("${GLEN_UTF8PROC}" libutf8proc-dev)
+set(utf8proc_object ${CMAKE_CURRENT_BINARY_DIR}/utf8proc.o)
+add_custom_command(OUTPUT ${utf8proc_object} DEPENDS ${GLEN_UTF8PROC}
+                   COMMAND ${CMAKE_AR} p ${GLEN_UTF8PROC} > ${utf8proc_object})
+
 set(sources
+  calendar/local_zone.cpp
+  child/child.cpp
   heap/blocks.cpp
   heap/drop_sites.cpp
   heap/extent_pool.cpp
@@ -22,11 +33,15 @@ set(sources
   heap/raw_memory.cpp
   heap/shared_heap.cpp
   io/descriptors.cpp
+  io/file_status.cpp
   io/files.cpp
   io/input.cpp
+  io/nonblocking.cpp
   io/output.cpp
   io/paths.cpp
   io/read_to_end.cpp
+  net/addresses.cpp
+  net/sockets.cpp
   process/clock.cpp
   process/environment.cpp
   process/exit.cpp
@@ -45,6 +60,7 @@ set(sources
   threads/thread_count.cpp
   threads/thread_pool.cpp
   threads/thread_state.cpp
+  unicode/characters.cpp
 )
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 
@@ -67,8 +83,8 @@ function(glen_runtime_library target name)
   )
 endfunction()
 
-glen_runtime_library(glen_runtime glenrt ${sources})
-target_include_directories(glen_runtime SYSTEM PRIVATE ${GLEN_XXHASH_DIR})
+glen_runtime_library(glen_runtime glenrt ${sources} ${utf8proc_object})
+target_include_directories(glen_runtime SYSTEM PRIVATE ${GLEN_XXHASH_DIR} ${GLEN_UTF8PROC_DIR})
 target_link_libraries(glen_runtime PRIVATE dragonbox::dragonbox FastFloat::fast_float)
 
 # Programs that are built with -g read their own call stacks, with GCC's libraries for that.

@@ -1,9 +1,11 @@
 // Looking at and changing directories.
 #include "runtime/io/descriptors.h"
+#include "runtime/io/library.h"
 #include "runtime/library.h"
 #include "runtime/text/c_string.h"
 
 #include <cstdio>
+#include <cstdlib>
 #include <dirent.h>
 #include <sys/stat.h>
 
@@ -32,6 +34,12 @@ int32_t listDirectory(const CString& path, GrowingString& names) {
   return status;
 }
 
+int32_t makeDirectory(abi::Str path, mode_t permissions) {
+  const CString name(path);
+  if (name.failure()) return name.failure();
+  return resultOrFailure(mkdir(name.get(), permissions));
+}
+
 } // namespace
 } // namespace glen::runtime
 
@@ -51,10 +59,16 @@ abi::Str glen_list_directory(abi::Str path, int32_t* status) {
   return names.finish();
 }
 
-int32_t glen_make_directory(abi::Str path) {
+int32_t glen_make_directory(abi::Str path) { return makeDirectory(path, NewDirectoryPermissions); }
+
+int32_t glen_make_private_directory(abi::Str path) { return makeDirectory(path, S_IRWXU); }
+
+abi::Str glen_real_path(abi::Str path, int32_t* status) {
   const CString name(path);
-  if (name.failure()) return name.failure();
-  return resultOrFailure(mkdir(name.get(), NewDirectoryPermissions));
+  std::array<char, PATH_MAX> resolved;
+  *status = name.failure();
+  if (*status == 0 && !realpath(name.get(), resolved.data())) *status = -errno;
+  return *status == 0 ? copyString(resolved.data()) : emptyString();
 }
 
 int32_t glen_remove_path(abi::Str path) {

@@ -14,6 +14,7 @@ HEADER = f"P6\n{WIDTH} {HEIGHT}\n255\n".encode()
 READERS = {"expenses": ((), "spending.csv"),
            "grep.glen": (("-n", "."), "unix.txt"),
            "json_format.glen": ((), "ship.json"),
+           "log_report.glen": (("--format", "csv"), "requests.jsonl"),
            "word_count.glen": ((), "unix.txt")}
 
 

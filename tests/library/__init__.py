@@ -1,0 +1,1 @@
+"""Seeded comparisons of the standard library with Python's."""

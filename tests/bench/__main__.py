@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from bench import (
-    compile_time, editor_time, library_time, parallel_time, purity, run_suite, run_time, scaling,
-    startup)
+    compile_time, editor_time, library_time, package_time, parallel_time, purity, run_suite,
+    run_time, scaling, startup)
 from bench.workload import workloads_of
 from harness.compiler import Compiler, add_compiler_option
 from harness.failure import Failure
@@ -34,6 +34,7 @@ SUITES = {
     "startup": Suite(startup.NAMES, startup.measure),
     "editor": Suite(editor_time.ACTIONS, editor_time.measure),
     "library": Suite(library_time.small_checksums(), library_time.measure),
+    "packages": Suite(package_time.CASES, package_time.measure),
     "regions": Suite(workloads_of("regions"), purity.measure),
     "parallel": Suite(parallel_time.NAMES, parallel_time.measure),
     "systems": Suite(workloads_of("systems"), run_time.measure_systems),

@@ -31,9 +31,13 @@ def small_checksums() -> dict[str, str]:
 
 
 def sample(program: Command, case: str, size: int, repeats: int) -> Sample:
-    """The program times itself, which leaves out its start and the making of its input."""
     with scratch_folder() as scratch:
-        printed = output_of([*program, case, str(size), str(repeats)], folder=scratch)
+        return sample_in(scratch, program, case, size, repeats)
+
+
+def sample_in(folder: Path, program: Command, case: str, size: int, repeats: int) -> Sample:
+    """The program times itself, which leaves out its start and the making of its input."""
+    printed = output_of([*program, case, str(size), str(repeats)], folder=folder)
     nanoseconds, checksum = printed.split()
     return Sample(int(nanoseconds) / 1e9, checksum)
 

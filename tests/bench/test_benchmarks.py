@@ -7,6 +7,7 @@ from bench.compile_time import build_commands
 from bench.generated_application import TEMPLATES, application
 from bench.generated_program import large_program
 from bench.library_time import LIBRARY, SMALL_REPEATS, SMALL_SIZE, sample, small_checksums
+from bench.package_time import CASES, PACKAGES, build_peer, compare
 from bench.purity import write_variants
 from bench.run_time import parser_loop_allocations
 from bench.sources import write_sources
@@ -46,6 +47,14 @@ class BenchmarkTest(CommandTest):
             with self.subTest(case):
                 actual = sample(program, case, SMALL_SIZE, SMALL_REPEATS).checksum
                 self.assertEqual(actual, checksum)
+
+    def test_package_cases_agree_with_their_peers(self) -> None:
+        programs = {"Glen": [self.build(PACKAGES / "main.glen", "--check-leaks", "-O0")],
+                    "C++": build_peer(self.folder, "peer", "-DSTRICT_JSON", "-O0")}
+        for name in CASES:
+            with self.subTest(name):
+                samples = compare(programs, name, size=300, repeats=2, rounds=1)
+                self.assertNotEqual(samples["Glen"].checksum, "0")
 
     def test_the_generated_program_agrees_with_its_c_twin(self) -> None:
         write_sources(self.folder, large_program(glen_lines=1000))

@@ -38,6 +38,12 @@ def build_c(source: Path, output: Path) -> Command:
     return [output]
 
 
+def build_cpp(source: Path, output: Path, *options: str) -> Command:
+    """With GCC, since Clang rejects the headers of Debian's RapidJSON."""
+    output_of(["g++", "-std=c++20", "-DNDEBUG", *C_OPTIONS, source, "-o", output, *options])
+    return [output]
+
+
 @functools.cache
 def find_rustc() -> Path | None:
     """The real compiler. The one on PATH may be rustup's launcher, which adds its own time."""

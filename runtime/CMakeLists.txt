@@ -11,13 +11,17 @@ find_path(GLEN_XXHASH_DIR xxhash.h)
 glen_require("${GLEN_XXHASH_DIR}" libxxhash-dev)
 
 # Programs are linked with one archive, so utf8proc's object goes into it. Only those that use
-# `stdlib.unicode` get its tables.
+# `stdlib.unicode` get its tables, and a shared library does not export its symbols.
 find_path(GLEN_UTF8PROC_DIR utf8proc.h)
 find_library(GLEN_UTF8PROC libutf8proc.a)
 glen_require("${GLEN_UTF8PROC}" libutf8proc-dev)
 set(utf8proc_object ${CMAKE_CURRENT_BINARY_DIR}/utf8proc.o)
 add_custom_command(OUTPUT ${utf8proc_object} DEPENDS ${GLEN_UTF8PROC}
-                   COMMAND ${CMAKE_AR} p ${GLEN_UTF8PROC} > ${utf8proc_object})
+  COMMAND ${CMAKE_AR} p ${GLEN_UTF8PROC} > ${utf8proc_object}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-objcopy --wildcard
+          "--set-symbol-visibility=utf8proc_*=hidden" ${utf8proc_object}
+  VERBATIM
+)
 
 set(sources
   calendar/local_zone.cpp

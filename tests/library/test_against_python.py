@@ -87,12 +87,13 @@ class AgainstPythonTest(OracleTest):
 
     def number(self) -> float:
         number: float = struct.unpack("d", self.random.randbytes(8))[0]
-        return self.random.choice((
+        kinds: tuple[float, ...] = (
             number if math.isfinite(number) else 0.0,
             round(self.random.uniform(-1, 1) * 10**self.random.randint(0, 12),
                   self.random.randint(1, 12)),
             self.random.randint(-1, 1) * self.random.getrandbits(self.random.randint(1, 70)),
-            self.random.choice((-2**63, 2**63, 2**64, 10**18)) + self.random.randint(-1, 1)))
+            self.random.choice((-2**63, 2**63, 2**64, 10**18)) + self.random.randint(-1, 1))
+        return self.random.choice(kinds)
 
     def value(self, depth: int = 0, floats: bool = True) -> object:
         kind = self.random.randrange(5 if depth < 4 else 3)

@@ -10,7 +10,22 @@ glen_require("${FastFloat_FOUND}" libfast-float-dev)
 find_path(GLEN_XXHASH_DIR xxhash.h)
 glen_require("${GLEN_XXHASH_DIR}" libxxhash-dev)
 
+# Programs are linked with one archive, so utf8proc's object goes into it. Only those that use
+# `stdlib.unicode` get its tables, and a shared library does not export its symbols.
+find_path(GLEN_UTF8PROC_DIR utf8proc.h)
+find_library(GLEN_UTF8PROC libutf8proc.a)
+glen_require("${GLEN_UTF8PROC}" libutf8proc-dev)
+set(utf8proc_object ${CMAKE_CURRENT_BINARY_DIR}/utf8proc.o)
+add_custom_command(OUTPUT ${utf8proc_object} DEPENDS ${GLEN_UTF8PROC}
+  COMMAND ${CMAKE_AR} p ${GLEN_UTF8PROC} > ${utf8proc_object}
+  COMMAND ${LLVM_TOOLS_BINARY_DIR}/llvm-objcopy --wildcard
+          "--set-symbol-visibility=utf8proc_*=hidden" ${utf8proc_object}
+  VERBATIM
+)
+
 set(sources
+  calendar/local_zone.cpp
+  child/child.cpp
   heap/blocks.cpp
   heap/chunks.cpp
   heap/drop_sites.cpp
@@ -28,11 +43,15 @@ set(sources
   interop/fork.cpp
   interop/library_load.cpp
   io/descriptors.cpp
+  io/file_status.cpp
   io/files.cpp
   io/input.cpp
+  io/nonblocking.cpp
   io/output.cpp
   io/paths.cpp
   io/read_to_end.cpp
+  net/addresses.cpp
+  net/sockets.cpp
   process/clock.cpp
   process/environment.cpp
   process/exit.cpp
@@ -51,6 +70,7 @@ set(sources
   threads/thread_count.cpp
   threads/thread_pool.cpp
   threads/thread_state.cpp
+  unicode/characters.cpp
 )
 list(TRANSFORM sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
 
@@ -75,14 +95,14 @@ endfunction()
 
 # An executable's thread-local storage is at a fixed offset. `dlopen` has room for few libraries
 # like that, so a library finds its own through TLS descriptors.
-glen_runtime_library(glen_runtime glenrt ${sources} interop/program_output.cpp process/start.cpp)
+glen_runtime_library(glen_runtime glenrt ${sources} ${utf8proc_object} interop/program_output.cpp process/start.cpp)
 target_compile_options(glen_runtime PRIVATE -ftls-model=initial-exec)
-glen_runtime_library(glen_library_runtime glenrt_library ${sources})
+glen_runtime_library(glen_library_runtime glenrt_library ${sources} ${utf8proc_object})
 target_compile_options(glen_library_runtime PRIVATE -mtls-dialect=gnu2)
 # The linter need not read the same sources twice.
 set_target_properties(glen_library_runtime PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 foreach(target glen_runtime glen_library_runtime)
-  target_include_directories(${target} SYSTEM PRIVATE ${GLEN_XXHASH_DIR})
+  target_include_directories(${target} SYSTEM PRIVATE ${GLEN_XXHASH_DIR} ${GLEN_UTF8PROC_DIR})
   target_link_libraries(${target} PRIVATE dragonbox::dragonbox FastFloat::fast_float)
 endforeach()
 

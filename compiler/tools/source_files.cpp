@@ -3,6 +3,7 @@
 #include "sema/load/loader.h"
 #include "support/limits.h"
 
+#include "link/link.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -67,7 +68,8 @@ std::string readFile(const std::string& path, size_t mostBytes) {
 std::string readSource(const std::string& path) { return readFile(path, limits::FileBytes); }
 
 bool isLinkInputName(StringRef path) {
-  return llvm::is_contained({".c", ".o", ".a", ".so"}, llvm::sys::path::extension(path));
+  return llvm::is_contained({".c", ".o", ".a"}, llvm::sys::path::extension(path)) ||
+         link::isSharedLibraryName(path);
 }
 
 bool isWithin(const std::filesystem::path& path, const std::filesystem::path& folder) {

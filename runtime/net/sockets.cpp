@@ -31,8 +31,9 @@ int32_t startConnecting(int descriptor, SocketAddress& address) {
 
 int32_t openSocket(SocketAddress& address, bool listens) {
   const int family = address.storage.ss_family;
-  const int descriptor = socket(family, SOCK_STREAM | SocketFlags, 0);
-  if (descriptor < 0) return -errno;
+  const int descriptor =
+      avoidStandardDescriptors(resultOrFailure(socket(family, SOCK_STREAM | SocketFlags, 0)));
+  if (descriptor < 0) return descriptor;
   // A short write goes out at once. Accepted sockets inherit this from their listener.
   if (family != AF_UNIX) enable(descriptor, IPPROTO_TCP, TCP_NODELAY);
   const int32_t status =
@@ -70,7 +71,7 @@ int32_t glen_connection_status(int32_t descriptor) {
 int32_t glen_accept(int32_t listener) {
   const int32_t result = resultOrFailure(accept4(listener, nullptr, nullptr, SocketFlags));
   // A client that gave up while it was queued is no failure of the listener.
-  return result == -ECONNABORTED || result == -EPROTO ? -EAGAIN : result;
+  return result == -ECONNABORTED || result == -EPROTO ? -EAGAIN : avoidStandardDescriptors(result);
 }
 
 int32_t glen_send(int32_t descriptor, const char* bytes, int32_t length) {

@@ -23,7 +23,7 @@ function(glen_stage stage)
 endfunction()
 
 llvm_map_components_to_libnames(GLEN_LLVM_LIBRARIES
-  x86codegen x86asmparser x86desc x86info passes object lto dtlto option debuginfodwarf)
+  x86codegen x86asmparser x86desc x86info passes object objcopy lto dtlto option debuginfodwarf)
 
 glen_stage(support LLVMSupport)
 glen_stage(syntax glen_support)
@@ -48,7 +48,9 @@ foreach(target IN LISTS LLVM_TARGETS_TO_BUILD)
   endif()
 endforeach()
 
-glen_stage(tools glen_sema glen_ownership glen_regions glen_opt glen_backend LLVMSupportLSP)
+glen_stage(tools glen_sema glen_ownership glen_regions glen_opt glen_backend glen_link
+  LLVMSupportLSP)
+target_include_directories(glen_tools SYSTEM PRIVATE ${GLEN_TOML_DIR})
 glen_embed_error_pages(${CMAKE_CURRENT_BINARY_DIR}/generated/error_pages.inc)
 set_source_files_properties(tools/explain/catalog.cpp PROPERTIES
   INCLUDE_DIRECTORIES ${CMAKE_CURRENT_BINARY_DIR}/generated)
@@ -69,4 +71,4 @@ endif()
 target_link_options(glen PRIVATE -fuse-ld=lld-22 -no-pie -static-libstdc++ -static-libgcc
                     LINKER:--gc-sections,--as-needed,-z,keep-text-section-prefix)
 set_target_properties(glen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
-add_dependencies(glen glen_runtime glen_debug_runtime)
+add_dependencies(glen glen_runtime glen_library_runtime glen_debug_runtime)

@@ -8,10 +8,6 @@
 
 namespace glen::sema {
 
-/// What the entry gives when a `test` block has reached its end. It is not 0, which a test that
-/// calls `exit` may give too.
-inline constexpr int TestFinishedStatus = 104;
-
 struct ParsedFile {
   syntax::File syntax;
   ir::PackageId package;
@@ -19,6 +15,8 @@ struct ParsedFile {
   SmallVector<ir::PackageId> imports;
   /// The packages whose names it sees with no qualifier, besides the prelude.
   SmallVector<ir::PackageId> openImports;
+  /// Whether it belongs to a project that the program depends on.
+  bool isInDependency = false;
 };
 
 struct Input {

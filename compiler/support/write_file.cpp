@@ -62,6 +62,14 @@ void replaceFile(const std::string& path, StringRef contents, fs::perms permissi
   if (error) refuseWriting(path, error);
 }
 
+void createFile(const std::string& path, StringRef contents) {
+  auto finish = [](int descriptor) {
+    if (fsync(descriptor) != 0) return llvm::errnoAsErrorCode();
+    return fs::setPermissions(descriptor, afterUmask(fs::all_read | fs::all_write));
+  };
+  if (std::error_code error = writeBeside(path, contents, finish)) refuseWriting(path, error);
+}
+
 void rewriteFile(const std::string& path, StringRef contents) {
   llvm::SmallString<128> target;
   fs::file_status original;

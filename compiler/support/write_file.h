@@ -14,6 +14,9 @@ void replaceFile(const std::string& path, StringRef contents, llvm::sys::fs::per
 /// and the symbolic links to it, and is on the disk before the old contents go.
 void rewriteFile(const std::string& path, StringRef contents);
 
+/// The same for a user's file that does not exist yet.
+void createFile(const std::string& path, StringRef contents);
+
 /// What `permissions` come to for a file that this process makes.
 llvm::sys::fs::perms afterUmask(llvm::sys::fs::perms permissions);
 

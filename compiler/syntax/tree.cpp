@@ -56,6 +56,13 @@ void Tree::qualify(Node node, Node qualifier) {
   if (node && qualifier) qualifiers_[node.id_] = qualifier.id_;
 }
 
+std::vector<Location> Tree::locationsOf(NodeKind kind) const {
+  std::vector<Location> locations;
+  for (const Entry& entry : entries_)
+    if (entry.kind == kind) locations.push_back(entry.location);
+  return locations;
+}
+
 void forEachNode(Node root, llvm::function_ref<void(Node)> visit) {
   if (!root) return;
   visit(root);

@@ -141,7 +141,8 @@ Expr* BodyChecker::commit(const Call& call, const Candidate& candidate) {
   for (auto [position, argument, parameter] :
        llvm::enumerate(call.arguments, candidate.signature->parameters)) {
     TypeId type = calls_.instantiate(parameter.type.id, candidate);
-    Expr* value = candidate.closures.lookup_or(position, argument.expr);
+    auto closure = candidate.closures.find(position);
+    Expr* value = closure == candidate.closures.end() ? argument.expr : closure->second;
     operands.push_back(coerce(value ? value : check(argument.deferred, types_.unborrowed(type)),
                               type, argument.passing));
   }

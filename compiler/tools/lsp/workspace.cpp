@@ -1,5 +1,7 @@
 #include "tools/lsp/workspace.h"
 
+#include "tools/lsp/links.h"
+
 #include <filesystem>
 
 namespace glen::tools::lsp {
@@ -23,25 +25,37 @@ Workspace::Workspace(sema::ProgramPaths settings) : settings_(std::move(settings
   if (library.filename() == "stdlib") settings_.libraryFolder = library.parent_path();
 }
 
-void Workspace::open(const json::Value& params) {
-  documents_.open(params);
-  forgetFiles();
+void Workspace::setClient(Client client) {
+  client_ = std::move(client);
+  documents_.setFolders(client_.folders);
 }
 
-void Workspace::change(const json::Value& params) {
-  documents_.change(params);
+std::string Workspace::open(const json::Value& params) {
+  forgetFiles();
+  return documents_.open(params);
+}
+
+std::string Workspace::change(const json::Value& params) {
   analysis_.reset();
+  return documents_.change(params);
 }
 
-void Workspace::close(const json::Value& params) {
-  roles_.erase(documents_.namedBy(params).path);
-  documents_.close(params);
+std::string Workspace::close(const json::Value& params) {
   forgetFiles();
+  std::string path = documents_.close(params);
+  roles_.erase(path);
+  return path;
 }
 
 void Workspace::forgetFiles() {
-  programs_.clear();
+  forgetPrograms();
+  importable_.clear();
   analysis_.reset();
+}
+
+void Workspace::forgetPrograms() {
+  programs_.clear();
+  reaching_.clear();
 }
 
 void Workspace::rereadFiles() {
@@ -57,9 +71,24 @@ sema::ProgramPaths Workspace::surroundings() const {
   return paths;
 }
 
-std::vector<Program> Workspace::programsOf(const std::string& path) {
+const std::vector<Program>& Workspace::programsOf(const std::string& path) {
   std::vector<Program>& programs = programs_[path];
   if (programs.empty()) programs = programsWith(path, surroundings());
+  return programs;
+}
+
+/// Links are looked for in the client's folders and, for a package, under the folder that holds it.
+std::set<Program> Workspace::programsThatReach(const std::string& path) {
+  std::set<Program>& programs = reaching_[path];
+  if (!programs.empty()) return programs;
+  std::vector<std::string> folders = client_.folders;
+  if (!isBesideMain(path, surroundings()))
+    folders.push_back(std::filesystem::path(path).parent_path().parent_path());
+  std::vector<std::string> paths = findPathsThroughLinks(path, folders);
+  paths.push_back(path);
+  for (const Document& document : documents_.allOf(path)) paths.push_back(document.openedPath);
+  for (const std::string& one : paths)
+    for (const Program& program : programsOf(one)) programs.insert(program);
   return programs;
 }
 
@@ -88,7 +117,7 @@ void Workspace::noticeRoles() {
     FileId file = analysis_->findFile(document.path);
     if (!file) continue;
     FileRole role(analysis_->syntaxOf(file));
-    if (std::exchange(roles_[document.path], role) != role) programs_.clear();
+    if (std::exchange(roles_[document.path], role) != role) forgetPrograms();
   }
 }
 
@@ -97,6 +126,15 @@ std::shared_ptr<Analysis> Workspace::load(const Program& program,
   sema::ProgramPaths paths = program.locate(surroundings());
   for (const auto& [path, text] : texts) paths.unsaved[path] = text;
   return std::make_shared<Analysis>(std::move(paths), program.isStandardLibrary);
+}
+
+const std::map<std::string, std::string>& Workspace::importableBy(const Program& program) {
+  std::map<std::string, std::string>& packages = importable_[program];
+  if (!packages.empty()) return packages;
+  std::shared_ptr<Analysis> analysis = load(program);
+  for (const auto& [name, package] : analysis->loader().publicNames())
+    if (!package.empty() && name != word::Main) packages.emplace(spelling(name), package);
+  return packages;
 }
 
 Cursor Workspace::cursorAt(const json::Value& params) {

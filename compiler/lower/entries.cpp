@@ -5,10 +5,11 @@
 namespace glen::lower {
 namespace {
 
-bool usesComputedConstant(const Module& module, const Function& function) {
+bool usesComputedConstant(const Context& context, const Function& function) {
   return llvm::any_of(function.body.instructions, [&](const Instruction& instruction) {
     const auto* address = std::get_if<DataAddress>(&instruction.operation);
-    return address && module.data[address->data].kind == Data::Kind::Variable;
+    return address && address->data != context.noElements &&
+           context.module.data[address->data].kind == Data::Kind::Variable;
   });
 }
 
@@ -30,7 +31,7 @@ DenseSet<FunctionId> findFunctionsNeedingEntry(const Context& context) {
   for (FunctionId id : module.functions.ids()) {
     const Function& function = module.functions[id];
     // The backend counts checks in the thread's state.
-    if (usesComputedConstant(module, function) ||
+    if (usesComputedConstant(context, function) ||
         (options.isLibrary && (options.countsChecks || usesRuntimeState(function))))
       found.insert(id);
   }

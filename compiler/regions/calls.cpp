@@ -68,7 +68,9 @@ FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& ins
     if (isPure) call.home = solver_.fresh();
   } else {
     const ir::Function& function = program_.functions[callee.function];
-    call.name = function.name;
+    call.name = function.nominal && types_.nominals[function.nominal].isFunctionType
+                    ? Symbol()
+                    : function.name;
     call.generics = function.generics;
     for (const ir::RegionParameter& region : function.generics->regions) {
       Region variable = add(region.name, isPure ? Permission::Immutable : region.permission);

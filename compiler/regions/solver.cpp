@@ -214,6 +214,12 @@ void Solver::reportWrite(const Write& write, Region frozen) {
       message = format("what this calls writes to data that is {0}", state);
       break;
     case Write::Kind::LibraryCall:
+      if (!write.name) {
+        message = format("a function value may write to what it holds or is given, and this is {0}",
+                         state);
+        help = "make its type a `pure func`";
+        break;
+      }
       message = format("{0} writes to its argument, and this one is {1}", subject, state);
       break;
     case Write::Kind::Call:

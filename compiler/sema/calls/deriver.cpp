@@ -31,6 +31,7 @@ private:
   Expr* deriveClone(TypeId type);
   Expr* deriveToEnum(TypeId type);
   bool goesByIdentity(const Expr* part) const;
+  void blameField(Diagnostic& failure, const Expr* part) const;
 
   BodyChecker body_;
   Location location_;
@@ -88,7 +89,20 @@ Expr* Deriver::callOnParts(Symbol name, ArrayRef<Expr*> parts, TypeId result) {
   Resolution resolution = body_.resolve(call);
   if (resolution.expr) return body_.coerce(resolution.expr, result);
   failure_ = std::move(resolution);
+  if (failure_->failure) blameField(*failure_->failure, parts.front());
   return constant({}, result, location_);
+}
+
+/// For a type that derives the function, the field at fault says more than a list of overloads.
+void Deriver::blameField(Diagnostic& failure, const Expr* part) const {
+  const ir::Nominal* nominal = types_.nominalOf(whole_);
+  Symbol function = body_.function().name;
+  if (!nominal || !llvm::is_contained(nominal->derived, function) || part->kind != ExprKind::Field)
+    return;
+  const ir::Field& field = nominal->variants[part->part.variant].fields[part->part.index];
+  failure.notes.clear();
+  failure.note(field.location, format("the field `{0}` needs it", field.name))
+      .help(format("declare `{0}` for the field's type, or put `#!Derive({0})` on that", function));
 }
 
 /// Gives a statement that runs `visit` on each part of the parameters, taken side by side.

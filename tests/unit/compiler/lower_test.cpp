@@ -63,7 +63,8 @@ TEST_F(WholeProgramFacts, AFunctionWritesWhatItsCalleesDo) {
 }
 
 TEST_F(WholeProgramFacts, AFunctionThatFreesMayWriteAnything) {
-  EXPECT_FALSE(lowerFunction("func f(s &Ship) { drop(Ship(s.hp, 0)); }").writes);
+  EXPECT_FALSE(
+      lowerFunction("func f(s &Ship) { drop([]Ship(s.hp, i => Ship(i, 0))); _ = &&s; }").writes);
 }
 
 TEST_F(WholeProgramFacts, RecursionIsSeenThroughOtherFunctions) {

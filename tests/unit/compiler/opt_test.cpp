@@ -15,7 +15,11 @@ protected:
       struct Probe { target &Ship; spare! Ship; rock! Rock; }
       func repair(probe &Probe) { set probe.spare = Ship(1, "new"); }
       func mine(probe &Probe) { set probe.rock = Rock(); }
-      exported func main() { ship = Ship(1, "a"); f(Probe(&ship, Ship(2, "b"), Rock())); })");
+      exported func main() {
+        ship = Ship(1, "a");
+        _ = &&ship; // This keeps every ship in a cell with a generation.
+        f(Probe(&ship, Ship(2, "b"), Rock()));
+      })");
     EXPECT_GT(countOps(instance("main.f"), op), 0U);
     opt::optimize(*module_);
     return countOps(instance("main.f"), op);

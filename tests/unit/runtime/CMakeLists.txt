@@ -40,7 +40,7 @@ gtest_discover_tests(glen_runtime_tests TEST_PREFIX unit/runtime/ NO_PRETTY_VALU
 
 # ThreadSanitizer has to see the runtime's own code, so that is built again.
 get_target_property(threaded_sources glen_runtime SOURCES)
-list(FILTER threaded_sources EXCLUDE REGEX "/(start|parse_float|format_fixed|hash)\\.cpp$")
+list(FILTER threaded_sources EXCLUDE REGEX "/(start|parse_float|format_fixed|formats|hash)\\.cpp$")
 list(FILTER threaded_sources EXCLUDE REGEX "interop/[^/]*$")
 add_executable(glen_thread_tests generated_code.cpp threads_test.cpp ${threaded_sources})
 target_include_directories(glen_thread_tests PRIVATE ${PROJECT_SOURCE_DIR})

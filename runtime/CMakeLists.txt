@@ -42,6 +42,7 @@ set(sources
   interop/entry.cpp
   interop/fork.cpp
   interop/library_load.cpp
+  interop/saved_errno.cpp
   io/descriptors.cpp
   io/file_status.cpp
   io/files.cpp
@@ -56,6 +57,10 @@ set(sources
   process/environment.cpp
   process/exit.cpp
   process/traps.cpp
+  tasks/boxes.cpp
+  tasks/channel.cpp
+  tasks/handles.cpp
+  tasks/sending.cpp
   text/format_fixed.cpp
   text/format_float.cpp
   text/formats.cpp
@@ -65,11 +70,13 @@ set(sources
   text/parse_float.cpp
   text/strings.cpp
   threads/cpu_quota.cpp
+  threads/lock.cpp
   threads/pending_counts.cpp
   threads/stack_guard.cpp
   threads/stack_segments.cpp
   threads/thread_count.cpp
   threads/thread_pool.cpp
+  threads/thread_start.cpp
   threads/thread_state.cpp
   unicode/characters.cpp
 )

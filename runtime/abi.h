@@ -51,6 +51,20 @@ inline constexpr size_t Granule = 8;
 inline constexpr size_t SmallestCell = sizeof(FreeCell);
 inline constexpr size_t LargestInlineCell = 256;
 
+/// A cell whose size is a multiple of this has an address that is one too.
+inline constexpr size_t CellAlignment = 16;
+
+/// The size to ask for, so that `bytes` fit and are aligned. For more than `CellAlignment`, and up
+/// to a cache line, it is the address after the cell's `ArrayHeader` that is aligned.
+constexpr uint64_t cellSizeFor(uint64_t bytes, uint64_t alignment) {
+  const uint64_t least = alignment > CellAlignment ? LargestInlineCell + 1 : SmallestCell;
+  const uint64_t unit = alignment > Granule ? alignment : Granule;
+  return ((bytes > least ? bytes : least) + unit - 1) / unit * unit;
+}
+
+/// Set in an array's element size while a parallel loop writes the array.
+inline constexpr uint32_t LentMark = uint32_t{1} << 31;
+
 /// Copies of a shared value that a thread has made in a parallel loop, and that its count does not
 /// include yet. A cell's slot is at the byte offset `address & PendingSlotMask` in the table.
 struct PendingCopies {

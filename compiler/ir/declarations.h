@@ -25,6 +25,7 @@ struct Promises {
   bool isImm : 1 = false;
   bool isPlain : 1 = false;
   bool isLocal : 1 = false;
+  bool isSend : 1 = false;
   bool isNumber : 1 = false;
   bool isInteger : 1 = false;
   bool isFloating : 1 = false;
@@ -130,7 +131,16 @@ struct Nominal : Declaration {
   std::vector<Variant> variants;
   bool isImm = false;
   bool isPacked = false;
+  /// Its fields are all at one address.
+  bool isUnion = false;
+  /// What `#!Align` asks for.
+  uint32_t leastAlignment = 1;
   bool isSealed = false;
+  bool isNoSend = false;
+  /// To discard a value of it would hide a failure, or wait for a task.
+  bool mustBeUsed = false;
+  /// It stands for `extern func(A, B) R`. Its argument is `*(A, B, R)`, which has no regions.
+  bool isCFunction = false;
   /// It is the lambda of a parallel loop, which ends before the statement that makes it does.
   bool isParallelBody = false;
   /// An interface that stands for `func(A, B) R`, whose arguments are `A`, `B` and `R`.
@@ -213,6 +223,13 @@ struct Prototype : Declaration {
   bool isParallelBody = false;
   /// The C name of an extern.
   Symbol linkName;
+  /// For a variadic extern, how many parameters it declares. Each call with more gets an extern of
+  /// its own, which has them all.
+  std::optional<uint32_t> fixedParameters;
+  /// An extern that calls the C function which its first argument points to.
+  bool callsPointer = false;
+  /// Its body, or that of one of its lambdas, has an `unsafe` block.
+  bool hasUnsafeBlock = false;
 
   /// What a constructor makes, or the interface of a virtual function.
   NominalId nominal;

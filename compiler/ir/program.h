@@ -4,6 +4,15 @@
 
 namespace glen::ir {
 
+/// What stdlib/core/isolates.glen declares. The functions have bodies if the program needs them.
+struct IsolateSupport {
+  NominalId isolated;
+  NominalId openState;
+  FunctionId newState;
+  FunctionId open;
+  FunctionId close;
+};
+
 /// A whole program in generic form. Sema makes it, and ownership and regions refine it.
 struct Program {
   const Generics* addGenerics(Generics value) { return &generics.emplace_back(std::move(value)); }
@@ -42,9 +51,10 @@ struct Program {
   StableVector<GlobalId, Global> globals;
   /// By the struct that implements.
   DenseMap<NominalId, std::vector<Impl>> impls;
-  /// Calls `main` and gives the exit status. Absent if there is no `main`.
   /// The library's cell for a variable that is shared with a lambda.
   NominalId sharedLocal;
+  IsolateSupport isolates;
+  /// Calls `main` and gives the exit status. Absent if there is no `main`.
   FunctionId entry;
   /// The `test` blocks, in source order.
   std::vector<FunctionId> tests;

@@ -52,7 +52,7 @@ enum class TypeKind : uint8_t {
   Span,
   ReadOnlySpan,
   Pointer,
-  /// Exists only until regions are erased.
+  /// Erasure turns it into a struct of the library, as soon as its argument is concrete.
   Isolate,
 };
 

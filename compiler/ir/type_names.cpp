@@ -52,7 +52,9 @@ private:
         writeList({"[#", "]"}, type.arguments[1]);
         return write(type.element());
       case TypeKind::Nominal:
-        if (types_.isFunctionType(id)) return writeFunctionType(id);
+        if (types_.isFunctionType(id) || types_.isCFunction(id)) return writeFunctionType(id);
+        if (type.nominal() == types_.erasedIsolate)
+          return writeList(bracketsOf(TypeKind::Isolate), type.arguments);
         text += spelling(types_.nominalOf(id)->name);
         if (type.arguments.empty() || types_.is(id, NominalKind::Lambda)) return;
         break;
@@ -62,9 +64,14 @@ private:
   }
 
   void writeFunctionType(TypeId id) {
-    ArrayRef<TypeId> arguments = types_[id].arguments;
-    writeList({types_.nominalOf(id)->isPureFunctionType ? "pure func(" : "func(", ") "},
-              arguments.drop_back());
+    if (types_.isCFunction(id) && types_.is(types_[id].element(), TypeKind::Parameter)) {
+      text += "extern func(..)";
+      return;
+    }
+    ArrayRef<TypeId> arguments = types_.partsOfFunction(id);
+    if (types_.isCFunction(id)) text += "extern ";
+    if (types_.nominalOf(id)->isPureFunctionType) text += "pure ";
+    writeList({"func(", ") "}, arguments.drop_back());
     write(arguments.back());
   }
 

@@ -40,7 +40,9 @@ TypeId Types::addParameter(TypeParameter parameter) {
 TypeId Types::borrow(TypeId id) { return isCopyable(id) ? id : make(TypeKind::Borrow, id); }
 
 TypeId Types::isolate(TypeId id) {
-  return traits(id).isImmutable || is(id, TypeKind::Isolate) ? id : make(TypeKind::Isolate, id);
+  if (traits(id).isImmutable || is(id, TypeKind::Isolate)) return id;
+  if (!erasedIsolate || (*this)[id].hasParameter) return make(TypeKind::Isolate, id);
+  return (*this)[id].nominal() == erasedIsolate ? id : instance(erasedIsolate, id);
 }
 
 TypeId Types::substitute(TypeId id, const Substitution& substitution) {
@@ -174,6 +176,13 @@ TypeId Types::typeOf(const Place& place, const Body& body) {
   TypeId type = body.locals[place.base].type;
   for (const Projection& projection : place.projections) type = project(type, projection);
   return type;
+}
+
+bool Types::isInUnion(const Place& place, const Body& body) {
+  TypeId type = body.locals[place.base].type;
+  return llvm::any_of(place.projections, [&](const Projection& projection) {
+    return isUnion(std::exchange(type, project(type, projection)));
+  });
 }
 
 bool Types::isIndirect(const Place& place, const Body& body) const {

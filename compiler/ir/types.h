@@ -30,7 +30,7 @@ public:
   TypeId addParameter(TypeParameter parameter);
   /// `&T`, which is `T` if that can be copied.
   TypeId borrow(TypeId id);
-  /// `'T`, which is `T` if that is immutable.
+  /// `'T`, which is `T` if that is immutable or an isolate.
   TypeId isolate(TypeId id);
   /// The `T` of `&T`, and any other type as it is.
   TypeId unborrowed(TypeId id) const {
@@ -58,6 +58,13 @@ public:
   const Nominal* nominalOf(TypeId id) const;
   bool is(TypeId id, NominalKind kind) const;
   bool isFunctionType(TypeId id) const { return nominalOf(id) && nominalOf(id)->isFunctionType; }
+  bool isUnion(TypeId id) const { return nominalOf(id) && nominalOf(id)->isUnion; }
+  bool isCFunction(TypeId id) const { return nominalOf(id) && nominalOf(id)->isCFunction; }
+  /// The parameters and then the result of a function type, or of a pointer to a C function.
+  ArrayRef<TypeId> partsOfFunction(TypeId id) const {
+    return isCFunction(id) ? (*this)[(*this)[(*this)[id].element()].element()].arguments
+                           : (*this)[id].arguments;
+  }
   /// A struct or interface with one owner, or a `[]T`.
   bool isObject(TypeId id) const;
   /// `&T` of an object.
@@ -100,6 +107,8 @@ public:
   TypeId typeOf(const Place& place, const Body& body);
   /// Whether `place` lies behind its base, and not in the base's own storage.
   bool isIndirect(const Place& place, const Body& body) const;
+  /// Whether `place` is a union's field, or a part of one.
+  bool isInUnion(const Place& place, const Body& body);
 
   /// As the user would write it.
   std::string name(TypeId id, Spelling style = Spelling::Usual) const;
@@ -108,6 +117,8 @@ public:
   bool isFull() const { return isFull_; }
 
   StableVector<NominalId, Nominal> nominals;
+  /// The struct that stands for a concrete isolate. It is absent until regions are erased.
+  NominalId erasedIsolate;
   /// Called when the table first turns out to be full.
   std::function<void()> onFull = [] {};
 

@@ -46,6 +46,8 @@ public:
       case Op::Release:
       case Op::Drop:
       case Op::Retain:
+      case Op::Close:
+      case Op::CheckUnlent:
       case Op::CheckLive: return unless(takes(1) && !result_, "it takes one value, and gives none");
       case Op::Tag:
         return unless(place_ && types_.is(types_.unborrowed(place_), NominalKind::Enum) &&

@@ -12,7 +12,8 @@ AliasClasses::AliasClasses(Module& module, ir::Types& types)
              classes_.add({"length", HeaderClass}),
              classes_.add({"capacity", HeaderClass}),
              classes_.add({"count"}),
-             classes_.add({"heap"})};
+             classes_.add({"heap"}),
+             classes_.add({"loan"})};
 }
 
 AliasClasses::ScalarKey AliasClasses::keyOf(const Leaf& leaf) {

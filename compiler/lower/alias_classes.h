@@ -8,7 +8,7 @@
 namespace glen::lower {
 
 /// The fields of headers and of the runtime's state, at which no `ref` can point.
-enum class Hidden : uint8_t { Generation, TypeId, Length, Capacity, Count, Heap };
+enum class Hidden : uint8_t { Generation, TypeId, Length, Capacity, Count, Heap, Loan };
 
 class AliasClasses {
 public:
@@ -33,7 +33,7 @@ private:
 
   IdVector<AliasClassId, AliasClass>& classes_;
   ir::Types& types_;
-  std::array<AliasClassId, 6> hidden_;
+  std::array<AliasClassId, 7> hidden_;
   DenseMap<ScalarKey, AliasClassId> scalars_;
   DenseMap<std::pair<unsigned, ir::TypeId>, AliasClassId> headers_;
   DenseSet<ScalarKey> punned_;

@@ -8,6 +8,7 @@
 #include "lower/debug_scopes.h"
 #include "lower/glue.h"
 #include "lower/heap.h"
+#include "lower/loans.h"
 #include "lower/places.h"
 #include "lower/scratch.h"
 #include "lower/tail_calls.h"
@@ -55,6 +56,7 @@ Value assign(BodyEmitter& emitter, const ir::Instruction& instruction) {
   Address address = addressOf(emitter, instruction.place);
   Value old = instruction.result ? load(emitter, address) : Value();
   store(emitter, emitter.locals.valueOf(instruction.operand()), address);
+  if (address.isInUnion) clearPadding(emitter, address);
   return old;
 }
 
@@ -211,6 +213,10 @@ private:
                    locals_.scalarOf(instruction.operands[1]), site());
         return {};
 
+      case Op::CheckUnlent:
+        trapIfLent(emitter_, locals_.cellBehind(instruction.operand()), site());
+        return {};
+
       case Op::Length: return {lengthOf(emitter_, instruction.operand())};
       case Op::View:
         return emitter_.types[resultType()].isSpan()
@@ -244,7 +250,8 @@ private:
       case Op::SizeValue:
       case Op::End:
       case Op::Isolate:
-      case Op::Open: break;
+      case Op::Open:
+      case Op::Close: break;
     }
     llvm_unreachable("earlier stages remove these operations");
   }

@@ -2,9 +2,13 @@
 
 #include "lower/arithmetic.h"
 #include "lower/bounds.h"
+#include "lower/c_abi.h"
 #include "lower/glue.h"
 #include "lower/heap.h"
+#include "lower/loans.h"
 #include "lower/places.h"
+#include "lower/sever.h"
+#include "runtime/abi.h"
 
 namespace glen::lower {
 namespace {
@@ -39,7 +43,8 @@ public:
 
   Value emit() {
     switch (callee_.builtin) {
-      case Builtin::Panic: panic(); return {};
+      case Builtin::Panic: trapWithTexts(Runtime::TrapPanic); return {};
+      case Builtin::TrapAs: trapWithTexts(Runtime::TrapAs); return {};
       case Builtin::TrapMissingKey:
         callRuntime(emitter_, Runtime::TrapMissingKey, site());
         return {};
@@ -72,6 +77,10 @@ public:
       case Builtin::SpanOfPointer:
         checkSize(emitter_, scalar(1), site());
         return SpanValue{scalar(0), eternalGuard(emitter_), scalar(1)}.leaves();
+      case Builtin::SpanOfOwner:
+        checkSize(emitter_, scalar(1), site());
+        return SpanValue{scalar(0), scalar(2), scalar(1)}.leaves();
+      case Builtin::CastSpan: return castSpan().leaves();
       case Builtin::ViewAddress: return {start(0).address};
       case Builtin::UnsafeStart: return start(0).leaves();
       case Builtin::UnsafeAdd:
@@ -94,6 +103,7 @@ public:
       case Builtin::InitAt: store(emitter_, value(1), raw()); return {};
       case Builtin::MoveMemory: moveMemory(); return {};
       case Builtin::Uninitialized: return uninitialized();
+      case Builtin::Zeroed: return zeroed();
       case Builtin::Forget: return {};
       case Builtin::IsTrivial:
         return {emitter_.integer(Bool, emitter_.types.needsDrop(type()) ? 0 : 1)};
@@ -133,6 +143,18 @@ public:
       case Builtin::SimdStore: store(emitter_, value(0), vectorAt(1, typeOf(0))); return {};
 
       case Builtin::ParallelFor: parallelFor(); return {};
+      case Builtin::LendArray: return {lendArray(emitter_, start(0).guard, type())};
+      case Builtin::ReturnArray: returnArray(emitter_, start(0).guard); return {};
+      case Builtin::CheckViews:
+        trapIfShowsLent(emitter_, spill(emitter_, value(0), typeOf(0)), site());
+        return {};
+      case Builtin::TryOpen: return {tryOpen()};
+      case Builtin::EndOpening: endOpening(); return {};
+      case Builtin::Sever: sever(emitter_, {start(0).address, type()}, site()); return {};
+      case Builtin::TypeNumber: return {emitter_.i32(type().index)};
+      case Builtin::AddressOfFunction:
+        return {emitter_.addressOf(callbackOf(emitter_.context, callee_.targets.front().second))};
+      case Builtin::Errno: return {callRuntime(emitter_, Runtime::SavedErrno, {})};
       case Builtin::None: break;
     }
     llvm_unreachable("the callee is a builtin");
@@ -158,13 +180,12 @@ private:
   }
   ValueId site() { return emitter_.site(call_); }
 
-  /// The C ABI passes the offset and the length of an `abi::Str` in one register.
-  void panic() {
-    StrValue text = StrValue::of(value(0));
-    ValueId upper = emitter_.binary(BinaryOp::ShiftLeft, emitter_.widenIndex(text.length),
-                                    emitter_.i64(I32.bits));
-    ValueId extent = emitter_.binary(BinaryOp::Or, emitter_.widenIndex(text.offset), upper);
-    callRuntime(emitter_, Runtime::TrapPanic, {text.buffer, extent, site()});
+  void trapWithTexts(Runtime trap) {
+    Value arguments;
+    for (size_t position : llvm::seq(call_.operands.size()))
+      llvm::append_range(arguments, registersOf(emitter_, StrValue::of(value(position))));
+    arguments.push_back(site());
+    callRuntime(emitter_, trap, arguments);
   }
 
   ArrayCell array(size_t position = 0) {
@@ -185,8 +206,12 @@ private:
     ValueId capacity = scalar(0);
     checkSize(emitter_, capacity, site());
     ValueId elementSize = emitter_.i32(emitter_.layoutOf(type()).size);
-    ValueId owner = referenceTo(
-        emitter_, callRuntime(emitter_, Runtime::AllocateArray, {capacity, elementSize}), made);
+    uint32_t alignment = emitter_.layoutOf(type()).alignment;
+    ValueId cell = alignment > abi::CellAlignment
+                       ? callRuntime(emitter_, Runtime::AllocateAlignedArray,
+                                     {capacity, elementSize, emitter_.i32(alignment)})
+                       : callRuntime(emitter_, Runtime::AllocateArray, {capacity, elementSize});
+    ValueId owner = referenceTo(emitter_, cell, made);
     // The runtime has set these, but the optimizer cannot see that.
     ArrayCell array{cellOf(emitter_, owner, made), made};
     storeSize(emitter_, array, Hidden::Length, emitter_.i32(0));
@@ -244,6 +269,25 @@ private:
             scalar(2)};
   }
 
+  SpanValue castSpan() {
+    SpanValue source = SpanValue::of(value(0));
+    auto sizeOfElement = [&](TypeId span) {
+      return emitter_.layoutOf(emitter_.types[span].element()).size;
+    };
+    uint64_t size = sizeOfElement(callee_.signature.result.id);
+    ValueId bytes = emitter_.binary(BinaryOp::Multiply, emitter_.widenIndex(source.length),
+                                    emitter_.i64(sizeOfElement(typeOf(0))));
+    ValueId count = size == 0
+                        ? emitter_.i64(0)
+                        : emitter_.binary(BinaryOp::DivideUnsigned, bytes, emitter_.i64(size));
+    ValueId length = emitter_.binary(BinaryOp::And, count, emitter_.i64(INT32_MAX));
+    ValueId fits = emitter_.compare(
+        Comparison::Equal, emitter_.binary(BinaryOp::Multiply, length, emitter_.i64(size)), bytes);
+    trapUnless(emitter_, fits, Runtime::TrapCast, site(),
+               [&] { return Value{bytes, emitter_.i64(size)}; });
+    return {source.first, source.guard, emitter_.cast(CastKind::Truncate, length, I32)};
+  }
+
   StrValue substring() {
     StrValue whole = StrValue::of(value(0));
     checkSlice(emitter_, scalar(1), scalar(2), whole.length, site());
@@ -264,6 +308,41 @@ private:
 
   Value uninitialized() {
     return peek(emitter_, addSlot(emitter_, emitter_.locals.typeOf(call_.result)));
+  }
+
+  Value zeroed() {
+    Address slot = addSlot(emitter_, type());
+    emitter_.add(Void, ZeroBytes{slot.pointer, emitter_.i64(emitter_.layoutOf(type()).size), 1});
+    return peek(emitter_, slot);
+  }
+
+  /// The count of an isolate's readers, or -1 while it is open for writing. It is never frozen, and
+  /// the iterations of a parallel loop may change it at once.
+  Address openings() {
+    ValueId state = emitter_.locals.cellBehind(call_.operand());
+    return fieldOf(emitter_, contentsOf(state, emitter_.types.unborrowed(typeOf(0))), 0);
+  }
+
+  ValueId openingStep() { return emitter_.select(scalar(1), emitter_.i32(-1), emitter_.i32(1)); }
+
+  ValueId tryOpen() {
+    Address count = openings();
+    ValueId before = addToOpenings(count, openingStep());
+    return emitter_.select(scalar(1), emitter_.compareToZero(Comparison::Equal, before),
+                           emitter_.compareToZero(Comparison::GreaterOrEqualSigned, before));
+  }
+
+  void endOpening() {
+    addToOpenings(openings(), emitter_.binary(BinaryOp::Subtract, emitter_.i32(0), openingStep()));
+  }
+
+  /// Gives the count as it was.
+  ValueId addToOpenings(const Address& count, ValueId step) {
+    if (emitter_.context.source.usesThreads)
+      return callRuntime(emitter_, Runtime::AddAtomically, {count.pointer, step});
+    ValueId before = peek(emitter_, count).front();
+    store(emitter_, {emitter_.binary(BinaryOp::Add, before, step)}, count);
+    return before;
   }
 
   /// The size of `count` elements.

@@ -31,8 +31,9 @@ struct Crossing {
 
 class CSignature {
 public:
-  CSignature(Context& context, const ir::Signature& signature)
+  CSignature(Context& context, const mono::Instance& instance)
       : context_(context), types_(context.types) {
+    const ir::Signature& signature = instance.signature;
     result = classify(signature.result.id);
     if (result.kind == Crossing::Kind::Memory) {
       function.parameters.push_back(
@@ -40,7 +41,12 @@ public:
       --integersLeft_;
     }
     for (Scalar part : result.parts) function.results.push_back({part, extensionOf(result.type)});
-    for (const ir::Parameter& parameter : signature.parameters)
+    auto passed = ArrayRef(signature.parameters).drop_front(instance.callsPointer ? 1 : 0);
+    size_t fixedCount = instance.fixedParameters.value_or(passed.size());
+    for (const ir::Parameter& parameter : passed.take_front(fixedCount))
+      addParameter(classify(parameter.type.id));
+    if (instance.fixedParameters) function.fixedParameters = function.parameters.size();
+    for (const ir::Parameter& parameter : passed.drop_front(fixedCount))
       addParameter(classify(parameter.type.id));
   }
 
@@ -90,7 +96,7 @@ private:
     if (type.isSpan()) return {Crossing::Kind::Direct, id, {Pointer, I32}};
     if (type.isRef()) return {Crossing::Kind::Direct, id, {Pointer}};
     if (size > 2 * Eightbyte) return {Crossing::Kind::Memory, id, {}};
-    if (type.isNumberOrBool() || type.kind == TypeKind::Pointer)
+    if (type.isNumberOrBool() || type.kind == TypeKind::Pointer || types_.isCFunction(id))
       return {Crossing::Kind::Direct, id, {leaves.front().type}};
 
     std::array<Class, 2> classes{};
@@ -98,8 +104,9 @@ private:
     if (llvm::is_contained(classes, Class::Memory)) return {Crossing::Kind::Memory, id, {}};
     if (classes[1] == Class::SseUpper) return {Crossing::Kind::Coerced, id, {WholeSseRegister}};
     Crossing crossing{Crossing::Kind::Coerced, id, {}};
-    for (Class each : ArrayRef(classes).take_front(llvm::divideCeil(size, Eightbyte)))
-      crossing.parts.push_back(each == Class::Integer ? I64 : F64);
+    // An eightbyte that is all padding takes no register.
+    for (Class each : classes)
+      if (each != Class::None) crossing.parts.push_back(each == Class::Integer ? I64 : F64);
     return crossing;
   }
 
@@ -135,9 +142,9 @@ private:
 
 /// Room for a value on its way to or from C. A small struct is seen there as whole eightbytes.
 Address addCrossingSlot(Emitter& emitter, TypeId type) {
-  constexpr uint32_t Alignment = 2 * Eightbyte;
-  return {emitter.slot(std::max<uint64_t>(emitter.layoutOf(type).size, Alignment), Alignment),
-          type};
+  const Layout& layout = emitter.layoutOf(type);
+  uint32_t alignment = std::max<uint32_t>(layout.alignment, 2 * Eightbyte);
+  return {emitter.slot(std::max<uint64_t>(layout.size, alignment), alignment), type};
 }
 
 Value toC(Emitter& emitter, const Crossing& crossing, const Value& value) {
@@ -172,8 +179,12 @@ Value fromC(Emitter& emitter, const Crossing& crossing, const Value& parts) {
   return peek(emitter, slot);
 }
 
-void defineExport(Emitter& emitter, ir::FunctionId id) {
-  CSignature signature(emitter.context, emitter.context.source.functions[id].signature);
+/// Defines a C function that calls `id`.
+void defineWrapper(Context& context, FunctionId wrapper, ir::FunctionId id, bool needsEntry) {
+  Emitter emitter(context, wrapper);
+  if (needsEntry) callRuntime(emitter, Runtime::Enter, {});
+  const mono::Instance& callee = context.source.functions[id];
+  CSignature signature(context, callee);
   bool isInMemory = signature.result.kind == Crossing::Kind::Memory;
   size_t next = isInMemory ? 1 : 0;
   SmallVector<Value> arguments;
@@ -182,7 +193,8 @@ void defineExport(Emitter& emitter, ir::FunctionId id) {
     for (ValueId& part : parts) part = emitter.argument(next++);
     arguments.push_back(fromC(emitter, crossing, parts));
   }
-  Value result = call(emitter, id, arguments, {});
+  Value result = call(emitter, id, arguments,
+                      callee.usesCallerSite ? siteOf(emitter, callee.location) : ValueId());
   if (isInMemory) store(emitter, result, {emitter.argument(0), signature.result.type});
   emitter.returnValues(isInMemory ? Value() : toC(emitter, signature.result, result));
 }
@@ -190,8 +202,8 @@ void defineExport(Emitter& emitter, ir::FunctionId id) {
 } // namespace
 
 FunctionId declareExtern(Context& context, const mono::Instance& instance) {
-  Function function = std::move(CSignature(context, instance.signature).function);
-  function.symbol = spelling(instance.linkName);
+  Function function = std::move(CSignature(context, instance).function);
+  function.symbol = instance.callsPointer ? "*" : spelling(instance.linkName);
   function.linkage = Linkage::Foreign;
   auto isFloat = [](const Parameter& parameter) {
     return parameter.type.kind == Scalar::Kind::Float;
@@ -204,26 +216,46 @@ FunctionId declareExtern(Context& context, const mono::Instance& instance) {
 }
 
 Value callExtern(Emitter& emitter, ir::FunctionId id, ArrayRef<Value> arguments) {
-  CSignature signature(emitter.context, emitter.context.source.functions[id].signature);
+  const mono::Module& source = emitter.context.source;
+  const mono::Instance& callee = source.functions[id];
+  CSignature signature(emitter.context, callee);
+  ValueId pointer = callee.callsPointer ? arguments.consume_front().front() : ValueId();
   bool isInMemory = signature.result.kind == Crossing::Kind::Memory;
   Value flat;
   if (isInMemory) flat.push_back(addSlot(emitter, signature.result.type).pointer);
   for (auto [crossing, argument] : llvm::zip(signature.parameters, arguments))
     flat.append(toC(emitter, crossing, argument));
-  Value parts = emitter.call({.callee = functionOf(emitter.context, id), .arguments = flat});
+  // The runtime's own calls of C change `errno` too, so the program's is kept aside between calls.
+  bool keepsErrno = source.readsErrno && !source.program.isLibrary(callee);
+  if (keepsErrno) callRuntime(emitter, Runtime::RestoreErrno, {});
+  Value parts = emitter.call(
+      {.callee = functionOf(emitter.context, id), .arguments = flat, .pointer = pointer});
+  if (keepsErrno) callRuntime(emitter, Runtime::SaveErrno, {});
   return fromC(emitter, signature.result, isInMemory ? Value{flat.front()} : parts);
 }
 
 void addExport(Context& context, ir::FunctionId id, bool needsEntry) {
   const mono::Instance& instance = context.source.functions[id];
-  Function function = std::move(CSignature(context, instance.signature).function);
+  Function function = std::move(CSignature(context, instance).function);
   function.symbol = spelling(instance.name);
   function.linkage = Linkage::Exported;
   declare(context, std::move(function), [&context, id, needsEntry](FunctionId wrapper) {
-    Emitter emitter(context, wrapper);
-    if (needsEntry) callRuntime(emitter, Runtime::Enter, {});
-    defineExport(emitter, id);
+    defineWrapper(context, wrapper, id, needsEntry);
   });
+}
+
+FunctionId callbackOf(Context& context, ir::FunctionId id) {
+  if (FunctionId known = context.callbacks.lookup(id)) return known;
+  const mono::Instance& instance = context.source.functions[id];
+  Function function = std::move(CSignature(context, instance).function);
+  function.symbol = instance.symbol + "#c";
+  functionOf(context, id);
+  return context.callbacks[id] = declare(context, std::move(function), [](FunctionId) {});
+}
+
+void defineCallbacks(Context& context, llvm::function_ref<bool(FunctionId)> needsEntry) {
+  for (auto [id, wrapper] : context.callbacks)
+    defineWrapper(context, wrapper, id, needsEntry(functionOf(context, id)));
 }
 
 } // namespace glen::lower

@@ -32,7 +32,11 @@ struct Context {
   /// Glue and the functions of free lists, by their kind and their type or size.
   DenseMap<std::pair<unsigned, uint64_t>, FunctionId> glue;
   DenseMap<std::pair<unsigned, uint64_t>, FunctionId> freeListFunctions;
+  /// The functions that sever a type, inside an isolate or not.
+  DenseMap<std::pair<unsigned, ir::TypeId>, FunctionId> severers;
   DenseMap<unsigned, FunctionId> runtimeFunctions;
+  /// The C functions whose addresses are taken, each with what it calls. They are defined last.
+  llvm::MapVector<ir::FunctionId, FunctionId> callbacks;
   /// The types whose drop can come to drop the same type. They are found when they are first
   /// needed.
   std::optional<DenseSet<ir::TypeId>> recursiveDrops;

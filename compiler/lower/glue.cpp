@@ -4,6 +4,7 @@
 #include "lower/counts.h"
 #include "lower/heap.h"
 #include "lower/runtime_calls.h"
+#include "lower/walks.h"
 #include "mono/call_graph.h"
 #include "runtime/abi.h"
 
@@ -72,39 +73,20 @@ private:
   }
 
   void visitParts(const Address& whole) {
-    TypeId shape = emitter_.context.layouts.shapeOf(whole.type);
-    if (types_.is(shape, TypeKind::FixedArray))
-      return visitElements(whole.pointer, types_.parts(whole.type).front(),
-                           emitter_.i32(types_[types_[shape].arguments[1]].payload));
-    auto visitFields = [&](uint32_t variant) {
-      for (uint32_t index :
-           llvm::seq<uint32_t>(emitter_.context.layouts.fieldsOf(shape, variant).size()))
-        visit(fieldOf(emitter_, whole, index, variant));
-    };
-    if (!types_.is(shape, NominalKind::Enum)) return visitFields(0);
-    SmallVector<uint32_t> variants;
-    for (uint32_t variant : llvm::seq<uint32_t>(types_.nominalOf(shape)->variants.size()))
-      if (llvm::any_of(types_.fields(shape, variant),
-                       [&](TypeId field) { return hasWorkIn(field); }))
-        variants.push_back(variant);
-    emitter_.choose(tagOf(emitter_, whole), variants,
-                    [&](size_t index) { visitFields(variants[index]); });
-  }
-
-  void visitElements(ValueId first, TypeId element, ValueId count) {
-    if (!hasWorkIn(element)) return;
-    if (element == ir::StrType && glue_ == Glue::Drop) {
-      callRuntime(emitter_, Runtime::DropStrings, {first, count});
-      return;
-    }
-    emitter_.countDown(count, [&](ValueId index) {
-      visit(Address{elementAt(emitter_, first, element, index), element});
-    });
+    lower::visitParts(
+        emitter_, whole,
+        {[&](TypeId type) { return hasWorkIn(type); }, [&](const Address& part) { visit(part); }});
   }
 
   void visitArray(ValueId cell, TypeId type) {
-    ValueId first = elementsOf(emitter_, cell);
-    visitElements(first, types_[type].element(), loadSize(emitter_, {cell, type}, Hidden::Length));
+    Address first{elementsOf(emitter_, cell), types_[type].element()};
+    ValueId count = loadSize(emitter_, {cell, type}, Hidden::Length);
+    if (first.type == ir::StrType && glue_ == Glue::Drop)
+      callRuntime(emitter_, Runtime::DropStrings, {first.pointer, count});
+    else
+      visitElements(emitter_, first, count,
+                    {[&](TypeId element) { return hasWorkIn(element); },
+                     [&](const Address& part) { visit(part); }});
   }
 
   /// Runs `emitCase` for the struct that an interface value holds.
@@ -113,20 +95,10 @@ private:
     forInstance(emitter_, cell, structs, [&](size_t index) { emitCase(structs[index]); });
   }
 
-  /// A chain may be longer than the stack is deep, and its drops must keep their order. So where
-  /// the stack is low, this function begins again on a new one, after `prepare`.
   void continueOnNewStack(ValueId value, TypeId type,
                           llvm::function_ref<void()> prepare = nullptr) {
-    if (!isDroppedRecursively(emitter_.context, type)) return;
-    ValueId limit =
-        emitter_.loadScalar(Pointer, threadField(emitter_, offsetof(abi::ThreadState, stackLimit)));
-    ValueId top = emitter_.intrinsic(IntrinsicKind::StackPointer, Pointer);
-    auto moveOn = [&] {
-      if (prepare) prepare();
-      callRuntime(emitter_, Runtime::OnNewStack, {emitter_.addressOf(emitter_.id), value, site_});
-      emitter_.returnValues();
-    };
-    emitter_.when(emitter_.compare(Comparison::LessUnsigned, top, limit), moveOn, /*isRare=*/true);
+    if (isDroppedRecursively(emitter_.context, type))
+      moveToNewStackIfLow(emitter_, value, site_, prepare);
   }
 
   void visitShared(ValueId cell, TypeId type) {

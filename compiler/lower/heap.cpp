@@ -19,6 +19,7 @@ size_t offsetOf(Hidden field) {
     case Hidden::TypeId:
     case Hidden::Length: return offsetof(abi::Header, typeIdOrLength);
     case Hidden::Capacity: return offsetof(abi::ArrayHeader, capacity);
+    case Hidden::Loan:
     case Hidden::Count: return offsetof(abi::ArrayHeader, elementSizeOrCount);
     case Hidden::Heap: break;
   }
@@ -86,6 +87,10 @@ ValueId endOfElements(Emitter& emitter, ValueId cell, ScopeListId frozenIn) {
   return emitter.addBytes(first, emitter.binary(BinaryOp::Multiply, length, elementSize));
 }
 
+ValueId isArrayGuard(Emitter& emitter, ValueId guard) {
+  return emitter.cast(CastKind::Truncate, emitter.cast(CastKind::Reinterpret, guard, I64), Bool);
+}
+
 ValueId isViewLive(Emitter& emitter, const Value& view, TypeId type, ScopeListId frozenIn) {
   auto [first, guard] = emitter.context.representations.startOf(view, type);
   ValueId cell = emitter.add(Pointer, MaskAddress{guard, 0, abi::AddressMask & ~ArrayGuardBit});
@@ -102,8 +107,7 @@ ValueId isViewLive(Emitter& emitter, const Value& view, TypeId type, ScopeListId
                       : emitter.i64(1);
   ValueId end =
       elementAt(emitter, first, emitter.types[type].element(), count, /*isInBounds=*/false);
-  ValueId isArray =
-      emitter.cast(CastKind::Truncate, emitter.cast(CastKind::Reinterpret, guard, I64), Bool);
+  ValueId isArray = isArrayGuard(emitter, guard);
   ValueId noLimit = emitter.cast(CastKind::Reinterpret, emitter.i64(abi::AddressMask), Pointer);
   ValueId isWithin = emitter.compare(Comparison::LessOrEqualUnsigned, end,
                                      emitter.select(isArray, limit, noLimit));
@@ -191,7 +195,8 @@ ValueId allocateObject(Emitter& emitter, TypeId type) {
 }
 
 ValueId allocateBox(Emitter& emitter, TypeId type) {
-  uint64_t size = sizeof(abi::ArrayHeader) + emitter.layoutOf(type).size;
+  const Layout& layout = emitter.layoutOf(type);
+  uint64_t size = abi::cellSizeFor(sizeof(abi::ArrayHeader) + layout.size, layout.alignment);
   ValueId cell = callRuntime(emitter, Runtime::Allocate, emitter.i64(size));
   storeHidden(emitter, cell, Hidden::TypeId, emitter.i32(typeIdOf(emitter.context.source, type)));
   storeHidden(emitter, cell, Hidden::Count, emitter.i32(1));
@@ -233,6 +238,13 @@ void unlessNoElements(Emitter& emitter, ValueId owner, TypeId type,
 ValueId arrayGuard(Emitter& emitter, ValueId reference, TypeId array) {
   if (!emitter.context.placements.isChecked(array)) return eternalGuard(emitter);
   return emitter.addBytes(reference, emitter.i64(ArrayGuardBit));
+}
+
+void forGuardedArray(Emitter& emitter, ValueId guard, llvm::function_ref<void(ValueId)> emitUse) {
+  emitter.when(isArrayGuard(emitter, guard), [&] {
+    ValueId cell = emitter.add(Pointer, MaskAddress{guard, 0, abi::AddressMask & ~ArrayGuardBit});
+    emitter.when(hasGeneration(emitter, guard, cell, {}), [&] { emitUse(cell); });
+  });
 }
 
 ValueId isLive(Emitter& emitter, const Value& value, TypeId type, ScopeListId frozenIn) {

@@ -54,6 +54,9 @@ void unlessNoElements(Emitter& emitter, ValueId owner, ir::TypeId type,
 inline ValueId eternalGuard(Emitter& emitter) { return emitter.zero(Pointer); }
 /// The guard of a view of an array's elements, which also goes stale when they are popped.
 ValueId arrayGuard(Emitter& emitter, ValueId reference, ir::TypeId array);
+/// Runs `emitUse` on the cell of the array that a view's guard leads to, if there still is one.
+void forGuardedArray(Emitter& emitter, ValueId guard,
+                     llvm::function_ref<void(ValueId cell)> emitUse);
 /// `value` is a reference, a weak one or a view.
 ValueId isLive(Emitter& emitter, const Value& value, ir::TypeId type, ScopeListId frozenIn);
 void trapIfStale(Emitter& emitter, const Value& value, ir::TypeId type, ScopeListId frozenIn,

@@ -229,6 +229,8 @@ struct Call {
   bool isOffHotPath = false;
   /// If there are any, it writes only these of the memory that was in use before it.
   ArrayRef<AliasClassId> writes;
+  /// If set, the address of what is called, for which `callee` only gives the signature.
+  ValueId pointer;
 };
 
 struct CallResult {

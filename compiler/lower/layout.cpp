@@ -19,9 +19,15 @@ const Layout& Layouts::cellOf(TypeId type) {
   if (const Layout* known = cells_.lookup(type)) return *known;
   Layout layout;
   addFields(layout, types_.fields(type), sizeof(abi::Header), /*isPacked=*/false);
-  // The heap aligns a cell to 16 bytes, which a `Simd` may need, if its size is a multiple of that.
-  uint64_t alignment = std::max<uint64_t>(layout.alignment, abi::Granule);
-  layout.size = std::max<uint64_t>(llvm::alignTo(layout.size, alignment), abi::SmallestCell);
+  layout.alignment = std::max(layout.alignment, types_.nominalOf(type)->leastAlignment);
+  if (layout.alignment > abi::CellAlignment) {
+    // Its fields lie where an array's elements would, which is what the heap aligns.
+    layout = {.alignment = layout.alignment};
+    addFields(layout, types_.fields(type), 0, /*isPacked=*/false);
+    for (uint64_t& offset : layout.offsets.front()) offset += sizeof(abi::ArrayHeader);
+    layout.size += sizeof(abi::ArrayHeader);
+  }
+  layout.size = abi::cellSizeFor(layout.size, layout.alignment);
   return *(cells_[type] = &storage_.emplace_back(std::move(layout)));
 }
 
@@ -64,7 +70,11 @@ Layout Layouts::compute(TypeId id) {
   if (types_.is(id, ir::NominalKind::Enum)) return computeEnum(id);
   Layout layout;
   const ir::Nominal* nominal = types_.nominalOf(id);
-  if (nominal || type.kind == TypeKind::Tuple || type.kind == TypeKind::Borrow)
+  if (nominal) layout.alignment = nominal->leastAlignment;
+  if (types_.isUnion(id)) {
+    for (TypeId field : fieldsOf(id)) addFields(layout, field, 0, nominal->isPacked);
+    layout.offsets.assign(1, SmallVector<uint64_t, 4>(fieldsOf(id).size(), 0));
+  } else if (nominal || type.kind == TypeKind::Tuple || type.kind == TypeKind::Borrow)
     addFields(layout, fieldsOf(id), 0, nominal && nominal->isPacked);
   return layout;
 }

@@ -64,10 +64,13 @@ void definePendingBodies(Context& context) {
     context.pendingBodies.front()();
 }
 
-void addExports(Context& context, ArrayRef<ir::FunctionId> exports) {
-  DenseSet<FunctionId> needingEntry = findFunctionsNeedingEntry(context);
+/// Adds the functions that C calls. Without `hasEntry`, the constants are there before any call.
+void addWaysIn(Context& context, ArrayRef<ir::FunctionId> exports, bool hasEntry) {
+  DenseSet<FunctionId> needingEntry =
+      hasEntry ? findFunctionsNeedingEntry(context) : DenseSet<FunctionId>();
   for (ir::FunctionId id : exports)
     addExport(context, id, needingEntry.contains(functionOf(context, id)));
+  defineCallbacks(context, [&](FunctionId id) { return needingEntry.contains(id); });
   definePendingBodies(context);
 }
 
@@ -112,7 +115,7 @@ std::unique_ptr<Module> lower(mono::Module& source, const Sources& sources,
   if (!options.isLibrary && source.entry) addMain(context, hasEntry);
   if (hasEntry) addInitializer(context);
   definePendingBodies(context);
-  if (!exports.empty()) addExports(context, exports);
+  addWaysIn(context, exports, hasEntry);
 
   describeProgram(context);
   context.debugTypes.finish();

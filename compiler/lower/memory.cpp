@@ -1,4 +1,5 @@
 #include "lower/memory.h"
+#include "ir/bytes.h"
 
 namespace glen::lower {
 namespace {
@@ -8,7 +9,11 @@ using ir::TypeId;
 /// Cells are aligned to a word at most, so no access promises more.
 uint8_t alignmentOf(Emitter& emitter, const Address& address) {
   constexpr uint32_t Word = 8;
-  return address.isPacked ? 1 : std::min(emitter.layoutOf(address.type).alignment, Word);
+  bool mayBeCast = !emitter.context.source.castTypes.empty() &&
+                   emitter.types.traits(address.type).isPlain &&
+                   emitter.representationOf(address.type).isInMemory;
+  return address.isPacked || mayBeCast ? 1
+                                       : std::min(emitter.layoutOf(address.type).alignment, Word);
 }
 
 Access accessOf(Emitter& emitter, const Address& address, Leaf leaf) {
@@ -20,6 +25,9 @@ Access accessOf(Emitter& emitter, const Address& address, Leaf leaf) {
     access.aliasClass = emitter.context.aliasClasses.of(leaf, address.container);
   else if (!emitter.function.body.isOnOwnStack(address.pointer))
     access.aliasClass = ValueClass;
+  // A view that was cast from another type may have any address.
+  if (address.isTyped && access.aliasClass == ValueClass && !leaf.overlaysObjects)
+    access.alignment = 1;
   access.frozenIn = address.frozenIn;
   access.readableBytes = leaf.readableBytes;
   access.targetAlignment = leaf.targetAlignment;
@@ -76,6 +84,8 @@ Address fieldOf(Emitter& emitter, Address whole, uint32_t index, uint32_t varian
   const ir::Nominal* nominal = types.nominalOf(shape);
   whole.isInEnum |= nominal && nominal->kind == ir::NominalKind::Enum;
   whole.isPacked |= nominal && nominal->isPacked;
+  whole.isInUnion |= nominal && nominal->isUnion;
+  whole.isTyped &= !whole.isInUnion;
   whole.pointer = emitter.offsetBy(whole.pointer, offset);
   whole.type = part;
   return whole;
@@ -109,6 +119,32 @@ void store(Emitter& emitter, const Value& value, const Address& address) {
     ValueId pointer = emitter.offsetBy(address.pointer, leaf.offset);
     emitter.add(Void, Store{pointer, stored, accessOf(emitter, address, leaf)});
   }
+}
+
+void clearPadding(Emitter& emitter, const Address& address) {
+  ir::Types& types = emitter.types;
+  if (!ir::hasPadding(types, address.type)) return;
+  if (types.is(address.type, ir::TypeKind::FixedArray)) {
+    ArrayRef<TypeId> arguments = types[address.type].arguments;
+    return emitter.countDown(emitter.i32(types[arguments[1]].payload), [&](ValueId index) {
+      clearPadding(emitter,
+                   {elementAt(emitter, address.pointer, arguments[0], index), arguments[0]});
+    });
+  }
+  const Layout& layout = emitter.layoutOf(address.type);
+  uint64_t end = 0;
+  auto clearUpTo = [&](uint64_t next) {
+    if (next > end)
+      emitter.add(Void,
+                  ZeroBytes{emitter.offsetBy(address.pointer, end), emitter.i64(next - end), 1});
+  };
+  for (auto [index, offset] : llvm::enumerate(layout.offsets.front())) {
+    Address field = fieldOf(emitter, address, index);
+    clearUpTo(offset);
+    clearPadding(emitter, field);
+    end = offset + emitter.layoutOf(field.type).size;
+  }
+  clearUpTo(layout.size);
 }
 
 Address spill(Emitter& emitter, const Value& value, TypeId type) {

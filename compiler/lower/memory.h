@@ -15,6 +15,7 @@ struct Address {
   bool isTyped = false;
   bool isInEnum = false;
   bool isPacked = false;
+  bool isInUnion = false;
   /// The scopes in which it is frozen, if any.
   ScopeListId frozenIn;
 };
@@ -34,6 +35,8 @@ Value peek(Emitter& emitter, const Address& address);
 /// Gives `&T` of the `T` at `address`.
 Value borrow(Emitter& emitter, const Address& address);
 void store(Emitter& emitter, const Value& value, const Address& address);
+/// Zeroes the bytes of the plain value at `address` that are in none of its fields.
+void clearPadding(Emitter& emitter, const Address& address);
 /// The value's own memory if it has any, and otherwise a copy on the stack.
 Address spill(Emitter& emitter, const Value& value, ir::TypeId type);
 

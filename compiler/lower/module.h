@@ -99,6 +99,8 @@ struct Function {
   std::vector<Parameter> parameters;
   /// Only their types and extensions count.
   SmallVector<Parameter, 1> results;
+  /// For a variadic C function, how many of `parameters` it declares.
+  std::optional<uint32_t> fixedParameters;
 
   ir::Inlining inlining = ir::Inlining::Default;
   /// It is a lambda or an adapter, which is of most use inside its caller.

@@ -80,6 +80,9 @@ Representation Representations::compute(TypeId id) {
     whole.isInMemory = count > MostLeaves;
     for (uint32_t index : llvm::seq(whole.isInMemory ? 0 : count))
       addLeaves(whole, type.element(), index * layouts_.of(type.element()).size);
+  } else if (types_.isUnion(id)) {
+    // Any field may be read later, so every byte of it travels.
+    whole.isInMemory = true;
   } else if (types_.is(id, ir::NominalKind::Enum)) {
     addEnumLeaves(whole, id);
   } else {
@@ -128,7 +131,7 @@ void Representations::addEnumLeaves(Representation& whole, TypeId type) {
 
   if (layout.tag == Layout::Tag::Stored)
     whole.leaves.push_back({.type = Scalar::integer(layout.tagBytes * 8), .isInEnum = true});
-  uint64_t word = layout.alignment;
+  uint64_t word = std::min<uint64_t>(layout.alignment, Pointer.bytes());
   for (uint64_t start = llvm::alignTo(layout.tagBytes, word); start < layout.size; start += word)
     whole.leaves.append(leavesOfWord(fields.leaves, start, word));
   for (Leaf& leaf : whole.leaves) leaf.overlaysObjects = placements_.holdsValueObject(type);

@@ -90,6 +90,7 @@ Function describe(Context& context, Runtime which) {
   case Runtime::Name:                                                                              \
     return behaving(context, Behaviour::Manner,                                                    \
                     trapping(describe(#cName, std::type_identity<decltype(cName)>())));
+#include "lower/constants.h"
 #include "runtime/abi.def"
   }
   llvm_unreachable("abi.def lists every function");
@@ -119,6 +120,24 @@ void trapUnless(Emitter& emitter, ValueId isFine, Runtime trap, ValueId site,
   callRuntime(emitter, trap, all);
   emitter.unreachable();
   emitter.begin(passed);
+}
+
+std::array<ValueId, 2> registersOf(Emitter& emitter, const StrValue& text) {
+  ValueId upper =
+      emitter.binary(BinaryOp::ShiftLeft, emitter.widenIndex(text.length), emitter.i64(I32.bits));
+  return {text.buffer, emitter.binary(BinaryOp::Or, emitter.widenIndex(text.offset), upper)};
+}
+
+void trapAs(Emitter& emitter, StringRef kind, StringRef message, ValueId site) {
+  Value arguments;
+  for (StringRef text : {kind, message}) {
+    ir::Constant constant{.kind = ir::Constant::Kind::String, .text = intern(text)};
+    llvm::append_range(
+        arguments, registersOf(emitter, StrValue::of(constantOf(emitter, constant, ir::StrType))));
+  }
+  arguments.push_back(site);
+  callRuntime(emitter, Runtime::TrapAs, arguments);
+  emitter.unreachable();
 }
 
 ValueId siteOf(Emitter& emitter, Location location) {

@@ -25,4 +25,9 @@ ValueId siteOf(Emitter& emitter, Location location);
 /// The address of a field of this thread's `abi::ThreadState`.
 ValueId threadField(Emitter& emitter, size_t offset);
 
+/// The registers in which the C ABI passes a `str`.
+std::array<ValueId, 2> registersOf(Emitter& emitter, const StrValue& text);
+/// Ends the block with a trap of that kind.
+void trapAs(Emitter& emitter, StringRef kind, StringRef message, ValueId site);
+
 } // namespace glen::lower

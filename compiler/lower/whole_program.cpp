@@ -28,6 +28,8 @@ private:
     // Bytes are copied only from and to values.
     if (const auto* copy = std::get_if<CopyBytes>(&operation))
       return addWrite(copy->target, ValueClass, body);
+    if (const auto* zeroing = std::get_if<ZeroBytes>(&operation))
+      return addWrite(zeroing->target, ValueClass, body);
     if (const auto* call = std::get_if<Call>(&operation)) return addCall(*call, body);
     // A barrier stands before a free, after which the cell may be written as any class.
     const auto* intrinsic = std::get_if<Intrinsic>(&operation);

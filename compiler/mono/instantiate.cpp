@@ -1,4 +1,5 @@
 // Which instances exist.
+#include "ir/bytes.h"
 #include "mono/instantiator.h"
 #include "support/limits.h"
 
@@ -14,6 +15,7 @@ std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnosti
   if (!diagnostics.empty()) return module;
   orderGlobals(*module, diagnostics);
   findPunnedTypes(*module);
+  guardLentArrays(*module);
   return module;
 }
 
@@ -78,7 +80,8 @@ Instantiator::Witness Instantiator::witnessOf(FunctionId id, const Environment& 
   } else if (adapter.forwardsTo) {
     Target target = targetOf(*adapter.forwardsTo, *witness.environment);
     witness.identity = identityOf({target.function.index, target.environment->identity});
-  } else if (llvm::none_of(adapter.body->blocks, [&](const ir::Block& block) {
+  } else if (adapter.kind == FunctionKind::Adapter &&
+             llvm::none_of(adapter.body->blocks, [&](const ir::Block& block) {
                return llvm::any_of(block.instructions, isCall);
              })) {
     // A built-in operator, which its name and the bound's types decide.
@@ -156,16 +159,23 @@ FunctionId Instantiator::require(Target target, Location location) {
   requests_.add({target, current_, location, current_ ? requests_[current_].depth + 1 : 0});
   hasFailed_ = hasFailed_ || !checkGrowth(requests_[id]);
   if (function.body) pending_.push_back(id);
-  if (function.kind == FunctionKind::Builtin)
-    for (TypeId type : target.environment->types) checkType(type, location);
+  if (function.kind == FunctionKind::Builtin) noteBuiltin(id, *target.environment, location);
   if (function.kind == FunctionKind::Virtual) virtuals_.push_back(id);
-  if (function.builtin == ir::Builtin::ParallelFor) {
-    const Witness& iterations = target.environment->witnesses.front();
-    FunctionId runs = require({iterations.adapter, iterations.environment}, location);
-    module_.functions[id].targets.emplace_back(TypeId(), runs);
-    module_.usesThreads = true;
-  }
   return id;
+}
+
+void Instantiator::noteBuiltin(FunctionId id, const Environment& environment, Location location) {
+  for (TypeId type : environment.types) checkType(type, location);
+  for (const Witness& witness : environment.witnesses) {
+    FunctionId runs = require({witness.adapter, witness.environment}, location);
+    module_.functions[id].targets.emplace_back(TypeId(), runs);
+  }
+  const Instance& builtin = module_.functions[id];
+  module_.usesThreads |= builtin.builtin == ir::Builtin::ParallelFor;
+  module_.readsErrno |= builtin.builtin == ir::Builtin::Errno;
+  if (builtin.builtin != ir::Builtin::CastSpan) return;
+  std::optional<Diagnostic> error = ir::checkCast(types_, builtin.signature, blameUser(location));
+  if (error && !std::exchange(hasFailed_, true)) diagnostics_.report(std::move(*error));
 }
 
 bool Instantiator::checkGrowth(const Request& request) {

@@ -36,6 +36,7 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
     if (!std::exchange(module_.isHeld.grow(local.type), 1)) checkType(local.type, local.location);
   }
   std::vector<Instruction> instructions;
+  openStates_.clear();
   // The body drops its parameters, so it needs its own copies of those that are lent.
   for (size_t index : llvm::seq(module_.functions[id].signature.parameters.size()))
     if (types_.isCopyable(body.locals[LocalId(index)].type))
@@ -83,6 +84,12 @@ void Instantiator::instantiate(Instruction instruction, const ir::Body& generic,
   ir::TypeId result = instruction.result ? body.locals[instruction.result].type : ir::TypeId();
   switch (instruction.op) {
     case Op::Call: return instantiateCall(instruction, generic, body, environment, out);
+    case Op::Retype:
+      if (operand == result || types_[operand].nominal() != types_.erasedIsolate) break;
+      [[fallthrough]];
+    case Op::Isolate:
+    case Op::Open:
+    case Op::Close: return spellOutIsolateOp(instruction, body, out);
     case Op::Drop:
       if (!types_.needsDrop(operand)) return;
       break;
@@ -131,9 +138,7 @@ void Instantiator::instantiate(Instruction instruction, const ir::Body& generic,
     case Op::StackAlloc:
     case Op::StackFree:
     case Op::Downcast:
-    case Op::Retype:
-    case Op::Isolate:
-    case Op::Open:
+    case Op::CheckUnlent:
     case Op::Jump:
     case Op::Branch:
     case Op::Return:

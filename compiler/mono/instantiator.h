@@ -60,6 +60,7 @@ private:
   Target skipAdapters(Target target);
   ir::Signature concrete(ir::Signature signature, const Environment& environment);
   ir::FunctionId require(Target target, Location location);
+  void noteBuiltin(ir::FunctionId id, const Environment& environment, Location location);
   bool checkGrowth(const Request& request);
   std::string symbolOf(const Instance& instance);
   void requireGlobal(ir::GlobalId id);
@@ -83,6 +84,10 @@ private:
              std::vector<ir::Instruction>& out);
   Location blameUser(Location location) const;
   void checkType(ir::TypeId type, Location location);
+
+  // isolates.cpp
+  void spellOutIsolateOp(const ir::Instruction& instruction, ir::Body& body,
+                         std::vector<ir::Instruction>& out);
 
   Module& module_;
   ir::Program& program_;
@@ -111,6 +116,9 @@ private:
   /// The plain structs with bounds that are converted to an interface, each with where.
   llvm::MapVector<ir::TypeId, Location> plainInstances_;
   DenseSet<ir::GlobalId> globals_;
+  /// For each `Open` of the current body, by its result: the local that refers to the isolate's
+  /// state.
+  DenseMap<ir::LocalId, ir::LocalId> openStates_;
 
   DenseSet<std::pair<ir::FunctionId, ir::TypeId>> overridden_;
   llvm::StringMap<unsigned> symbolCounts_;

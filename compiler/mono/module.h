@@ -24,7 +24,7 @@ struct Instance : ir::Function {
   /// The parameters of which it keeps no pointer, in memory or in its result, once it has returned.
   /// It is empty unless the module is optimized.
   llvm::SmallBitVector borrowedParameters;
-  /// For a virtual function, each struct with its override. For `parallelFor`, what it runs.
+  /// For a virtual function, each struct with its override. For a builtin, what meets its bound.
   SmallVector<std::pair<ir::TypeId, ir::FunctionId>, 0> targets;
 };
 
@@ -60,16 +60,27 @@ struct Module {
   /// The element types of the views that the user's code makes of raw memory, or gets from C.
   /// Such a view may show memory that has another type too.
   llvm::SmallSetVector<ir::TypeId, 2> punnedTypes;
+  /// The element types of the views that are cast to or from another type. They are punned too.
+  llvm::SmallSetVector<ir::TypeId, 2> castTypes;
+  /// The element types of the views of foreign memory, each with the object that it is tied to.
+  llvm::SmallSetVector<std::pair<ir::TypeId, ir::TypeId>, 2> tiedViews;
+  /// The array types that a parallel loop may mark as its own.
+  llvm::SmallSetVector<ir::TypeId, 2> lentArrays;
   Placements placements;
   bool usesThreads = false;
+  bool readsErrno = false;
 };
 
 /// Instantiates what `main`, the exported functions and the constants reach.
 /// The program must have no errors, and no regions. Its functions may be left with empty bodies.
 std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnostics);
 
-/// Fills in `Module::punnedTypes`.
+/// Fills in `Module::punnedTypes`, `castTypes` and `tiedViews`.
 void findPunnedTypes(Module& module);
+
+/// Fills in `Module::lentArrays`, and adds a `CheckUnlent` wherever the iterations of a loop that
+/// writes could reach its array.
+void guardLentArrays(Module& module);
 
 /// Sorts the globals so that each comes after those that its initializer can read.
 void orderGlobals(Module& module, Diagnostics& diagnostics);

@@ -4,13 +4,30 @@ namespace glen::mono {
 namespace {
 
 /// Whether `instruction` gives a view of memory whose type the compiler cannot know.
-bool viewsRawMemory(const Module& module, const ir::Instruction& instruction,
-                    const ir::Body& body) {
-  if (instruction.op == ir::Op::RefOf)
-    return module.types.is(body.locals[instruction.place.base].type, ir::TypeKind::Pointer);
+bool viewsRawMemory(Module& module, const ir::Instruction& instruction, const ir::Body& body) {
+  if (instruction.op == ir::Op::RefOf) {
+    ir::TypeId type = body.locals[instruction.place.base].type;
+    return module.types.is(type, ir::TypeKind::Pointer) ||
+           module.types.isInUnion(instruction.place, body);
+  }
   if (instruction.op != ir::Op::Call) return false;
   const Instance& callee = module.functions[instruction.detail.callee().function];
   return callee.builtin == ir::Builtin::SpanOfPointer || callee.kind == ir::FunctionKind::Extern;
+}
+
+void noteBuiltin(Module& module, const Instance& function) {
+  auto elementOf = [&](const ir::AnnotatedType& span) { return module.types[span.id].element(); };
+  const ir::Signature& signature = function.signature;
+  if (function.builtin == ir::Builtin::CastSpan) {
+    module.castTypes.insert(elementOf(signature.parameters.front().type));
+    module.castTypes.insert(elementOf(signature.result));
+  } else if (function.builtin == ir::Builtin::SpanOfOwner) {
+    module.tiedViews.insert({elementOf(signature.result), function.typeArguments.back()});
+    module.punnedTypes.insert(elementOf(signature.result));
+  } else if (function.builtin == ir::Builtin::AddressOfFunction) {
+    for (ir::TypeId type : module.types.partsOfFunction(signature.result.id))
+      if (module.types.isView(type)) module.punnedTypes.insert(module.types[type].element());
+  }
 }
 
 } // namespace
@@ -20,6 +37,8 @@ void findPunnedTypes(Module& module) {
     const ir::Type& view = module.types[type];
     if (view.isRef() || view.isSpan()) module.punnedTypes.insert(view.element());
   };
+  for (const Instance& function : module.functions) noteBuiltin(module, function);
+  module.punnedTypes.insert_range(module.castTypes);
   // The library views raw memory only as the type that it has.
   for (const Instance& function : module.functions) {
     if (!function.body || module.program.isLibrary(function)) continue;

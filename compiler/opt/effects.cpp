@@ -15,6 +15,8 @@ Effects::Effects(mono::Module& module)
     : module_(module), types_(module.types), graph_(module), invalidated_(graph_.size()) {
   for (const auto& [interface, implementers] : module.implementers)
     for (TypeId type : implementers) interfaces_[type].push_back(interface);
+  for (TypeId type : module.castTypes) foreignViews_ |= ofContents(type);
+  for (auto [type, owner] : module.tiedViews) foreignViews_ |= ofContents(type);
   graph_.forEachComponent([&](ArrayRef<mono::CallNode> members, bool /*isCycle*/) {
     Invalidated all;
     for (mono::CallNode node : members) {
@@ -29,7 +31,10 @@ Invalidated Effects::pointersIn(TypeId type) {
   Invalidated bits;
   if (types_.traits(type).isImmutable || types_.isObject(type)) return bits;
   if (types_.isReference(type)) return bits.set(referenceBit(types_[type].element()));
-  if (types_.canBeStale(type)) return bits.set(viewBit(types_[type].element()));
+  if (types_.canBeStale(type)) {
+    size_t bit = viewBit(types_[type].element());
+    return foreignViews_.test(bit) ? bits.set() : bits.set(bit);
+  }
   if (auto known = pointers_.find(type); known != pointers_.end()) return known->second;
   for (TypeId part : types_.parts(type)) bits |= pointersIn(part);
   return pointers_[type] = bits;
@@ -60,6 +65,8 @@ Invalidated Effects::direct(mono::Activity activity) {
   if (llvm::is_contained({ir::Builtin::Swap, ir::Builtin::TakeAt}, function.builtin))
     return ofMovingOut(function.typeArguments.front());
   Invalidated invalidated;
+  // To its sender, what is sent is as good as freed, however deep.
+  if (function.builtin == ir::Builtin::Sever) return invalidated.set();
   if (!function.body) return invalidated;
   for (const ir::Block& block : function.body->blocks)
     for (const ir::Instruction& instruction : block.instructions)

@@ -38,6 +38,8 @@ private:
   ir::Types& types_;
   mono::CallGraph graph_;
   IdVector<mono::CallNode, Invalidated> invalidated_;
+  /// The views that may show memory of another type, and so may go stale with any free or pop.
+  Invalidated foreignViews_;
   DenseMap<ir::TypeId, Invalidated> contents_;
   DenseMap<ir::TypeId, Invalidated> pointers_;
   DenseMap<ir::TypeId, SmallVector<ir::TypeId, 1>> interfaces_;

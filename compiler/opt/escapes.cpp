@@ -100,12 +100,14 @@ private:
       case Op::Tag:
       case Op::CheckLive:
       case Op::CheckIndex:
+      case Op::CheckUnlent:
       case Op::Length:
       case Op::StackAlloc:
       case Op::StackFree:
       case Op::IsInstance:
       case Op::Isolate:
       case Op::Open:
+      case Op::Close:
       case Op::Jump:
       case Op::Branch:
       case Op::Unreachable: return;
@@ -146,7 +148,8 @@ Summary summarizeBuiltin(ir::Types& types, const mono::Instance& builtin) {
       !types.traits(builtin.typeArguments.front()).isImmutable;
   bool makesNumber = builtin.builtin == ir::Builtin::Reinterpret &&
                      !types.is(builtin.signature.result.id, ir::TypeKind::Pointer);
-  if (movesPointers || makesNumber || builtin.builtin == ir::Builtin::ParallelFor)
+  if (movesPointers || makesNumber || builtin.builtin == ir::Builtin::ParallelFor ||
+      builtin.builtin == ir::Builtin::Sever || builtin.builtin == ir::Builtin::LendArray)
     return {.escaped = AllParameters};
   return {.returned = AllParameters};
 }

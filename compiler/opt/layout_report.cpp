@@ -28,7 +28,8 @@ ir::TypeId structMadeBy(const mono::Module& module, const ir::Instruction& instr
                         const ir::Body& body) {
   if (instruction.op != ir::Op::Construct && instruction.op != ir::Op::Call) return {};
   ir::TypeId type = body.locals[instruction.result].type;
-  if (!module.types.is(type, ir::NominalKind::Object)) return {};
+  if (!module.types.is(type, ir::NominalKind::Object) || module.types.nominalOf(type)->isClosure)
+    return {};
   if (instruction.op == ir::Op::Construct) return type;
   const mono::Instance& callee = module.functions[instruction.detail.callee().function];
   bool isMaker = callee.usesCallerSite && callee.name == module.types.nominalOf(type)->name;

@@ -113,6 +113,7 @@ void Liveness::learnFrom(const Instruction& instruction) {
     case Op::Retain:
     case Op::Tag:
     case Op::CheckIndex:
+    case Op::CheckUnlent:
     case Op::Length:
     case Op::View:
     case Op::StackAlloc:
@@ -123,6 +124,7 @@ void Liveness::learnFrom(const Instruction& instruction) {
     case Op::Retype:
     case Op::Isolate:
     case Op::Open:
+    case Op::Close:
     case Op::Jump:
     case Op::Branch:
     case Op::Return:
@@ -176,12 +178,14 @@ bool Liveness::givesLive(const Instruction& instruction) {
     case Op::Tag:
     case Op::CheckLive:
     case Op::CheckIndex:
+    case Op::CheckUnlent:
     case Op::Length:
     case Op::StackFree:
     case Op::IsInstance:
     case Op::Retype:
     case Op::Isolate:
     case Op::Open:
+    case Op::Close:
     case Op::Jump:
     case Op::Branch:
     case Op::Return:

@@ -29,6 +29,9 @@ public:
   void run() {
     for (auto [type, location] : identities_)
       keepChecked(types_.unborrowed(type), Obstacle::OutlastingReference, location);
+    // A parallel loop finds the array that it is to mark by a view's guard.
+    for (TypeId array : module_.lentArrays) keepChecked(array, Obstacle::OutlastingReference, {});
+    for (auto [element, owner] : module_.tiedViews) keepChecked(owner, Obstacle::RawPointer, {});
     for (const mono::Instance& function : module_.functions) findObstacles(function);
     for (TypeId type : structs())
       if (!reach_.relativesOf(type).empty()) keepInCell(type, Obstacle::Interface, {});

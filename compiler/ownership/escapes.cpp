@@ -1,4 +1,5 @@
 // The escape rules. Each view has the lifetime of the shortest-lived stack memory that it may show.
+#include "ir/bytes.h"
 #include "ownership/ownership.h"
 #include "ownership/viewed_owners.h"
 
@@ -84,6 +85,7 @@ private:
       case Op::Tag:
       case Op::CheckLive:
       case Op::CheckIndex:
+      case Op::CheckUnlent:
       case Op::Length:
       case Op::View:
       case Op::StackFree:
@@ -93,6 +95,7 @@ private:
       case Op::Retype:
       case Op::Isolate:
       case Op::Open:
+      case Op::Close:
       case Op::Jump:
       case Op::Branch:
       case Op::Unreachable: break;
@@ -151,6 +154,7 @@ private:
 
   void checkViewable(const Instruction& instruction) {
     ir::TypeId type = body_.locals[instruction.place.base].type;
+    bool isInUnion = false;
     for (const ir::Projection& projection : instruction.place.projections) {
       const ir::Nominal* nominal = types_.nominalOf(type);
       if (nominal && nominal->isPacked) {
@@ -160,6 +164,13 @@ private:
             .help("copy the part to a local, and `set` it back afterwards");
       }
       type = types_.project(type, projection);
+      isInUnion |= nominal && nominal->isUnion;
+    }
+    if (isInUnion && ir::hasPadding(types_, type)) {
+      diagnostics_
+          .error(ErrorKind::TypeBytes, instruction.location,
+                 format("`{0}` has padding, so it cannot be viewed in a union", types_.name(type)))
+          .help("copy it to a local, and `set` it back afterwards");
     }
   }
 

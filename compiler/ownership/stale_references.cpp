@@ -140,6 +140,7 @@ private:
       case Op::Tag:
       case Op::CheckLive:
       case Op::CheckIndex:
+      case Op::CheckUnlent:
       case Op::Length:
       case Op::StackAlloc:
       case Op::StackFree:
@@ -147,6 +148,7 @@ private:
       case Op::Retype:
       case Op::Isolate:
       case Op::Open:
+      case Op::Close:
       case Op::Jump:
       case Op::Branch:
       case Op::Return:

@@ -1,5 +1,6 @@
 // Calls: the callee's regions are matched with the caller's.
 #include "regions/function_checker.h"
+#include "regions/sendable.h"
 
 namespace glen::regions {
 
@@ -10,44 +11,67 @@ using ir::TypeId;
 void FunctionChecker::visitCall(const ir::Instruction& instruction) {
   const ir::Callee& callee = instruction.detail.callee();
   Location location = instruction.location;
+  auto noteWrites = [&](Regions written) {
+    if (!written.empty()) lastWrite_ = &instruction;
+    if (!openings_.empty()) writesOfCalls_[&instruction] = std::move(written);
+  };
+  bool isImpureBound = callee.bound && !program_.signatureOf(callee, function_).isPure;
+  if (isImpureBound) callImpureBound(location, {});
+  if (isImpureBound && infers_) {
+    visitBoundCall(instruction);
+    return noteWrites({named(word::TypeParametersRegion)});
+  }
   if (callee.function && program_.functions[callee.function].isNested()) {
     auto arguments =
         llvm::map_to_vector(instruction.operands, [&](LocalId id) { return locals_[id]; });
     Regions written;
     locals_[instruction.result] = applySummary(callee.function, arguments, location, written);
-    return checkOpenedCall(instruction, written);
+    return noteWrites(std::move(written));
   }
+  if (callee.function && whole_.inference.infers(callee.function) &&
+      !whole_.summaryOf(callee.function)) {
+    locals_[instruction.result] = freshShape(typeOf(instruction.result));
+    return;
+  }
+
   CallState call = beginCall(instruction);
   const ir::Signature& signature = *call.signature;
-  if (callee.bound && !signature.isPure) callImpureBound(location, {});
-  passArguments(call);
+  Shape result = call.summary ? shapeIn(call, signature.result.id, call.summary->result)
+                              : shapeIn(call, signature.result, call.ambient, Solver::any());
+  passArguments(call, result);
   checkTypeArguments(call);
-  Shape result = shapeIn(call, signature.result, call.ambient, solver_.any());
   for (Region slot : result.slots) mergeSources(call, slot);
   checkWitnesses(call);
+  for (const CalleeRegion& region : call.regions)
+    if (region.permission == Permission::Immutable && !call.written.empty())
+      requireSeparation(call, region);
 
-  for (const CalleeRegion& region : call.regions) {
-    if (region.permission != Permission::Immutable || call.written.empty()) continue;
-    Regions others = call.written;
-    others.append(call.reached);
-    for (Region source : region.sources)
-      obligations_.push_back({Obligation::Kind::Separate, location, call.name, source, others});
-    if (region.showsSharedData)
-      obligations_.push_back(
-          {Obligation::Kind::Separate, location, call.name, solver_.any(), others});
-  }
   if (!shapes_.ownsData(typeOf(instruction.result)))
     result.home = {};
   else
     solver_.demandWrite(result.home, {Write::Kind::Create, location});
-  bool isAllHome = llvm::all_of(result.slots, [&](Region slot) { return slot == call.home; }) &&
-                   result.home == call.home;
-  if (isAllHome && callee.function && !isDefaultMentioned(program_.functions[callee.function]) &&
+  auto isHome = [&](Region slot) { return slot == call.home || slot == Solver::own(); };
+  if (result.home == call.home && llvm::all_of(result.slots, isHome) && callee.function &&
+      !call.summary && !isDefaultMentioned(program_.functions[callee.function]) &&
       !mayKeepAnyPointer(program_.functions[callee.function]))
     freshResults_.insert(instruction.result);
   locals_[instruction.result] = std::move(result);
-  if (callee.bound && !signature.isPure) call.written.push_back(named(word::TypeParametersRegion));
-  checkOpenedCall(instruction, call.written);
+  if (isImpureBound) call.written.push_back(named(word::TypeParametersRegion));
+  noteWrites(std::move(call.written));
+}
+
+/// The call asks nothing here. Each caller checks it against what meets the bound.
+void FunctionChecker::visitBoundCall(const ir::Instruction& instruction) {
+  BoundCall call{instruction.detail.callee().bound};
+  for (LocalId operand : instruction.operands) {
+    call.shapes.push_back(locals_[operand]);
+    if (!shapes_.ownsData(typeOf(operand))) call.shapes.back().home = {};
+  }
+  call.shapes.push_back(freshShape(typeOf(instruction.result)));
+  if (Region home = call.shapes.back().home)
+    solver_.demandWrite(home, {Write::Kind::Create, instruction.location});
+  recordBoundCall(std::move(call), instruction.location);
+  locals_[instruction.result] = boundCalls_.back().shapes.back();
 }
 
 FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& instruction) {
@@ -76,7 +100,8 @@ FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& ins
       Region variable = add(region.name, isPure ? Permission::Immutable : region.permission);
       if (call.regions.back().permission == Permission::Writable) call.home = variable;
     }
-    if (!call.home) call.home = add({}, Permission::Writable);
+    if (whole_.inference.infers(callee.function)) addSummarizedRegions(call);
+    if (!call.home) call.home = call.summary ? solver_.fresh() : add({}, Permission::Writable);
     call.ambient = call.home;
   }
   if (isPure) call.ambient = add({}, Permission::Immutable);
@@ -87,6 +112,35 @@ FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& ins
     call.typeArguments.push_back(shape.slots);
   }
   return call;
+}
+
+/// Each variable of an inferred callee acts as a region parameter, which is `rw` if it is written.
+void FunctionChecker::addSummarizedRegions(CallState& call) {
+  call.summary = whole_.summaryOf(call.callee->function);
+  for (const Summary::Variable& variable : call.summary->variables) {
+    Region region = call.variables[call.variables.add(regionFor(variable))];
+    if (variable.name || (variable.isUndecided && !variable.write)) continue;
+    call.regions.push_back(
+        {.permission = variable.write ? Permission::Writable : Permission::ReadOnly,
+         .variable = region,
+         .merges = !variable.write,
+         .write = variable.write ? &*variable.write : nullptr});
+  }
+}
+
+/// The shape of a type from an inferred callee's signature or bounds.
+Shape FunctionChecker::shapeIn(CallState& call, TypeId type, const Shape& summarized) {
+  Frame frame{.substitution = {call.generics->parameters, call.callee->typeArguments},
+              .arguments = call.typeArguments};
+  // Text is in `any'`, and the callee cannot have written through the view itself.
+  auto viewOf = [&](Region variable) {
+    CalleeRegion* region = findRegion(call, variable);
+    return region && region->write ? Solver::any() : variable;
+  };
+  auto slots =
+      llvm::map_to_vector<3>(summarized.slots, [&](Region slot) { return call.variables[slot]; });
+  return {summarized.home ? call.variables[summarized.home] : Region(),
+          shapes_.expand(type, slots, frame, viewOf)};
 }
 
 FunctionChecker::CalleeRegion* FunctionChecker::findRegion(CallState& call, Region variable) {
@@ -111,43 +165,149 @@ Shape FunctionChecker::shapeIn(CallState& call, const ir::AnnotatedType& type, R
   return {home ? regionOf(home) : call.home, shapes_.instantiate(type, frame)};
 }
 
-void FunctionChecker::passArguments(CallState& call) {
+void FunctionChecker::passArguments(CallState& call, const Shape& result) {
   const ir::Instruction& instruction = *call.instruction;
-  SmallVector<Shape, 4> parameters;
-  auto isWritable = [&](Region variable) {
-    CalleeRegion* region = findRegion(call, variable);
-    return region && region->permission == Permission::Writable;
-  };
-  for (auto [parameter, argument] : llvm::zip(call.signature->parameters, instruction.operands)) {
-    Shape shape = shapeIn(call, parameter.type, call.ambient,
-                          call.signature->isPure ? Region() : solver_.any());
+  bool isPure = call.signature->isPure;
+  for (auto [index, parameter, argument] :
+       llvm::enumerate(call.signature->parameters, instruction.operands)) {
+    Shape shape = call.summary ? shapeIn(call, parameter.type.id, call.summary->parameters[index])
+                               : shapeIn(call, parameter.type, call.ambient,
+                                         isPure ? Region() : Solver::any());
     if (!shapes_.ownsData(typeOf(argument))) shape.home = {};
-    if (shape.home && call.signature->isPure) {
-      diagnostics_
-          .error(ErrorKind::RegionPureOwner, instruction.location,
-                 format("`{0}` is pure, so it cannot take the owner `{1}`", call.name,
-                        types_.name(typeOf(argument))))
-          .help("lend it with `&`");
-    }
-    // What a callee could store in a writable parameter must be in the region that is there.
-    if (shape.home || llvm::any_of(shape.slots, isWritable)) {
-      for (Region slot : shape.slots)
-        if (CalleeRegion* region = findRegion(call, slot)) region->merges = false;
-      call.reached.append(locals_[argument].slots);
-    }
-    parameters.push_back(std::move(shape));
+    if (isPure) checkPureArgument(call, argument);
+    limitMerging(call, shape, result);
+    if (mayWriteThrough(call, shape)) call.reached.append(locals_[argument].slots);
+    call.parameters.push_back(std::move(shape));
   }
-  ir::FunctionId callee = instruction.detail.callee().function;
-  Write::Kind kind = callee && program_.isLibrary(program_.functions[callee])
-                         ? Write::Kind::LibraryCall
-                         : Write::Kind::Call;
   // The demand comes first, so that an error names the call that writes.
-  for (CalleeRegion& region : call.regions)
-    if (region.permission == Permission::Writable)
-      solver_.demandWrite(region.variable, {kind, instruction.location, call.name});
+  demandWrites(call);
   for (auto [parameter, argument] :
-       llvm::zip(parameters, instruction.operands.take_front(passedCount(call))))
+       llvm::zip(call.parameters, instruction.operands.take_front(passedCount(call))))
     passArgument(call, argument, parameter);
+}
+
+void FunctionChecker::checkPureArgument(CallState& call, LocalId argument) {
+  TypeId type = typeOf(argument);
+  Location location = call.instruction->location;
+  if (shapes_.ownsData(type)) {
+    diagnostics_
+        .error(ErrorKind::RegionPureOwner, location,
+               format("`{0}` is pure, so it cannot take the owner `{1}`", call.name,
+                      types_.name(type)))
+        .help("lend it with `&`");
+  } else if (shapes_.ownsAnything(type) && !staysInside(type, locals_[argument].slots)) {
+    diagnostics_
+        .error(ErrorKind::RegionPureOwner, location,
+               format("`{0}` is pure, so it cannot take an isolate that points out", call.name))
+        .help("open it for the call, with `.imm`");
+  }
+}
+
+bool FunctionChecker::mayWriteThrough(CallState& call, const Shape& parameter) {
+  return parameter.home || llvm::any_of(parameter.slots, [&](Region variable) {
+           CalleeRegion* region = findRegion(call, variable);
+           return region && region->permission == Permission::Writable;
+         });
+}
+
+/// What can be stored behind a pointer must be in the region that is there. The callee can store
+/// through a writable parameter, and the caller through one that comes back.
+void FunctionChecker::limitMerging(CallState& call, const Shape& parameter, const Shape& result) {
+  bool isWritable = mayWriteThrough(call, parameter);
+  Region comingBack;
+  for (Region slot : parameter.slots) {
+    CalleeRegion* region = findRegion(call, slot);
+    if (!region) continue;
+    bool isInResult = llvm::is_contained(result.slots, slot);
+    if (isWritable || (isInResult && comingBack && comingBack != slot)) region->merges = false;
+    if (isInResult && !comingBack) comingBack = slot;
+  }
+}
+
+void FunctionChecker::demandWrites(CallState& call) {
+  ir::FunctionId callee = call.callee->function;
+  bool isLibrary = callee && program_.isLibrary(program_.functions[callee]);
+  Write byCall{isLibrary ? Write::Kind::LibraryCall : Write::Kind::Call, call.instruction->location,
+               call.name};
+  if (callee && !isLibrary) byCall.reason = whole_.inference.whyNotInferred(callee);
+  for (const CalleeRegion& region : call.regions) {
+    if (region.permission != Permission::Writable) continue;
+    Write write = byCall;
+    if (region.write && region.write->kind == Write::Kind::Create) {
+      write.kind = Write::Kind::Create;
+    } else if (region.write && !isLibrary) {
+      write.kind = Write::Kind::InferredCall;
+      write.cause = whole_.keep(*region.write);
+    }
+    solver_.demandWrite(region.variable, write);
+  }
+}
+
+/// Nothing that the call writes may overlap what it takes as frozen.
+void FunctionChecker::requireSeparation(CallState& call, const CalleeRegion& frozen) {
+  Location location = call.instruction->location;
+  Regions others = call.written;
+  others.append(call.reached);
+  if (!areDistinctOwners(call, frozen.variable))
+    for (Region source : frozen.sources)
+      obligations_.push_back({Obligation::Kind::Separate, location, call.name, source, others});
+  if (frozen.showsSharedData)
+    obligations_.push_back(
+        {Obligation::Kind::Separate, location, call.name, Solver::any(), others});
+}
+
+/// A sendable owner holds no reference, so all that it leads to is its own. Two that are distinct
+/// locals cannot overlap, whatever region they are in.
+bool FunctionChecker::areDistinctOwners(CallState& call, Region frozen) {
+  auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
+  if (!call.generics || llvm::any_of(call.generics->bounds, isImpure)) return false;
+  SmallVector<LocalId, 2> read;
+  SmallVector<LocalId, 2> written;
+  for (auto [parameter, argument] : llvm::zip(call.parameters, call.instruction->operands)) {
+    bool isRead = llvm::is_contained(parameter.slots, frozen);
+    bool isWritten = mayWriteThrough(call, parameter) || shapes_.ownsAnything(typeOf(argument));
+    if ((!isRead && !isWritten) || types_.traits(typeOf(argument)).isImmutable) continue;
+    LocalId owner = ownerBehind(argument, *call.instruction);
+    if (!owner || !whole_.isSendable(typeOf(owner)) || !locals_[owner].slots.empty()) return false;
+    if (isRead) read.push_back(owner);
+    if (isWritten) written.push_back(owner);
+  }
+  return llvm::none_of(read, [&](LocalId owner) { return llvm::is_contained(written, owner); });
+}
+
+/// The local owner that `value` is or was borrowed from, with nothing moved between then and `use`.
+LocalId FunctionChecker::ownerBehind(LocalId value, const ir::Instruction& use) {
+  auto holdsUse = [&](const ir::Block& block) {
+    return std::less_equal()(block.instructions.data(), &use) &&
+           std::less_equal()(&use, &block.terminator());
+  };
+  const ir::Instruction* first = llvm::find_if(body_.blocks, holdsUse)->instructions.data();
+  for (const ir::Instruction& earlier : llvm::reverse(ArrayRef(first, &use))) {
+    if (shapes_.ownsAnything(typeOf(value))) break;
+    bool movesOwner = llvm::is_contained({ir::Op::Move, ir::Op::Exchange}, earlier.op) &&
+                      shapes_.ownsAnything(typeOf(earlier.result));
+    if (&earlier == lastWrite_ || movesOwner) break;
+    if (earlier.result != value) continue;
+    if (!llvm::is_contained({ir::Op::Read, ir::Op::RefOf, ir::Op::View}, earlier.op)) break;
+    value = earlier.op == ir::Op::View ? earlier.operand() : earlier.place.base;
+  }
+  return shapes_.ownsAnything(typeOf(value)) ? value : LocalId();
+}
+
+void FunctionChecker::checkSendable(TypeId parameter, TypeId argument, ArrayRef<Region> slots,
+                                    Location location) {
+  if (!types_.promises(parameter).isSend || types_[argument].hasError) return;
+  bool isSendable = whole_.isSendable(argument);
+  auto isInside = [&](Region slot) { return solver_.keepInside(slot); };
+  if ((isSendable && llvm::all_of(slots, isInside)) || !unsendable_.insert(argument).second) return;
+  if (!isSendable) {
+    diagnostics_.report(*whyNotSendable(program_, argument, location));
+    return;
+  }
+  diagnostics_
+      .error(ErrorKind::RegionSend, location,
+             "this cannot be sent: it has an isolate that points out")
+      .help("make the isolate own what it points to");
 }
 
 /// A pure function value whose result has no pointers can neither write nor keep what it is given.
@@ -185,11 +345,14 @@ void FunctionChecker::passArgument(CallState& call, LocalId argument, const Shap
 void FunctionChecker::checkTypeArguments(CallState& call) {
   if (!call.generics) return;
   Location location = call.instruction->location;
-  bool canWrite = !call.written.empty();
+  bool canWrite = !call.written.empty() ||
+                  llvm::any_of(call.instruction->operands,
+                               [&](LocalId id) { return shapes_.ownsAnything(typeOf(id)); });
   for (auto [position, parameter, argument, slots] :
        llvm::enumerate(call.generics->parameters, call.callee->typeArguments, call.typeArguments)) {
     if (types_.promises(parameter).isLocal) checkLocalArgument(call, position);
     checkIsolatedArgument(call, position);
+    checkSendable(parameter, argument, slots, location);
     // A callee gets an owner to drop from data that it can write, or from a bound. What a pure
     // bound gives is held to a stricter rule.
     auto givesOwner = [&](const ir::Bound& bound) {
@@ -241,8 +404,14 @@ void FunctionChecker::mergeSources(CallState& call, Region variable) {
     return solver_.find(source) == solver_.find(region->sources.front());
   };
   Location location = call.instruction->location;
-  if (llvm::all_of(region->sources, isSame))
-    return solver_.unify(variable, region->sources.front(), location);
+  // A lambda's result is not marked as its caller's, so it would come to be in `any'`.
+  auto isLambdasOwn = [&](Region source) {
+    return call.summary && function_.isNested() && !solver_.nameOf(source) && solver_.level() == 0;
+  };
+  if (llvm::all_of(region->sources, isSame) || llvm::all_of(region->sources, isLambdasOwn)) {
+    for (Region source : region->sources) solver_.unify(variable, source, location);
+    return;
+  }
   for (Region source : region->sources) solver_.addFlow(source, variable, location);
 }
 

@@ -10,6 +10,7 @@ public:
   explicit Eraser(ir::Program& program) : program_(program), types_(program.types) {}
 
   void run(const RegionTable& table) {
+    types_.erasedIsolate = program_.isolates.isolated;
     for (ir::Nominal& nominal : types_.nominals)
       for (ir::Variant& variant : nominal.variants)
         for (ir::Field& field : variant.fields) erase(field.type);
@@ -36,7 +37,7 @@ private:
     auto arguments =
         llvm::map_to_vector(type.arguments, [&](TypeId inner) { return erased(inner); });
     TypeId result = type.kind == ir::TypeKind::Isolate
-                        ? arguments.front()
+                        ? types_.isolate(arguments.front())
                         : types_.make(type.kind, arguments, type.payload);
     return erased_.grow(id) = result;
   }
@@ -81,13 +82,7 @@ private:
           detail = ir::Construction{variant, erased(constructor)};
         return;
       case Kind::IsolateProof:
-        instruction.op = ir::Op::Retype;
-        detail = {};
-        return;
       case Kind::Permission:
-        instruction.op = ir::Op::Read;
-        detail = {};
-        return;
       case Kind::None:
       case Kind::Constant:
       case Kind::Global:

@@ -27,7 +27,7 @@ void checkDeclared(ProgramChecker& checker, ir::FunctionId id) {
         .help("give it the regions that the interface's function has");
 }
 
-/// Erasure makes `'T` and `T` one type, so two impls that differ only in that would be one.
+/// `'T` is `T` for some types, so two impls that differ only in that could be one.
 void checkImplsStayApart(const ir::Program& program, Diagnostics& diagnostics) {
   const ir::Types& types = program.types;
   auto hasIsolate = [&](const ir::Impl& impl) {
@@ -53,14 +53,12 @@ void checkImplsStayApart(const ir::Program& program, Diagnostics& diagnostics) {
 RegionTable check(ir::Program& program, Diagnostics& diagnostics, bool spellsOut) {
   checkImplsStayApart(program, diagnostics);
   ProgramChecker checker(program, diagnostics, spellsOut);
+  checker.summarizeAll();
   for (ir::FunctionId id : program.functions.ids()) {
     const ir::Function& function = program.functions[id];
     if (program.types.isFull()) break;
     WorkingOn working(function.location);
-    if (function.isNested())
-      checker.summaryOf(id);
-    else if (function.body)
-      checkDeclared(checker, id);
+    if (function.body && !checker.inference.summarizes(id)) checkDeclared(checker, id);
   }
   return std::move(checker.table);
 }
@@ -70,6 +68,7 @@ FunctionChecker::FunctionChecker(ProgramChecker& whole, ir::FunctionId id)
       reach_(whole.reach), diagnostics_(whole.diagnostics), id_(id),
       function_(program_.functions[id]),
       root_(function_.enclosing ? program_.functions[function_.enclosing] : function_),
+      infers_(whole.inference.infers(function_.enclosing ? function_.enclosing : id)),
       body_(*function_.body), solver_(diagnostics_), locals_(body_.locals.size()) {}
 
 void FunctionChecker::run() {
@@ -80,37 +79,8 @@ void FunctionChecker::run() {
     for (const ir::Instruction& instruction : block.instructions)
       instructions.push_back(&instruction);
   checkBlock({}, instructions);
-  checkOpeningsAreExclusive();
-  for (Location location : llvm::make_second_range(isolateViews_))
-    diagnostics_.error(ErrorKind::RegionIsolate, location, "an isolate cannot be viewed");
+  if (!openings_.empty()) checkOpenings();
   if (whole_.spellsOut) spellOut();
-}
-
-/// Whether a parameter, a bound or a `T local` mentions the default region, so that it is not
-/// fresh.
-bool FunctionChecker::isDefaultMentioned(const ir::Function& function) {
-  if (function.signature.isPure) return false;
-  Symbol declared;
-  for (const ir::RegionParameter& region : function.generics->regions)
-    if (region.permission == Permission::Writable) declared = region.name;
-  Region mark(1);
-  auto regionOf = [&](Symbol name) { return name == declared ? mark : Region(0); };
-  auto mentions = [&](const ir::AnnotatedType& type) {
-    Symbol home = shapes_.homeOf(type);
-    return (shapes_.ownsData(type.id) && (!home || home == declared)) ||
-           llvm::is_contained(shapes_.instantiate(type, {regionOf, mark, Region(0)}), mark);
-  };
-  auto isIn = [&](const ir::Signature& signature) {
-    return llvm::any_of(signature.parameters,
-                        [&](const ir::Parameter& parameter) { return mentions(parameter.type); });
-  };
-  auto isInBound = [&](const ir::Bound& bound) {
-    return !bound.signature.isPure && !bound.ambientRegion &&
-           (isIn(bound.signature) || mentions(bound.signature.result));
-  };
-  return isIn(function.signature) || llvm::any_of(function.generics->bounds, isInBound) ||
-         llvm::any_of(function.generics->parameters,
-                      [&](ir::TypeId type) { return types_.promises(type).isLocal; });
 }
 
 void FunctionChecker::declareRegions() {
@@ -124,7 +94,7 @@ void FunctionChecker::declareRegions() {
   const ir::RegionParameter* lastWritable = nullptr;
   for (const ir::RegionParameter& region : root_.generics->regions)
     if (region.permission == Permission::Writable && !isPure) lastWritable = &region;
-  Role defaultRole = isDefaultMentioned(root_) ? Role::Default : Role::Fresh;
+  Role defaultRole = infers_ || isDefaultMentioned(root_) ? Role::Default : Role::Fresh;
   for (const ir::RegionParameter& region : root_.generics->regions) {
     Permission permission = isPure ? Permission::Immutable : region.permission;
     declare(region.name, permission, &region == lastWritable ? defaultRole : Role::Declared,
@@ -145,12 +115,15 @@ void FunctionChecker::declareRegions() {
   if (!function_.isNested()) solver_.setDefault(default_);
 }
 
-Region FunctionChecker::named(Symbol name) { return regions_.lookup_or(name, solver_.any()); }
+Region FunctionChecker::named(Symbol name) {
+  return name == word::OwnRegion ? Solver::own() : regions_.lookup_or(name, Solver::any());
+}
 
 Shape FunctionChecker::declaredShape(const ir::AnnotatedType& type) {
-  if (function_.isNested()) {
+  if (hasSummary()) {
     Shape shape = freshShape(type.id);
     annotate(type.id, type.regions, shape, function_.location);
+    if (!function_.isNested()) staysInside(type.id, shape.slots);
     return shape;
   }
   auto regionOf = [&](Symbol name) { return named(name); };
@@ -158,6 +131,17 @@ Shape FunctionChecker::declaredShape(const ir::AnnotatedType& type) {
   return {home ? named(home) : default_,
           shapes_.instantiate(
               type, {regionOf, ambient_, root_.signature.isPure ? Region() : solver_.any()})};
+}
+
+/// Makes each region of a value one that the function's caller chooses.
+void FunctionChecker::leaveToCaller(Shape& shape, ir::TypeId type, Location location) {
+  if (shape.home) solver_.markInterface(shape.home, location);
+  for (auto [slot, kind] : llvm::zip(shape.slots, shapes_.slotsOf(type))) {
+    if (kind == SlotKind::Widening && !solver_.nameOf(slot))
+      slot = Solver::any();
+    else
+      solver_.markInterface(slot, location);
+  }
 }
 
 void FunctionChecker::declareSignature() {
@@ -171,16 +155,12 @@ void FunctionChecker::declareSignature() {
           .error(ErrorKind::RegionPureOwner, parameter.location, "a pure function takes no owners")
           .help(format("borrow it as `&{0}`, or take an isolate, `'{0}`", types_.name(type)));
     }
-    if (!function_.isNested()) continue;
-    if (shape.home) solver_.markInterface(shape.home);
-    for (auto [slot, kind] : llvm::zip(shape.slots, shapes_.slotsOf(type))) {
-      if (kind == SlotKind::Widening && !solver_.nameOf(slot))
-        slot = solver_.any();
-      else
-        solver_.markInterface(slot);
-    }
+    if (hasSummary()) leaveToCaller(shape, type, parameter.location);
   }
   result_ = declaredShape(function_.signature.result);
+  // A lambda's result may turn out to be in `any'`, which one that is declared never does.
+  if (hasSummary() && !function_.isNested())
+    leaveToCaller(result_, function_.signature.result.id, function_.location);
   if (!function_.signature.isPure) return;
   // A pure function's read-only views of immutable elements come back in `any'`.
   auto regionOf = [&](Symbol name) { return named(name); };
@@ -205,7 +185,6 @@ void FunctionChecker::checkBlock(ir::PureBlockId id,
   for (const ir::Instruction* instruction : instructions) {
     if (instruction->pureBlock == id) {
       visit(*instruction);
-      followOpenings(*instruction);
     } else if (ir::PureBlockId child = childOf(instruction);
                children[child].front() == instruction) {
       solver_.openBlock(body_.pureBlocks[child].location,
@@ -227,28 +206,19 @@ void FunctionChecker::finishBlock(size_t firstObligation) {
 
 void FunctionChecker::judge(const Obligation& obligation) {
   Region region = obligation.region;
-  const NamedRegion* name = solver_.nameOf(region);
   if (obligation.kind == Obligation::Kind::Isolated) {
-    if (!name && solver_.levelOf(region) == solver_.level()) return;
-    diagnostics_.error(ErrorKind::RegionIsolate, obligation.location,
-                       "this cannot be isolated: it may point to data outside itself");
-  } else if (obligation.kind == Obligation::Kind::NotOpened) {
-    if (!name || (name->role != Role::Opened && name->role != Role::Any)) return;
-    diagnostics_
-        .error(ErrorKind::RegionOpened, obligation.location,
-               "a pointer into the opened isolate could outlast this call, in its result or in "
-               "another argument")
-        .help("give back a copy or an index, and pass in only new objects or isolates");
+    judgeIsolation(*obligation.instruction);
   } else if (!solver_.isFrozen(region)) {
     for (Region other : obligation.others) {
-      if (solver_.isFrozen(other)) continue;
-      if (solver_.level() == 0 && (solver_.isInterface(region) || solver_.isInterface(other))) {
+      if (solver_.isFrozen(other) || solver_.find(other) == Solver::own()) continue;
+      if (function_.isNested() && solver_.level() == 0 &&
+          (solver_.isInterface(region) || solver_.isInterface(other))) {
         separations_.emplace_back(region, other);
       } else if (solver_.mayOverlap(region, other)) {
         Diagnostic& error = diagnostics_.error(
             ErrorKind::RegionOverlap, obligation.location,
-            format("`{0}` needs frozen data, but the same call may write to where that lies",
-                   obligation.name));
+            format("{0} needs frozen data, but the same call may write to where that lies",
+                   obligation.name ? format("`{0}`", obligation.name) : "what this calls"));
         solver_.explain(error.help("declare the callee's region read-only, without `imm`, or make "
                                    "the call in a `pure block`"),
                         region);
@@ -296,7 +266,12 @@ void FunctionChecker::spellOut() {
     if (!name && function_.isNested())
       return format("q{0}'",
                     numbers.try_emplace(solver_.find(region), numbers.size() + 1).first->second);
+    if (!name && hasSummary() && !solver_.isInterface(region)) return "x'";
+    if (!name && hasSummary())
+      return format("r{0}'",
+                    numbers.try_emplace(solver_.find(region), numbers.size() + 1).first->second);
     if (!name) name = solver_.nameOf(default_);
+    if (name->role == Role::Own) return "";
     if (name->name == word::DefaultRegion) return name->role == Role::Fresh ? "x'" : "m'";
     if (name->name != word::ArgumentsRegion) return format("{0}'", name->name);
     return regions_.contains(intern("r")) ? "arguments'" : "r'";
@@ -304,13 +279,21 @@ void FunctionChecker::spellOut() {
   SmallVector<std::string> parameters;
   auto declare = [&](Region region) {
     static constexpr const char* permissions[] = {"", " imm", " rw"};
+    const NamedRegion* name = solver_.nameOf(region);
+    Permission inferred = solver_.writeOf(region) ? Permission::Writable : Permission::ReadOnly;
     std::string text =
-        nameOf(region) + permissions[static_cast<size_t>(solver_.nameOf(region)->permission)];
+        nameOf(region) + permissions[llvm::to_underlying(name ? name->permission : inferred)];
     if (!function_.isNested() && !llvm::is_contained(parameters, text)) parameters.push_back(text);
   };
-  for (const ir::RegionParameter& region : function_.generics->regions) declare(named(region.name));
-  declare(ambient_);
-  declare(default_);
+  table.isInferred = hasSummary() && !function_.isNested();
+  if (table.isInferred) {
+    llvm::for_each(signatureRegions(), declare);
+  } else {
+    for (const ir::RegionParameter& region : function_.generics->regions)
+      declare(named(region.name));
+    declare(ambient_);
+    declare(default_);
+  }
   for (ir::TypeId parameter : function_.generics->parameters)
     parameters.push_back(types_.name(parameter));
   table.parameters = parameters.empty() ? "" : "<" + llvm::join(parameters, ", ") + ">";

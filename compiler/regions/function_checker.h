@@ -1,20 +1,32 @@
 // Infers and checks the regions of one function. Its parts are defined in the files named below.
 #pragma once
 
+#include "regions/inference.h"
 #include "regions/reach.h"
 #include "regions/regions.h"
 #include "regions/shapes.h"
-#include <map>
+#include <deque>
 
 namespace glen::regions {
 
-/// What a lambda, adapter or derived function asks of the regions that it is called with.
-/// It takes the place of the annotations that such a function does not have.
+/// A call of a bound, in a function whose regions are inferred. What meets the bound is checked
+/// where that is known.
+struct BoundCall {
+  bool operator==(const BoundCall&) const = default;
+
+  ir::BoundId bound;
+  /// The arguments, and then the result.
+  SmallVector<Shape, 3> shapes;
+};
+
+/// What a nested function, or one whose regions are inferred, asks of the regions that it is called
+/// with. It takes the place of the annotations that such a function does not have.
 struct Summary {
   struct Variable {
-    /// A region of the enclosing function, if it must be that one.
+    /// `any'`, `Solver::own()` or a region of the enclosing function, if it must be that one.
     Symbol name;
     std::optional<Write> write;
+    bool isUndecided = false;
   };
 
   /// Here a `Region` is a position in `variables`.
@@ -23,6 +35,7 @@ struct Summary {
   Shape result;
   /// The first of each pair must be frozen, or else not overlap the second.
   std::vector<std::pair<Region, Region>> separations;
+  std::vector<BoundCall> boundCalls;
   /// Where it calls a bound that is not pure, if it does.
   Location impureBoundCall;
   /// Its errors are reported inside it, as those of a parallel body are.
@@ -33,30 +46,29 @@ class ProgramChecker {
 public:
   ProgramChecker(ir::Program& program, Diagnostics& diagnostics, bool spellsOut)
       : program(program), diagnostics(diagnostics), shapes(program), reach(program),
-        spellsOut(spellsOut), table(program.functions.size()) {}
+        inference(program, shapes), spellsOut(spellsOut), table(program.functions.size()),
+        summaries_(program.functions.size()) {}
 
-  /// Checks a nested function, unless it has been. Null if it has no summary yet.
-  const Summary* summaryOf(ir::FunctionId id);
+  /// Checks the functions that have summaries.
+  void summarizeAll();
+  /// Null if the function has errors, or is in a cycle that has not come round to it yet.
+  const Summary* summaryOf(ir::FunctionId id) const { return summaries_[id].get(); }
+  /// Gives a copy that lasts.
+  const Write* keep(const Write& write) { return &writes_.emplace_back(write); }
+  bool isSendable(ir::TypeId type);
 
   ir::Program& program;
   Diagnostics& diagnostics;
   Shapes shapes;
   Reach reach;
+  Inference inference;
   bool spellsOut;
   RegionTable table;
 
 private:
-  enum class Progress : uint8_t { Started, ReachedAgain, Finished };
-
-  const Summary* latestSummaryOf(ir::FunctionId id) const;
-  const Summary* summarizeInPass(ir::FunctionId id);
-
-  std::map<ir::FunctionId, Summary> summaries_;
-  DenseSet<ir::FunctionId> settled_;
-  /// The functions that the current pass has reached.
-  DenseMap<ir::FunctionId, Progress> inPass_;
-  /// The pass has relied on a summary that then changed.
-  bool isUnsettled_ = false;
+  IdVector<ir::FunctionId, std::unique_ptr<Summary>> summaries_;
+  std::deque<Write> writes_;
+  DenseMap<ir::TypeId, bool> sendable_;
 };
 
 class FunctionChecker {
@@ -86,6 +98,8 @@ private:
     /// It is given a view of a string or shared array that an owner of this function may keep
     /// alive.
     bool showsSharedData = false;
+    /// What an inferred callee does to it.
+    const Write* write = nullptr;
   };
 
   /// What is known of a call while it is checked.
@@ -100,28 +114,45 @@ private:
     Region home;
     Region ambient;
     SmallVector<Regions, 2> typeArguments;
+    /// Set if the callee's regions are inferred, with what each of its variables is here.
+    const Summary* summary = nullptr;
+    IdVector<Region, Region> variables;
+    SmallVector<Shape, 4> parameters;
     /// What the callee may write, and what it can reach from there.
     Regions written;
     Regions reached;
   };
 
+  /// An isolate that this function opens, with the region that its contents are in meanwhile.
+  struct Opening {
+    const ir::Instruction* instruction;
+    Region region;
+  };
+
   /// A rule that can be judged only when inference has finished with its block.
   struct Obligation {
-    enum class Kind : uint8_t { Separate, Isolated, NotOpened };
+    enum class Kind : uint8_t { Separate, Isolated };
 
     Kind kind;
     Location location;
     Symbol name;
     Region region;
     Regions others;
+    /// For `Isolated`: the `Isolate` instruction.
+    const ir::Instruction* instruction = nullptr;
   };
 
   // function_checker.cpp
   void declareRegions();
   void declareSignature();
-  bool isDefaultMentioned(const ir::Function& function);
+  bool isDefaultMentioned(const ir::Function& function) {
+    return regions::isDefaultMentioned(function, shapes_, types_);
+  }
+  /// Whether the regions of this function's own signature are variables.
+  bool hasSummary() const { return whole_.inference.summarizes(id_); }
   Region named(Symbol name);
   Shape declaredShape(const ir::AnnotatedType& type);
+  void leaveToCaller(Shape& shape, ir::TypeId type, Location location);
   void checkBlock(ir::PureBlockId id, ArrayRef<const ir::Instruction*> instructions);
   void finishBlock(size_t firstObligation);
   void judge(const Obligation& obligation);
@@ -145,6 +176,7 @@ private:
   void visitStore(const ir::Instruction& instruction);
   void visitDrop(const ir::Instruction& instruction);
   void visitConstruct(const ir::Instruction& instruction);
+  void checkSendableArguments(ir::TypeId type, const Shape& shape, Location location);
   void visitView(const ir::Instruction& instruction);
   void visitCast(const ir::Instruction& instruction);
   void checkHideable(ir::TypeId type, Location location);
@@ -155,10 +187,22 @@ private:
 
   // calls.cpp
   void visitCall(const ir::Instruction& instruction);
+  void visitBoundCall(const ir::Instruction& instruction);
   CallState beginCall(const ir::Instruction& instruction);
   CalleeRegion* findRegion(CallState& call, Region variable);
   Shape shapeIn(CallState& call, const ir::AnnotatedType& type, Region ambient, Region views);
-  void passArguments(CallState& call);
+  Shape shapeIn(CallState& call, ir::TypeId type, const Shape& summarized);
+  void addSummarizedRegions(CallState& call);
+  void passArguments(CallState& call, const Shape& result);
+  void checkPureArgument(CallState& call, ir::LocalId argument);
+  bool mayWriteThrough(CallState& call, const Shape& parameter);
+  void limitMerging(CallState& call, const Shape& parameter, const Shape& result);
+  void demandWrites(CallState& call);
+  void requireSeparation(CallState& call, const CalleeRegion& frozen);
+  bool areDistinctOwners(CallState& call, Region frozen);
+  ir::LocalId ownerBehind(ir::LocalId value, const ir::Instruction& use);
+  void checkSendable(ir::TypeId parameter, ir::TypeId argument, ArrayRef<Region> slots,
+                     Location location);
   size_t passedCount(const CallState& call);
   void passArgument(CallState& call, ir::LocalId argument, const Shape& parameter);
   void checkTypeArguments(CallState& call);
@@ -170,6 +214,10 @@ private:
   void checkWitnesses(CallState& call);
   void checkStoredWitnesses(CallState& call, ir::NominalId type);
   void checkImpureWitness(CallState& call, const ir::Bound& bound, ir::FunctionId witness);
+  void applyWitness(CallState& call, const ir::Bound& bound, ir::FunctionId witness,
+                    ArrayRef<Shape> shapes);
+  void keepStoredRegionsWhole(CallState& call, ArrayRef<Shape> arguments, ArrayRef<Region> written);
+  void recordBoundCall(BoundCall call, Location location);
   void checkPureWitness(CallState& call, const ir::Bound& bound, ir::FunctionId witness);
   void callImpureBound(Location location, Location inner);
   void reportImpureBound(Location location, Location inner);
@@ -182,14 +230,19 @@ private:
   bool mayHoldUnseenPointer(ir::TypeId type) const;
   void checkIsolatedArgument(CallState& call, size_t position);
   void checkContentsAreKnown(ir::TypeId isolate, Location location);
+  void judgeIsolation(const ir::Instruction& instruction);
+  Shape contentsOf(ir::TypeId isolate, ArrayRef<Region> slots, Region inside, Location location);
+  bool staysInside(ir::TypeId type, ArrayRef<Region> slots);
   void visitOpen(const ir::Instruction& instruction);
-  ir::LocalId isolateUsedBy(const ir::Instruction& instruction) const;
-  void checkOpeningsAreExclusive();
-  void followOpenings(const ir::Instruction& instruction);
-  void checkOpenedCall(const ir::Instruction& call, ArrayRef<Region> written);
-  void requireNotOpened(ir::LocalId id, bool mayHoldAnything, Location location);
+
+  // openings.cpp
+  friend class OpeningChecker;
+  void checkOpenings();
 
   // summary.cpp
+  Regions signatureRegions();
+  void mergeInternalRegions();
+  Region regionFor(const Summary::Variable& variable);
   Shape applySummary(ir::FunctionId id, ArrayRef<Shape> arguments, Location location,
                      Regions& written);
 
@@ -203,6 +256,8 @@ private:
   const ir::Function& function_;
   /// The function whose regions are in scope: this one, or the one that it is nested in.
   const ir::Function& root_;
+  /// Whether that function's regions are inferred.
+  bool infers_;
   const ir::Body& body_;
   Solver solver_;
 
@@ -214,11 +269,13 @@ private:
   Shape result_;
   /// The temporaries that hold a value in a region of its own.
   DenseSet<ir::LocalId> freshResults_;
-  /// The temporaries that point into an opened isolate, on their way to the call that it is for.
-  /// Each has the local that owns the isolate.
-  DenseMap<ir::LocalId, ir::LocalId> openings_;
-  /// The `ref`s to isolates. Only a parallel body may have one, and can only open it for reading.
-  DenseMap<ir::LocalId, Location> isolateViews_;
+  std::vector<Opening> openings_;
+  /// The regions that each call may write, from the first opening on.
+  DenseMap<const ir::Instruction*, Regions> writesOfCalls_;
+  /// The latest instruction that may have moved an owner.
+  const ir::Instruction* lastWrite_ = nullptr;
+  std::vector<BoundCall> boundCalls_;
+  DenseSet<ir::TypeId> unsendable_;
   std::vector<Obligation> obligations_;
   std::vector<std::pair<Region, Region>> separations_;
   Location impureBoundCall_;

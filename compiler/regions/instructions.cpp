@@ -8,6 +8,18 @@ using ir::Op;
 using ir::TypeId;
 using ir::TypeKind;
 
+namespace {
+
+/// Whether `parameter` is written in `type`. A lambda has all the type parameters of its function,
+/// so only its captures count.
+bool holdsValueOf(ir::Types& types, TypeId type, TypeId parameter) {
+  auto holds = [&](TypeId part) { return holdsValueOf(types, part, parameter); };
+  if (types.is(type, ir::NominalKind::Lambda)) return llvm::any_of(types.fields(type), holds);
+  return type == parameter || llvm::any_of(types[type].arguments, holds);
+}
+
+} // namespace
+
 void FunctionChecker::visit(const ir::Instruction& instruction) {
   LocalId result = instruction.result;
   Location location = instruction.location;
@@ -31,8 +43,6 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
       return;
     }
     case Op::RefOf: {
-      if (types_.is(types_[typeOf(result)].element(), TypeKind::Isolate))
-        isolateViews_[result] = location;
       Shape shape = placeOf(instruction.place).shape;
       shape.slots.insert(shape.slots.begin(), shape.home);
       locals_[result].slots = shape.slots;
@@ -53,9 +63,10 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
         locals_[result] = locals_[source];
         return;
       }
-      checkContentsAreKnown(typeOf(source), location);
-      locals_[result] = uniformShape(typeOf(result), created(location));
-      freshResults_.insert(result);
+      locals_[result] =
+          contentsOf(typeOf(source), locals_[source].slots, created(location), location);
+      if (!shapes_.ownsData(typeOf(result))) locals_[result].home = {};
+      if (staysInside(typeOf(source), locals_[source].slots)) freshResults_.insert(result);
       return;
     }
     case Op::Isolate: return visitIsolate(instruction);
@@ -70,6 +81,8 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
     case Op::Tag:
     case Op::CheckLive:
     case Op::CheckIndex:
+    case Op::CheckUnlent:
+    case Op::Close:
     case Op::Length:
     case Op::StackFree:
     case Op::IsInstance:
@@ -81,14 +94,16 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
 
 Shape FunctionChecker::freshShape(TypeId type) {
   Shape shape{shapes_.ownsData(type) ? solver_.fresh() : Region(), {}};
-  shape.slots.resize(shapes_.slotsOf(type).size());
-  for (Region& slot : shape.slots) slot = solver_.fresh();
+  for (SlotKind kind : shapes_.slotsOf(type))
+    shape.slots.push_back(kind == SlotKind::Isolated ? solver_.undecided() : solver_.fresh());
   return shape;
 }
 
 Shape FunctionChecker::uniformShape(TypeId type, Region region) {
   return {shapes_.ownsData(type) ? region : Region(),
-          Regions(shapes_.slotsOf(type).size(), region)};
+          llvm::map_to_vector<3>(shapes_.slotsOf(type), [&](SlotKind kind) {
+            return kind == SlotKind::Isolated ? Solver::own() : region;
+          })};
 }
 
 /// The region of data that is made here.
@@ -198,8 +213,10 @@ void FunctionChecker::visitStore(const ir::Instruction& instruction) {
 
 void FunctionChecker::visitDrop(const ir::Instruction& instruction) {
   LocalId value = instruction.operand();
-  if (!shapes_.ownsData(typeOf(value))) return;
-  Regions written{homeOf(value)};
+  if (!shapes_.ownsAnything(typeOf(value))) return;
+  lastWrite_ = &instruction;
+  Regions written;
+  if (shapes_.ownsData(typeOf(value))) written.push_back(homeOf(value));
   if (instruction.op == Op::Drop)
     shapes_.addDropWrites(typeOf(value), locals_[value].slots, written);
   for (Region region : written)
@@ -209,21 +226,21 @@ void FunctionChecker::visitDrop(const ir::Instruction& instruction) {
 void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
   TypeId type = typeOf(instruction.result);
   Location location = instruction.location;
-  if (const ir::Nominal* made = types_.nominalOf(type); made && made->isParallelBody)
-    for (LocalId capture : instruction.operands) isolateViews_.erase(capture);
   Shape shape = freshShape(type);
-  if (!shape.home && shape.slots.empty()) return;
+  if (!shape.home && shape.slots.empty()) return checkSendableArguments(type, shape, location);
   if (shape.home) solver_.demandWrite(shape.home, {Write::Kind::Create, location});
   auto [variant, callee] = instruction.detail.construction();
   if (callee) annotate(type, {.arguments = callee->regions}, shape, location);
 
   bool isFresh = true;
+  auto isOwn = [&](Region slot) { return solver_.find(slot) == Solver::own(); };
   for (auto [index, operand] : llvm::enumerate(instruction.operands)) {
     ir::Projection field{ir::Projection::Kind::Field, static_cast<uint32_t>(index), variant};
     flow(locals_[operand], project({type, shape}, field).shape, typeOf(operand), location);
     isFresh &= freshResults_.contains(operand) ||
-               (!shapes_.ownsData(typeOf(operand)) && locals_[operand].slots.empty());
+               (!shapes_.ownsData(typeOf(operand)) && llvm::all_of(locals_[operand].slots, isOwn));
   }
+  checkSendableArguments(type, shape, location);
   if (isFresh) freshResults_.insert(instruction.result);
   if (callee && !callee->witnesses.empty()) {
     // A type keeps these witnesses for its drop and its overrides.
@@ -238,6 +255,18 @@ void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
       checkStoredWitnesses(call, types_[type].nominal());
   }
   locals_[instruction.result] = std::move(shape);
+}
+
+/// A struct's drop and its overrides rely on the promises of its type parameters.
+void FunctionChecker::checkSendableArguments(TypeId type, const Shape& shape, Location location) {
+  const ir::Nominal* nominal = types_.nominalOf(type);
+  auto isSend = [&](TypeId parameter) { return types_.promises(parameter).isSend; };
+  if (!nominal || nominal->kind == ir::NominalKind::Lambda ||
+      llvm::none_of(nominal->generics->parameters, isSend))
+    return;
+  for (auto [parameter, argument, slots] : llvm::zip(
+           nominal->generics->parameters, types_[type].arguments, shapes_.split(type, shape.slots)))
+    checkSendable(parameter, argument, slots, location);
 }
 
 void FunctionChecker::visitView(const ir::Instruction& instruction) {
@@ -256,7 +285,7 @@ bool FunctionChecker::mentionsLocal(TypeId type) const {
   return types_.mentions(type, [&](TypeId inner) { return types_.promises(inner).isLocal; });
 }
 
-/// Erasure makes `'T` and `T` one type, so a downcast could not tell them apart.
+/// A downcast could not tell whether the isolate points out.
 void FunctionChecker::checkHidesNoIsolate(TypeId type, Location location) {
   if (!types_.mentions(type, [&](TypeId inner) { return types_.is(inner, TypeKind::Isolate); }))
     return;
@@ -312,10 +341,10 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
     bool isShown =
         types_.mentions(match->impl->interface, [&](TypeId type) { return type == parameter; });
     arguments.push_back(isShown ? freshShape(argument).slots : uniformShape(argument, home).slots);
+    if (isUpcast)
+      checkSendable(parameter, argument, isShown ? arguments.back() : Regions(), location);
     // A closure has all the type parameters of its function, whether or not it holds them.
-    auto holdsIt = [&](TypeId field) {
-      return types_.mentions(field, [&](TypeId type) { return type == argument; });
-    };
+    auto holdsIt = [&](TypeId field) { return holdsValueOf(types_, field, argument); };
     if (isShown || !hides ||
         (nominal.isClosure && llvm::none_of(types_.fields(instance.type), holdsIt)))
       continue;

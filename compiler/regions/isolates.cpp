@@ -1,18 +1,16 @@
-// Making and opening isolates. Nothing outside an isolate points into it, and nothing in it points
-// out, except while a call has it open.
+// Making and opening isolates. Nothing outside an isolate points into it, except while it is open.
+// It points out only through those of its slots that are not `Solver::own()`.
 #include "regions/function_checker.h"
-
-#include "ir/live_variables.h"
 
 namespace glen::regions {
 
 using ir::LocalId;
-using ir::Op;
 using ir::TypeId;
 
 void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
   LocalId value = instruction.operand();
   Location location = instruction.location;
+  Shape& isolate = locals_[instruction.result] = freshShape(typeOf(instruction.result));
   auto reject = [&](StringRef reason) {
     diagnostics_
         .error(ErrorKind::RegionIsolate, location, format("this cannot be isolated: {0}", reason))
@@ -24,21 +22,68 @@ void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
   if (types_.isCopyable(typeOf(value)) && !locals_[value].slots.empty())
     return reject("it only points to other data");
 
-  Regions regions = locals_[value].slots;
-  if (locals_[value].home) regions.push_back(locals_[value].home);
   ir::IsolateProof proof = instruction.detail.isolateProof();
   if (proof == ir::IsolateProof::PureBlock) {
-    for (Region region : regions)
-      obligations_.push_back({Obligation::Kind::Isolated, location, {}, region});
-  } else if (freshResults_.contains(value)) {
+    obligations_.push_back(
+        {.kind = Obligation::Kind::Isolated, .location = location, .instruction = &instruction});
     return;
-  } else if (proof == ir::IsolateProof::Returned &&
-             solver_.nameOf(default_)->role == NamedRegion::Role::Fresh && solver_.level() == 0 &&
-             !mayKeepAnyPointer(root_)) {
-    for (Region region : regions) solver_.unify(region, default_, location);
-  } else {
-    reject("something else may point into it");
   }
+  bool isAllFresh = proof == ir::IsolateProof::Returned &&
+                    solver_.nameOf(default_)->role == NamedRegion::Role::Fresh &&
+                    solver_.level() == 0 && !mayKeepAnyPointer(root_);
+  if (!(freshResults_.contains(value) || isAllFresh) ||
+      !staysInside(typeOf(value), locals_[value].slots))
+    return reject("something else may point into it");
+  staysInside(typeOf(instruction.result), isolate.slots);
+  if (freshResults_.contains(value)) return;
+  if (locals_[value].home) solver_.unify(locals_[value].home, default_, location);
+  for (Region slot : locals_[value].slots)
+    if (solver_.find(slot) != Solver::own()) solver_.unify(slot, default_, location);
+}
+
+/// Decides the slots of an isolate that a pure block has made, now that the block's regions are
+/// known. One that points to nothing that lasts stays undecided.
+void FunctionChecker::judgeIsolation(const ir::Instruction& instruction) {
+  const Shape& contents = locals_[instruction.operand()];
+  Location location = instruction.location;
+  auto isOutside = [&](Region region) {
+    return solver_.nameOf(region) || solver_.levelOf(region) < solver_.level();
+  };
+  bool isSound = !contents.home || !isOutside(contents.home);
+  for (auto [slot, kind, own] :
+       llvm::zip(contents.slots, shapes_.slotsOf(typeOf(instruction.operand())),
+                 locals_[instruction.result].slots)) {
+    bool pointsInside = contents.home && solver_.find(slot) == solver_.find(contents.home);
+    // An isolate within this one has no way to name this one's region.
+    isSound &= solver_.find(slot) != Solver::any() && !(pointsInside && kind == SlotKind::Isolated);
+    if (isSound && (pointsInside || isOutside(slot)))
+      solver_.unify(own, pointsInside ? Solver::own() : slot, location);
+  }
+  if (isSound) return;
+  diagnostics_
+      .error(ErrorKind::RegionIsolate, location,
+             "this cannot be isolated: it may point to data outside itself")
+      .help("an isolate points out only through a region parameter, as in `struct Cannon<e'> { "
+            "battery &e'Battery; }`");
+}
+
+/// Makes the isolates in a value point only into themselves, and says whether they all can.
+bool FunctionChecker::staysInside(TypeId type, ArrayRef<Region> slots) {
+  bool stays = true;
+  for (auto [slot, kind] : llvm::zip(slots, shapes_.slotsOf(type)))
+    if (kind == SlotKind::Isolated) stays &= solver_.keepInside(slot);
+  return stays;
+}
+
+/// The shape of what an isolate holds, when its own region is `inside`.
+Shape FunctionChecker::contentsOf(TypeId isolate, ArrayRef<Region> slots, Region inside,
+                                  Location location) {
+  checkContentsAreKnown(isolate, location);
+  Shape contents{inside, {}};
+  for (auto [slot, kind] : llvm::zip(slots, shapes_.slotsOf(types_[isolate].element())))
+    contents.slots.push_back(kind != SlotKind::Isolated && solver_.keepInside(slot) ? inside
+                                                                                    : slot);
+  return contents;
 }
 
 /// Whether a function could leave a pointer to its fresh data in something that it was given. Only
@@ -84,9 +129,12 @@ bool FunctionChecker::mayHoldUnseenPointer(TypeId type) const {
 void FunctionChecker::checkIsolatedArgument(CallState& call, size_t position) {
   TypeId parameter = call.generics->parameters[position];
   TypeId argument = call.callee->typeArguments[position];
-  bool mayPoint = !call.typeArguments[position].empty() || mayHoldUnseenPointer(argument);
-  if (!mayPoint || !isIsolatedInSignature(parameter, program_.functions[call.callee->function]))
+  ArrayRef<Region> slots = call.typeArguments[position];
+  bool isKnown = !mayHoldUnseenPointer(argument);
+  if ((slots.empty() && isKnown) ||
+      !isIsolatedInSignature(parameter, program_.functions[call.callee->function]))
     return;
+  if (isKnown && llvm::all_of(slots, [&](Region slot) { return solver_.keepInside(slot); })) return;
   diagnostics_
       .error(ErrorKind::RegionIsolate, call.instruction->location,
              format("`{0}` has `{1}` inside an isolate, so that cannot be `{2}`, which may point "
@@ -104,100 +152,24 @@ void FunctionChecker::checkContentsAreKnown(TypeId isolate, Location location) {
 }
 
 void FunctionChecker::visitOpen(const ir::Instruction& instruction) {
-  checkContentsAreKnown(types_.typeOf(instruction.place, body_), instruction.location);
+  Location location = instruction.location;
+  PlaceShape isolate = placeOf(instruction.place);
   ir::Permission permission = instruction.detail.permission();
-  if (permission == ir::Permission::Writable)
-    solver_.demandWrite(
-        placeOf(instruction.place).shape.home,
-        {Write::Kind::Store, instruction.location, body_.locals[instruction.place.base].name});
+  if (permission == ir::Permission::Writable) {
+    Symbol local =
+        instruction.place.isLocal() ? body_.locals[instruction.place.base].name : Symbol();
+    solver_.demandWrite(isolate.shape.home, {Write::Kind::Store, location, local});
+  }
   Region opened = solver_.addNamed({intern("opened"),
                                     permission,
                                     NamedRegion::Role::Opened,
                                     "the isolate that is opened here is a region of its own{0}",
                                     {},
-                                    instruction.location});
-  locals_[instruction.result] = uniformShape(typeOf(instruction.result), opened);
-  openings_[instruction.result] = instruction.place.base;
-}
-
-/// The local whose opening the instruction uses, if it uses one.
-LocalId FunctionChecker::isolateUsedBy(const ir::Instruction& instruction) const {
-  LocalId isolate;
-  ir::forEachUse(instruction, [&](LocalId id) { isolate = openings_.lookup_or(id, isolate); });
-  return isolate;
-}
-
-/// While an opening waits for its call, nothing else may open, move or replace the isolate.
-void FunctionChecker::checkOpeningsAreExclusive() {
-  if (openings_.empty()) return;
-  ir::LiveVariables liveness(body_, [&](LocalId id) { return openings_.contains(id); });
-  for (ir::BlockId block : body_.blocks.ids()) {
-    ir::LocalSet live = liveness.onExit(block);
-    for (const ir::Instruction& instruction : llvm::reverse(body_.blocks[block].instructions)) {
-      for (unsigned index : live) {
-        LocalId isolate = openings_.lookup(LocalId(index));
-        if (LocalId(index) == instruction.result || instruction.place.base != isolate) continue;
-        diagnostics_.error(
-            ErrorKind::RegionOpened, instruction.location,
-            format("`{0}` is open for a call, and cannot be used again until that is made",
-                   body_.locals[isolate].name));
-      }
-      liveness.stepBack(instruction, live);
-    }
-  }
-}
-
-/// An opening may be converted any number of times on the way to its call. Whatever else takes it,
-/// such as a constructor or a variable, would keep it.
-void FunctionChecker::followOpenings(const ir::Instruction& instruction) {
-  if (openings_.empty() || instruction.op == Op::Call || !isolateUsedBy(instruction)) return;
-  LocalId holder = instruction.result;
-  if (instruction.op == Op::Init) holder = instruction.place.base;
-  bool isStore = instruction.op == Op::Assign || instruction.op == Op::Exchange;
-  if (instruction.op == Op::Construct || (holder && body_.locals[holder].name)) {
-    requireNotOpened(holder, /*mayHoldAnything=*/true, instruction.location);
-  } else if (isStore || instruction.op == Op::Return) {
-    requireNotOpened(instruction.operand(), /*mayHoldAnything=*/true, instruction.location);
-  } else if (holder && !locals_[holder].slots.empty()) {
-    LocalId isolate = isolateUsedBy(instruction);
-    openings_[holder] = isolate;
-  }
-}
-
-/// Nothing that lasts beyond a call may point into an isolate that it opens. `written` holds the
-/// regions that the callee may write.
-void FunctionChecker::checkOpenedCall(const ir::Instruction& call, ArrayRef<Region> written) {
-  if (!isolateUsedBy(call)) return;
-  auto isWritten = [&](Region region) {
-    return llvm::any_of(written,
-                        [&](Region other) { return solver_.find(other) == solver_.find(region); });
-  };
-  // No slot shows what a bound puts in a `T`, or keeps in `any'`.
-  bool mayComeFromBound =
-      !root_.generics->bounds.empty() && mayHoldUnseenPointer(typeOf(call.result));
-  bool mayGoToBound =
-      isWritten(named(word::TypeParametersRegion)) && hasBoundTakingAny(*root_.generics);
-  requireNotOpened(call.result,
-                   types_.isView(typeOf(call.result)) || mayComeFromBound || mayGoToBound,
-                   call.location);
-  for (LocalId argument : call.operands) {
-    if (openings_.contains(argument) || freshResults_.contains(argument)) continue;
-    if (!shapes_.ownsData(typeOf(argument)) && llvm::none_of(locals_[argument].slots, isWritten))
-      continue;
-    const ir::Type& type = types_[typeOf(argument)];
-    requireNotOpened(argument, type.kind == ir::TypeKind::Ref && types_.isView(type.element()),
-                     call.location);
-  }
-}
-
-/// A field in `any'` takes a pointer of any region, and has no slot to show it. So does a view's
-/// unannotated field, which the caller answers for with `mayHoldAnything`.
-void FunctionChecker::requireNotOpened(LocalId id, bool mayHoldAnything, Location location) {
-  Regions regions = locals_[id].slots;
-  if (shapes_.ownsData(typeOf(id)) && locals_[id].home) regions.push_back(locals_[id].home);
-  if (mayHoldAnything || reach_.hasFieldInAny(typeOf(id))) regions.push_back(solver_.any());
-  for (Region region : regions)
-    obligations_.push_back({Obligation::Kind::NotOpened, location, {}, region});
+                                    location});
+  Shape contents = contentsOf(isolate.type, isolate.shape.slots, opened, location);
+  locals_[instruction.result].slots = borrowed({types_[isolate.type].element(), contents});
+  openings_.push_back({&instruction, opened});
+  solver_.keepHistory();
 }
 
 } // namespace glen::regions

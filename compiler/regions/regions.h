@@ -12,6 +12,7 @@ struct FunctionRegions {
   std::vector<std::pair<ir::LocalId, uint16_t>> frozen;
 
   // Filled in only for a dump.
+  bool isInferred = false;
   std::string parameters;
   std::string resultType;
   IdVector<ir::LocalId, std::string> localTypes;
@@ -25,7 +26,8 @@ using RegionTable = IdVector<ir::FunctionId, FunctionRegions>;
 /// With `spellsOut`, the table also gets what `--emit regions` shows.
 RegionTable check(ir::Program& program, Diagnostics& diagnostics, bool spellsOut);
 
-/// Removes every annotation, region parameter and isolate, and keeps only the `frozen` facts.
+/// Removes every annotation and region parameter, and keeps only the `frozen` facts. An isolate
+/// becomes a struct of the library.
 void erase(ir::Program& program, const RegionTable& table);
 
 } // namespace glen::regions

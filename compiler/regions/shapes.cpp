@@ -59,7 +59,7 @@ size_t Shapes::ownSlotCount(TypeId type) const {
 
 SmallVector<TypeId, 8> Shapes::partsWithSlots(TypeId type) {
   if (types_.is(type, ir::NominalKind::Lambda)) return types_.fields(type);
-  if (types_.is(type, TypeKind::Pointer) || types_.is(type, TypeKind::Isolate)) return {};
+  if (types_.is(type, TypeKind::Pointer)) return {};
   return SmallVector<TypeId, 8>(types_[type].arguments);
 }
 
@@ -68,11 +68,11 @@ ArrayRef<SlotKind> Shapes::slotsOf(TypeId type) {
   SmallVector<SlotKind> kinds(ownSlotCount(type),
                               isWidening(type) ? SlotKind::Widening : SlotKind::Invariant);
   for (TypeId part : partsWithSlots(type)) {
-    // What lies behind a pointer could be written through another, so it does not convert.
-    if (isPointer(type))
-      kinds.append(slotsOf(part).size(), SlotKind::Invariant);
-    else
-      llvm::append_range(kinds, slotsOf(part));
+    for (SlotKind kind : slotsOf(part)) {
+      // What lies behind a pointer could be written through another, so it does not convert.
+      if (isPointer(type) && kind == SlotKind::Widening) kind = SlotKind::Invariant;
+      kinds.push_back(types_.is(type, TypeKind::Isolate) ? SlotKind::Isolated : kind);
+    }
   }
   return *(slots_.grow(type) = arena_.copy(ArrayRef(kinds)));
 }
@@ -100,10 +100,10 @@ void Shapes::instantiate(TypeId id, const ir::RegionAnnotation& regions, Region 
     bool annotatesElement = type.kind == TypeKind::Borrow || type.kind == TypeKind::Weak;
     Symbol name = annotatesElement && !regions.region ? regions.argument(0).region : regions.region;
     TypeId actual = types_.substitute(id, frame.substitution);
-    bool vanishes = type.kind == TypeKind::Borrow &&
-                    actual == types_.substitute(type.element(), frame.substitution);
-    if (!vanishes)
+    if (!vanishes(id, frame))
       out.push_back(regionOf(name, isWidening(actual) && frame.views ? frame.views : ambient));
+  } else if (type.kind == TypeKind::Isolate) {
+    ambient = Solver::own();
   } else if (!types_.isObject(id)) {
     ambient = regionOf(regions.region, ambient);
   }
@@ -117,6 +117,24 @@ void Shapes::instantiate(TypeId id, const ir::RegionAnnotation& regions, Region 
   }
   for (auto [index, part] : llvm::enumerate(partsWithSlots(id)))
     instantiate(part, regions.argument(index), ambient, frame, out);
+}
+
+/// Whether `id` is a `&T` whose `T` turns out to be one that is copied.
+bool Shapes::vanishes(TypeId id, const Frame& frame) {
+  return types_.is(id, TypeKind::Borrow) &&
+         types_.isCopyable(types_.substitute(types_[id].element(), frame.substitution));
+}
+
+Regions Shapes::expand(TypeId type, ArrayRef<Region> slots, const Frame& frame,
+                       llvm::function_ref<Region(Region)> viewOf) {
+  if (!types_[type].hasParameter) return Regions(slots);
+  if (types_.is(type, TypeKind::Parameter)) return instantiate({type, {}}, frame);
+  Regions expanded(slots.take_front(vanishes(type, frame) ? 0 : ownSlotCount(type)));
+  if (isReadOnlyView(type) && isWidening(types_.substitute(type, frame.substitution)))
+    expanded.front() = viewOf(expanded.front());
+  for (auto [part, inner] : llvm::zip(partsWithSlots(type), split(type, slots)))
+    expanded.append(expand(part, inner, frame, viewOf));
+  return expanded;
 }
 
 Symbol Shapes::homeOf(const ir::AnnotatedType& type) {
@@ -204,13 +222,15 @@ void Shapes::findDropWrites() {
 
 /// Visits the declared types that are written in `type`, other than behind a pointer.
 void Shapes::forEachOwned(TypeId type, llvm::function_ref<void(ir::NominalId)> visit) {
-  if (!ownsData(type)) return;
+  // An isolate's drop can write outside it only through a slot.
+  bool isClosed = types_.is(type, TypeKind::Isolate) && slotsOf(type).empty();
+  if (!ownsAnything(type) || isClosed) return;
   if (ir::NominalId nominal = types_[type].nominal()) visit(nominal);
   for (TypeId argument : types_[type].arguments) forEachOwned(argument, visit);
 }
 
 void Shapes::addDropWrites(TypeId type, ArrayRef<Region> slots, Regions& written) {
-  if (slots.empty() || !ownsData(type)) return;
+  if (slots.empty() || !ownsAnything(type)) return;
   ir::NominalId nominal = types_[type].nominal();
   DropWrites writes = nominal ? dropWrites_[nominal] : DropWrites::Nothing;
   if (writes == DropWrites::AllSlots) return llvm::append_range(written, slots);
@@ -239,6 +259,7 @@ std::string Shapes::describe(TypeId id, const Shape& shape,
     case TypeKind::ReadOnlyRef: return own[0] + "readonly ref " + parts[0];
     case TypeKind::Span: return own[0] + "Span<" + parts[0] + ">";
     case TypeKind::ReadOnlySpan: return own[0] + "ReadOnlySpan<" + parts[0] + ">";
+    case TypeKind::Isolate: return "'" + parts[0];
     case TypeKind::Array: return home + "[]" + parts[0];
     case TypeKind::FixedArray: return home + "[#" + parts[1] + "]" + parts[0];
     case TypeKind::Tuple: return home + "(" + llvm::join(parts, ", ") + ")";

@@ -4,6 +4,7 @@
 // points into. The slots of `&T`, `ref T` or a span are its target's region, and then the slots of
 // `T`. A struct has those of its region parameters and then of its type arguments; an inline struct
 // whose fields point somewhere unannotated has one more, in front. A type parameter has none.
+// An isolate has the slots of its contents: each is a region outside it, or else `Solver::own()`.
 #pragma once
 
 #include "ir/program.h"
@@ -22,6 +23,8 @@ enum class SlotKind : uint8_t {
   Invariant,
   /// That of a read-only view of immutable elements, which converts to `any'`.
   Widening,
+  /// It is inside an isolate.
+  Isolated,
 };
 
 /// What the names in an annotated type stand for.
@@ -52,8 +55,15 @@ public:
     return !types_.isCopyable(type) && !types_.is(type, ir::TypeKind::Isolate);
   }
 
+  /// Whether to drop a value may run code, with or without a home.
+  bool ownsAnything(ir::TypeId type) { return !types_.isCopyable(type); }
+
   /// The slots that an annotated type has in `frame`.
   Regions instantiate(const ir::AnnotatedType& type, const Frame& frame);
+  /// The slots of a generic type once its parameters are replaced as in `frame`, given those that
+  /// it has by itself. `viewOf` may replace that of a view whose elements turn out to be immutable.
+  Regions expand(ir::TypeId type, ArrayRef<Region> slots, const Frame& frame,
+                 llvm::function_ref<Region(Region)> viewOf);
   /// The region that an annotation gives to the owners in a type, if it gives one.
   Symbol homeOf(const ir::AnnotatedType& type);
   /// The slots of each type argument of a nominal type, or of each part of a tuple or lambda.
@@ -80,6 +90,7 @@ private:
   SmallVector<ir::TypeId, 8> partsWithSlots(ir::TypeId type);
   void instantiate(ir::TypeId id, const ir::RegionAnnotation& regions, Region ambient,
                    const Frame& frame, Regions& out);
+  bool vanishes(ir::TypeId id, const Frame& frame);
   DropWrites writesOfDeclaredDrop(ir::NominalId id) const;
   void findDropWrites();
   void forEachOwned(ir::TypeId type, llvm::function_ref<void(ir::NominalId)> visit);

@@ -4,8 +4,83 @@ namespace glen::regions {
 
 using Role = NamedRegion::Role;
 
+namespace {
+
+bool isCall(const Write& write) {
+  return llvm::is_contained(
+      {Write::Kind::Call, Write::Kind::LibraryCall, Write::Kind::InferredCall}, write.kind);
+}
+
+/// Adds a note for each step from a call down to the write. A long way is shown by its two ends.
+void followCalls(Diagnostic& error, const Write& first) {
+  constexpr size_t StepsAtEachEnd = 5;
+  SmallVector<Diagnostic::Note> notes;
+  const Write* last = &first;
+  for (const Write* step = &first; step; step = step->cause) {
+    last = step;
+    std::string text = isCall(*step) && step->name ? format("`{0}` is called here", step->name)
+                                                   : "the write is here";
+    if (step != &first && !step->inner) notes.push_back({step->location, text});
+    if (step->inner && step->inner != step->location) notes.push_back({step->inner, text});
+  }
+  if (notes.size() > 2 * StepsAtEachEnd)
+    notes.erase(notes.begin() + StepsAtEachEnd, notes.end() - StepsAtEachEnd);
+  llvm::append_range(error.notes, notes);
+  if (last->reason)
+    error.note({},
+               format("only the signature of `{0}` counts, since {1}", last->name, last->reason));
+  if (last != &first && last->kind == Write::Kind::Call)
+    error.help(format(
+        "if `{0}` only reads, mark it `pure`, or give it a read-only region: `{0}<r'>(x &r'T)`",
+        last->name));
+}
+
+} // namespace
+
 Solver::Solver(Diagnostics& diagnostics) : diagnostics_(diagnostics), blocks_(1) {
   addNamed({.name = word::Any, .role = Role::Any});
+  addNamed({.name = word::OwnRegion,
+            .permission = ir::Permission::Writable,
+            .role = Role::Own,
+            .description = "a reference in an isolate points into that isolate, unless its type "
+                           "names a region{0}"});
+}
+
+Region Solver::undecided() {
+  Region region = fresh();
+  nodes_[region].isUndecided = true;
+  return region;
+}
+
+bool Solver::keepInside(Region slot) {
+  if (isUndecided(slot)) unify(slot, own(), {});
+  return find(slot) == own();
+}
+
+void Solver::markInterface(Region region, Location location) {
+  const NamedRegion* named = nameOf(region);
+  if (!named)
+    nodes_[find(region)].isInterface = true;
+  else if (named->role == Role::Opened)
+    reportMix(region, fresh(), location);
+}
+
+Location Solver::whereJoined(Region a, Region b) const {
+  for (const Merge& merge : history_) {
+    if (a == b) break;
+    if (a == merge.merged) a = merge.kept;
+    if (b == merge.merged) b = merge.kept;
+    if (a == b) return merge.location;
+  }
+  return {};
+}
+
+/// What a caller gives is never in an isolate that this function opens.
+bool Solver::canBeOne(const Node& named, const Node& other) const {
+  if (named.named < 0) return true;
+  Role role = named_[named.named].role;
+  return other.named < 0 && (role != Role::Own || other.isUndecided) &&
+         (role != Role::Opened || !other.isInterface);
 }
 
 Region Solver::fresh(std::optional<uint16_t> level) {
@@ -33,6 +108,7 @@ const NamedRegion* Solver::nameOf(Region region) {
 }
 
 bool Solver::isWritable(const Node& node, uint16_t level) const {
+  if (node.named >= 0 && named_[node.named].role == Role::Own) return true;
   return node.level >= level &&
          (node.named < 0 || named_[node.named].permission == ir::Permission::Writable);
 }
@@ -47,7 +123,8 @@ void Solver::unify(Region a, Region b, Location location) {
   a = find(a);
   b = find(b);
   if (a == b) return;
-  if (nodes_[a].named >= 0 && nodes_[b].named >= 0) return reportMix(a, b, location);
+  if (!canBeOne(nodes_[a], nodes_[b]) || !canBeOne(nodes_[b], nodes_[a]))
+    return reportMix(a, b, location);
   for (auto [written, other] : {std::pair(a, b), std::pair(b, a)}) {
     const Node& node = nodes_[written];
     if (!node.write || isWritable(nodes_[other], node.writeLevel)) continue;
@@ -62,7 +139,9 @@ void Solver::unify(Region a, Region b, Location location) {
   kept.named = std::max(kept.named, merged.named);
   kept.level = std::min(kept.level, merged.level);
   kept.writeLevel = std::max(kept.writeLevel, merged.writeLevel);
-  kept.isInterface |= merged.isInterface;
+  kept.isInterface |= merged.isInterface && kept.named < 0;
+  kept.isUndecided &= merged.isUndecided;
+  if (keepsHistory_) history_.push_back({a, b, location});
   if (merged.write) noteWrite(kept, *merged.write);
 }
 
@@ -181,6 +260,8 @@ void Solver::explain(Diagnostic& error, Region region) {
     error.note(block.location, block.description);
   } else if (named) {
     error.note(named->location, format(named->description, named->subject));
+  } else if (isInterface(region)) {
+    error.note({}, "the other is in a region that the function's caller chooses");
   } else if (const std::optional<Write>& write = writeOf(region)) {
     error.note(write->location, write->kind == Write::Kind::Create
                                     ? "new data, which can be written, is made here"
@@ -222,6 +303,9 @@ void Solver::reportWrite(const Write& write, Region frozen) {
       }
       message = format("{0} writes to its argument, and this one is {1}", subject, state);
       break;
+    case Write::Kind::InferredCall:
+      message = format("{0} writes to its argument, and this one is {1}", subject, state);
+      break;
     case Write::Kind::Call:
       message = format("{0} may write to its arguments, and this one is {1}", subject, state);
       help = format(
@@ -231,12 +315,26 @@ void Solver::reportWrite(const Write& write, Region frozen) {
   }
   Diagnostic& error =
       diagnostics_.error(ErrorKind::RegionFrozen, write.location, message).help(help);
-  if (write.inner && write.inner != write.location) error.note(write.inner, "the write is here");
+  if (named && named->role == Role::Opened && write.kind != Write::Kind::Call)
+    error.help("to write, open the isolate with `.rw`");
+  followCalls(error, write);
   explain(error, frozen);
 }
 
 void Solver::reportMix(Region a, Region b, Location location) {
   if (!reported_.insert(location).second) return;
+  auto isOpened = [&](Region region) {
+    return nameOf(region) && nameOf(region)->role == Role::Opened;
+  };
+  if (isOpened(a) || isOpened(b)) {
+    Diagnostic& error =
+        diagnostics_.error(ErrorKind::RegionOpened, location,
+                           "this mixes what is in an opened isolate with what is outside it");
+    for (Region region : {a, b})
+      if (isOpened(region)) explain(error, region);
+    error.help("take out copies or indices, and put in only new objects or other isolates");
+    return;
+  }
   Diagnostic& error =
       diagnostics_.error(ErrorKind::RegionMixed, location, "this mixes data from two regions");
   explain(error, a);

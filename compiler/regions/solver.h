@@ -25,9 +25,11 @@ namespace glen::regions {
 using Region = Id<struct RegionTag>;
 using Regions = SmallVector<Region, 3>;
 
-/// A region that inference cannot choose: a parameter of the function, `any'` or an opened isolate.
+/// A region that inference cannot choose: a parameter of the function, `any'`, an opened isolate,
+/// or what a pure bound is given. `Own` is no region itself: it stands for that of the isolate
+/// around it.
 struct NamedRegion {
-  enum class Role : uint8_t { Declared, Default, Fresh, Any, Opened };
+  enum class Role : uint8_t { Declared, Default, Fresh, Any, Opened, Given, Own };
 
   bool isDefault() const { return role == Role::Default || role == Role::Fresh; }
 
@@ -42,7 +44,7 @@ struct NamedRegion {
 
 /// Why a region must be writable.
 struct Write {
-  enum class Kind : uint8_t { Create, Store, Move, Drop, Call, LibraryCall, Nested };
+  enum class Kind : uint8_t { Create, Store, Move, Drop, Call, LibraryCall, InferredCall, Nested };
 
   Kind kind = Kind::Create;
   Location location;
@@ -50,6 +52,10 @@ struct Write {
   Symbol name;
   /// Where a lambda or a bound's function does the writing.
   Location inner;
+  /// For an `InferredCall`, what the callee does.
+  const Write* cause = nullptr;
+  /// For a `Call`, why only the callee's signature counts, if it looks as if its body could.
+  const char* reason = nullptr;
 };
 
 /// Pure blocks are levels. A region belongs to the outermost level at which anything is in it, and
@@ -61,7 +67,13 @@ public:
   /// A variable that belongs to `level`, or else to the current one.
   Region fresh(std::optional<uint16_t> level = {});
   Region addNamed(NamedRegion named);
-  Region any() const { return Region(0); }
+  static Region any() { return Region(0); }
+  static Region own() { return Region(1); }
+  /// A variable for a slot inside an isolate. It can still become `own()`, which no other can.
+  Region undecided();
+  bool isUndecided(Region region) { return nodes_[find(region)].isUndecided; }
+  /// Makes a slot inside an isolate point into that isolate, and says whether it can.
+  bool keepInside(Region slot);
 
   Region find(Region region);
   /// Null while the region is unknown.
@@ -69,7 +81,7 @@ public:
   uint16_t levelOf(Region region) { return nodes_[find(region)].level; }
   const std::optional<Write>& writeOf(Region region) { return nodes_[find(region)].write; }
   /// Marks a variable that stands for whatever region a caller will give.
-  void markInterface(Region region) { nodes_[find(region)].isInterface = true; }
+  void markInterface(Region region, Location location);
   bool isInterface(Region region) { return nodes_[find(region)].isInterface; }
 
   void unify(Region a, Region b, Location location);
@@ -90,6 +102,11 @@ public:
   /// Unknown regions outside all pure blocks are in this one.
   void setDefault(Region region) { default_ = region; }
 
+  /// From now on, `whereJoined` knows of each unification.
+  void keepHistory() { keepsHistory_ = true; }
+  /// Where two regions that are now one became so. Absent if they always were.
+  Location whereJoined(Region a, Region b) const;
+
   /// Adds a note that says what lies in the region.
   void explain(Diagnostic& error, Region region);
 
@@ -102,12 +119,19 @@ private:
     /// The deepest level at which it is written.
     uint16_t writeLevel = 0;
     bool isInterface = false;
+    bool isUndecided = false;
     std::optional<Write> write;
   };
 
   struct Flow {
     Region from;
     Region to;
+    Location location;
+  };
+
+  struct Merge {
+    Region kept;
+    Region merged;
     Location location;
   };
 
@@ -121,6 +145,7 @@ private:
   static void noteWrite(Node& node, const Write& write);
   bool isWritable(const Node& node, uint16_t level) const;
   void reportWrite(const Write& write, Region frozen);
+  bool canBeOne(const Node& named, const Node& other) const;
   void reportMix(Region a, Region b, Location location);
   Region anchorOf(Region region, DenseMap<uint16_t, Region>& defaults);
   void unifyWithDecided(ArrayRef<Flow> flows, DenseMap<uint16_t, Region>& defaults);
@@ -131,6 +156,8 @@ private:
   std::deque<NamedRegion> named_;
   std::vector<Block> blocks_;
   Region default_;
+  bool keepsHistory_ = false;
+  std::vector<Merge> history_;
   /// A second error at one place would only echo the first.
   DenseSet<Location> reported_;
 };

@@ -1,5 +1,8 @@
-// A nested function has no annotations. It is checked once, and each call applies what it found.
+// A function with no annotations is checked once, and each call applies what that found.
 #include "regions/function_checker.h"
+#include "regions/sendable.h"
+#include "support/internal_error.h"
+
 #include <set>
 
 namespace glen::regions {
@@ -11,66 +14,97 @@ namespace {
 bool askTheSame(const Summary& a, const Summary& b) {
   auto demandOf = [](const Summary::Variable& variable) {
     bool writes = variable.write && variable.write->kind != Write::Kind::Create;
-    return std::tuple(variable.name, variable.write.has_value(), writes);
+    return std::tuple(variable.name, variable.write.has_value(), writes, variable.isUndecided);
   };
   auto separationsOf = [](const Summary& summary) {
     return std::set(summary.separations.begin(), summary.separations.end());
   };
   return std::ranges::equal(a.variables, b.variables, {}, demandOf, demandOf) &&
          a.parameters == b.parameters && a.result == b.result &&
+         std::ranges::is_permutation(a.boundCalls, b.boundCalls) &&
          separationsOf(a) == separationsOf(b) && bool(a.impureBoundCall) == bool(b.impureBoundCall);
 }
 
 } // namespace
 
-/// Nested functions can reach themselves, as the derived `==` of a tree does. A call into such a
-/// cycle sees the summary of the pass before, and the outermost request makes passes until no
-/// summary changes. Only then does any count as known.
-const Summary* ProgramChecker::summaryOf(ir::FunctionId id) {
-  if (!program.functions[id].body || settled_.contains(id)) return latestSummaryOf(id);
-  if (!inPass_.empty()) return summarizeInPass(id);
-  size_t errorsBefore = diagnostics.count();
-  do {
-    diagnostics.takeSince(errorsBefore);
-    inPass_.clear();
-    isUnsettled_ = false;
-    summarizeInPass(id);
-  } while (isUnsettled_);
-  settled_.insert_range(llvm::make_first_range(inPass_));
-  inPass_.shrink_and_clear();
-  return latestSummaryOf(id);
+/// A call into a cycle sees the summary so far, and at first one that asks nothing. Only the errors
+/// of a function's last check count.
+void ProgramChecker::summarizeAll() {
+  DenseMap<ir::FunctionId, std::vector<Diagnostic>> errors;
+  auto summarize = [&](ir::FunctionId id) {
+    if (program.types.isFull()) return false;
+    WorkingOn working(program.functions[id].location);
+    size_t errorsBefore = diagnostics.count();
+    table[id] = {};
+    FunctionChecker checker(*this, id);
+    checker.run();
+    auto summary = std::make_unique<Summary>(checker.summarize());
+    errors.erase(id);
+    if (diagnostics.count() > errorsBefore && !program.types.isFull())
+      errors[id] = diagnostics.takeSince(errorsBefore);
+    bool isNews = !summaries_[id] || !askTheSame(*summaries_[id], *summary);
+    if (isNews) summaries_[id] = std::move(summary);
+    return isNews;
+  };
+  inference.forEachSummarized(summarize, [&](ArrayRef<ir::FunctionId> members) {
+    for (ir::FunctionId id : members)
+      for (Diagnostic& error : errors.lookup(id)) diagnostics.report(std::move(error));
+  });
 }
 
-const Summary* ProgramChecker::latestSummaryOf(ir::FunctionId id) const {
-  auto found = summaries_.find(id);
-  return found == summaries_.end() ? nullptr : &found->second;
+bool ProgramChecker::isSendable(ir::TypeId type) {
+  auto [known, isNew] = sendable_.try_emplace(type);
+  if (isNew) known->second = !whyNotSendable(program, type, {});
+  return known->second;
 }
 
-const Summary* ProgramChecker::summarizeInPass(ir::FunctionId id) {
-  if (auto [progress, isNew] = inPass_.try_emplace(id, Progress::Started); !isNew) {
-    if (progress->second == Progress::Started) progress->second = Progress::ReachedAgain;
-    return latestSummaryOf(id);
+/// The unnamed regions of the parameters and the result.
+Regions FunctionChecker::signatureRegions() {
+  Regions all;
+  auto add = [&](const Shape& shape, ir::TypeId type) {
+    if (shapes_.ownsData(type)) all.push_back(shape.home);
+    all.append(shape.slots);
+  };
+  for (size_t index : llvm::seq(function_.signature.parameters.size()))
+    add(locals_[ir::LocalId(index)], typeOf(ir::LocalId(index)));
+  add(result_, function_.signature.result.id);
+  llvm::erase_if(all, [&](Region region) { return solver_.nameOf(region); });
+  return all;
+}
+
+/// The regions that only the calls of bounds mention become one for each position in each bound.
+/// Otherwise their number could double with each caller, and grow for ever in a cycle.
+void FunctionChecker::mergeInternalRegions() {
+  DenseSet<Region> inSignature;
+  for (Region region : signatureRegions()) inSignature.insert(solver_.find(region));
+  DenseMap<std::pair<ir::BoundId, unsigned>, Region> first;
+  for (const BoundCall& call : boundCalls_) {
+    unsigned position = 0;
+    auto merge = [&](Region region) {
+      ++position;
+      if (!region || solver_.nameOf(region) || inSignature.contains(solver_.find(region))) return;
+      solver_.unify(first.try_emplace({call.bound, position}, region).first->second, region,
+                    function_.location);
+    };
+    for (const Shape& shape : call.shapes) {
+      merge(shape.home);
+      llvm::for_each(shape.slots, merge);
+    }
   }
-  table[id] = {};
-  FunctionChecker checker(*this, id);
-  checker.run();
-  Summary summary = checker.summarize();
-  if (std::exchange(inPass_[id], Progress::Finished) == Progress::ReachedAgain) {
-    const Summary* assumed = latestSummaryOf(id);
-    isUnsettled_ |= !assumed || !askTheSame(*assumed, summary);
-  }
-  return &(summaries_[id] = std::move(summary));
 }
 
 Summary FunctionChecker::summarize() {
   Summary summary{.impureBoundCall = impureBoundCall_,
                   .reportsInside = function_.isParallelBody || callsParallelBody_};
-  DenseMap<Region, Region> variables;
+  if (!boundCalls_.empty()) mergeInternalRegions();
+  llvm::SmallDenseMap<Region, Region, 8> variables;
   auto variableOf = [&](Region region) {
     if (!region) return region;
     auto [variable, isNew] = variables.try_emplace(solver_.find(region), summary.variables.size());
     const NamedRegion* name = solver_.nameOf(region);
-    if (isNew) summary.variables.add({name ? name->name : Symbol(), solver_.writeOf(region)});
+    if (isNew)
+      summary.variables.add(
+          {name ? name->name : Symbol(), solver_.writeOf(region), solver_.isUndecided(region)});
     return variable->second;
   };
   auto translate = [&](const Shape& shape, ir::TypeId type) {
@@ -81,6 +115,12 @@ Summary FunctionChecker::summarize() {
     summary.parameters.push_back(
         translate(locals_[ir::LocalId(index)], typeOf(ir::LocalId(index))));
   summary.result = translate(result_, function_.signature.result.id);
+  for (BoundCall& call : boundCalls_) {
+    for (Shape& shape : call.shapes)
+      shape = {variableOf(shape.home), llvm::map_to_vector<3>(shape.slots, variableOf)};
+    if (!llvm::is_contained(summary.boundCalls, call))
+      summary.boundCalls.push_back(std::move(call));
+  }
   for (auto [frozen, written] : separations_) {
     // What the function makes for itself overlaps nothing that it is given.
     auto isOwn = [&](Region region) {
@@ -90,6 +130,11 @@ Summary FunctionChecker::summarize() {
       summary.separations.emplace_back(variableOf(frozen), variableOf(written));
   }
   return summary;
+}
+
+Region FunctionChecker::regionFor(const Summary::Variable& variable) {
+  if (variable.name) return named(variable.name);
+  return variable.isUndecided ? solver_.undecided() : solver_.fresh();
 }
 
 /// Gives the result's shape, and adds the caller's regions that the function writes to `written`.
@@ -103,16 +148,18 @@ Shape FunctionChecker::applySummary(ir::FunctionId id, ArrayRef<Shape> arguments
 
   IdVector<Region, Region> regions;
   for (const Summary::Variable& variable : summary->variables) {
-    Region region = regions[regions.add(variable.name ? named(variable.name) : solver_.fresh())];
-    if (!variable.write) continue;
+    Region region = regions[regions.add(regionFor(variable))];
+    if (!variable.write || region == Solver::own()) continue;
     Write write = *variable.write;
     if (!summary->reportsInside) {
       // An adapter is shared by many calls, so only a lambda's own lines are worth showing.
       Location inner =
           callee.kind == ir::FunctionKind::Lambda && !write.inner ? write.location : write.inner;
       bool keepsKind = write.kind == Write::Kind::Call || write.kind == Write::Kind::LibraryCall ||
-                       write.kind == Write::Kind::Create;
-      write = {keepsKind ? write.kind : Write::Kind::Nested, location, write.name, inner};
+                       write.kind == Write::Kind::InferredCall || write.kind == Write::Kind::Create;
+      write.kind = keepsKind ? write.kind : Write::Kind::Nested;
+      write.location = location;
+      write.inner = inner;
     }
     solver_.demandWrite(region, write);
     if (write.kind != Write::Kind::Create) written.push_back(region);
@@ -128,7 +175,13 @@ Shape FunctionChecker::applySummary(ir::FunctionId id, ArrayRef<Shape> arguments
     flow(argument, translate(shape), parameter.type.id, mixing);
   for (auto [frozen, other] : summary->separations)
     obligations_.push_back(
-        {Obligation::Kind::Separate, location, callee.name, regions[frozen], {regions[other]}});
+        {Obligation::Kind::Separate,
+         location,
+         spelling(callee.name).contains('#') || callee.name == word::Call ? Symbol() : callee.name,
+         regions[frozen],
+         {regions[other]}});
+  for (const BoundCall& call : summary->boundCalls)
+    recordBoundCall({call.bound, llvm::map_to_vector<3>(call.shapes, translate)}, location);
   if (summary->impureBoundCall) {
     callImpureBound(summary->reportsInside ? summary->impureBoundCall : location,
                     callee.kind == ir::FunctionKind::Lambda ? summary->impureBoundCall

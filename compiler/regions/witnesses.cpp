@@ -7,14 +7,44 @@ namespace glen::regions {
 using ir::Permission;
 using ir::TypeId;
 
+namespace {
+
+/// Those of the parameters, and then that of the result.
+SmallVector<TypeId, 4> typesOf(const ir::Signature& signature) {
+  auto types = llvm::map_to_vector<4>(
+      signature.parameters, [](const ir::Parameter& parameter) { return parameter.type.id; });
+  types.push_back(signature.result.id);
+  return types;
+}
+
+} // namespace
+
 void FunctionChecker::checkWitnesses(CallState& call) {
   if (!call.generics) return;
   for (auto [bound, witness] : llvm::zip(call.generics->bounds, call.callee->witnesses)) {
     if (bound.signature.isPure)
       checkPureWitness(call, bound, witness);
-    else
+    else if (!call.summary)
       checkImpureWitness(call, bound, witness);
   }
+  if (!call.summary) return;
+  for (const BoundCall& made : call.summary->boundCalls) {
+    const ir::Bound& bound = call.generics->bounds[made.bound];
+    SmallVector<Shape, 3> shapes;
+    for (auto [type, shape] : llvm::zip(typesOf(bound.signature), made.shapes))
+      shapes.push_back(shapeIn(call, type, shape));
+    applyWitness(call, bound, call.callee->witnesses[made.bound.index], shapes);
+  }
+}
+
+void FunctionChecker::recordBoundCall(BoundCall call, Location location) {
+  for (auto [type, shape] :
+       llvm::zip(typesOf(function_.generics->bounds[call.bound].signature), call.shapes)) {
+    for (auto [slot, kind] : llvm::zip(shape.slots, shapes_.slotsOf(type)))
+      if (kind == SlotKind::Widening) slot = Solver::any();
+    leaveToCaller(shape, type, location);
+  }
+  boundCalls_.push_back(std::move(call));
 }
 
 /// A struct keeps its witnesses for its drop and its overrides. They may run when what is frozen
@@ -42,7 +72,6 @@ void FunctionChecker::checkStoredWitnesses(CallState& call, ir::NominalId type) 
 
 void FunctionChecker::checkImpureWitness(CallState& call, const ir::Bound& bound,
                                          ir::FunctionId witness) {
-  Location location = call.instruction->location;
   Region ambient = call.home;
   for (const CalleeRegion& region : call.regions)
     if (bound.ambientRegion && region.name == bound.ambientRegion) ambient = region.variable;
@@ -50,19 +79,31 @@ void FunctionChecker::checkImpureWitness(CallState& call, const ir::Bound& bound
   auto shapeOf = [&](const ir::AnnotatedType& type) {
     Shape shape = shapeIn(call, type, ambient, solver_.any());
     if (!shapes_.homeOf(type) && shapes_.ownsData(type.id)) shape.home = ambient;
-    for (Region slot : shape.slots) mergeSources(call, slot);
     return shape;
   };
-  auto arguments =
+  auto shapes =
       llvm::map_to_vector(bound.signature.parameters,
                           [&](const ir::Parameter& parameter) { return shapeOf(parameter.type); });
+  shapes.push_back(shapeOf(bound.signature.result));
+  applyWitness(call, bound, witness, shapes);
+}
+
+/// `shapes` are those of the arguments, and then of the result, in one call of the bound.
+void FunctionChecker::applyWitness(CallState& call, const ir::Bound& bound, ir::FunctionId witness,
+                                   ArrayRef<Shape> shapes) {
+  Location location = call.instruction->location;
+  for (const Shape& shape : shapes)
+    for (Region slot : shape.slots) mergeSources(call, slot);
+  ArrayRef<Shape> arguments = shapes.drop_back();
   size_t writtenBefore = call.written.size();
   Shape result = applySummary(witness, arguments, location, call.written);
   // What it writes may be an interface value, whose overrides write all that the value can reach.
-  if (call.written.size() > writtenBefore)
+  if (call.written.size() > writtenBefore) {
     for (const Shape& argument : arguments) call.reached.append(argument.slots);
+    keepStoredRegionsWhole(call, arguments, ArrayRef(call.written).drop_front(writtenBefore));
+  }
 
-  Shape wanted = shapeOf(bound.signature.result);
+  const Shape& wanted = shapes.back();
   TypeId given = program_.functions[witness].signature.result.id;
   flow(result, wanted, given, location);
   // The callee may write through what it is given: through a slot of its own, through the plain
@@ -73,7 +114,22 @@ void FunctionChecker::checkImpureWitness(CallState& call, const ir::Bound& bound
       call.written.push_back(slot);
   bool opensOwner = reach_.hasPointerField(bound.signature.result.id) ||
                     (reach_.hasPointerField(given) && reach_.hasDeclaredDrop(given));
-  if (opensOwner && shapes_.ownsData(given)) call.written.push_back(wanted.home);
+  if (opensOwner && shapes_.ownsData(given) && wanted.home) call.written.push_back(wanted.home);
+}
+
+/// What a witness could store behind a pointer that it writes must be in the region that is there,
+/// so that one cannot stand for several.
+void FunctionChecker::keepStoredRegionsWhole(CallState& call, ArrayRef<Shape> arguments,
+                                             ArrayRef<Region> written) {
+  auto isWritten = [&](Region slot) {
+    return llvm::any_of(written,
+                        [&](Region other) { return solver_.find(other) == solver_.find(slot); });
+  };
+  for (const Shape& argument : arguments)
+    for (Region slot : ArrayRef(argument.slots).drop_until(isWritten))
+      if (CalleeRegion* region = findRegion(call, slot))
+        for (Region source : region->sources)
+          solver_.unify(slot, source, call.instruction->location);
 }
 
 /// The witness is checked as if it were called in a pure block, on data in a region of its own.
@@ -94,9 +150,9 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
   else if (!bound.signature.isPure)
     description = "an override that takes this struct as read-only calls its bound, so that "
                   "must write nothing";
-  Region given = solver_.addNamed(
-      {intern("given"), Permission::Immutable, NamedRegion::Role::Opened,
-       "the bound `{0}` is pure, so its arguments are frozen", bound.name, location});
+  Region given = solver_.addNamed({intern("given"), Permission::Immutable, NamedRegion::Role::Given,
+                                   "the bound `{0}` is pure, so its arguments are frozen",
+                                   bound.name, location});
   auto shapeOf = [&](const ir::AnnotatedType& type) {
     Shape shape = shapeIn(call, type, given, solver_.any());
     for (Region slot : shape.slots) mergeSources(call, slot);

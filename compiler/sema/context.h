@@ -43,6 +43,11 @@ using AliasId = Id<struct AliasTag>;
 
 /// A `type`, which is expanded wherever it is named.
 struct Alias {
+  /// The declared type that it stands for, if it stands for one.
+  NominalId nominal(const ir::Types& types) const {
+    return expansions.empty() ? NominalId() : types[expansions.begin()->second.id].nominal();
+  }
+
   const syntax::AliasDeclaration* syntax = nullptr;
   FileId file;
   bool isBeingExpanded = false;
@@ -79,6 +84,8 @@ struct LibraryTypes {
   NominalId sharedLocal;
   NominalId inclusiveRange;
   NominalId error;
+  NominalId parts;
+  NominalId cFunction;
   /// The interfaces of function types, by their number of parameters.
   SmallVector<NominalId, 0> functions;
   SmallVector<NominalId, 0> pureFunctions;
@@ -98,6 +105,13 @@ struct Context {
     FunctionSource& source = functionSources.grow(id);
     if ((source.syntax || source.value) && !std::exchange(source.isQueued, true))
       bodiesToCheck.push_back(id);
+  }
+
+  /// The library's only function of that name, which must exist.
+  FunctionId libraryFunction(StringRef name) const {
+    for (const Names::Entry& entry : names.all(Namespace::Function, intern(name)))
+      if (names.isInLibrary(entry)) return FunctionId(entry.index);
+    llvm::report_fatal_error("the standard library does not declare " + name);
   }
 
   /// Tells the index that the name at `location` means `entity`.
@@ -124,6 +138,7 @@ struct Context {
   /// For each interface, the structs that implement it, in the order of their impls.
   DenseMap<NominalId, SmallVector<NominalId>> implementers;
   std::deque<FunctionId> bodiesToCheck;
+  DenseSet<Symbol> variadicNames;
 
   /// Adapters and derived functions, by all that decides their bodies.
   using GeneratedKey = SmallVector<uint32_t, 12>;

@@ -40,4 +40,7 @@ inline constexpr unsigned HelperStackBytes = 64U << 20;
 /// The parameters of a function type. The library has an interface for each count.
 inline constexpr size_t FunctionTypeParameters = 8;
 
+/// The most that `#!Align` can ask for, which is what the heap can give an array's elements.
+inline constexpr uint32_t Alignment = 64;
+
 } // namespace glen::limits

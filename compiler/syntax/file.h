@@ -87,6 +87,8 @@ struct FunctionDeclaration {
   /// The token that opens a body that was skipped.
   std::optional<uint32_t> skippedBody;
   bool hasBody = false;
+  /// Its parameters end in `...`.
+  bool isVariadic = false;
   /// The closing brace of the body.
   Location end;
   Heading heading;
@@ -163,6 +165,8 @@ struct Import {
 struct File {
   FileId source;
   bool isVale = false;
+  /// It has a `spawn` in a body that was parsed.
+  bool spawns = false;
   std::unique_ptr<Tree> tree = std::make_unique<Tree>();
   std::vector<Comment> comments;
   /// Kept only if bodies were skipped.

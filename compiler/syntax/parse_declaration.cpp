@@ -27,15 +27,13 @@ bool isDropBound(const FunctionBound& bound) {
 void Parser::parseFile(File& file, Bodies bodies) {
   file_ = &file;
   bodies_ = bodies;
-  auto declaresDefer = [](const Token& keyword, const Token& name) {
-    return keyword.symbol == word::Const && name.symbol == word::Defer;
-  };
-  bool hasDeferConstant = std::ranges::adjacent_find(tokens_, declaresDefer) != tokens_.end();
-  if (hasDeferConstant) keywordLocals_.push_back(word::Defer);
+  for (auto [keyword, name] : llvm::zip(tokens_, llvm::drop_begin(tokens_)))
+    if (keyword.symbol == word::Const) noteLocal(name.symbol);
+  size_t keywordConstants = keywordLocals_.size();
   while (!at(TokenKind::End)) {
     size_t start = at_;
     declaredNames_.clear();
-    keywordLocals_.truncate(hasDeferConstant ? 1 : 0);
+    keywordLocals_.truncate(keywordConstants);
     noteItem();
     parseDeclaration();
     if (hasFailed_) recover(start);
@@ -102,12 +100,18 @@ Attribute Parser::parseAttribute() {
   advance();
   Attribute attribute{expectName()};
   if (acceptJoined(TokenKind::OpenParen)) {
-    do attribute.arguments.push_back(parseFunctionName());
+    do attribute.arguments.push_back(parseAttributeArgument());
     while (accept(TokenKind::Comma));
     expect(TokenKind::CloseParen);
   }
   note(Form::Attribute, first);
   return attribute;
+}
+
+Name Parser::parseAttributeArgument() {
+  if (!at(TokenKind::Integer)) return parseFunctionName();
+  const Token& number = advance();
+  return {number.symbol, number.location};
 }
 
 /// The heading of the declaration whose keyword comes next. The caller sets its end.
@@ -234,8 +238,11 @@ FunctionDeclaration Parser::parseSignature(Modifiers modifiers) {
   declaredNames_.push_back(function.name.symbol);
   parseGenericParameters(function.generics);
   expectJoined(TokenKind::OpenParen);
-  parseList(Form::Arguments, TokenKind::CloseParen,
-            [&] { function.parameters.push_back(parseParameter()); });
+  parseList(Form::Arguments, TokenKind::CloseParen, [&] {
+    if (function.isVariadic) failExpected("`)`");
+    function.isVariadic = accept(TokenKind::Ellipsis);
+    if (!function.isVariadic) function.parameters.push_back(parseParameter());
+  });
   function.result = parseResultType();
   parseWhereClause(function.generics, head);
   function.heading.end = previousEnd();

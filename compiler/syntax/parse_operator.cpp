@@ -151,6 +151,10 @@ Node Parser::parsePrefix() {
   }
   if (at(word::Not)) return prefix(NodeKind::Operator, word::Not);
   if (at(word::Ref) && atName(1)) return prefix(NodeKind::Ref);
+  if (at(word::Spawn) && atName(1) && !llvm::is_contained(keywordLocals_, word::Spawn)) {
+    if (file_) file_->spawns = true;
+    return prefix(NodeKind::Spawn);
+  }
   if (at(word::Set) && atName(1)) return parseSet();
   return parsePostfix();
 }

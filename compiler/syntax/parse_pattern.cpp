@@ -81,7 +81,8 @@ Node Parser::parseBinding() {
 }
 
 void Parser::noteLocal(Symbol name) {
-  if (name == word::Defer || name == word::Unsafe) keywordLocals_.push_back(name);
+  if (llvm::is_contained({word::Defer, word::Spawn, word::Unsafe}, name))
+    keywordLocals_.push_back(name);
 }
 
 Node Parser::parseDestructure(Location location, Node type) {

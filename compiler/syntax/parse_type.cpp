@@ -44,7 +44,7 @@ Node Parser::parseType() {
   if (at(word::Ref, 1) && accept(word::Readonly))
     return wrap(NodeKind::RefType, NodeFlag::ReadOnly);
   if (at(word::Ref) && atType(1)) return wrap(NodeKind::RefType);
-  size_t keyword = at(word::Pure) ? 1 : 0;
+  size_t keyword = at(word::Pure) || at(word::Extern) ? 1 : 0;
   if (at(word::Func, keyword) && at(TokenKind::OpenParen, keyword + 1)) return parseFunctionType();
   return parseNamedType();
 }
@@ -52,6 +52,7 @@ Node Parser::parseType() {
 Node Parser::parseFunctionType() {
   Location location = here();
   NodeFlag flag = accept(word::Pure) ? NodeFlag::Pure : NodeFlag::None;
+  if (accept(word::Extern)) flag = NodeFlag::Extern;
   advance();
   expectJoined(TokenKind::OpenParen);
   Nodes children{Node()};

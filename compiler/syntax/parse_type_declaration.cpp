@@ -10,7 +10,7 @@ void Parser::parseTypeDeclaration(Modifiers modifiers) {
   type.name = expectName("the type's name");
   declaredNames_.push_back(type.name.symbol);
   parseGenericParameters(type.generics);
-  while (at(word::Imm) || at(word::Mut) || at(word::Packed))
+  while (at(word::Imm) || at(word::Mut) || at(word::Packed) || at(word::Union))
     modifiers.words.push_back(expectName());
   if (type.keyword == word::Enum && atName() && !at(word::Where)) type.valueType = parseType();
   parseWhereClause(type.generics, head);
@@ -18,7 +18,7 @@ void Parser::parseTypeDeclaration(Modifiers modifiers) {
 
   SmallVector<Symbol> allowed{word::Priv, word::Exported, word::Weakable, word::Mut};
   if (type.keyword == word::Struct) {
-    allowed.append({word::Inl, word::Ref, word::Imm, word::Packed});
+    allowed.append({word::Inl, word::Ref, word::Imm, word::Packed, word::Union});
     type.variants.push_back({type.name, parseFields(head)});
   } else if (type.keyword == word::Enum) {
     parseVariants(type, head);

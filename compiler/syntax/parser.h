@@ -125,6 +125,7 @@ private:
   void recover(size_t declarationStart);
   Modifiers parseModifiers();
   Attribute parseAttribute();
+  Name parseAttributeArgument();
   Heading beginHeading(const Modifiers& modifiers) const;
   void checkModifiers(const Modifiers& modifiers, ArrayRef<Symbol> allowed, StringRef what);
   void parseImport();

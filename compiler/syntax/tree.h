@@ -23,6 +23,7 @@ enum class NodeFlag : uint8_t {
   Pure = 1,
   Inclusive = 1,
   Scoped = 2,
+  Extern = 2,
 };
 
 /// The kind of unsuffixed literal that gives an expression its type, if only such literals do.

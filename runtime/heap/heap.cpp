@@ -94,10 +94,10 @@ abi::ArrayHeader* makeArray(abi::Header* cell, int32_t capacity, uint32_t elemen
 
 /// Starts from `cell` unless it is null, and passes over any cell that is in its last generation.
 [[gnu::noinline]] abi::ArrayHeader* allocateAnyArray(abi::Header* cell, int32_t capacity,
-                                                     uint32_t elementSize) {
+                                                     uint32_t elementSize, uint32_t alignment = 1) {
   while (!cell || cell->generation == UINT16_MAX) {
     if (cell) glen_free(cell);
-    cell = allocateAnySize(arrayBytes(capacity, elementSize));
+    cell = allocateAnySize(abi::cellSizeFor(arrayBytes(capacity, elementSize), alignment));
   }
   return makeArray(cell, capacity, elementSize);
 }
@@ -106,6 +106,10 @@ abi::ArrayHeader* makeArray(abi::Header* cell, int32_t capacity, uint32_t elemen
 
 size_t usableSizeFor(size_t bytes) {
   return bytes > LargestBlockCell ? largeCellSizeFor(bytes) : sizeOfClass(sizeClassFor(bytes));
+}
+
+size_t sizeOfCell(const abi::Header& cell) {
+  return sizeOfClass(cell.sizeClass) - (cell.sizeClass > LastBlockClass ? ArrayCellOffset : 0);
 }
 
 void returnThreadCells() {
@@ -152,6 +156,11 @@ abi::ArrayHeader* glen_allocate_array(int32_t capacity, uint32_t elementSize) {
   if (!cell || cell->generation == UINT16_MAX) [[unlikely]]
     return allocateAnyArray(cell, capacity, elementSize);
   return makeArray(cell, capacity, elementSize);
+}
+
+abi::ArrayHeader* glen_allocate_aligned_array(int32_t capacity, uint32_t elementSize,
+                                              uint32_t alignment) {
+  return allocateAnyArray(nullptr, capacity, elementSize, alignment);
 }
 
 void glen_free(abi::Header* cell) {

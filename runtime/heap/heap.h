@@ -24,6 +24,9 @@ inline abi::Header* tryAllocateSmall(size_t bytes) {
 /// How much of the cell can be used after a request for `bytes`.
 size_t usableSizeFor(size_t bytes);
 
+/// With its header. The cell is not a constant's.
+size_t sizeOfCell(const abi::Header& cell);
+
 /// Hands every cell in this thread's free lists back to its block.
 void returnThreadCells();
 

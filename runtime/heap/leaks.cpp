@@ -2,6 +2,7 @@
 #include "runtime/heap/heap.h"
 #include "runtime/io/output.h"
 
+#include "runtime/threads/thread_state.h"
 #include <cstdlib>
 #include <cstring>
 
@@ -9,6 +10,7 @@ using namespace glen;
 using namespace glen::runtime;
 
 int32_t glen_check_leaks(int32_t status, const char* typeNames, uint32_t typeCount) {
+  if (runningTaskCount.load(std::memory_order_acquire) > 0) return status;
   const std::span objects(obtainOrTrap([&] {
                             return static_cast<uint64_t*>(
                                 std::calloc(typeCount + size_t{1}, sizeof(uint64_t)));

@@ -4,6 +4,7 @@
 #include "runtime/heap/shared_heap.h"
 #include "runtime/io/output.h"
 
+#include "runtime/heap/heap.h"
 #include <mutex>
 #include <span>
 #include <utility>
@@ -27,8 +28,7 @@ constinit size_t oldestPlace = 0;
 bool isLarge(const abi::Header& cell) { return cell.sizeClass > LastBlockClass; }
 
 std::span<std::byte> contentsOf(abi::Header& cell) {
-  const size_t size = sizeOfClass(cell.sizeClass) - (isLarge(cell) ? ArrayCellOffset : 0);
-  return {reinterpret_cast<std::byte*>(&cell + 1), size - sizeof(abi::Header)};
+  return {reinterpret_cast<std::byte*>(&cell + 1), sizeOfCell(cell) - sizeof(abi::Header)};
 }
 
 /// Moves the ring on by one place, and frees the cell that was there.

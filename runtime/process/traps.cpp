@@ -86,6 +86,21 @@ void glen_trap_stale(const char* what, const void* reference, uint32_t site) {
   finish(message);
 }
 
+void glen_trap_cast(uint64_t bytes, uint64_t elementSize, uint32_t site) {
+  if (elementSize != 0 && bytes % elementSize == 0)
+    trapAt(site, "bounds", "a span cannot have ", bytes / elementSize, " elements");
+  trapAt(site, "bounds", bytes, " bytes are not a whole number of elements of size ", elementSize);
+}
+
+void glen_trap_lent(uint32_t site) {
+  trapAt(site, "overlap",
+         "a parallel loop is writing this array, so its iterations have no other way to it");
+}
+
+void glen_trap_as(abi::Str kind, abi::Str message, uint32_t site) {
+  trapAt(site, viewOf(kind), viewOf(message));
+}
+
 void glen_trap_division(uint32_t site) { trapAt(site, "division", "division by zero"); }
 
 void glen_trap_panic(abi::Str message, uint32_t site) { trapAt(site, "panic", viewOf(message)); }

@@ -53,13 +53,17 @@ ParallelCounting::ParallelCounting() : outer_(glen_thread.pendingCopies) {
 }
 
 ParallelCounting::~ParallelCounting() {
-  while (pendingCounts->inUseCount > 0) {
+  publishPendingCounts();
+  glen_thread.pendingCopies = outer_;
+}
+
+void publishPendingCounts() {
+  while (isInParallel() && pendingCounts->inUseCount > 0) {
     abi::PendingCopies& pending =
         pendingCounts->slots[pendingCounts->inUse[--pendingCounts->inUseCount]];
     publish(pending);
     pending.cell = nullptr;
   }
-  glen_thread.pendingCopies = outer_;
 }
 
 } // namespace glen::runtime
@@ -76,6 +80,11 @@ void glen_retain_in_parallel(abi::ArrayHeader* cell) {
     pending.cell = cell;
   }
   ++pending.copies;
+}
+
+int32_t glen_add_atomically(int32_t* count, int32_t step) {
+  if (!isInParallel()) return std::exchange(*count, *count + step);
+  return std::atomic_ref(*count).fetch_add(step, std::memory_order_relaxed);
 }
 
 uint32_t glen_release_in_parallel(abi::ArrayHeader* cell) {

@@ -27,6 +27,10 @@ inline bool dropPendingCopy(abi::PendingCopies* table, const abi::ArrayHeader* c
   return true;
 }
 
+/// Adds this thread's own copies to their counts. That must come before any other thread can drop
+/// one.
+void publishPendingCounts();
+
 /// While this exists, the thread keeps its new copies to itself. It counts them at the end, which
 /// must come before another thread sees what this one has made.
 class ParallelCounting {

@@ -9,6 +9,8 @@
 #include "runtime/threads/thread_count.h"
 #include "runtime/threads/thread_state.h"
 
+#include "runtime/threads/lock.h"
+#include "runtime/threads/thread_start.h"
 #include <algorithm>
 #include <atomic>
 #include <memory>
@@ -22,8 +24,10 @@ namespace {
 /// start large, which keeps threads apart, and end small, which evens out uneven iterations.
 constexpr int32_t ChunksPerShare = 16;
 
-/// The number of parallel loops around the code that this thread is running.
-constinit thread_local int currentDepth = 0;
+struct Loop;
+
+/// The innermost parallel loop around the code that this thread is running.
+constinit thread_local const Loop* currentLoop = nullptr;
 
 /// Lives in the frame of the thread that started it.
 struct Loop {
@@ -32,12 +36,16 @@ struct Loop {
   uint32_t site;
   int32_t count;
   int32_t threadCount;
-  int depth = currentDepth + 1;
+  const Loop* outer = currentLoop;
+  const Lock* lock = innermostLock;
   std::atomic<int32_t> nextIteration = 0;
   /// The other threads that are working on it. This and the links are under the pool's lock.
   int helperCount = 0;
   ListLinks<Loop> links;
 
+  bool isInside(const Loop* other) const {
+    return outer == other || (outer && outer->isInside(other));
+  }
   bool hasIterationsLeft() const { return nextIteration.load(std::memory_order_relaxed) < count; }
 
   /// Claims some iterations and runs them; false if none were left.
@@ -50,9 +58,11 @@ struct Loop {
     } while (!nextIteration.compare_exchange_weak(first, end, std::memory_order_relaxed));
 
     const ParallelCounting counting;
-    const int outerDepth = std::exchange(currentDepth, depth);
+    const Loop* const ownLoop = std::exchange(currentLoop, this);
+    const Lock* const ownLock = std::exchange(innermostLock, lock);
     iterations(context, first, end, site);
-    currentDepth = outerDepth;
+    innermostLock = ownLock;
+    currentLoop = ownLoop;
     return true;
   }
 
@@ -74,7 +84,7 @@ public:
 
   void run(Loop& loop) {
     // An inner loop is not worth the lock until some thread has nothing to do.
-    while (loop.depth > 1 && waitingCount_.load(std::memory_order_relaxed) == 0)
+    while (loop.outer && waitingCount_.load(std::memory_order_relaxed) == 0)
       if (!loop.runChunk()) return;
     open(loop);
     loop.runRemainingChunks();
@@ -86,15 +96,8 @@ private:
 
   /// Gives the number that the system allowed.
   int startWorkers(int wanted) {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, threadStackSize());
-    pthread_attr_setguardsize(&attributes, 64 * Kibibyte);
     int started = 0;
-    pthread_t worker = {};
-    while (started < wanted && pthread_create(&worker, &attributes, work, this) == 0) ++started;
-    pthread_attr_destroy(&attributes);
+    while (started < wanted && startThread(work, this)) ++started;
     return started;
   }
 
@@ -102,7 +105,7 @@ private:
     auto& pool = *static_cast<ThreadPool*>(argument);
     const StackGuard guard;
     pool.monitor_.lock();
-    while (true) pool.helpOrWait(0);
+    while (true) pool.helpOrWait(nullptr);
   }
 
   void open(Loop& loop) {
@@ -114,15 +117,16 @@ private:
   /// Waits for the loop's helpers, and meanwhile helps with the loops that they may have started.
   void close(Loop& loop) {
     const std::lock_guard lock(monitor_);
-    while (loop.helperCount > 0) helpOrWait(loop.depth);
+    while (loop.helperCount > 0) helpOrWait(&loop);
     openLoops_.remove(loop);
   }
 
-  /// Only a loop deeper than `depth` is taken up, which bounds the stack of a waiting thread.
+  /// Only a loop inside `own`, if that is given, is taken up. That bounds the stack of a waiting
+  /// thread, and keeps one that holds a mutex from running an iteration that waits for it.
   /// The lock is held on entry and on return.
-  void helpOrWait(int depth) {
+  void helpOrWait(const Loop* own) {
     for (Loop* loop = openLoops_.front(); loop; loop = LoopList::after(*loop))
-      if (loop->depth > depth && loop->hasIterationsLeft()) return help(*loop);
+      if (loop->isInside(own) && loop->hasIterationsLeft()) return help(*loop);
     ++waitingCount_;
     monitor_.wait();
     --waitingCount_;
@@ -161,6 +165,8 @@ void glen_parallel_for(int32_t count, void (*iterations)(void*, int32_t, int32_t
   if (count <= 0) return;
   const int threadCount = count == 1 ? 1 : pool.threadCount();
   if (threadCount == 1) return iterations(context, 0, count, site);
+  // An iteration may drop a copy that this thread has made, through an isolate.
+  publishPendingCounts();
   Loop loop = {
       .iterations = iterations,
       .context = context,

@@ -1,6 +1,7 @@
 // The life of a thread, whether the runtime or a C program started it.
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 
 namespace glen::runtime {
@@ -22,6 +23,9 @@ private:
 
 /// Lets drops recurse a little way on a C thread's stack, whose size is not known.
 void limitUnknownStack();
+
+/// The tasks that may still hold cells.
+inline constinit std::atomic<int64_t> runningTaskCount = 0;
 
 struct CheckCounts {
   uint64_t bounds;

@@ -87,7 +87,8 @@ private:
       case Op::SizeValue:
       case Op::End:
       case Op::Isolate:
-      case Op::Open: llvm_unreachable("earlier stages remove these");
+      case Op::Open:
+      case Op::Close: llvm_unreachable("earlier stages remove these");
     }
   }
 

@@ -222,9 +222,9 @@ private:
 
   Value* translate(const lower::Call& op) {
     const lower::Function& callee = module_.program.functions[op.callee];
-    llvm::Function* target = module_.functionOf(op.callee);
+    Value* target = op.pointer ? valueOf(op.pointer) : module_.functionOf(op.callee);
     llvm::FunctionType* type = callee.linkage == lower::Linkage::Internal
-                                   ? target->getFunctionType()
+                                   ? llvm::cast<llvm::Function>(target)->getFunctionType()
                                    : typeOf(context_, callee);
     llvm::CallInst* call = builder_.CreateCall(type, target, valuesOf(op.arguments));
     if (callee.linkage == lower::Linkage::Foreign)

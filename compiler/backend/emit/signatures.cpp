@@ -115,8 +115,10 @@ llvm::FunctionType* typeOf(llvm::LLVMContext& context, const lower::Function& fu
   llvm::Type* returned = llvm::Type::getVoidTy(context);
   if (!results.empty())
     returned = results.size() == 1 ? results.front() : llvm::StructType::get(context, results);
-  return llvm::FunctionType::get(returned, llvm::map_to_vector(function.parameters, translate),
-                                 /*isVarArg=*/false);
+  auto declared = ArrayRef(function.parameters)
+                      .take_front(function.fixedParameters.value_or(function.parameters.size()));
+  return llvm::FunctionType::get(returned, llvm::map_to_vector(declared, translate),
+                                 function.fixedParameters.has_value());
 }
 
 llvm::AttributeList attributesOf(llvm::LLVMContext& context, const lower::Function& function) {

@@ -74,8 +74,11 @@ private:
       const Origins& origins = origins_.of(operand);
       add(parameter.displaced, [&] { return origins; }, operand, origins.includesRoaming());
     }
-    add(callee.displacedThroughStored, Origins::stored, {}, false);
-    add(callee.displacedThroughRoaming, Origins::roaming, {}, false);
+    // A generated drop has no body to examine. The drop of one part may displace what the drop of
+    // the next part uses.
+    bool isDrop = instruction.op == Op::Drop;
+    add(callee.displacedThroughStored, Origins::stored, {}, isDrop);
+    add(callee.displacedThroughRoaming, Origins::roaming, {}, isDrop);
     return found;
   }
 
@@ -96,8 +99,7 @@ private:
     });
     // The caller may yet use what is stored in the memory that it has lent.
     for (size_t index : llvm::seq(parameterCount_))
-      if (reachOf(LocalId(index)).pointerCount > 0)
-        storedForCaller_ |= reachOf(LocalId(index)).storedPointees;
+      storedForCaller_ |= storedBehindPointers(LocalId(index));
 
     for (ir::BlockId id : body_.blocks.ids()) {
       ir::LocalSet live = liveness.onExit(id);
@@ -108,6 +110,16 @@ private:
         liveness.stepBack(instruction, live);
       }
     }
+  }
+
+  /// What is stored in the memory that a value points to, from in place or from anything it owns.
+  ObjectTypes storedBehindPointers(LocalId id) const {
+    const Reach& reach = reachOf(id);
+    if (reach.pointerCount > 0) return reach.storedPointees;
+    ObjectTypes stored;
+    for (unsigned index : reach.storedPointees)
+      stored |= facts_.reach.of(ir::TypeId(index)).storedPointees;
+    return stored;
   }
 
   void examine(const Displacement& displacement, const Instruction& instruction,

@@ -95,12 +95,14 @@ void OriginAnalysis::visit(const Instruction& instruction) {
     case Op::Tag:
     case Op::CheckLive:
     case Op::CheckIndex:
+    case Op::CheckUnlent:
     case Op::Length:
     case Op::StackAlloc:
     case Op::StackFree:
     case Op::IsInstance:
     case Op::Isolate:
     case Op::Open:
+    case Op::Close:
     case Op::Jump:
     case Op::Branch:
     case Op::Unreachable: return;

@@ -22,7 +22,7 @@ Summary summarizeBuiltin(const IdentityFacts& facts, const mono::Instance& built
     displaceElements(0);
     summary.parameters[0].displaced.set(facts.reach.lengthOf(builtin.typeArguments.front()).index);
     summary.returnsStored = true;
-  } else if (builtin.builtin == Builtin::TakeAt) {
+  } else if (builtin.builtin == Builtin::TakeAt || builtin.builtin == Builtin::Sever) {
     displaceElements(0);
     summary.returnsStored = true;
   } else if (builtin.builtin == Builtin::Swap || builtin.builtin == Builtin::MoveMemory) {

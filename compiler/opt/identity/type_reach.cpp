@@ -57,6 +57,12 @@ void TypeReach::findHosts() {
       }
     }
   }
+  for (auto [element, owner] : module_.tiedViews) addHost(element, owner);
+  // A view of one cast type may show whatever one of any other does.
+  ObjectTypes hostsOfCasts;
+  for (TypeId type : module_.castTypes) hostsOfCasts |= hosts_[type];
+  for (TypeId type : module_.castTypes)
+    for (unsigned host : hostsOfCasts) addHost(type, TypeId(host));
 }
 
 void TypeReach::addHost(TypeId part, TypeId host) {

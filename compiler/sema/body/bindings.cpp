@@ -62,6 +62,9 @@ Expr* BodyChecker::declareBinding(Node binding, Node value) {
   Expr* initial = written.id ? checkAs(value, written.id, Passing::Argument)
                              : toValue(checkPossibleCallee(value));
   if (!binding.symbol()) return discardOnPurpose(initial);
+  Expr* given = initial;
+  while (given->is(ir::Op::View) || given->is(ir::Op::Upcast)) given = given->operand();
+  given->endsWithBlock = given->is(ir::Op::Open);
 
   TypeId type = written.id ? written.id : initial->type;
   Variable* variable = declareVariable(binding.symbol(), binding.location(), type);
@@ -70,8 +73,13 @@ Expr* BodyChecker::declareBinding(Node binding, Node value) {
   return declare(variable, initial);
 }
 
-Subject BodyChecker::checkSubject(Node node, Exprs& prelude) {
-  Subject subject = subjectOf(check(node), prelude);
+/// The openings in a condition end with it, unless its pattern can bind what points into them.
+Subject BodyChecker::checkSubject(Node node, Exprs& prelude, bool isCondition) {
+  Expr* value = check(node);
+  if (isCondition && types_.traits(value->type).isImmutable)
+    if (Expr* closed = closeOpeningsAfter(borrow(value)); closed->kind == ExprKind::Closing)
+      value = closed;
+  Subject subject = subjectOf(value, prelude);
   while (node.is(NodeKind::Parentheses)) node = node[0];
   if (node.is(NodeKind::Member)) subject.field = node.symbol();
   return subject;

@@ -158,6 +158,7 @@ TypeId BodyChecker::validated(TypeId type, Location location) {
 
 Expr* BodyChecker::coerce(Expr* expr, TypeId type, Passing passing) {
   TypeId target = types_.unborrowed(type);
+  if (makesCPointer(expr, type)) return makeCPointer(expr, type);
   if (needsBuilding(expr, type) && convert(expr, type, passing)) {
     expr = expr->isBracketLiteral
                ? buildCollection(expr, target)

@@ -159,8 +159,36 @@ private:
   Expr* checkIsolate(Node node);
   Expr* checkIso(Node argument, Location location, TypeId expected);
   Expr* isolate(Expr* value, ir::IsolateProof proof, Location location);
-  bool isOpening(Node node);
-  Expr* checkOpening(Node node);
+  Expr* open(Expr* isolate, Node member);
+  Expr* closeOpeningsAfter(Expr* value);
+  void closeOpeningsAtCall(const Call& call, Expr* made);
+
+  // parallel.cpp
+  Expr* checkParallel(Node node, TypeId expected);
+  Expr* checkWritingLoop(Node node, Expr* source, TypeId expected);
+  Expr* runIterations(StringRef runner, Expr* argument, Expr* body, TypeId expected);
+  bool checkWritableElements(Node loop, TypeId element);
+  Expr* checkParallelIteration(const Lambda& lambda, TypeId expected);
+
+  // tasks.cpp
+  Expr* checkSpawn(Node node);
+  bool isLocking(const Call& call, ArrayRef<Node> arguments) const;
+  Expr* checkLocking(const Call& call, Node lambda);
+  void checkLockedLambda(Lambda& lambda, TypeId expected);
+  Expr* pack(ArrayRef<Expr*> values, Location location);
+  Exprs unpack(Variable* packed, Exprs& statements);
+  Expr* callWithWitness(StringRef name, ArrayRef<TypeId> typeArguments, ArrayRef<Expr*> operands,
+                        FunctionId witness, Location location);
+
+  // c_calls.cpp
+  Expr* makeCPointer(Expr* callable, TypeId type);
+  Resolution callCPointer(const Call& call, TypeId type);
+  Expr* checkVariadicCall(Call& call);
+  Expr* promote(const Argument& argument);
+  Resolution callExtern(const Call& call, ir::Function function);
+
+  // unions.cpp
+  Expr* makeUnion(const Call& call, NominalId id, ArrayRef<Node> arguments);
 
   // control.cpp
   Expr* checkBlock(Node node, TypeId expected);
@@ -202,8 +230,6 @@ private:
   Expr* loopOver(Expr* source, Node pattern, llvm::function_ref<Expr*(Expr* item)> iteration);
   Expr* loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr* item)> iteration);
   Expr* checkIteration(Node loop, Expr* item, TypeId expected);
-  Expr* checkParallel(Node node, TypeId expected);
-  Expr* checkParallelIteration(const Lambda& lambda, Variable* index, TypeId expected);
   bool isRange(TypeId type) const { return types_[type].nominal() == context_.library.range; }
 
   // bindings.cpp
@@ -212,7 +238,7 @@ private:
   TypeId patternHint(Node pattern, Node value);
   Expr* checkMatch(Node node, TypeId expected);
   Expr* checkGuard(Node arm, Subject subject);
-  Subject checkSubject(Node node, Exprs& prelude);
+  Subject checkSubject(Node node, Exprs& prelude, bool isCondition = false);
   void bindIrrefutable(Node node, Subject subject, CopyOrigin origin, Exprs& statements);
 
   // calls.cpp
@@ -272,6 +298,8 @@ private:
   std::vector<std::pair<Expr*, std::function<Expr*()>>> waitingExits_;
   bool isUnsafe_ = false;
   bool isInDefer_ = false;
+  /// The place of the `set` that is being checked, unless that also reads it.
+  Node overwritten_;
 };
 
 } // namespace glen::sema

@@ -33,10 +33,10 @@ BodyChecker::Conditional BodyChecker::checkConditional(Node condition,
   if (condition.is(NodeKind::Chain))
     return {.then = checkChain(llvm::to_vector(condition.children()), checkThen)};
   if (!condition.is(NodeKind::PatternTest))
-    return {.condition = checkAs(condition, ir::BoolType), .then = checkThen()};
+    return {.condition = closeOpeningsAfter(checkAs(condition, ir::BoolType)), .then = checkThen()};
   Conditional checked;
   Location location = condition.location();
-  Subject subject = checkSubject(condition[1], checked.prelude);
+  Subject subject = checkSubject(condition[1], checked.prelude, /*isCondition=*/true);
   NameScope scope(*this);
   bool isComparison = condition[0].is(NodeKind::Binding) && !condition[0][0];
   if (isComparison) {

@@ -44,6 +44,9 @@ Expr* BodyChecker::checkNamedCall(Call& call, Node name, ArrayRef<Node> argument
     call.qualifier ? completeQualified(call.qualifier) : completeName();
   if (!addTypeArguments(call, name)) return error(call.location);
   if (Expr* made = checkCallOfType(call, name, arguments)) return made;
+  bool isBareNull = call.name == word::Null && arguments.empty() && call.typeArguments.empty();
+  if (isBareNull && call.expected && types_.isCFunction(call.expected))
+    return callLibrary("zeroed", {}, call.location, call.expected);
   if (arguments.size() == 1 && !arguments.front().is(NodeKind::NamedArgument) &&
       isLibraryPrint(call))
     return checkPrint(call, arguments.front());
@@ -64,6 +67,8 @@ Expr* BodyChecker::checkMethodCall(Node node, TypeId expected) {
   if (call.name == word::As && arguments.size() == 1 && call.typeArguments.size() == 1 &&
       call.arguments.front().expr)
     return checkDowncast(call);
+  if (isLocking(call, ArrayRef(arguments).drop_front()))
+    return checkLocking(call, arguments.back());
   Expr* field = callableField(call);
   auto takesReceiver = [&](const Candidate& candidate) {
     return calls_.takesReceiver(call, candidate);
@@ -153,9 +158,7 @@ bool BodyChecker::addTypeArguments(Call& call, Node name) {
 /// With an `arity`, the candidates that take that many arguments may give a hint.
 void BodyChecker::addArgument(Call& call, Node node, Passing passing, size_t arity) {
   Argument argument{.passing = passing, .deferred = node};
-  if (isOpening(node)) {
-    argument = {checkOpening(node)};
-  } else if (node.is(NodeKind::Name)) {
+  if (node.is(NodeKind::Name)) {
     argument.expr = checkName(node, {}, /*mayBeCalled=*/!variables_.lookup(node.symbol()) &&
                                             calls_.takesCallable(call));
   } else if (!needsContext(node)) {
@@ -183,7 +186,10 @@ void BodyChecker::addArguments(Call& call, ArrayRef<Node> arguments) {
 
 Expr* BodyChecker::finishCall(Call& call, ArrayRef<Node> arguments) {
   addArguments(call, arguments);
-  return report(resolve(call), call.location);
+  Expr* made = checkVariadicCall(call);
+  if (!made) made = report(resolve(call), call.location);
+  closeOpeningsAtCall(call, made);
+  return made;
 }
 
 /// Whether `node` has no type until its context gives one: a literal, `[]`, or a variant such as

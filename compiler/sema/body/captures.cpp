@@ -47,14 +47,6 @@ private:
     SmallVector<Variable*> set;
   };
 
-  /// The variable or temporary in whose own storage `place` lies, if any.
-  static Expr* rootOf(Expr* place) {
-    while (place->kind == ExprKind::Field || place->kind == ExprKind::Element)
-      place = place->operand();
-    return place->kind == ExprKind::Variable || place->kind == ExprKind::Temporary ? place
-                                                                                   : nullptr;
-  }
-
   static Expr* resultOf(Expr* expr) {
     bool isCompound = expr->kind == ExprKind::Block || expr->kind == ExprKind::Sequence;
     return isCompound ? resultOf(expr->operands.back()) : expr;

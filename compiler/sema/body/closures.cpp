@@ -176,7 +176,8 @@ private:
   Variable* makeSelf(BodyChecker& body) {
     bool isBorrowed =
         types_.is(method_.signature.parameters[method_.virtualParameter].type.id, TypeKind::Borrow);
-    return body.makeVariable({}, location_, isBorrowed ? types_.borrow(closure_) : closure_);
+    return body.makeVariable(intern("captured"), {},
+                             isBorrowed ? types_.borrow(closure_) : closure_);
   }
 
   /// The interface is known only now, if the body has decided its result.
@@ -202,9 +203,7 @@ private:
     DenseSet<Variable*> set;
     for (const TypedBody& body : llvm::drop_begin(unit_.bodies, firstBody)) {
       forEachExpr(body.root, [&](Expr* expr) {
-        bool writes = expr->kind == ExprKind::Store ||
-                      (expr->is(ir::Op::RefOf) && types_.is(expr->type, TypeKind::Ref));
-        if (writes) set.insert(capturedAt(expr->operand()));
+        if (writesPlace(types_, expr)) set.insert(capturedAt(expr->operand()));
       });
     }
     return set;

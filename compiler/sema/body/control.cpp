@@ -37,12 +37,17 @@ Expr* BodyChecker::checkStatement(Node node) {
 /// used.
 bool BodyChecker::mustBeUsed(const Expr* expr) const {
   while (expr->kind == ExprKind::Sequence) expr = expr->operands.back();
-  return expr->kind != ExprKind::Store &&
-         types_[types_.unborrowed(expr->type)].nominal() == context_.library.result;
+  const ir::Nominal* nominal = types_.nominalOf(types_.unborrowed(expr->type));
+  return expr->kind != ExprKind::Store && nominal && nominal->mustBeUsed;
 }
 
 Expr* BodyChecker::discard(Expr* expr) {
-  if (mustBeUsed(expr)) {
+  bool isResult = types_[types_.unborrowed(expr->type)].nominal() == context_.library.result;
+  if (mustBeUsed(expr) && !isResult) {
+    fail(ErrorKind::TypeUnusedResult, expr->location,
+         format("this {0} is not used, so it would be waited for at once", quoted(expr->type)))
+        .help("keep it in a local and `join` it later, or let it run on: `(spawn ..).detach();`");
+  } else if (mustBeUsed(expr)) {
     fail(ErrorKind::TypeUnusedResult, expr->location,
          format("this {0} is not used, so a failure would go unseen", quoted(expr->type)))
         .help("handle it with `?`, `expect(..)` or `match`; or discard it on purpose: `_ = ..;`");

@@ -30,6 +30,7 @@ Expr* BodyChecker::check(Node node, TypeId expected) {
     case NodeKind::WeakBorrow: return checkWeakBorrow(node);
     case NodeKind::Ref: return checkRef(node);
     case NodeKind::Isolate: return checkIsolate(node);
+    case NodeKind::Spawn: return checkSpawn(node);
     case NodeKind::Set: return checkSet(node, expected);
     case NodeKind::Lambda: return checkLambda(node);
     case NodeKind::Return: return checkReturn(node);
@@ -38,6 +39,7 @@ Expr* BodyChecker::check(Node node, TypeId expected) {
     case NodeKind::Block: return checkBlock(node, expected);
     case NodeKind::PureBlock: return checkPureBlock(node, expected);
     case NodeKind::UnsafeBlock: {
+      context_.program.functions[unit_.root].hasUnsafeBlock = true;
       bool wasUnsafe = std::exchange(isUnsafe_, true);
       Expr* expr = checkBlock(node[0], expected);
       isUnsafe_ = wasUnsafe;
@@ -89,7 +91,8 @@ Expr* BodyChecker::checkName(Node node, TypeId expected, bool mayBeCalled) {
                   format("call it: `{0}({1})`", name,
                          calls_.findCandidates({.name = name}, 0).empty() ? ".." : ""));
   }
-  mayBeCalled |= expected && types_.isFunctionType(types_.unborrowed(expected));
+  mayBeCalled |= expected && (types_.isFunctionType(types_.unborrowed(expected)) ||
+                              types_.isCFunction(expected));
   if (!namesFunction(node, mayBeCalled)) return checkUnknownName(node);
   return nameFunction(name, calls_.findCandidates({.name = name}), file_, location);
 }

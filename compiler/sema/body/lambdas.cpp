@@ -87,12 +87,14 @@ Resolution BodyChecker::resolveCallable(const Call& call) {
   const ir::Type& type = types_[callee ? callee->type : ir::ErrorType];
   Lambda* lambda = unit_.lambdaOfType.lookup(type.nominal());
   bool isFunctionValue = callee && types_.isFunctionType(types_.unborrowed(callee->type));
-  if ((lambda || isFunctionValue) && !call.argumentNames.empty()) {
+  bool isCPointer = callee && types_.isCFunction(callee->type);
+  if ((lambda || isFunctionValue || isCPointer) && !call.argumentNames.empty()) {
     return {nullptr, Diagnostic{ErrorKind::TypeArgumentName, call.argumentNames.front().location,
                                 "a lambda or a function value takes its arguments by position"}};
   }
   if (lambda) return callLambda(call, *lambda);
   if (isFunctionValue) return callFunctionValue(call, types_.unborrowed(callee->type));
+  if (isCPointer) return callCPointer(call, callee->type);
   if (type.kind != TypeKind::FunctionName) return resolveOverloads(call);
 
   Call named = call;
@@ -127,7 +129,7 @@ Resolution BodyChecker::callFunctionValue(const Call& call, TypeId type) {
 }
 
 Resolution BodyChecker::callLambda(Call call, Lambda& lambda) {
-  size_t count = lambda.source ? 1 : lambda.syntax.size() - 1;
+  size_t count = lambda.parameterCount();
   if (call.arguments.size() - 1 != count) {
     return {nullptr, Diagnostic{ErrorKind::TypeNoOverload, call.location,
                                 format("the lambda takes {0} argument{1}, not {2}", count,
@@ -202,7 +204,7 @@ void BodyChecker::bindLambdaPatterns(const Lambda& lambda, ArrayRef<Variable*> p
 Expr* BodyChecker::checkLambdaResult(Lambda& lambda, TypeId expected, ArrayRef<Expr*> bindings) {
   lambda.progress = Progress::Started;
   unit_.checkedLambdas.push_back(&lambda);
-  Expr* value = lambda.source ? checkParallelIteration(lambda, body_.parameters.back(), expected)
+  Expr* value = lambda.source ? checkParallelIteration(lambda, expected)
                               : checkResult(lambda.syntax[0], expected);
   if (!resultType_ && expected && convert(value, expected, Passing::Stored)) resultType_ = expected;
   if (resultType_ == ir::VoidType) value = discard(value);

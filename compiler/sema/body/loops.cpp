@@ -1,4 +1,4 @@
-// `while`, `foreach` and `parallel foreach`.
+// `while` and `foreach`.
 #include "sema/body/body_checker.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -156,59 +156,6 @@ Expr* BodyChecker::loopOverIterator(Expr* source, llvm::function_ref<Expr*(Expr*
   Expr* loop =
       make(ExprKind::Loop, ir::VoidType, location, {sequence(steps, body), nothing(location)});
   return sequence(prelude, loop);
-}
-
-/// The body becomes a lambda from a position to that iteration's value. It meets a pure bound,
-/// which is what freezes everything around it.
-Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
-  Location location = node.location();
-  Expr* source = check(node[1]);
-  if (types_[source->type].nominal() == context_.library.inclusiveRange)
-    source = callLibrary("halfOpen", source, source->location);
-  TypeId type = types_.unborrowed(source->type);
-  if (TypeId element = type == ir::StrType ? TypeId() : spanElement(type)) {
-    // With a writable span, a write through `ref` is refused for the real reason: it is frozen.
-    Expr* writable = convert(source, types_.make(TypeKind::Span, element), Passing::Operand);
-    source = writable
-                 ? writable
-                 : coerce(source, types_.make(TypeKind::ReadOnlySpan, element), Passing::Operand);
-  } else if (!isRange(type) && !isError(source)) {
-    source =
-        failed(ErrorKind::TypeNotIterable, source->location,
-               format("a parallel loop needs a range, array, list or span, not {0}", quoted(type)));
-  }
-  if (isError(source)) return source;
-
-  Variable* items = makeVariable({}, location, source->type);
-  Expr* declared = declare(items, toValue(source));
-  Expr* count = isRange(type) ? callLibrary("iterationCount", place(items, location), location)
-                              : length(place(items, location));
-  Call call{.name = intern("parallelMap"), .location = location, .isInLibrary = true};
-  call.arguments = {{count}, {checkLambda(node, items)}};
-  if (expected == ir::VoidType)
-    call.typeArguments = {ir::VoidType};
-  else
-    call.expected = expected;
-  Expr* results = finishCall(call, {});
-  bool hasResults = !isList(results->type) || types_[results->type].element() != ir::VoidType;
-  return block(declared, hasResults ? results : discard(results));
-}
-
-Expr* BodyChecker::checkParallelIteration(const Lambda& lambda, Variable* index, TypeId expected) {
-  Location location = lambda.syntax.location();
-  Expr* source = place(lambda.source, location);
-  Expr* position = borrow(place(index, location));
-  Expr* item = nullptr;
-  if (isRange(source->type)) {
-    Expr* start = borrow(field(source, 0, location));
-    Expr* offset = instruction(ir::Op::Convert, start->type, location, position);
-    item = compute(ir::Operation::Add, start->type, location, {start, offset});
-  } else {
-    item = element(source, position, location);
-    item->isInRange = true;
-  }
-  Expr* value = checkIteration(lambda.syntax, item, expected);
-  return expected && expected != ir::VoidType ? coerce(value, expected) : value;
 }
 
 } // namespace glen::sema

@@ -1,4 +1,5 @@
 // Chooses what a call means, and makes it.
+#include "ir/bytes.h"
 #include "sema/body/body_checker.h"
 #include "sema/calls/deriver.h"
 #include "sema/calls/operators.h"
@@ -15,6 +16,21 @@ bool hasBrokenParameter(const ir::Types& types, const Candidate& candidate) {
   return llvm::any_of(candidate.signature->parameters, [&](const ir::Parameter& parameter) {
     return types[parameter.type.id].hasError;
   });
+}
+
+/// What a builtin asks of its type arguments, and no promise can say.
+std::optional<Diagnostic> checkBuiltinCall(ir::Types& types, const ir::Function& callee,
+                                           const Candidate& candidate, Location location) {
+  if (callee.builtin == ir::Builtin::CastSpan)
+    return ir::checkCast(
+        types,
+        types.substitute(callee.signature, {callee.generics->parameters, candidate.bindings}),
+        location);
+  if (callee.builtin != ir::Builtin::SpanOfOwner || types.isObject(candidate.bindings.back()))
+    return std::nullopt;
+  return Diagnostic{ErrorKind::TypeMismatch, location,
+                    format("a span can be tied only to an object, and `{0}` is not one",
+                           types.name(candidate.bindings.back()))};
 }
 
 bool neverReturns(const Context& context, Symbol name) {
@@ -158,6 +174,9 @@ Expr* BodyChecker::commit(const Call& call, const Candidate& candidate) {
     context_.require(candidate.function);
     noteUse(candidate, calls_.fileOf(call));
     if (function.isUnsafe) requireUnsafe(call.location, format("calling `{0}`", function.name));
+    if (std::optional<Diagnostic> error =
+            checkBuiltinCall(types_, function, candidate, call.location))
+      context_.diagnostics.report(std::move(*error));
     if (function.kind == ir::FunctionKind::Constructor) {
       expr->op = ir::Op::Construct;
       expr->detail = ir::Construction{function.position, &expr->detail.callee()};

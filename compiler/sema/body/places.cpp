@@ -1,8 +1,10 @@
 // Fields, elements, `ref` and `set`.
+#include "ir/bytes.h"
 #include "sema/body/body_checker.h"
 #include "sema/constants/fold.h"
 #include "sema/declare/type_rules.h"
 #include "sema/index/indexer.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace glen::sema {
 namespace {
@@ -17,11 +19,6 @@ Expr* refHolderOf(const ir::Types& types, Expr* place) {
 } // namespace
 
 Expr* BodyChecker::checkMember(Node node) {
-  if (isOpening(node)) {
-    return failed(ErrorKind::RegionOpened, node.location(),
-                  "an isolate is opened only for one call, as an argument",
-                  format("pass it to a function: `f({0}.{1})`", node[0].symbol(), node.symbol()));
-  }
   if (Qualifier qualifier = qualifierOf(node[0])) return checkQualifiedName(node, qualifier);
   Expr* owner = check(node[0]);
   if (context_.isAtCursor(node.location())) completeMember({owner, Passing::Receiver});
@@ -31,6 +28,9 @@ Expr* BodyChecker::checkMember(Node node) {
 Expr* BodyChecker::selectField(Expr* owner, Node member) {
   TypeId type = types_.unborrowed(owner->type);
   Location location = member.location();
+  if (types_.is(type, TypeKind::Isolate) &&
+      llvm::is_contained({word::Rw, word::Imm}, member.symbol()))
+    return open(owner, member);
   if (std::optional<uint64_t> position = parseInteger(member.symbol())) {
     if (hasElements(type) && !types_.is(type, TypeKind::Pointer))
       return element(owner, integer(*position, ir::U64Type, location), location);
@@ -44,6 +44,8 @@ Expr* BodyChecker::selectField(Expr* owner, Node member) {
     if (!checkAccessible(*nominal, declared, location)) return error(location);
     Expr* selected = field(owner, index, location);
     context_.record(location, describeField(declared, selected->type));
+    if (nominal->isUnion && member != overwritten_ && ir::holdsPointer(types_, selected->type))
+      requireUnsafe(location, "reading a pointer from a union");
     return types_[selected->type].isRef() ? deref(borrow(selected), location) : selected;
   }
   return reportNoField(owner, member);
@@ -54,10 +56,8 @@ Expr* BodyChecker::reportNoField(Expr* owner, Node member) {
   Symbol name = member.symbol();
   if (types_.is(type, TypeKind::Isolate)) {
     return failed(ErrorKind::RegionIsolate, member.location(),
-                  "an isolate is closed, unless a local owns it and opens it",
-                  isMovable(owner)
-                      ? "open it for a call with `.rw` or `.imm`, or move it into a plain local"
-                      : "take it out into a local first, with `set`, `pop` or a pattern");
+                  "an isolate is closed until it is opened",
+                  format("write `.imm.{0}` to read, or `.rw.{0}` to write", name));
   }
   SmallVector<Symbol> names;
   const ir::Nominal* nominal = types_.nominalOf(type);
@@ -87,7 +87,6 @@ bool BodyChecker::checkAccessible(const ir::Nominal& nominal, const ir::Field& f
 Expr* BodyChecker::checkIndex(Node node) {
   Call call{.name = word::Subscript, .location = node.location()};
   SmallVector<Node> indices(node.children(1));
-  if (isOpening(node[0])) return check(node[0]);
   addArgument(call, node[0], Passing::Receiver, node.size());
   Expr* container = call.arguments.front().expr;
   if (container && indices.size() == 1 && indices.front().is(NodeKind::OpenRange))
@@ -135,6 +134,8 @@ Expr* BodyChecker::checkRef(Node node) {
 }
 
 Expr* BodyChecker::checkSet(Node node, TypeId expected) {
+  llvm::SaveAndRestore overwritten(overwritten_,
+                                   !node.symbol() && expected == ir::VoidType ? node[0] : Node());
   Expr* target = check(node[0]);
   if (isError(target)) return sequence(checkValue(node[1], ir::ErrorType), target);
   Expr* ref = !node.symbol() && node[1].is(NodeKind::Ref) ? check(node[1]) : nullptr;
@@ -145,8 +146,10 @@ Expr* BodyChecker::checkSet(Node node, TypeId expected) {
     return report({nullptr, std::move(reason)}, node.location());
 
   Exprs prelude;
-  Expr* value = node.symbol() ? checkCompound(target, node, prelude, target)
-                              : coerce(ref ? ref : check(node[1], target->type), target->type);
+  Expr* value =
+      node.symbol()
+          ? checkCompound(target, node, prelude, target)
+          : closeOpeningsAfter(coerce(ref ? ref : check(node[1], target->type), target->type));
   Expr* stored = store(target, value, node.location());
   if (expected != ir::VoidType) {
     stored->op = ir::Op::Exchange;
@@ -177,7 +180,7 @@ Expr* BodyChecker::checkCompound(Expr* target, Node node, Exprs& prelude, Expr*&
   Argument operand{.passing = Passing::Operand, .deferred = node[1]};
   TypeId hint = isShiftName(node.symbol()) ? TypeId() : target->type;
   if (node[1].untyped() == syntax::Untyped::No) {
-    operand.expr = hold(borrow(check(node[1], hint)), prelude);
+    operand.expr = hold(closeOpeningsAfter(borrow(check(node[1], hint))), prelude);
   } else if (isNumber(types_, target->type)) {
     operand.expr = hold(checkValue(node[1], hint), prelude);
   }

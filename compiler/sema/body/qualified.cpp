@@ -70,7 +70,8 @@ Expr* BodyChecker::checkConstantPattern(Node pattern) {
 /// Gives null unless `name` is that of a `type` or an interface, which have no constructors.
 Expr* BodyChecker::checkCallOfType(Call& call, Node name, ArrayRef<Node> arguments) {
   auto lacksConstructor = [&](const Names::Entry& entry) {
-    return entry.isAlias || types_.nominals[NominalId(entry.index)].isInterface();
+    return entry.isAlias || types_.nominals[NominalId(entry.index)].isInterface() ||
+           types_.nominals[NominalId(entry.index)].isUnion;
   };
   if (call.qualifier.enumeration ||
       llvm::none_of(context_.names.all(Namespace::Type, call.name), lacksConstructor))
@@ -91,6 +92,10 @@ Expr* BodyChecker::checkCallOfType(Call& call, Node name, ArrayRef<Node> argumen
     call.typeArguments.assign(types_[aliased].arguments);
     call.typeArgumentRegions.clear();
   }
+  bool namesField = !arguments.empty() && arguments.front().is(NodeKind::NamedArgument);
+  if (named && types_.nominals[named].isUnion &&
+      (namesField || calls_.findCandidates(call).empty()))
+    return makeUnion(call, named, arguments);
   if (!named || !types_.nominals[named].isInterface() || arguments.size() != 1)
     return finishCall(call, arguments);
   addArguments(call, arguments);

@@ -278,7 +278,7 @@ TypeId derivableType(const ir::Types& types, const Call& call) {
   if (nominal && llvm::is_contained(nominal->derived, call.name)) return type;
   bool isInline = (types.is(type, TypeKind::FixedArray) && call.name != word::Clone) ||
                   types.is(type, ir::NominalKind::Enum) ||
-                  types.is(type, ir::NominalKind::InlineStruct);
+                  (types.is(type, ir::NominalKind::InlineStruct) && !types.isUnion(type));
   return isInline && call.name != word::Less ? type : TypeId();
 }
 

@@ -141,10 +141,10 @@ TypeId CallResolver::hintForNextArgument(const Call& call, size_t arity) {
   size_t position = call.arguments.size();
   Expr* callee = call.name == word::Call && position > 0 ? call.arguments.front().expr : nullptr;
   if (TypeId type = callee ? types_.unborrowed(callee->type) : TypeId();
-      type && types_.isFunctionType(type))
-    return arity == types_[type].arguments.size()
-               ? types_.unborrowed(types_[type].arguments[position - 1])
-               : TypeId();
+      type && (types_.isFunctionType(type) || types_.isCFunction(type))) {
+    ArrayRef<TypeId> parts = types_.partsOfFunction(type);
+    return arity == parts.size() ? types_.unborrowed(parts[position - 1]) : TypeId();
+  }
   std::optional<TypeId> hint;
   SmallVector<TypeId, 2> wantedByImpossible;
   SmallVector<Names::Entry> storage;
@@ -194,7 +194,8 @@ bool CallResolver::takesCallable(const Call& call) {
          llvm::any_of(findCandidates(call), [&](const Candidate& candidate) {
            auto isCall = [](const ir::Bound& bound) { return bound.name == word::Call; };
            auto isFunction = [&](const ir::Parameter& parameter) {
-             return types_.isFunctionType(types_.unborrowed(parameter.type.id));
+             return types_.isFunctionType(types_.unborrowed(parameter.type.id)) ||
+                    types_.isCFunction(parameter.type.id);
            };
            return llvm::any_of(candidate.generics->bounds, isCall) ||
                   llvm::any_of(candidate.signature->parameters, isFunction) ||
@@ -205,7 +206,7 @@ bool CallResolver::takesCallable(const Call& call) {
 bool CallResolver::isCallable(Expr* callee) {
   TypeId type = types_.unborrowed(callee->type);
   if (types_.is(type, TypeKind::FunctionName) || types_.is(type, ir::NominalKind::Lambda) ||
-      types_.isFunctionType(type))
+      types_.isFunctionType(type) || types_.isCFunction(type))
     return true;
   Call call{.name = word::Call, .arguments = {{callee, Passing::Receiver}}};
   return llvm::any_of(findCandidates(call),

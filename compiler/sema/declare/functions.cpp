@@ -13,6 +13,7 @@ ir::Builtin builtinNamed(Symbol name) {
   return llvm::StringSwitch<ir::Builtin>(spelling(name))
 #define GLEN_BUILTIN(Name, text) .Case(text, ir::Builtin::Name)
 #include "ir/builtins.def"
+#include "sema/declare/c_types.h"
       .Default(ir::Builtin::None);
 }
 
@@ -30,6 +31,9 @@ public:
       for (const syntax::FunctionDeclaration& function : syntax.functions) declare(function, file);
       for (const syntax::FunctionDeclaration& test : syntax.tests) declareTest(test, file);
     }
+    program_.isolates.newState = context_.libraryFunction("newOpenState");
+    program_.isolates.open = context_.libraryFunction("openIsolate");
+    program_.isolates.close = context_.libraryFunction("closeIsolate");
   }
 
 private:
@@ -58,7 +62,7 @@ private:
     }
     declareDefaults(function, source.syntax->variants[position].fields, source.file);
     variant.constructor = program_.functions.add(std::move(function));
-    publish(variant.constructor, source.file);
+    if (!nominal.isUnion) publish(variant.constructor, source.file);
   }
 
   /// `written` are the fields or the parameters. A default for a reference gives an owner to lend.
@@ -103,6 +107,7 @@ private:
     resolveSignature(function, syntax, file, interface);
     declareDefaults(function, syntax.parameters, file);
     checkBodyPresence(function, syntax);
+    if (syntax.isVariadic) makeVariadic(function);
     if (function.kind == FunctionKind::Virtual) declareMethod(id, syntax, interface);
     if (function.kind == FunctionKind::Extern || function.isExported) checkCInterface(function);
     if (function.kind == FunctionKind::Ordinary)
@@ -156,6 +161,14 @@ private:
         .help(help.str());
   }
 
+  void makeVariadic(ir::Function& function) {
+    if (function.kind != FunctionKind::Extern)
+      return reject(function, "only an `extern func` takes `...`", "take a span or a list");
+    function.fixedParameters = function.signature.parameters.size();
+    function.isUnsafe = true;
+    context_.variadicNames.insert(function.name);
+  }
+
   void checkBodyPresence(const ir::Function& function, const syntax::FunctionDeclaration& syntax) {
     bool isVirtual = llvm::any_of(syntax.parameters, [](const auto& p) { return p.isVirtual; });
     if (isVirtual && function.kind != FunctionKind::Virtual)
@@ -194,63 +207,21 @@ private:
     interface.methods.push_back(id);
   }
 
-  bool crossesToC(TypeId id) {
-    const ir::Type& type = types_[id];
-    return types_.traits(type.isRef() || type.isSpan() ? type.element() : id).isPlain;
-  }
-
-  /// A `Simd` in a value of this type that C compilers do not all pass alike, if there is one. They
-  /// differ over a single lane, and how they pass more than 16 bytes depends on their options.
-  TypeId findUnportableVector(TypeId id) {
-    constexpr uint64_t MostBits = 128;
-    if (!types_.traits(id).isPlain || !portable_.insert(id).second) return {};
-    TypeId found;
-    if (types_.is(id, TypeKind::Simd)) {
-      const ir::Type& lane = types_[types_[id].element()];
-      uint64_t lanes = types_[types_[id].arguments[1]].payload;
-      if (lanes == 1 || lanes * (lane.isNumber() ? lane.bits() : CHAR_BIT) > MostBits) found = id;
-    }
-    for (TypeId part : types_.parts(id))
-      if (!found) found = findUnportableVector(part);
-    if (found) portable_.erase(id);
-    return found;
-  }
-
   void checkCInterface(ir::Function& function) {
     if (!function.generics->empty()) return reject(function, "C has no generic functions");
     auto check = [&](TypeId type, Location location) {
-      if (TypeId vector = findUnportableVector(type))
-        context_.diagnostics
-            .error(ErrorKind::TypeCType, location,
-                   format("C compilers do not agree on how to pass `{0}`", types_.name(vector)))
-            .help(
-                "pass it by `ref`; by value, a `Simd` has two lanes or more, in at most 16 bytes");
-      if (crossesToC(type) || (type == ir::StrType && program_.isLibrary(function))) return;
-      context_.diagnostics
-          .error(ErrorKind::TypeCType, location,
-                 format("C has no type for `{0}`", types_.name(type)))
-          .help("plain types cross to C, and so do refs and spans of them");
+      if (type == ir::StrType && program_.isLibrary(function)) return;
+      if (std::optional<Diagnostic> error = checkCType(types_, type, location))
+        context_.diagnostics.report(std::move(*error));
+      function.isUnsafe |= function.kind == FunctionKind::Extern && holdsAddress(types_, type);
     };
-    for (const ir::Parameter& parameter : function.signature.parameters) {
+    for (const ir::Parameter& parameter : function.signature.parameters)
       check(parameter.type.id, parameter.location);
-      function.isUnsafe |= function.kind == FunctionKind::Extern && holdsAddress(parameter.type.id);
-    }
     check(function.signature.result.id, function.location);
-    function.isUnsafe |=
-        function.kind == FunctionKind::Extern && holdsAddress(function.signature.result.id);
     if (!program_.isLibrary(function) && spelling(function.linkName).starts_with("glen_"))
       reject(function, "C names that start with `glen_` belong to the runtime");
     else if (function.isExported)
       checkExportedName(function);
-  }
-
-  bool holdsAddress(TypeId id) {
-    const ir::Type& type = types_[id];
-    if (type.kind == TypeKind::Pointer || type.isRef() || type.isSpan()) return true;
-    if (!types_.traits(id).isPlain || !addressless_.insert(id).second) return false;
-    bool holds = llvm::any_of(types_.parts(id), [&](TypeId part) { return holdsAddress(part); });
-    if (holds) addressless_.erase(id);
-    return holds;
   }
 
   void checkExportedName(const ir::Function& function) {
@@ -292,8 +263,6 @@ private:
   ir::Types& types_;
   DenseMap<const syntax::FunctionDeclaration*, FunctionId> drops_;
   DenseMap<Symbol, Location> exported_;
-  DenseSet<TypeId> addressless_;
-  DenseSet<TypeId> portable_;
   std::map<Context::GeneratedKey, Location> signatures_;
 };
 

@@ -12,6 +12,8 @@ bool addPromise(ir::Promises& promises, Symbol word) {
     promises.isPlain = true;
   else if (word == word::Local)
     promises.isLocal = true;
+  else if (word == word::Send)
+    promises.isSend = true;
   else if (word == word::Number)
     promises.isNumber = true;
   else if (word == word::Integer)
@@ -33,6 +35,7 @@ void inherit(ir::Promises& promises, ir::Promises from) {
   promises.isImm |= from.isImm;
   promises.isPlain |= from.isPlain;
   promises.isLocal |= from.isLocal;
+  promises.isSend |= from.isSend;
   promises.isNumber |= from.isNumber;
   promises.isInteger |= from.isInteger;
   promises.isFloating |= from.isFloating;
@@ -96,7 +99,7 @@ void GenericsBuilder::declareType(const syntax::GenericParameter& syntax) {
     if (word.symbol == word::IntKind) {
       parameter.isSize = true;
     } else if (!addPromise(parameter.promises, word.symbol)) {
-      rejectWord(word, "a type parameter may be `copy`, `imm`, `plain`, `local`, `number`, "
+      rejectWord(word, "a type parameter may be `copy`, `imm`, `plain`, `local`, `send`, `number`, "
                        "`integer` or `floating`, and `allows ref` or `allows linear`");
     }
   }

@@ -18,11 +18,15 @@ Qualifier findQualifier(Context& context, Node node, FileId file) {
     if (ir::PackageId package = context.names.packageNamed(name, file)) return {package};
 
   const Names::Entry* entry = context.names.nearest(Namespace::Type, name, from);
-  if (!entry || entry->isAlias ||
-      context.types.nominals[NominalId(entry->index)].kind != ir::NominalKind::Enum)
-    return {};
-  context.record(name.location, describeType(context, NominalId(entry->index)));
-  return {.enumeration = NominalId(entry->index)};
+  if (!entry) return {};
+  AliasId alias(entry->index);
+  NominalId named =
+      entry->isAlias ? context.aliases[alias].nominal(context.types) : NominalId(entry->index);
+  if (!named || context.types.nominals[named].kind != ir::NominalKind::Enum) return {};
+  context.record(name.location,
+                 entry->isAlias ? describeAlias(context, alias, context.types.nominals[named].self)
+                                : describeType(context, named));
+  return {.enumeration = named};
 }
 
 std::optional<Viewpoint> viewpointOf(Context& context, Node node, FileId file) {

@@ -5,6 +5,7 @@
 #include "sema/index/indexer.h"
 #include "support/limits.h"
 
+#include "sema/declare/c_types.h"
 #include "sema/declare/qualifiers.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -83,13 +84,14 @@ AnnotatedType TypeResolver::resolve(Node node) {
 
 AnnotatedType TypeResolver::resolveFunctionType(Node node) {
   size_t count = node.size() - 1;
-  if (count > limits::FunctionTypeParameters) {
+  if (count > limits::FunctionTypeParameters && !node.has(NodeFlag::Extern)) {
     return fail(ErrorKind::LimitSize, node.location(),
                 format("a function type may have {0} parameters", limits::FunctionTypeParameters));
   }
   SmallVector<AnnotatedType, 4> arguments;
   for (Node parameter : node.children(1)) arguments.push_back(resolveDeclared(parameter));
   arguments.push_back(node[0] ? resolveDeclared(node[0]) : AnnotatedType{ir::VoidType, {}});
+  if (node.has(NodeFlag::Extern)) return composeCFunction(arguments, node.location());
   if (!isProvisional_ && types_.isRefToView(arguments.back().id))
     return fail(ErrorKind::EscapeRefToView, node[0].location(),
                 "a `ref` to a view cannot be a result");
@@ -97,6 +99,20 @@ AnnotatedType TypeResolver::resolveFunctionType(Node node) {
   NominalId interface =
       (node.has(NodeFlag::Pure) ? library.pureFunctions : library.functions)[count];
   return compose(TypeKind::Nominal, arguments, node.location(), interface.index);
+}
+
+AnnotatedType TypeResolver::composeCFunction(ArrayRef<AnnotatedType> parts, Location location) {
+  SmallVector<TypeId, 4> ids;
+  for (const AnnotatedType& part : parts) {
+    if (part.id == ir::ErrorType) return part;
+    if (auto error = isProvisional_ ? std::nullopt : checkCType(types_, part.id, location)) {
+      context_.diagnostics.report(std::move(*error));
+      return {ir::ErrorType, {}};
+    }
+    ids.push_back(part.id);
+  }
+  TypeId signature = types_.make(TypeKind::Pointer, types_.make(TypeKind::Tuple, ids));
+  return {types_.instance(context_.library.cFunction, signature), {}};
 }
 
 /// `&T` and `'T`, which are just `T` for some types.
@@ -149,6 +165,20 @@ NominalId TypeResolver::findNominal(Node node) const {
   if (!found || found->isAlias) return {};
   context_.record(node.location(), describeType(context_, NominalId(found->index)));
   return NominalId(found->index);
+}
+
+NominalId TypeResolver::findNominalOrAlias(Node node) const {
+  if (NominalId nominal = findNominal(node)) return nominal;
+  Viewpoint from{.file = file_, .within = findQualifier(context_, node.qualifier(), file_).package};
+  const Names::Entry* found =
+      context_.names.nearest(Namespace::Type, {node.symbol(), node.location()}, from);
+  NominalId aliased = found && found->isAlias
+                          ? context_.aliases[AliasId(found->index)].nominal(types_)
+                          : NominalId();
+  if (aliased)
+    context_.record(node.location(),
+                    describeAlias(context_, AliasId(found->index), types_.nominals[aliased].self));
+  return aliased;
 }
 
 TypeId TypeResolver::findAliased(Node node, const Viewpoint& from) {

@@ -30,6 +30,8 @@ public:
   TypeId useParameter(Node name) const;
   /// The struct, enum or interface that a `NamedType` names, if any.
   NominalId findNominal(Node node) const;
+  /// The same, or the declared type behind an alias of that name.
+  NominalId findNominalOrAlias(Node node) const;
   /// The type that `node` stands for, if it is the name of a `type`. It is no `NamedType` in a
   /// call.
   TypeId findAliased(Node node, const Viewpoint& from);
@@ -49,6 +51,7 @@ private:
   ir::AnnotatedType resolveAlias(Node node, AliasId id);
   ir::AnnotatedType expand(Alias& alias, ArrayRef<ir::AnnotatedType> arguments, Location location);
   ir::AnnotatedType resolveFunctionType(Node node);
+  ir::AnnotatedType composeCFunction(ArrayRef<ir::AnnotatedType> parts, Location location);
   ir::AnnotatedType resolveBuiltinGeneric(Node node, TypeKind kind);
   ir::AnnotatedType resolveWrapper(Node node, TypeKind kind);
   ir::AnnotatedType compose(TypeKind kind, ArrayRef<ir::AnnotatedType> arguments, Location location,

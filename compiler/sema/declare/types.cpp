@@ -1,4 +1,6 @@
 // Types may mention one another in any order, so they are completed in several passes.
+#include "ir/bytes.h"
+#include "sema/constants/fold.h"
 #include "sema/declare/generics_builder.h"
 #include "support/internal_error.h"
 #include "support/limits.h"
@@ -70,6 +72,7 @@ private:
     nominal.self = types_.instance(NominalId(types_.nominals.size()), generics.parameters);
     nominal.isImm = syntax.modifiers.has(word::Imm);
     nominal.isPacked = syntax.modifiers.has(word::Packed);
+    nominal.isUnion = syntax.modifiers.has(word::Union);
     nominal.isSealed = syntax.modifiers.has(word::Sealed);
     nominal.dropsParameter.resize(generics.parameters.size());
     applyAttributes(syntax, nominal);
@@ -106,21 +109,40 @@ private:
     }
   }
 
-  void applyAttributes(const syntax::TypeDeclaration& syntax, ir::Nominal& nominal) {
-    StringRef known = nominal.isInterface() ? "DeriveInterfaceDrop" : "DeriveStructDrop";
-    for (const syntax::Attribute& attribute : syntax.modifiers.attributes) {
-      if (spelling(attribute.name.symbol) == "Derive" && !nominal.isInterface() &&
-          !attribute.arguments.empty()) {
-        applyDerive(attribute, nominal);
-        continue;
-      }
-      if (spelling(attribute.name.symbol) == known && !nominal.isImm) {
-        nominal.isLinear = true;
-        continue;
-      }
-      diagnostics_.error(ErrorKind::SyntaxModifier, attribute.name.location,
-                         format("`#!{0}` does not apply to this type", attribute.name.symbol));
+  void applyAlign(const syntax::Attribute& attribute, ir::Nominal& nominal) {
+    Symbol written = attribute.argument();
+    uint64_t alignment = written ? parseInteger(written).value_or(0) : 0;
+    if (llvm::isPowerOf2_64(alignment) && alignment <= limits::Alignment) {
+      nominal.leastAlignment = alignment;
+      return;
     }
+    diagnostics_.error(ErrorKind::SyntaxModifier, attribute.name.location,
+                       format("`#!Align` takes a power of two, up to {0}", limits::Alignment));
+  }
+
+  void apply(const syntax::Attribute& attribute, ir::Nominal& nominal) {
+    StringRef name = spelling(attribute.name.symbol);
+    bool isStruct = nominal.kind < NominalKind::Enum;
+    if (name == "Derive" && !nominal.isInterface() && !nominal.isUnion &&
+        !attribute.arguments.empty())
+      applyDerive(attribute, nominal);
+    else if (name == "Align" && isStruct)
+      applyAlign(attribute, nominal);
+    else if (name == "NoSend" && isStruct && !nominal.isImm)
+      nominal.isNoSend = true;
+    else if (name == "MustUse" && context_.program.isLibrary(nominal))
+      nominal.mustBeUsed = true;
+    else if (name == (nominal.isInterface() ? "DeriveInterfaceDrop" : "DeriveStructDrop") &&
+             !nominal.isImm)
+      nominal.isLinear = true;
+    else
+      diagnostics_.error(ErrorKind::SyntaxModifier, attribute.name.location,
+                         format("`#!{0}` does not apply to this type", name));
+  }
+
+  void applyAttributes(const syntax::TypeDeclaration& syntax, ir::Nominal& nominal) {
+    for (const syntax::Attribute& attribute : syntax.modifiers.attributes)
+      apply(attribute, nominal);
     auto isDrop = [](const auto& method) { return method.name.symbol == word::Drop; };
     if (llvm::any_of(syntax.methods, isDrop)) nominal.isLinear = false;
   }
@@ -133,7 +155,9 @@ private:
     };
     context_.library = {find("List"),  find("Opt"),         find("Result"),
                         find("Range"), find("SharedLocal"), find("InclusiveRange"),
-                        find("Error")};
+                        find("Error"), find("Parts"),       find("CFunction")};
+    types_.nominals[context_.library.cFunction].isCFunction = true;
+    context_.program.isolates = {find("Isolated"), find("OpenState")};
     for (size_t count : llvm::seq_inclusive<size_t>(0, limits::FunctionTypeParameters)) {
       context_.library.functions.push_back(find(format("Function{0}", count)));
       context_.library.pureFunctions.push_back(find(format("PureFunction{0}", count)));
@@ -155,7 +179,7 @@ private:
       for (auto [field, written] : llvm::zip(variant.fields, syntax.fields)) {
         if (field.type.id == ir::ErrorType) continue;
         field = {written.name.symbol, written.name.location, resolver.resolveDeclared(written.type),
-                 written.isSettable, written.isPrivate};
+                 written.isSettable || types_.nominals[id].isUnion, written.isPrivate};
       }
     }
   }
@@ -291,6 +315,7 @@ private:
       diagnostics_.error(ErrorKind::SyntaxModifier, nominal.location,
                          "only an inline struct can be `packed`");
     }
+    if (nominal.isUnion) checkUnion(nominal);
     declareEnumValues(context_, id);
     llvm::SmallDenseSet<Symbol> variantNames;
     for (auto [variant, syntax] : llvm::zip(nominal.variants, source.syntax->variants)) {
@@ -300,6 +325,29 @@ private:
         checkUnique(fieldNames, {field.name, field.location});
         if (!checkField(nominal, field)) field.type = {ir::ErrorType, {}};
       }
+    }
+  }
+
+  /// Any bytes of one field must be a value of every other.
+  void checkUnion(ir::Nominal& nominal) {
+    if (nominal.kind != NominalKind::InlineStruct || nominal.isImm || nominal.isLinear ||
+        !nominal.generics->empty()) {
+      diagnostics_.error(ErrorKind::TypeBytes, nominal.location,
+                         "a union is an `inl struct` with no type parameters");
+      nominal.isUnion = false;
+      return;
+    }
+    for (ir::Field& field : nominal.variants.front().fields) {
+      TypeId type = field.type.id;
+      bool isPlain = types_.traits(type).isPlain;
+      if (isPlain &&
+          !ir::findInPlace(types_, type, [](TypeId part) { return part == ir::BoolType; }))
+        continue;
+      diagnostics_
+          .error(ErrorKind::TypeBytes, field.location,
+                 format("a union cannot hold `{0}`: {1}", types_.name(type),
+                        isPlain ? "not every byte is a `bool`" : "it is not plain"))
+          .help(isPlain ? "use a `u8`" : "an `enum` holds any types, one at a time");
     }
   }
 

@@ -185,9 +185,13 @@ void Loader::resolveImports(FileId file) {
     input_.files[file].imports.push_back(package);
     if (!import.alias) input_.files[file].openImports.push_back(package);
   }
+  auto loadLibrary = [&](const char* name, const char* folder) {
+    return loadPackage({name, joinPath(paths_.libraryFolder, folder), 0, /*isLibrary=*/true});
+  };
+  // `spawn` needs no import.
+  if (input_.files[file].syntax.spawns) loadLibrary("stdlib.tasks", "stdlib/tasks");
   if (!input_.files[file].syntax.isVale) return;
-  ir::PackageId dialect = loadPackage(
-      {ValeDialect, joinPath(paths_.libraryFolder, "stdlib/vale/dialect"), 0, /*isLibrary=*/true});
+  ir::PackageId dialect = loadLibrary(ValeDialect, "stdlib/vale/dialect");
   input_.files[file].openImports.push_back(dialect);
 }
 

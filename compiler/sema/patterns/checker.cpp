@@ -95,7 +95,7 @@ Pattern* PatternChecker::checkBindingPattern(Node node, TypeId type) {
 
   Node written = node[0].is(NodeKind::BorrowType) ? node[0][0] : node[0];
   const ir::Nominal* subject = types_.nominalOf(types_.unborrowed(type));
-  NominalId named = body_.typeResolver().findNominal(written);
+  NominalId named = body_.typeResolver().findNominalOrAlias(written);
   if (subject && subject->isInterface() && named && !types_.nominals[named].isInterface()) {
     Pattern* instance = checkInstancePattern(written, type, bindAs);
     return instance ? instance : poisoned(node);
@@ -109,7 +109,7 @@ Pattern* PatternChecker::checkBindingPattern(Node node, TypeId type) {
 Pattern* PatternChecker::checkInstancePattern(Node written, TypeId type,
                                               llvm::function_ref<Pattern*(TypeId)> inner) {
   TypeId interface = types_.unborrowed(type);
-  NominalId named = body_.typeResolver().findNominal(written);
+  NominalId named = body_.typeResolver().findNominalOrAlias(written);
   TypeId instance = named && written.size() == 0 ? body_.implementerOf(named, interface) : TypeId();
   if (!instance) instance = body_.typeResolver().resolve(written).id;
   if (instance == ir::ErrorType) return nullptr;
@@ -156,7 +156,8 @@ Pattern* PatternChecker::checkDestructure(Node node, TypeId type) {
                   format("{0} has no variant `{1}`", body_.quoted(bare), written.symbol()),
                   nearest ? format("did you mean `{0}`?", nearest) : "");
   }
-  if (written && (!nominal || body_.typeResolver().findNominal(written) != types_[bare].nominal()))
+  if (written &&
+      (!nominal || body_.typeResolver().findNominalOrAlias(written) != types_[bare].nominal()))
     return reject(ErrorKind::TypePattern,
                   format("this is {0}, not `{1}`", body_.quoted(bare), written.symbol()));
 
@@ -164,7 +165,7 @@ Pattern* PatternChecker::checkDestructure(Node node, TypeId type) {
   bool isFixed =
       shape.kind == TypeKind::FixedArray && types_.is(shape.arguments[1], TypeKind::Size);
   bool isEmptied = types_.is(type, TypeKind::Array) && node.size() == 1;
-  bool isStruct = nominal && nominal->kind < ir::NominalKind::Enum;
+  bool isStruct = nominal && nominal->kind < ir::NominalKind::Enum && !nominal->isUnion;
   if (body_.isList(bare) && !context_.names.seesPrivate(body_.file(), nominal->package))
     return reject(
         ErrorKind::TypePattern,

@@ -84,6 +84,11 @@ bool Converter::makesClosure(const Expr* expr, TypeId type) {
          !types_.nominalOf(type)->isPureFunctionType && types_[given].arguments == arguments;
 }
 
+bool Converter::makesCPointer(const Expr* expr, TypeId type) {
+  return types_.isCFunction(type) &&
+         (types_.is(expr->type, TypeKind::FunctionName) || expr->kind == ExprKind::Lambda);
+}
+
 bool Converter::makesCollection(const Expr* expr, TypeId type) {
   if (!expr->isBracketLiteral || (!isList(type) && !types_.is(type, TypeKind::Array))) return false;
   TypeId element = types_[type].element();
@@ -252,7 +257,7 @@ std::string Converter::howToConvert(Expr* expr, TypeId type, Passing passing) {
   // What an adapter passes on is written nowhere, so there is nothing to change there.
   if (passing == Passing::Forwarded) return "";
   if (types_.is(types_.unborrowed(found), TypeKind::Isolate))
-    return format("open it for this call, with `{0}.rw` or `{0}.imm`", name);
+    return format("open it, with `{0}.rw` or `{0}.imm`", name);
   if (types_.is(type, TypeKind::Isolate) && types_[type].element() == found)
     return "make an isolate with `'make(..)` or `iso(..)`";
   if (types_.isLinear(found) && implements(found, type))

@@ -58,10 +58,12 @@ public:
   /// Whether `expr` becomes a `type`, or the target of one, by making a closure or a collection.
   /// Only `BodyChecker::coerce` can do that, and `convert` gives a stand-in.
   bool needsBuilding(const Expr* expr, TypeId type) {
-    return makesClosure(expr, types_.unborrowed(type)) ||
+    return makesCPointer(expr, type) || makesClosure(expr, types_.unborrowed(type)) ||
            makesCollection(expr, types_.unborrowed(type));
   }
   bool makesClosure(const Expr* expr, TypeId type);
+  /// A function's name or a lambda, where a pointer to a C function is wanted.
+  bool makesCPointer(const Expr* expr, TypeId type);
   bool makesCollection(const Expr* expr, TypeId type);
   Diagnostic explainMismatch(Expr* expr, TypeId type, Passing passing);
 

@@ -12,4 +12,15 @@ void forEachExpr(Expr* root, llvm::function_ref<void(Expr*)> visit) {
   }
 }
 
+Expr* rootOf(Expr* place) {
+  while (place->kind == ExprKind::Field || place->kind == ExprKind::Element)
+    place = place->operand();
+  return place->kind == ExprKind::Variable || place->kind == ExprKind::Temporary ? place : nullptr;
+}
+
+bool writesPlace(const ir::Types& types, const Expr* expr) {
+  return expr->kind == ExprKind::Store ||
+         (expr->is(ir::Op::RefOf) && types.is(expr->type, TypeKind::Ref));
+}
+
 } // namespace glen::sema

@@ -72,6 +72,8 @@ enum class ExprKind : uint8_t {
   Block,
   /// Operands: condition, then, else. Each branch is a scope.
   If,
+  /// Gives its operand, and then ends the openings that were made in it.
+  Closing,
   /// Gives its first operand, or else its second if a `Fail` leaves the first. Each is a scope.
   Attempt,
   /// Leaves the innermost `Attempt`.
@@ -109,6 +111,10 @@ struct Expr {
   bool isWorkingCopy : 1 = false;
   /// A fixed array that was written as `[a, b]`, and so may become a list.
   bool isBracketLiteral : 1 = false;
+  /// An `Open` that ends with the call whose argument it is, or with its block. Any other ends with
+  /// its statement, or with a `Closing`.
+  bool endsWithCall : 1 = false;
+  bool endsWithBlock : 1 = false;
   bool isScanned : 1 = false;
   bool isSearchedForReads : 1 = false;
   TypeId type = ir::ErrorType;
@@ -132,9 +138,19 @@ using Exprs = SmallVector<Expr*>;
 /// Visits `root` and everything below it, each once.
 void forEachExpr(Expr* root, llvm::function_ref<void(Expr*)> visit);
 
+/// The variable or temporary in whose own storage `place` lies, if any.
+Expr* rootOf(Expr* place);
+/// Whether `expr` stores in its place, or makes a `ref` that can.
+bool writesPlace(const ir::Types& types, const Expr* expr);
+
 /// A lambda's body is checked when it is first called, as its parameters' types may come from
 /// there.
 struct Lambda {
+  size_t parameterCount() const {
+    if (!source) return syntax.size() - 1;
+    return writesElements ? 2 : 1;
+  }
+
   struct Capture {
     Variable* variable = nullptr;
     /// A parallel body uses this variable as a place, and so captures a `ref` to it.
@@ -153,6 +169,8 @@ struct Lambda {
   bool isOwning = false;
   /// What a parallel body loops over. It is among the captures.
   Variable* source = nullptr;
+  /// A parallel body that takes its own elements after its position, and has no use for `source`.
+  bool writesElements = false;
   bool isUnsafe = false;
   Progress progress = Progress::NotStarted;
   /// Its captures, with those of the lambdas among them.
@@ -193,6 +211,7 @@ struct Unit {
   size_t errorsBefore;
   /// It uses something whose error was reported elsewhere.
   bool isPoisoned = false;
+  bool opensIsolates = false;
   Arena arena;
   std::deque<Lambda> lambdas;
   DenseMap<NominalId, Lambda*> lambdaOfType;

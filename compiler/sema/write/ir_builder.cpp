@@ -110,6 +110,9 @@ void IrBuilder::emitEnd(LocalId id, Location location) {
     size_t localsBefore = body_.locals.size();
     deferred_[id]();
     exitDropCount_ += body_.locals.size() - localsBefore;
+  } else if (states_[id] == State::Opening) {
+    const Opening& opening = openings_.at(id);
+    emit({.op = Op::Close, .location = location, .detail = opening.permission}, opening.opened);
   } else if (states_[id] == State::FollowedVariable ||
              (states_[id] != State::Consumed && program_.types.needsDrop(local(id).type))) {
     emit({.op = Op::End, .location = location, .place = {id, {}}});
@@ -136,6 +139,30 @@ void IrBuilder::defer(std::function<void()> write, Location location) {
   states_[id] = State::Deferred;
   deferred_[id] = std::move(write);
   entries_.push_back(id);
+}
+
+void IrBuilder::addOpening(LocalId opened, ir::Permission permission, OpenFor extent) {
+  LocalId id = addLocal(ir::VoidType, local(opened).location);
+  states_[id] = State::Opening;
+  openings_[id] = {opened, permission, extent};
+  // The borrow ends before its opening does.
+  entries_.insert(
+      !entries_.empty() && entries_.back() == opened ? entries_.end() - 1 : entries_.end(), id);
+}
+
+void IrBuilder::closeOpenings(size_t start, LocalId kept, Location location) {
+  auto isOpening = [&](LocalId id) { return states_[id] == State::Opening; };
+  for (LocalId id : llvm::reverse(ArrayRef(entries_).drop_front(start).drop_until(isOpening)))
+    if (id != kept) endNow(id, location);
+}
+
+void IrBuilder::closeCallOpenings(size_t start, Location location) {
+  for (LocalId id : llvm::reverse(llvm::drop_begin(entries_, start))) {
+    if (!isOpenFor(id, OpenFor::Call)) continue;
+    LocalId opened = openings_.at(id).opened;
+    if (llvm::is_contained(llvm::drop_begin(entries_, start), opened)) endNow(opened, location);
+    endNow(id, location);
+  }
 }
 
 void IrBuilder::addTemporary(LocalId id) {
@@ -165,11 +192,12 @@ void IrBuilder::endStatement(size_t start, Location location) {
     return isVariable(id) && (types.isView(type) || types.is(type, ir::TypeKind::Borrow));
   });
   auto mustStay = [&](LocalId id) {
-    return states_[id] == State::FollowedVariable || states_[id] == State::Deferred;
+    return states_[id] == State::FollowedVariable || states_[id] == State::Deferred ||
+           isOpenFor(id, OpenFor::Block);
   };
   auto ends = [&](LocalId id) {
     return !isVariable(id) && !mustStay(id) &&
-           (!extendsTemporaries || states_[id] == State::Consumed);
+           (!extendsTemporaries || states_[id] == State::Consumed || states_[id] == State::Opening);
   };
   for (LocalId id : llvm::reverse(llvm::drop_begin(entries_, start))) {
     if (!ends(id)) continue;

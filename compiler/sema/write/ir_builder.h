@@ -46,6 +46,14 @@ public:
   void followMoves(ir::LocalId id);
   /// `write` emits what runs at each exit of the innermost scope from now on, among its drops.
   void defer(std::function<void()> write, Location location);
+  /// How long an opening lasts, unless `closeOpenings` or `closeCallOpenings` comes first.
+  enum class OpenFor : uint8_t { Call, Statement, Block };
+  /// `opened` is the result of an `Open`.
+  void addOpening(ir::LocalId opened, ir::Permission permission, OpenFor extent);
+  /// Ends the openings since `start`, and the temporaries since the first of them, but for `kept`.
+  void closeOpenings(size_t start, ir::LocalId kept, Location location);
+  /// Ends the openings since `start` that are for a call.
+  void closeCallOpenings(size_t start, Location location);
   void addTemporary(ir::LocalId id);
   /// Keeps a temporary's storage until the end of its statement, even when its value is consumed.
   void pinTemporary(ir::LocalId id) { states_[id] = State::Pinned; }
@@ -63,7 +71,21 @@ public:
   void endStatement(size_t start, Location location);
 
 private:
-  enum class State : uint8_t { Temporary, Pinned, Variable, FollowedVariable, Consumed, Deferred };
+  enum class State : uint8_t {
+    Temporary,
+    Pinned,
+    Variable,
+    FollowedVariable,
+    Consumed,
+    Deferred,
+    Opening
+  };
+
+  struct Opening {
+    ir::LocalId opened;
+    ir::Permission permission;
+    OpenFor extent;
+  };
 
   struct Scope {
     size_t firstEntry = 0;
@@ -79,6 +101,9 @@ private:
   };
 
   void emitEnd(ir::LocalId id, Location location);
+  bool isOpenFor(ir::LocalId id, OpenFor extent) const {
+    return states_[id] == State::Opening && openings_.at(id).extent == extent;
+  }
   void emitScopeExit(const Scope& scope, size_t endEntry, Location location);
   void leave(ir::LocalId id) { local(id).scopeEnd = ir::LocalId(body_.locals.size()); }
   ir::BlockId aim(Label label);
@@ -100,6 +125,8 @@ private:
   IdVector<ir::LocalId, State> states_;
   /// Each has a local of no type, which marks its place among the entries.
   std::map<ir::LocalId, std::function<void()>> deferred_;
+  /// These have such a local too.
+  DenseMap<ir::LocalId, Opening> openings_;
 };
 
 } // namespace glen::sema

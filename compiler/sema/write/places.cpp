@@ -6,6 +6,15 @@ namespace glen::sema {
 using ir::LocalId;
 using ir::Projection;
 
+namespace {
+
+IrBuilder::OpenFor extentOf(const Expr& opening) {
+  if (opening.endsWithBlock) return IrBuilder::OpenFor::Block;
+  return opening.endsWithCall ? IrBuilder::OpenFor::Call : IrBuilder::OpenFor::Statement;
+}
+
+} // namespace
+
 LocalId BodyWriter::addLocal(const Variable& variable, TypeId type) {
   LocalId id = builder_.addLocal(type, variable.location);
   builder_.local(id).name = variable.name;
@@ -162,7 +171,9 @@ LocalId BodyWriter::writeAccess(Expr* expr) {
   PendingPlace place = writePlace(target);
   // To pass a `ref` on is not to use it.
   if (expr->op == Op::RefOf && target->kind == ExprKind::Deref) place.indirection = {};
-  return access(expr->op, expr->type, place, expr->location, expr->detail);
+  LocalId result = access(expr->op, expr->type, place, expr->location, expr->detail);
+  if (expr->op == Op::Open) builder_.addOpening(result, expr->detail.permission(), extentOf(*expr));
+  return result;
 }
 
 LocalId BodyWriter::moveOutOfCell(Expr* variable) {

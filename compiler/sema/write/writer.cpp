@@ -75,6 +75,12 @@ LocalId BodyWriter::writeByKind(Expr* expr) {
     case ExprKind::Block:
     case ExprKind::If:
     case ExprKind::Attempt: return writeCompound(expr);
+    case ExprKind::Closing: {
+      size_t start = builder_.beginStatement();
+      LocalId value = writeValue(expr->operand());
+      builder_.closeOpenings(start, value, expr->location);
+      return value;
+    }
     case ExprKind::Fail: writeFail(expr); return void_;
     case ExprKind::Defer: writeDefer(expr); return void_;
     case ExprKind::Loop: writeLoop(expr); return void_;
@@ -101,6 +107,7 @@ LocalId BodyWriter::sizeValue(TypeId size, Location location) {
 LocalId BodyWriter::writeInstruction(Expr* expr) {
   if (expr->op == Op::Unreachable || (expr->op == Op::Constant && expr->type == ir::VoidType))
     return void_;
+  size_t firstTemporary = builder_.beginStatement();
   SmallVector<LocalId, 4> operands;
   for (Expr* operand : expr->operands) {
     bool isConsumed = ir::consumesOperands(expr->op) || !types_.isCopyable(operand->type);
@@ -121,6 +128,7 @@ LocalId BodyWriter::writeInstruction(Expr* expr) {
   bool viewsCopy =
       expr->op == Op::View && expr->operand()->is(Op::Read) && !steadyLocal(expr->operand());
   if (viewsCopy) builder_.endNow(operands.front(), expr->location);
+  if (expr->op == Op::Call) builder_.closeCallOpenings(firstTemporary, expr->location);
   if (expr->op == Op::StackAlloc) builder_.addStackMemory(result);
   return result;
 }

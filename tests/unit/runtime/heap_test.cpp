@@ -304,7 +304,7 @@ TEST(Heap, RelocatesAHugeArray) {
 
 TEST(Heap, ScratchIsZeroedEachTime) {
   for (int round = 0; round < 2; ++round) {
-    auto* scratch = static_cast<char*>(glen_allocate_scratch(50'000));
+    auto* scratch = static_cast<char*>(glen_allocate_scratch(50'000, 1));
     EXPECT_EQ(std::count(scratch, scratch + 50'000, 0), 50'000);
     std::memset(scratch, 1, 50'000);
     glen_free_scratch(scratch);

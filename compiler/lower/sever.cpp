@@ -1,0 +1,153 @@
+#include "lower/sever.h"
+
+#include "lower/calls.h"
+#include "lower/glue.h"
+#include "lower/heap.h"
+#include "lower/runtime_calls.h"
+#include "lower/walks.h"
+
+namespace glen::lower {
+namespace {
+
+using ir::NominalKind;
+using ir::TypeId;
+
+enum class Side : uint8_t { OutsideIsolates, InsideIsolate };
+
+void callSeverer(Emitter& emitter, const Address& address, Side side, ValueId site);
+
+/// Defines the function for one type, which takes the value's address and a site.
+class Severer {
+public:
+  Severer(Context& context, FunctionId id, Side side)
+      : emitter_(context, id), types_(context.types), source_(context.source), side_(side),
+        site_(emitter_.argument(1)) {}
+
+  void run(TypeId type) {
+    Address place{emitter_.argument(0), type};
+    if (type == ir::StrType) {
+      callRuntime(emitter_, Runtime::SeverString, place.pointer);
+    } else if (types_.isShared(type)) {
+      severShared(place);
+    } else if (emitter_.context.layouts.hasCell(type)) {
+      severOwner(place);
+    } else if (types_[type].nominal() == types_.erasedIsolate) {
+      visit(fieldOf(emitter_, place, 0));
+      callSeverer(emitter_, fieldOf(emitter_, place, 1), Side::InsideIsolate, site_);
+    } else {
+      severFields(place);
+    }
+    emitter_.returnValues();
+  }
+
+private:
+  using Visit = llvm::function_ref<void(const Address&)>;
+
+  void visit(const Address& part) { callSeverer(emitter_, part, side_, site_); }
+
+  void severFields(const Address& whole) {
+    if (types_[whole.type].nominal() == source_.program.isolates.openState) {
+      ValueId openings = peek(emitter_, fieldOf(emitter_, whole, 0)).front();
+      emitter_.when(
+          emitter_.compareToZero(Comparison::NotEqual, openings),
+          [&] { trapAs(emitter_, "overlap", "this sends an isolate that is open", site_); },
+          /*isRare=*/true);
+    }
+    visitParts(emitter_, whole,
+               {[&](TypeId type) { return types_.needsDrop(type); },
+                [&](const Address& part) { visit(part); }});
+  }
+
+  /// Visits the elements of an array, or the struct in a shared interface value.
+  void visitContents(ValueId cell, TypeId type, Visit visitPart) {
+    if (!types_.nominalOf(type)) {
+      return visitElements(emitter_, {elementsOf(emitter_, cell), types_[type].element()},
+                           loadSize(emitter_, {cell, type}, Hidden::Length),
+                           {[&](TypeId element) { return types_.needsDrop(element); }, visitPart});
+    }
+    visitInstance(cell, type,
+                  [&](TypeId instance) { visitPart(boxedIn(emitter_, cell, instance)); });
+  }
+
+  void visitInstance(ValueId cell, TypeId interface, llvm::function_ref<void(TypeId)> emitCase) {
+    auto structs = source_.implementers.lookup(interface).takeVector();
+    forInstance(emitter_, cell, structs, [&](size_t index) { emitCase(structs[index]); });
+  }
+
+  void severOwner(const Address& place) {
+    TypeId type = place.type;
+    if (types_.is(type, NominalKind::Object) && !source_.constructed.contains(type)) return;
+    moveToNewStackIfLow(emitter_, place.pointer, site_);
+    ValueId owner = peek(emitter_, place).front();
+    ValueId cell = cellOf(emitter_, owner, type);
+    if (types_.is(type, NominalKind::Interface))
+      return visitInstance(cell, type, [&](TypeId instance) { visit({place.pointer, instance}); });
+    unlessNoElements(emitter_, owner, type, [&] {
+      // Where references carry no generation, none outlasts the move that a send is.
+      if (side_ == Side::OutsideIsolates && source_.placements.isChecked(type)) {
+        noteDrop(emitter_, cell, site_);
+        cell = callRuntime(emitter_, Runtime::Renew, cell);
+        store(emitter_, {referenceTo(emitter_, cell, type)}, place);
+      }
+      if (types_.nominalOf(type))
+        severFields(contentsOf(cell, type));
+      else
+        visitContents(cell, type, [&](const Address& element) { visit(element); });
+    });
+  }
+
+  /// What is shared within the value stays so, since each cell is copied once.
+  void severShared(const Address& place) {
+    moveToNewStackIfLow(emitter_, place.pointer, site_);
+    ValueId original = peek(emitter_, place).front();
+    ValueId known = callRuntime(emitter_, Runtime::FindPrivateCopy, original);
+    emitter_.when(emitter_.compareToZero(Comparison::NotEqual, known), [&] {
+      store(emitter_, {known}, place);
+      drop(emitter_, {original}, place.type, site_);
+      emitter_.returnValues();
+    });
+    ValueId hasOthers = callRuntime(emitter_, Runtime::HasOtherCopies, original);
+    ValueId cell = callRuntime(emitter_, Runtime::MakePrivate, {original, hasOthers});
+    store(emitter_, {cell}, place);
+    emitter_.when(emitter_.compareToZero(Comparison::NotEqual, hasOthers), [&] {
+      visitContents(cell, place.type, [&](const Address& part) {
+        retain(emitter_, peek(emitter_, part), part.type);
+      });
+      drop(emitter_, {original}, place.type, site_);
+    });
+    visitContents(cell, place.type, [&](const Address& part) { visit(part); });
+  }
+
+  Emitter emitter_;
+  ir::Types& types_;
+  mono::Module& source_;
+  Side side_;
+  ValueId site_;
+};
+
+void callSeverer(Emitter& emitter, const Address& address, Side side, ValueId site) {
+  Context& context = emitter.context;
+  TypeId type = address.type;
+  if (!context.types.needsDrop(type)) return;
+  FunctionId& known = context.severers[{llvm::to_underlying(side), type}];
+  if (!known) {
+    Function function{.symbol = format("glen.sever{0}#<{1}>",
+                                       side == Side::InsideIsolate ? "_inside" : "",
+                                       context.types.name(type, ir::Spelling::Sized)),
+                      .parameters = {{Pointer}, {I32}}};
+    known = declare(context, std::move(function), [&context, side, type](FunctionId id) {
+      Severer(context, id, side).run(type);
+    });
+  }
+  emitter.call({.callee = known, .arguments = {address.pointer, site}});
+}
+
+} // namespace
+
+void sever(Emitter& emitter, const Address& address, ValueId site) {
+  if (!emitter.types.needsDrop(address.type)) return;
+  callSeverer(emitter, address, Side::OutsideIsolates, site);
+  callRuntime(emitter, Runtime::EndSend, {});
+}
+
+} // namespace glen::lower

@@ -1,0 +1,197 @@
+// What points into an opened isolate lasts no longer than the opening. So none of it is live at a
+// `Close`, and no variable among it is live at the `Open`.
+//
+// A pointer in `any'` does not show its region, and neither does one in a view's unannotated field
+// or in a type parameter. Those are followed from what is known to point in.
+#include "ir/live_variables.h"
+#include "regions/function_checker.h"
+
+namespace glen::regions {
+
+using ir::Instruction;
+using ir::LocalId;
+using ir::Op;
+
+class OpeningChecker {
+public:
+  explicit OpeningChecker(FunctionChecker& checker)
+      : checker_(checker), solver_(checker.solver_), types_(checker.types_), body_(checker.body_) {
+    for (LocalId id : body_.locals.ids()) {
+      for (Region region : regionsOf(id)) localsIn_[solver_.find(region)].set(id.index);
+      if (hidesPointers(id)) hiding_.set(id.index);
+    }
+  }
+
+  void run() {
+    ir::LocalSet followed;
+    for (const FunctionChecker::Opening& opening : checker_.openings_) {
+      LocalId opened = opening.instruction->result;
+      Inside& inside = insides_[opened] = {opening, localsIn_.lookup(solver_.find(opening.region))};
+      inside.locals.set(opened.index);
+      if (!hiding_.empty()) followHiddenPointers(inside);
+      followed |= inside.locals;
+    }
+    ir::LiveVariables liveness(body_, [&](LocalId id) { return followed.test(id.index); });
+    for (ir::BlockId block : body_.blocks.ids()) {
+      ir::LocalSet live = liveness.onExit(block);
+      for (const Instruction& instruction : llvm::reverse(body_.blocks[block].instructions)) {
+        if (instruction.op == Op::Open || instruction.op == Op::Close) checkEdge(instruction, live);
+        if (instruction.place.isLocal()) checkBreach(instruction, live);
+        liveness.stepBack(instruction, live);
+      }
+    }
+  }
+
+private:
+  /// An opening, with the locals that may point into it.
+  struct Inside {
+    FunctionChecker::Opening opening;
+    ir::LocalSet locals;
+    /// For those that came to do so unseen, where.
+    DenseMap<LocalId, Location> reachedAt;
+    bool isReported = false;
+  };
+
+  Regions regionsOf(LocalId id) const {
+    Regions regions = checker_.locals_[id].slots;
+    if (Region home = checker_.locals_[id].home) regions.push_back(home);
+    return regions;
+  }
+
+  bool hidesPointers(LocalId id) {
+    ir::TypeId type = checker_.typeOf(id);
+    auto isViewStruct = [&](ir::TypeId part) {
+      return types_.isView(part) && (types_.is(part, ir::NominalKind::RefStruct) ||
+                                     types_.is(part, ir::NominalKind::Lambda));
+    };
+    return llvm::any_of(checker_.locals_[id].slots,
+                        [&](Region slot) { return solver_.find(slot) == Solver::any(); }) ||
+           types_.mentions(type, isViewStruct) || checker_.reach_.hasFieldInAny(type) ||
+           (!checker_.root_.generics->bounds.empty() && checker_.mayHoldUnseenPointer(type));
+  }
+
+  void followHiddenPointers(Inside& inside) {
+    for (size_t known = 0; known != inside.reachedAt.size() + 1;) {
+      known = inside.reachedAt.size() + 1;
+      for (const ir::Block& block : body_.blocks)
+        for (const Instruction& instruction : block.instructions) follow(instruction, inside);
+    }
+  }
+
+  void follow(const Instruction& instruction, Inside& inside) {
+    auto pointsIn = [&](LocalId id) { return id && inside.locals.test(id.index); };
+    bool isGiven = llvm::any_of(instruction.operands, pointsIn);
+    if (instruction.result && (isGiven || pointsIn(instruction.place.base)))
+      reach(instruction.result, instruction, inside);
+    if (!isGiven) return;
+    LocalId holder = instruction.place.base;
+    if (holder && !types_.isIndirect(instruction.place, body_))
+      reach(holder, instruction, inside);
+    else if (holder && hiding_.test(holder.index))
+      reachRegion(checker_.placeOf(instruction.place).shape.home, instruction, inside);
+    for (Region written : checker_.writesOfCalls_.lookup(&instruction)) {
+      bool isKeptByBound =
+          solver_.find(written) == solver_.find(checker_.named(word::TypeParametersRegion)) &&
+          checker_.hasBoundTakingAny(*checker_.root_.generics);
+      if (isKeptByBound ||
+          localsIn_.lookup(solver_.find(written)).intersects(hidingAmong(instruction.operands)))
+        reachRegion(written, instruction, inside);
+    }
+  }
+
+  ir::LocalSet hidingAmong(ArrayRef<LocalId> locals) const {
+    ir::LocalSet found;
+    for (LocalId id : locals)
+      if (hiding_.test(id.index)) found.set(id.index);
+    return found;
+  }
+
+  void reach(LocalId id, const Instruction& by, Inside& inside) {
+    if (hiding_.test(id.index) && inside.locals.test_and_set(id.index))
+      inside.reachedAt[id] = by.location;
+  }
+
+  /// `by` may leave a pointer anywhere in `region`.
+  void reachRegion(Region region, const Instruction& by, Inside& inside) {
+    if (solver_.find(region) == solver_.find(inside.opening.region)) return;
+    if (solver_.nameOf(region) || solver_.isInterface(region))
+      return report(inside, by.location, "this could keep a pointer into the opened isolate");
+    for (unsigned index : localsIn_.lookup(solver_.find(region))) reach(LocalId(index), by, inside);
+  }
+
+  void checkEdge(const Instruction& edge, const ir::LocalSet& liveAfter) {
+    bool isStart = edge.op == Op::Open;
+    Inside& inside = insides_.find(isStart ? edge.result : edge.operand())->second;
+    // A variable says more than the temporary that borrows it.
+    LocalId culprit;
+    for (unsigned index : liveAfter& inside.locals)
+      if (body_.locals[LocalId(index)].name || (!culprit && !isStart)) culprit = LocalId(index);
+    if (!culprit || (isStart && inside.reachedAt.contains(culprit))) return;
+    Symbol name = body_.locals[culprit].name;
+    report(
+        inside, whereLinked(culprit, inside),
+        format(
+            isStart
+                ? "{0} is older than the opening, so it cannot go into the isolate or point there"
+                : "{0} would still point into the isolate, or be a part of it, after the opening",
+            name ? format("`{0}`", name) : "this"));
+  }
+
+  Location whereLinked(LocalId id, const Inside& inside) {
+    if (Location location = inside.reachedAt.lookup(id)) return location;
+    for (Region region : regionsOf(id))
+      if (Location location = solver_.whereJoined(region, inside.opening.region)) return location;
+    return body_.locals[id].location;
+  }
+
+  void report(Inside& inside, Location location, std::string message) {
+    if (std::exchange(inside.isReported, true)) return;
+    checker_.diagnostics_.error(ErrorKind::RegionOpened, location, std::move(message))
+        .note(inside.opening.instruction->location, "it is opened here")
+        .help("take out copies or indices, and put in only new objects or other isolates; to keep "
+              "it open for a "
+              "whole block, give the opening a name: `board = alone.rw;`");
+  }
+
+  /// An opening is live until its `Close`. Where a local owns the isolate, a breach need not wait
+  /// for its trap.
+  void checkBreach(const Instruction& use, const ir::LocalSet& liveAfter) {
+    const ir::Local& isolate = body_.locals[use.place.base];
+    if (!types_.is(isolate.type, ir::TypeKind::Isolate) ||
+        !llvm::is_contained({Op::Open, Op::Move, Op::Assign, Op::Exchange}, use.op))
+      return;
+    auto reads = [](const Instruction& opening) {
+      return opening.op == Op::Open && opening.detail.permission() == ir::Permission::Immutable;
+    };
+    for (unsigned index : liveAfter) {
+      auto inside = insides_.find(LocalId(index));
+      if (inside == insides_.end()) continue;
+      const Instruction& opening = *inside->second.opening.instruction;
+      if (&opening == &use || opening.place.base != use.place.base ||
+          (reads(opening) && reads(use)))
+        continue;
+      checker_.diagnostics_
+          .error(ErrorKind::RegionOpened, use.location,
+                 format("`{0}` is open, so it cannot be {1}", isolate.name,
+                        use.op == Op::Open ? "opened again like this" : "moved or replaced"))
+          .note(opening.location, reads(opening) ? "it is opened here, for reading"
+                                                 : "it is opened here, for writing")
+          .help("use that opening, or end it first with a statement or a `block { }` of its own");
+      return;
+    }
+  }
+
+  FunctionChecker& checker_;
+  Solver& solver_;
+  ir::Types& types_;
+  const ir::Body& body_;
+  DenseMap<Region, ir::LocalSet> localsIn_;
+  /// The locals that can hold a pointer which no slot shows.
+  ir::LocalSet hiding_;
+  /// By the result of each `Open`.
+  DenseMap<LocalId, Inside> insides_;
+};
+
+void FunctionChecker::checkOpenings() { OpeningChecker(*this).run(); }
+
+} // namespace glen::regions

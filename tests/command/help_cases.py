@@ -57,7 +57,7 @@ SYNTAX = [
     Case("n = 1; «n *= 2»; println(n);", Way(0, {"place": "n", "value": "2"})),
     Case("row = [1]; «row[0] = 2»; println(row);", Way(0, {"..": "0", "value": "2"})),
     Case("row = [1]; i = 0; «row[i] = 2»; println(row);", Way(0, {"..": "i", "value": "2"})),
-    Case("println(«Light::Red»);"),
+    Case("println(«Light::Red»);", Way(0, {"Colour": "Light"}), Way(1)),
     Case("value = 1; println(«value as double»);"),
     Case("_ = «new List<int>()»;", Way(0, {"<..>": "<int>", "..": ""})),
     Case("s = Ship(1); println(s«->»hp);"),
@@ -108,8 +108,6 @@ NAMES = [
     Case("println(List<int>()«.len»);"),
     Case("n = 1; «n = 2»; println(n);", Way(0, {"..": "2"})),
     Case("«spare» = 1;"),
-    Case("struct Job<F> { work F; }\nfunc f() { job = Job((n int) => n); «job.work(1)»; }",
-         Way(2, {"value": "job", "..": "1"})),
 ]
 
 PATTERNS = [
@@ -123,8 +121,7 @@ PATTERNS = [
 ]
 
 TYPES = [
-    Case("s = Ship(1); look(«s»);"),
-    Case("s = Ship(1); «s».sink();"),
+    Case("s = Ship(1); seen = &s; set seen = «s»; look(seen);"),
     Case("func bump(n ref int) { set n += 1; }\nfunc f() { n = 1; bump(«n»); }"),
     Case("func bump(n ref int) { set n += 1; }\nfunc f(s &Ship) { bump(«»s.hp); }",
          Way(within="$ ")),

@@ -3,7 +3,8 @@ import random
 import re
 from collections.abc import Iterator
 
-TOKEN = re.compile(r"""//[^\n]*|\s+|\w+'|'(?:\\u....|\\.|[^\\\n])'|\w+|.""")
+RAW_STRING = r'r"""(?s:.*?)"""(?!")|r"[^"]*"'
+TOKEN = re.compile(RAW_STRING + r"""|//[^\n]*|\s+|\w+'|'(?:\\u....|\\.|[^\\\n])'|\w+|.""")
 FREE_BEFORE = set(",;)]{}?")
 FREE_AFTER = set(",;([{}")
 

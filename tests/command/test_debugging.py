@@ -50,6 +50,16 @@ class DebuggingTest(CommandTest):
                           'token = Word {text = "hé"}', "gone = <stale>")
         self.assertIn('$1 = {name = "Heron", hp = 40, crew = {}, friend = Some {value = &{', output)
 
+    def test_function_values_enums_with_values_and_defer(self) -> None:
+        shutil.copy(PROGRAMS / "counter.glen", self.folder)
+        self.glen("build", "counter.glen", "-g", "-O0").expect_status(0)
+        commands = ("break counter.glen:16", "run", "info locals", "next")
+        output = run(["gdb", "-nx", "-batch", "-iex", f"add-auto-load-safe-path {self.folder}",
+                      *(f"-ex={command}" for command in commands), "./counter"],
+                     folder=self.folder).stdout
+        self.assert_shows(output, "key = Space", "next = lambda {total = 2, step = 2}",
+                          '14\t  defer println("deferred");')
+
     def test_a_local_is_seen_only_in_its_scope(self) -> None:
         output = self.gdb(f"break fleet.glen:{line_of('p = Point')}", "run", "info locals",
                           f"break fleet.glen:{line_of('println(f(1))')}", "continue", "info locals")

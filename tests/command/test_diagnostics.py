@@ -44,10 +44,11 @@ class CompileErrorTest(CommandTest):
     def test_a_known_fix_is_given(self) -> None:
         message = self.message_for("""\
             struct Ship { hp int; }
-            func health(of &Ship) int { of.hp }
             exported func main() {
               tern = Ship(1);
-              println(health(tern));
+              seen = &Ship(2);
+              set seen = tern;
+              println(seen.hp);
             }
             """)
         self.assertIn("&tern", message)

@@ -127,6 +127,16 @@ class DocTest(CommandTest):
         self.assertIn('- `` const TICK = "`" ``\n', reference)
         self.assertIn("- `const POEM str`\n", reference)
 
+    def test_defaults_values_other_names_and_derived_functions(self) -> None:
+        declarations = ["#!Derive(==, <) struct Job { runs int = 0; }",
+                        "type Step = func(int) int;",
+                        "enum Key u8 { Escape = 27; }", "func pad(width int = 8) { }"]
+        self.write("a.glen", "\n".join(declarations))
+        reference = self.document("a.glen")
+        for shown in ("#!Derive(==, <) struct Job", "runs int = 0", "type Step = func(int) int",
+                      "enum Key u8", "Escape = 27", "func pad(width int = 8)"):
+            self.assertIn(f"- `{shown}`\n", reference)
+
     def test_syntax_error(self) -> None:
         self.write("a.glen", "func one() { }\nfunc two( { }\n")
         outcome = self.glen("doc", "a.glen").expect_status(1)

@@ -83,5 +83,12 @@ class ExtensionTest(CommandTest):
         keywords = set(re.findall(r'GLEN_WORD\(\w+, "(\w+)"\)', words))
         patterns = " ".join(rule.get("match", "") for rule in rules_in(self.grammar))
         known = set(re.findall(r"\w+", patterns.replace(r"\b", " ")))
-        # These are written as a region and as two calls, and are coloured so.
-        self.assertEqual(keywords - known, {"any", "as", "iso"})
+        # These are written as a region and as a call, and are coloured so.
+        self.assertEqual(keywords - known, {"any", "iso"})
+
+    def test_the_grammar_finds_a_format_only_at_the_end_of_an_insertion(self) -> None:
+        pattern = self.grammar["repository"]["format"]["match"]
+        for insertion, found in {"{x:>8.2}": [":>8.2"], "{s:-<{w}}": [":-<{w}"],
+                                 "{n:04x}": [":04x"], "{pad(s, width: 8)}": [],
+                                 "{pad(s, width:8)}": []}.items():
+            self.assertEqual(re.findall(pattern, insertion), found)

@@ -37,6 +37,11 @@ class ExamplesTest(CommandTest):
                        for name, spelling in spellings(text).items()}
             self.assertEqual(outputs, dict.fromkeys(outputs, outputs["plain"]), example)
 
+    def test_the_examples_own_tests_pass(self) -> None:
+        """Those of `combinators` run too, since the interpreter imports it."""
+        outcome = self.glen("test", EXAMPLES / "interpreter.glen").expect_status(0)
+        self.assertIn("7 passed, 0 failed", outcome.stdout)
+
     def render(self, ray_tracer: Path, threads: int) -> bytes:
         picture = self.folder / f"{threads}.ppm"
         command = (ray_tracer, picture, str(WIDTH))

@@ -52,9 +52,9 @@ class ExplainTest(CommandTest):
                 self.assertEqual(self.explain(label_of(name))[-len(ending):], ending)
 
     def test_the_class_can_be_left_out(self) -> None:
-        for name in set(NAMES) - {"unused.import"}:  # `import` is `name.import`.
+        for name in NAMES:
             with self.subTest(name):
-                self.assertEqual(self.explain(name.split(".")[1]).split(":")[0], name)
+                self.assertIn(self.explain(name), self.explain(name.split(".")[1]))
 
     def test_a_name_can_be_pasted_from_a_message(self) -> None:
         self.write("wrong.glen", UNKNOWN_NAME)

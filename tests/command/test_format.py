@@ -58,7 +58,8 @@ class RespacingTest(FormatTest):
     def setUp(self) -> None:
         super().setUp()
         self.chance = random.Random(SEED)
-        paths = self.chance.sample(formatted_sources(), 120) + sorted(SAMPLES.glob("*.after"))
+        sources = [path for path in formatted_sources() if path.suffix == ".glen"]
+        paths = self.chance.sample(sources, 120) + sorted(SAMPLES.glob("*.after"))
         self.originals = [path.read_text() for path in paths]
 
     def tree_of(self, text: str) -> str:

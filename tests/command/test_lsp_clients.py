@@ -10,8 +10,8 @@ class PlainClientTest(EditorTest):
 
     def test_text_is_plain(self) -> None:
         document = self.open("main.glen", FLEET)
-        self.assertEqual(document.ask("hover", "&List<$Ship>")["contents"],
-                         {"kind": "plaintext", "value": "struct Ship\n\nA boat with a name."})
+        self.assertEqual(document.ask("hover", "best.$hp")["contents"],
+                         {"kind": "plaintext", "value": "hp! int\n\nFalls when it is hit."})
         items = document.ask("completion", "$leader.repair")["items"]
         self.assertEqual({item["documentation"]["kind"] for item in items
                           if "documentation" in item}, {"plaintext"})

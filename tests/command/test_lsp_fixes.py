@@ -20,7 +20,7 @@ class FixTest(EditorTest):
                 "println(true&&false);": "println(true and false);",
                 "println(!true);": "println(not true);",
                 "n = 1; n = 2; println(n);": "n = 1; set n = 2; println(n);",
-                "s = Ship(1); look(s);": "s = Ship(1); look(&s);",
+                "s = Ship(1); _t = &s; set _t = s;": "s = Ship(1); _t = &s; set _t = &s;",
                 "s = Ship(1); _t = s; look(&s);": "s = Ship(1); _t = &s; look(&s);",
                 "s = Ship(1); s.hp = 2;": "s = Ship(1); set s.hp = 2;",
                 "println([1].len);": "println([1].len());",

@@ -1,4 +1,4 @@
-"""Inlay hints mark the checks that stay in loops."""
+"""Inlay hints mark the checks that stay in loops, and a hover gives a struct's layout."""
 from command.editor import ErrorCode, encode
 from command.editor_fixture import EditorTest
 
@@ -18,6 +18,7 @@ LOOPS = """\
     exported func main() {
       nodes = foreach word in args() { Node(word.len()) };
       borrowed = foreach node in nodes { node };
+      if nodes.len() > 9 { nodes.pop(); }
       println(weigh(&borrowed));
     }
     """
@@ -50,6 +51,26 @@ class HintTest(EditorTest):
         hint = self.editor.request("textDocument/inlayHint", self.params())[-1]
         line, column = hint["position"]["line"] + 1, hint["position"]["character"] + 1
         self.assertIn(f"main.glen:{line}:{column}: bounds {hint['tooltip']}\n", explained)
+
+    def layout(self, place: str) -> str:
+        return str(self.document.ask("hover", place)["contents"]["value"].split("\n\n")[-1])
+
+    def test_a_struct_s_hover_says_what_explain_layout_does(self) -> None:
+        explained = self.glen("build", self.write("main.glen", LOOPS), "--explain-layout").stdout
+        for place in ("struct $Node", "<&$Node>", "{ $Node(word"):
+            self.assertIn(f"main.glen:1:8: {self.layout(place).split(', at ')[0].rstrip('.')}",
+                          explained)
+        self.document.replace("if nodes.len() > 9 { nodes.pop(); }", "")
+        self.assertEqual(self.layout("struct $Node"), "`Node` is a value, which lies in its owner.")
+        self.document.replace("values[7]", "unknown")
+        self.assertEqual(self.layout("struct $Node"), "```glen\nstruct Node\n```")
+
+    def test_a_struct_s_hover_goes_ahead_of_hints(self) -> None:
+        self.editor.write(
+            encode("textDocument/inlayHint", self.params(), id="hints")
+            + encode("textDocument/hover", self.document.params("struct $Node"), id="hover"))
+        answers = [self.editor.wait_for(lambda message: "id" in message) for _ in range(2)]
+        self.assertEqual([answer["id"] for answer in answers], ["hover", "hints"])
 
     def test_a_program_with_errors_has_none(self) -> None:
         self.document.replace("values[7]", "unknown")

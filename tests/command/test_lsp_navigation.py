@@ -38,7 +38,8 @@ class HoverTest(EditorTest):
 
     def test_types_fields_and_constants(self) -> None:
         document = self.open("main.glen", FLEET)
-        self.assert_hover(document, "List<$Ship>()", code("struct Ship"), "A boat with a name.")
+        self.assert_hover(document, "List<$Ship>()", code("struct Ship"), "A boat with a name.",
+                          "`Ship` is a value, which lies in its owner.")
         self.assert_hover(document, "best.$hp", code("hp! int"), "Falls when it is hit.")
         self.assert_hover(document, "$LIMIT)", code("const LIMIT = 100"), "Its type is `int`.")
         self.assertEqual(document.text_in(document.ask("hover", "leader.na$me")["range"]), "name")

@@ -5,7 +5,7 @@ NUMBER_TYPES = "int i8 i16 i64 u8 u16 u32 u64 f32 float".split()
 # Words that can often stand for one another.
 ALIKE = [group.split() for group in (
     "+ - * / % & | ^ << >> mod",
-    "< <= > >= == != ===",
+    "< <= > >= == != === !== <=>",
     "= += -= *= /= %= &= |= ^= <<= >>=",
     "and or",
     "true false",
@@ -24,7 +24,8 @@ ALIKE = [group.split() for group in (
 
 NUMBERS = """0 1 2 3 -1 7 64 255 256 4096 65536 2147483647 -2147483648 4294967296
              9223372036854775807 0.0 -0.0 1e308 0u8 1i64 1.5f32 'a'""".split()
-STRINGS = ['""', '"a"', '"é船"', r'"\0"', '"{1}"', '"{""}{1.5}"', '"{(1, "a")}"', '"""\n"""']
+STRINGS = ['""', '"a"', '"é船"', r'"\0"', '"{1}"', '"{""}{1.5}"', '"{(1, "a")}"', '"""\n"""',
+           'r"\\{"', '"{1:>4}"', '"{1.5:+08.2e}"', '"{"é":^{3}.1}"']
 
 # Any of these may be removed. Each is added before one of its words.
 MODIFIERS = {
@@ -34,6 +35,8 @@ MODIFIERS = {
     "priv": ("func", "struct", "const"),
     "#!NoInline": ("func",),
     "#!Inline": ("func",),
+    "#!Derive(==, hash, str, clone, <)": ("struct", "enum"),
+    "defer": ("set", "println"),
     "#!DeriveStructDrop": ("struct",),
     "inl": ("struct",),
     "ref": ("struct",),
@@ -47,11 +50,14 @@ PREFIXES = ("&", "&&", "ref ", "readonly ref ", "'", "*", "-", "not ", "set ")
 SUFFIXES = ("!", " imm", " packed", " copy", " allows ref", " allows linear", "?", ".rw", ".imm")
 
 TYPES = ("void", "bool", "str", "(@, @)", "(@, void)", "[#0]@", "[#1]@", "[#3]@", "[#300]@", "[]@",
-         "#[]@", "*@", "Opt<@>", "Opt<Opt<@>>", "Result<@, void>", "List<@>", "Span<@>", "(u8, @)")
+         "#[]@", "*@", "Opt<@>", "Opt<Opt<@>>", "Result<@, void>", "List<@>", "Span<@>", "(u8, @)",
+         "func(@) @", "&func() @", "pure func(@)")
 
 OPERANDS = (
     "(@)",
     "block { @ }",
+    "block { defer println(0); @ }",
+    "match 0 { 0..=1 if args().isEmpty() => @, _ => @ }",
     "pure block { @ }",
     "unsafe { @ }",
     "if true { @ } else { @ }",

@@ -16,6 +16,7 @@ public:
   ExternCall(Machine& machine, ArrayRef<Value> arguments)
       : machine(machine), arguments_(arguments) {}
 
+  const Value& argument(size_t index) const { return arguments_[index]; }
   Pointer pointer(size_t index) const { return arguments_[index].front().pointer(); }
   int64_t integer(size_t index) const { return arguments_[index].front().integer(); }
   uint64_t bits(size_t index) const { return arguments_[index].front().bits(); }

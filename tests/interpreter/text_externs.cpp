@@ -1,51 +1,21 @@
 // The externs for strings, the formatting of numbers, and interpolation.
 #include "tests/interpreter/access.h"
 #include "tests/interpreter/externs.h"
+#include "tests/interpreter/formats.h"
 #include "tests/interpreter/raw_memory.h"
 #include "tests/interpreter/strings.h"
 
 #include "llvm/Support/xxhash.h"
 
 #include <bit>
-#include <charconv>
-#include <cmath>
 
 namespace glen::interpreter {
 namespace {
 
-/// The fewest digits that read back as `value`, with an exponent only if it is far from 1.
-template <typename Float>
-std::string shortestText(Float value) {
-  constexpr int LeastPlainExponent = -4;
-  constexpr int GreatestPlainExponent = 15;
-  if (std::isnan(value)) return "nan";
-  if (std::signbit(value)) return "-" + shortestText(-value);
-  if (std::isinf(value)) return "inf";
-
-  std::array<char, 32> buffer;
-  char* end = std::to_chars(buffer.begin(), buffer.end(), value, std::chars_format::scientific).ptr;
-  auto [significand, power] = StringRef(buffer.data(), end - buffer.data()).split('e');
-  int exponent = std::stoi(power.str());
-  if (exponent < LeastPlainExponent || exponent > GreatestPlainExponent)
-    return format("{0}e{1}", significand, exponent);
-
-  std::string digits = significand.str();
-  std::erase(digits, '.');
-  if (exponent < 0) return "0." + std::string(-exponent - 1, '0') + digits;
-  size_t wholeDigits = exponent + 1;
-  digits.resize(std::max(digits.size(), wholeDigits + 1), '0');
-  return digits.insert(wholeDigits, ".");
-}
-
 Value fixedText(const ExternCall& call) {
-  constexpr size_t LongestWholePart = 320;
-  double value = call.f64(0);
-  if (!std::isfinite(value)) return makeString(call.machine, shortestText(value));
   call.machine.budget.spendSteps(call.bits(1));
-  std::string text(LongestWholePart + call.bits(1), '\0');
-  text.resize(
-      std::snprintf(text.data(), text.size(), "%.*f", static_cast<int>(call.integer(1)), value));
-  return makeString(call.machine, text);
+  return makeString(call.machine,
+                    formatFloat(call.f64(0), /*isSingle=*/false, {.precision = call.bits(1)}));
 }
 
 /// `strtod` also takes leading space, hexadecimal numbers and a NaN's payload, which Glen does not.
@@ -73,6 +43,22 @@ Value beginInterpolation(const ExternCall& call) {
 Value append(const ExternCall& call, StringRef text) {
   call.machine.interpolatedText += text;
   return {};
+}
+
+/// Reads an argument of the library's type `Format`, and pays for the text that it asks for.
+Format formatAt(const ExternCall& call, size_t index) {
+  enum Field : uint8_t { Fill, Width, Precision, Alignment, Notation, ShowsPlus, PadsWithZeros };
+  const Value& fields = call.argument(index);
+  Format format{.width = static_cast<size_t>(std::max<int64_t>(fields[Width].integer(), 0)),
+                .alignment = static_cast<char>(fields[Alignment].bits()),
+                .notation = static_cast<char>(fields[Notation].bits()),
+                .showsPlus = fields[ShowsPlus].bits() != 0,
+                .padsWithZeros = fields[PadsWithZeros].bits() != 0};
+  for (uint64_t bytes = fields[Fill].bits(); bytes != 0 || format.fill.empty(); bytes >>= 8)
+    format.fill += static_cast<char>(bytes);
+  if (fields[Precision].integer() >= 0) format.precision = fields[Precision].bits();
+  call.machine.budget.spendSteps(format.width + format.precision.value_or(0));
+  return format;
 }
 
 void addStringExterns(ExternTable& table) {
@@ -142,6 +128,15 @@ void addInterpolationExterns(ExternTable& table) {
   };
   table["glen_append_f64"] = [](const ExternCall& call) {
     return append(call, shortestText(call.f64(1)));
+  };
+  table["glen_append_formatted_string"] = [](const ExternCall& call) {
+    return append(call, formatString(call.text(1), formatAt(call, 2)));
+  };
+  table["glen_append_formatted_integer"] = [](const ExternCall& call) {
+    return append(call, formatInteger(call.bits(1), call.bits(2) != 0, formatAt(call, 3)));
+  };
+  table["glen_append_formatted_float"] = [](const ExternCall& call) {
+    return append(call, formatFloat(call.f64(1), call.bits(2) != 0, formatAt(call, 3)));
   };
 }
 

@@ -4,7 +4,9 @@ import ctypes
 from command.fixture import HELLO, CommandTest
 from harness.layout import PROJECT
 
-FOLDERS = sorted({path.parent for path in (PROJECT / "stdlib").glob("*/**/*.glen")})
+# No import names it: a `.vale` file brings it in.
+DIALECT = PROJECT / "stdlib/vale/dialect"
+FOLDERS = sorted({path.parent for path in (PROJECT / "stdlib").glob("*/**/*.glen")} - {DIALECT})
 IMPORTS = "".join(f"import {'.'.join(folder.relative_to(PROJECT).parts)}.*;\n"
                   for folder in FOLDERS)
 WIDTH_LIBRARY = """\
@@ -15,7 +17,7 @@ WIDTH_LIBRARY = """\
 
 class WholeLibraryTest(CommandTest):
     def test_every_function_compiles(self) -> None:
-        self.glen("check", self.write("all.glen", IMPORTS + HELLO),
+        self.glen("check", self.write("all.vale", IMPORTS + HELLO),
                   "--check-library").expect_status(0)
 
     def test_an_import_adds_nothing_to_a_program_that_does_not_use_it(self) -> None:

@@ -9,7 +9,7 @@ namespace glen::sema {
 
 /// Something that a name can stand for.
 struct Entity {
-  enum class Kind : uint8_t { Local, Field, Function, Bound, Type, TypeParameter, Constant };
+  enum class Kind : uint8_t { Local, Field, Function, Bound, Type, TypeParameter, Constant, Label };
 
   Kind kind = Kind::Local;
   Symbol name;

@@ -7,6 +7,18 @@ void recordDeclaration(Context& context, const Entity& entity) {
   context.record(entity.declaration, entity);
 }
 
+/// The parameters of a `type` are replaced wherever it is used, so they never become types.
+void recordParameters(Context& context, const syntax::AliasDeclaration& alias) {
+  for (const syntax::GenericParameter& parameter : alias.generics.parameters) {
+    Entity entity{Entity::Kind::TypeParameter, parameter.name.symbol, parameter.name.location};
+    recordDeclaration(context, entity);
+    syntax::forEachNode(alias.type, [&](Node node) {
+      if (node.is(NodeKind::NamedType) && node.symbol() == entity.name && !node.qualifier())
+        context.record(node.location(), entity);
+    });
+  }
+}
+
 void recordDeclarations(Context& context) {
   context.names.forEach(Namespace::Function, [&](const Names::Entry& entry) {
     recordDeclaration(context, describeFunction(context, FunctionId(entry.index)));
@@ -20,7 +32,10 @@ void recordDeclarations(Context& context) {
       for (const ir::Field& field : variant.fields)
         recordDeclaration(context, describeField(field, field.type.id));
   }
-  for (AliasId id : context.aliases.ids()) recordDeclaration(context, describeAlias(context, id));
+  for (AliasId id : context.aliases.ids()) {
+    recordDeclaration(context, describeAlias(context, id));
+    recordParameters(context, *context.aliases[id].syntax);
+  }
   for (ConstId id : context.consts.ids()) recordDeclaration(context, describeConst(context, id));
 }
 

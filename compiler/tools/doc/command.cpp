@@ -32,6 +32,8 @@ SmallVector<StringRef> foldersOf(StringRef source, StringRef root) {
 void markPrelude(const syntax::File& prelude, Reference& reference) {
   for (const syntax::Import& import : prelude.imports)
     reference.packages[llvm::join(llvm::map_range(import.path, spelling), ".")].needsImport = false;
+  // Every `.vale` file sees it, and no other file can.
+  reference.packages["stdlib.vale.dialect"].needsImport = false;
 }
 
 Reference gather(const std::string& root, Sources& sources, Diagnostics& diagnostics) {

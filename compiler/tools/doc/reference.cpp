@@ -14,6 +14,18 @@ bool isPublic(const Declaration& declaration) {
   return !declaration.modifiers.has(word::Priv);
 }
 
+/// A `#!Derive` adds to what a type offers, so it is shown, unlike other attributes.
+std::string derivedFunctionsOf(const syntax::TypeDeclaration& type) {
+  std::string text;
+  for (const syntax::Attribute& attribute : type.modifiers.attributes) {
+    if (spelling(attribute.name.symbol) != "Derive") continue;
+    text += format("#!Derive({0}) ", commaList(attribute.arguments, [](syntax::Name name) {
+                     return spelling(name.symbol);
+                   }));
+  }
+  return text;
+}
+
 class Describer {
 public:
   Describer(const Sources& sources, const syntax::File& file) : sources_(sources), file_(file) {}
@@ -33,6 +45,7 @@ public:
 
   DocEntry describe(const syntax::TypeDeclaration& type) const {
     DocEntry entry = describe(type.heading);
+    entry.signature.insert(0, derivedFunctionsOf(type));
     if (type.keyword == word::Struct) {
       entry.members = describeFields(type.variants.front());
       return entry;

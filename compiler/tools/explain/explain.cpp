@@ -62,11 +62,13 @@ Refusal unknownName(StringRef name) {
   return Refusal(format("no error or trap is named `{0}`; {1}", name, advice));
 }
 
-const Topic* findEntry(StringRef name) {
+/// Several classes may have an entry of one short name.
+SmallVector<const Topic*> findEntries(StringRef name) {
+  SmallVector<const Topic*> found;
   for (const ErrorClass& errorClass : catalog())
     for (const Topic& entry : errorClass.entries)
-      if (name == entry.name || name == shortName(entry)) return &entry;
-  return nullptr;
+      if (name == entry.name || name == shortName(entry)) found.push_back(&entry);
+  return found;
 }
 
 } // namespace
@@ -74,13 +76,13 @@ const Topic* findEntry(StringRef name) {
 void printExplanation(StringRef query, llvm::raw_ostream& out) {
   std::string name = nameIn(query);
   // `stale` is both a trap and a class of warnings.
-  const Topic* entry = findEntry(name);
-  if (entry) printEntry(*entry, out);
+  SmallVector<const Topic*> entries = findEntries(name);
+  llvm::interleave(entries, out, [&](const Topic* entry) { printEntry(*entry, out); }, "\n");
   auto listed = llvm::make_filter_range(catalog(), [&](const ErrorClass& errorClass) {
     return name.empty() || name == errorClass.name;
   });
-  if (!entry && listed.empty()) throw unknownName(name);
-  if (entry && !listed.empty()) out << '\n';
+  if (entries.empty() && listed.empty()) throw unknownName(name);
+  if (!entries.empty() && !listed.empty()) out << '\n';
   llvm::interleave(
       listed, out, [&](const ErrorClass& errorClass) { printList(errorClass, out); }, "\n");
 }

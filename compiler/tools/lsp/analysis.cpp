@@ -1,6 +1,7 @@
 #include "tools/lsp/analysis.h"
 
 #include "tools/doc/comments.h"
+#include "tools/lsp/labels.h"
 #include "tools/tokens.h"
 
 #include <filesystem>
@@ -18,7 +19,19 @@ Analysis::Analysis(sema::ProgramPaths paths, bool checksWholeLibrary)
         sema::realPathOf(std::filesystem::path(paths_.libraryFolder) / sources_[file].path));
 }
 
-void Analysis::checkAll() { pipeline_.runThrough(Stage::Instantiate); }
+void Analysis::checkAll() {
+  pipeline_.runThrough(Stage::Instantiate);
+  indexLabels();
+}
+
+void Analysis::indexLabels() {
+  std::vector<sema::Occurrence>& occurrences = index_.occurrences;
+  size_t countBefore = occurrences.size();
+  for (FileId file : sources_.ids())
+    llvm::append_range(occurrences, findLabels(syntaxOf(file), sources_[file]));
+  if (occurrences.size() > countBefore)
+    std::ranges::stable_sort(occurrences, {}, &sema::Occurrence::location);
+}
 
 /// Sema passes over a function whose body is absent, as it is after a syntax error.
 void Analysis::checkAround(Location cursor) {

@@ -65,6 +65,7 @@ public:
   std::optional<Documentation> documentationOf(const sema::Entity& entity) const;
 
 private:
+  void indexLabels();
   StringRef textFrom(Location location) const;
   const LineMap& linesOf(FileId file) const;
 

@@ -20,17 +20,23 @@ protocol::CompletionItem makeItem(StringRef label, ItemKind kind, Rank rank) {
   return {label, kind, format("{0}{1}", static_cast<char>(rank), label)};
 }
 
+/// `nominal` is null for a `type`.
+ItemKind kindOfType(const ir::Nominal* nominal) {
+  if (!nominal) return ItemKind::Class;
+  if (nominal->kind == ir::NominalKind::Enum) return ItemKind::Enum;
+  return nominal->isInterface() ? ItemKind::Interface : ItemKind::Struct;
+}
+
 ItemKind kindOf(const sema::Entity& entity, const Analysis& analysis) {
   const ir::Program& program = analysis.program();
   switch (entity.kind) {
-    case Kind::Local: return ItemKind::Variable;
+    case Kind::Local:
+    case Kind::Label: return ItemKind::Variable;
     case Kind::Field: return ItemKind::Field;
     case Kind::Constant: return ItemKind::Constant;
     case Kind::TypeParameter: return ItemKind::TypeParameter;
     case Kind::Type:
-      if (program.types.is(entity.type, ir::NominalKind::Enum)) return ItemKind::Enum;
-      return program.types.nominalOf(entity.type)->isInterface() ? ItemKind::Interface
-                                                                 : ItemKind::Struct;
+      return kindOfType(entity.type ? program.types.nominalOf(entity.type) : nullptr);
     case Kind::Function:
       if (program.functions[entity.function].kind == ir::FunctionKind::Constructor)
         return ItemKind::Constructor;
@@ -89,6 +95,17 @@ void addBuiltIns(const ir::Types& types, protocol::CompletionList& list) {
   for (size_t index = ir::VoidType.index; index <= ir::StrType.index; ++index)
     add(types.name(ir::TypeId(index)), ItemKind::Struct);
   for (StringRef generic : {"Span", "ReadOnlySpan"}) add(generic, ItemKind::Struct);
+}
+
+/// The names that the file's imports give to packages.
+void addQualifiers(const syntax::File& file, protocol::CompletionList& list) {
+  llvm::StringSet<> listed = labelsIn(list);
+  for (const syntax::Import& import : file.imports) {
+    if (!import.alias && !import.isWildcard) continue;
+    StringRef name = spelling(import.alias ? import.alias : import.path.back());
+    if (listed.insert(name).second)
+      list.items.push_back(makeItem(name, ItemKind::Module, Rank::InProgram));
+  }
 }
 
 /// `.rw` and `.imm` open an isolate.
@@ -170,6 +187,7 @@ Answer completion(Workspace& workspace, const json::Value& params) {
   addEntities(*cursor.analysis, list);
   addOpenings(*cursor.analysis, list);
   if (!isMember) {
+    addQualifiers(cursor.analysis->syntaxOf(fileOf(document, *cursor.analysis)), list);
     addBuiltIns(cursor.analysis->program().types, list);
     addNotImported(workspace, document, list);
   }

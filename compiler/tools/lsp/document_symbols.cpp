@@ -84,6 +84,7 @@ public:
   std::vector<DocumentSymbol> run() const {
     std::vector<DocumentSymbol> symbols;
     addAll(file_.constants, SymbolKind::Constant, symbols);
+    addAll(file_.aliases, SymbolKind::Class, symbols);
     addAll(file_.functions, SymbolKind::Function, symbols);
     for (const syntax::TypeDeclaration& type : file_.types) symbols.push_back(outlineType(type));
     for (const syntax::FunctionDeclaration& test : file_.tests)

@@ -1,6 +1,6 @@
-#include "tools/lsp/hints.h"
-
+// Inlay hints for the checks that stay in loops, which only LLVM's optimizer can tell.
 #include "backend/backend.h"
+#include "tools/lsp/requests.h"
 
 namespace glen::tools::lsp {
 namespace {
@@ -14,7 +14,7 @@ backend::CheckReport explainChecks(Pipeline& pipeline, const Sources& sources) {
   return report;
 }
 
-/// Uses up the analysis.
+/// Gives an object with an array of hints for each URI.
 json::Value findHints(Analysis& analysis, const Documents& documents) {
   json::Object byUri;
   if (!analysis.diagnostics().empty()) return byUri;
@@ -45,63 +45,12 @@ json::Array hintsWithin(const json::Value& byUri, StringRef uri, protocol::Range
 
 } // namespace
 
-void Hints::request(json::Value id, const json::Value& params) {
-  const Document& document = workspace_.documents().namedBy(params);
+SlowRequest inlayHints(Workspace& workspace, const json::Value& params) {
+  const Document& document = workspace.documents().namedBy(params);
   auto range = member<protocol::Range>(params, {"range"});
-  waiting_.push_back({std::move(id), workspace_.programOf(document), document.path, range});
-  answerWhatIsKnown();
-}
-
-void Hints::cancel(const json::Value& id) {
-  refuseIf([&](const Request& request) { return request.id == id; }, cancellation());
-}
-
-void Hints::cancelAll() {
-  job_.reset();
-  refuseIf([](const Request&) { return true; }, cancellation());
-}
-
-void Hints::noteChange(StringRef changedPath) {
-  job_.reset();
-  known_.clear();
-  refuseIf([&](const Request& request) { return request.path == changedPath; },
-           RequestFailure("the document has changed", protocol::ErrorCode::ContentModified));
-}
-
-void Hints::refuseIf(llvm::function_ref<bool(const Request&)> test, const RequestFailure& failure) {
-  for (const Request& request : llvm::make_filter_range(waiting_, test))
-    connection_.refuse(request.id, failure);
-  llvm::erase_if(waiting_, test);
-}
-
-void Hints::startWork() {
-  jobProgram_ = waiting_.front().program;
-  job_.emplace([&](llvm::raw_ostream& out) {
-    out << findHints(*workspace_.analysisOf(jobProgram_), workspace_.documents());
-  });
-  collect();
-}
-
-std::optional<int> Hints::resultFile() const {
-  return job_ ? std::optional(job_->outputFile()) : std::nullopt;
-}
-
-/// A job that has failed gives no hints.
-void Hints::collect() {
-  std::optional<std::string> output = job_ ? job_->poll() : std::nullopt;
-  if (!output) return;
-  job_.reset();
-  known_.emplace(jobProgram_, llvm::expectedToOptional(json::parse(*output)).value_or(nullptr));
-  answerWhatIsKnown();
-}
-
-void Hints::answerWhatIsKnown() {
-  auto isKnown = [&](const Request& request) { return known_.contains(request.program); };
-  for (const Request& request : llvm::make_filter_range(waiting_, isKnown)) {
-    std::string uri = workspace_.documents().uriOf(request.path);
-    connection_.reply(request.id, hintsWithin(known_.at(request.program), uri, request.range));
-  }
-  llvm::erase_if(waiting_, isKnown);
+  auto answer = [uri = workspace.documents().uriOf(document.path),
+                 range](const json::Value& byUri) { return hintsWithin(byUri, uri, range); };
+  return {workspace.programOf(document), document.path, findHints, answer};
 }
 
 } // namespace glen::tools::lsp

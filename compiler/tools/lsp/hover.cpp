@@ -1,6 +1,9 @@
 // What the name under the cursor is, and where it is declared.
 #include "ir/print.h"
+#include "opt/layout_report.h"
 #include "tools/lsp/requests.h"
+
+#include <set>
 
 namespace glen::tools::lsp {
 namespace {
@@ -37,6 +40,8 @@ public:
       addRegionsOfFunction();
     } else if (entity_.kind == Kind::Local) {
       addLocal();
+    } else if (entity_.kind == Kind::Label) {
+      paragraphs_ = {codeBlock(format("{0}:", entity_.name)), "The label of a loop."};
     } else if (entity_.kind == Kind::Bound) {
       addBound();
     } else {
@@ -118,16 +123,54 @@ private:
   std::vector<std::string> paragraphs_;
 };
 
+/// Gives an object with what `--explain-layout` says of each struct, under the place of its name. A
+/// generic struct has a line for each instance.
+json::Value findLayouts(Analysis& analysis, const Documents& /*documents*/) {
+  json::Object byPlace;
+  if (!analysis.pipeline().runThrough(Stage::Optimize)) return byPlace;
+  const mono::Module& module = *analysis.pipeline().instances;
+  std::map<Location, std::set<std::string>> lines;
+  for (auto [type, drop] : module.constructed) {
+    if (!module.types.is(type, ir::NominalKind::Object)) continue;
+    lines[module.types.nominalOf(type)->location].insert(
+        format("`{0}` {1}.", module.types.name(type),
+               opt::describePlacement(module, analysis.sources(), type)));
+  }
+  for (const auto& [location, sentences] : lines)
+    byPlace[analysis.sources().describe(location)] = llvm::join(sentences, "\n\n");
+  return byPlace;
+}
+
+/// Whether the entity is a struct of the user's, or its constructor, and the program has no error.
+bool hasLayout(const sema::Entity& entity, const Analysis& analysis) {
+  if (!entity.type || !analysis.diagnostics().empty()) return false;
+  const ir::Types& types = analysis.program().types;
+  return types.is(entity.type, ir::NominalKind::Object) &&
+         types.nominalOf(entity.type)->location == entity.declaration &&
+         !analysis.isInLibrary(entity.declaration);
+}
+
 } // namespace
 
-Answer hover(Workspace& workspace, const json::Value& params) {
+std::variant<Answer, SlowRequest> hover(Workspace& workspace, const json::Value& params) {
   auto [analysis, location] = findName(workspace, params);
   const sema::Occurrence* name = analysis->occurrenceAt(location);
-  if (!name) return nullptr;
+  if (!name) return Answer(nullptr);
   protocol::Hover result(analysis->rangeOf(name->location, spelling(name->entity.name).size()));
   protocol::MarkupKind markup = workspace.client().hoverMarkup;
   result.contents = {markup, Describer(*analysis, name->entity, markup).run()};
-  return result;
+  if (!hasLayout(name->entity, *analysis)) return Answer(result);
+
+  auto addLayout = [result, place = analysis->sources().describe(name->entity.declaration)](
+                       const json::Value& byPlace) {
+    protocol::Hover whole = result;
+    if (std::optional layout = optionalMember<std::string>(byPlace, {place}))
+      whole.contents.value += "\n\n" + *layout;
+    return whole;
+  };
+  const Document& document = workspace.documents().namedBy(params);
+  return SlowRequest{workspace.programOf(document), document.path, findLayouts, addLayout,
+                     /*isUrgent=*/true};
 }
 
 Answer definition(Workspace& workspace, const json::Value& params) {

@@ -1,13 +1,15 @@
-// The requests that are answered at once. Each takes the request's parameters, and gives its result
-// or throws a `RequestFailure`.
+// The handlers of requests. Each takes the request's parameters, and gives its result, or the way
+// to find that in the background, or throws a `RequestFailure`.
 #pragma once
 
-#include "tools/lsp/workspace.h"
+#include "tools/lsp/slow_requests.h"
+
+#include <variant>
 
 namespace glen::tools::lsp {
 
 // hover.cpp
-Answer hover(Workspace& workspace, const json::Value& params);
+std::variant<Answer, SlowRequest> hover(Workspace& workspace, const json::Value& params);
 Answer definition(Workspace& workspace, const json::Value& params);
 
 // rename.cpp
@@ -20,6 +22,7 @@ Answer completion(Workspace& workspace, const json::Value& params);
 Answer signatureHelp(Workspace& workspace, const json::Value& params);
 Answer documentSymbols(Workspace& workspace, const json::Value& params);
 Answer quickFixes(Workspace& workspace, const json::Value& params);
+SlowRequest inlayHints(Workspace& workspace, const json::Value& params);
 Answer formatting(Workspace& workspace, const json::Value& params);
 
 } // namespace glen::tools::lsp

@@ -4,7 +4,6 @@
 #include "tools/lsp/server.h"
 
 #include "tools/lsp/guard.h"
-#include "tools/lsp/hints.h"
 #include "tools/lsp/reporter.h"
 #include "tools/lsp/requests.h"
 
@@ -20,7 +19,7 @@ using protocol::ErrorCode;
 /// lets the request come before the search for errors.
 constexpr auto PauseBeforeErrors = 2ms;
 /// Longer than the gap between keystrokes, each of which would throw the work away.
-constexpr auto PauseBeforeHints = 200ms;
+constexpr auto PauseBeforeStudy = 200ms;
 
 struct Handler {
   StringRef method;
@@ -28,15 +27,10 @@ struct Handler {
 };
 
 constexpr Handler Handlers[] = {
-    {"textDocument/codeAction", quickFixes},
-    {"textDocument/completion", completion},
-    {"textDocument/definition", definition},
-    {"textDocument/documentSymbol", documentSymbols},
-    {"textDocument/formatting", formatting},
-    {"textDocument/hover", hover},
-    {"textDocument/prepareRename", prepareRename},
-    {"textDocument/references", references},
-    {"textDocument/rename", rename},
+    {"textDocument/codeAction", quickFixes},       {"textDocument/completion", completion},
+    {"textDocument/definition", definition},       {"textDocument/documentSymbol", documentSymbols},
+    {"textDocument/formatting", formatting},       {"textDocument/prepareRename", prepareRename},
+    {"textDocument/references", references},       {"textDocument/rename", rename},
     {"textDocument/signatureHelp", signatureHelp},
 };
 
@@ -78,11 +72,11 @@ class Server {
 public:
   explicit Server(sema::ProgramPaths settings)
       : workspace_(std::move(settings)), reporter_(workspace_, connection_),
-        hints_(workspace_, connection_) {}
+        slowRequests_(workspace_, connection_) {}
 
   int run() {
     while (true) {
-      hints_.collect();
+      slowRequests_.collect();
       std::optional<Message> message = connection_.receive();
       bool isOver = message ? message->method == "exit" : connection_.isClosed();
       if (isOver) return phase_ == Phase::ShutDown ? 0 : 1;
@@ -97,14 +91,14 @@ private:
   enum class Phase : uint8_t { Starting, Serving, ShutDown };
 
   void idle() {
-    std::optional<int> hintFile = hints_.resultFile();
+    std::optional<int> resultFile = slowRequests_.resultFile();
     if (phase_ == Phase::Serving && reporter_.hasWork()) {
-      if (connection_.wait(hintFile, PauseBeforeErrors)) return;
+      if (connection_.wait(resultFile, PauseBeforeErrors)) return;
       if (std::optional failure = runGuarded([&] { reporter_.step(); })) log(failure->what());
-    } else if (hints_.hasWork()) {
-      if (!connection_.wait(hintFile, PauseBeforeHints)) hints_.startWork();
+    } else if (slowRequests_.hasWork()) {
+      if (!connection_.wait(resultFile, PauseBeforeStudy)) slowRequests_.startWork();
     } else {
-      connection_.wait(hintFile, std::nullopt);
+      connection_.wait(resultFile, std::nullopt);
     }
   }
 
@@ -130,11 +124,18 @@ private:
     if (phase_ == Phase::Starting)
       throw RequestFailure("`initialize` must come first", ErrorCode::ServerNotInitialized);
     if (method == "shutdown") return connection_.reply(*id, shutDown());
-    if (method == "textDocument/inlayHint") return hints_.request(*id, params);
+    if (method == "textDocument/inlayHint") return respond(*id, inlayHints(workspace_, params));
+    if (method == "textDocument/hover") return respond(*id, hover(workspace_, params));
     const Handler* handler = std::ranges::find(Handlers, StringRef(method), &Handler::method);
     if (handler == std::end(Handlers))
       throw RequestFailure(format("there is no method `{0}`", method), ErrorCode::MethodNotFound);
     connection_.reply(*id, handler->answer(workspace_, params));
+  }
+
+  void respond(const json::Value& id, std::variant<Answer, SlowRequest> response) {
+    if (auto* slow = std::get_if<SlowRequest>(&response))
+      return slowRequests_.add(id, std::move(*slow));
+    connection_.reply(id, std::get<Answer>(response));
   }
 
   json::Value initialize(const json::Value& params) {
@@ -147,7 +148,7 @@ private:
 
   json::Value shutDown() {
     phase_ = Phase::ShutDown;
-    hints_.cancelAll();
+    slowRequests_.cancelAll();
     return nullptr;
   }
 
@@ -168,28 +169,28 @@ private:
     } else if (method == "textDocument/didSave" || method == "workspace/didChangeWatchedFiles") {
       workspace_.forgetFiles();
       reporter_.noteChangeEverywhere();
-      hints_.noteChange();
+      slowRequests_.noteChange();
     } else if (const json::Value* cancelled = findMember(params, {"id"});
                cancelled && method == "$/cancelRequest") {
-      hints_.cancel(*cancelled);
+      slowRequests_.cancel(*cancelled);
     }
   }
 
   void close(const json::Value& params) {
     std::string path = workspace_.close(params);
     reporter_.noteClosing(path, member<std::string>(params, {"textDocument", "uri"}));
-    hints_.noteChange(path);
+    slowRequests_.noteChange(path);
   }
 
   void noteChange(const std::string& path) {
     reporter_.noteChange(path);
-    hints_.noteChange(path);
+    slowRequests_.noteChange(path);
   }
 
   Connection connection_;
   Workspace workspace_;
   Reporter reporter_;
-  Hints hints_;
+  SlowRequests slowRequests_;
   Phase phase_ = Phase::Starting;
 };
 

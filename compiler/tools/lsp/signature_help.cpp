@@ -9,8 +9,12 @@ using syntax::TokenKind;
 
 struct OpenCall {
   Token name;
-  /// Counts a method's receiver.
+  /// How many arguments come before the cursor's, inside the brackets.
   size_t argument = 0;
+  /// The name that is written before the argument, if any.
+  Symbol argumentName;
+  /// A dot comes before the name, and so a receiver, a package or an enum.
+  bool followsDot = false;
 };
 
 /// The index of the name that `tokens[last]` is, or that it ends the type arguments of.
@@ -35,8 +39,8 @@ std::optional<size_t> calleeOf(ArrayRef<Token> tokens, size_t bracket) {
   return nameEndingAt(tokens, bracket - 1);
 }
 
-/// How many commas part the arguments between the bracket at `open` and the token at `cursor`.
-size_t countCommas(ArrayRef<Token> tokens, size_t open, size_t cursor) {
+/// The commas that part the arguments between the bracket at `open` and the token at `cursor`.
+SmallVector<size_t> findCommas(ArrayRef<Token> tokens, size_t open, size_t cursor) {
   SmallVector<size_t> commas;
   for (size_t at = open + 1; at < cursor; at = std::max<size_t>(at, tokens[at].closer) + 1) {
     if (tokens[at].kind == TokenKind::Comma) commas.push_back(at);
@@ -44,7 +48,7 @@ size_t countCommas(ArrayRef<Token> tokens, size_t open, size_t cursor) {
     if (std::optional<size_t> inner = calleeOf(tokens, at))
       llvm::erase_if(commas, [&](size_t comma) { return comma > *inner; });
   }
-  return commas.size();
+  return commas;
 }
 
 /// The innermost call whose brackets are around the place after the draft's cursor.
@@ -56,10 +60,23 @@ std::optional<OpenCall> findCall(const Draft& draft) {
     std::optional<size_t> name =
         tokens[open].closer >= cursor ? calleeOf(tokens, open) : std::nullopt;
     if (!name) continue;
-    bool hasReceiver = *name > 0 && tokens[*name - 1].kind == TokenKind::Dot;
-    return OpenCall{tokens[*name], countCommas(tokens, open, cursor) + hasReceiver};
+    SmallVector<size_t> commas = findCommas(tokens, open, cursor);
+    size_t first = (commas.empty() ? open : commas.back()) + 1;
+    bool isNamed = first + 1 < cursor && tokens[first + 1].kind == TokenKind::Colon;
+    return OpenCall{tokens[*name], commas.size(), isNamed ? tokens[first].symbol : Symbol(),
+                    *name > 0 && tokens[*name - 1].kind == TokenKind::Dot};
   }
   return std::nullopt;
+}
+
+/// The position of the parameter that the cursor's argument is for. It may be past the last.
+size_t parameterAt(const OpenCall& call, const ir::Signature& signature, const Analysis& analysis) {
+  if (call.argumentName) {
+    return std::ranges::find(signature.parameters, call.argumentName, &ir::Parameter::name) -
+           signature.parameters.begin();
+  }
+  bool hasReceiver = call.followsDot && analysis.index().completions.receiver;
+  return call.argument + hasReceiver;
 }
 
 protocol::SignatureInformation describe(const sema::Entity& entity, const Analysis& analysis,
@@ -101,16 +118,20 @@ Answer signatureHelp(Workspace& workspace, const json::Value& params) {
   auto [analysis, location] = workspace.probe(document, draft, call->name.location.index);
   const sema::Occurrence* chosen = analysis->occurrenceAt(location);
 
-  protocol::SignatureHelp help{.activeParameter = static_cast<int>(call->argument)};
-  int bestFit = 0;
+  protocol::SignatureHelp help;
+  int bestFit = -1;
   for (const sema::Entity& entity : analysis->index().completions.entities) {
     if (entity.kind != sema::Entity::Kind::Function || entity.name != call->name.symbol) continue;
     help.signatures.push_back(describe(entity, *analysis, workspace.client()));
-    bool hasRoom = call->argument < help.signatures.back().parameters.size();
+    size_t parameter =
+        parameterAt(*call, analysis->program().functions[entity.function].signature, *analysis);
+    bool hasRoom = parameter < help.signatures.back().parameters.size();
     // To have a parameter at the cursor counts for more than to be the checker's choice.
     int fit = 2 * hasRoom + (chosen && chosen->entity.function == entity.function);
-    if (fit > bestFit) help.activeSignature = static_cast<int>(help.signatures.size() - 1);
-    bestFit = std::max(bestFit, fit);
+    if (fit <= bestFit) continue;
+    bestFit = fit;
+    help.activeSignature = static_cast<int>(help.signatures.size() - 1);
+    help.activeParameter = static_cast<int>(parameter);
   }
   if (help.signatures.empty()) return nullptr;
   return help;

@@ -21,6 +21,11 @@ fn main() {
         "concat" => report(repeats, numbers, append_in_loop),
         "format_int" => report(repeats, numbers, format_integers),
         "format_float" => report(repeats, numbers, format_floats),
+        "format_width" => report(repeats, numbers, format_with_widths),
+        "format_precision" => report(repeats, numbers, format_with_precision),
+        "call_unknown" => report(repeats, numbers, call_unknown_targets),
+        "call_known" => report(repeats, numbers, call_known_target),
+        "call_direct" => report(repeats, numbers, call_directly),
         "parse_int" => report(repeats, &*as_text(numbers), parse_integers),
         "parse_float" => report(repeats, &*as_text(numbers).replace('\n', ".37\n"), parse_floats),
         "read_file" => {
@@ -118,6 +123,53 @@ fn format_floats(numbers: &[i32]) -> i64 {
         write!(text, "{:?}", f64::from(number + 1) / 1000.0).unwrap();
     }
     digest_of(text.as_bytes())
+}
+
+// One buffer serves for every text, which spares Rust the allocation that Glen makes.
+fn digest_each(numbers: &[i32], write: impl Fn(&mut String, i32) -> std::fmt::Result) -> i64 {
+    let mut text = String::new();
+    let mut digest = 0;
+    for &number in numbers {
+        text.clear();
+        write(&mut text, number).unwrap();
+        digest += digest_of(text.as_bytes());
+    }
+    digest
+}
+
+fn format_with_widths(numbers: &[i32]) -> i64 {
+    digest_each(numbers, |text, n| write!(text, "{n:>10} {:04x} {:<8}", n & 0xFFF, "row"))
+}
+
+fn format_with_precision(numbers: &[i32]) -> i64 {
+    digest_each(numbers, |text, n| write!(text, "{:.2}", f64::from(n) / 1000.0))
+}
+
+#[inline(never)]
+fn step(kind: i32, amount: i64) -> Box<dyn Fn(i64) -> i64> {
+    match kind % 4 {
+        0 => Box::new(move |n| n + amount),
+        1 => Box::new(move |n| n ^ amount),
+        2 => Box::new(move |n| n * 3 - amount),
+        _ => Box::new(move |n| (n >> 1) + amount),
+    }
+}
+
+fn call_unknown_targets(numbers: &[i32]) -> i64 {
+    let steps: Vec<_> =
+        (0..4).map(|kind| step(numbers[0] + kind, numbers[kind as usize].into())).collect();
+    numbers.iter().enumerate().map(|(index, &number)| steps[index & 3](number.into())).sum()
+}
+
+fn call_known_target(numbers: &[i32]) -> i64 {
+    let amount = i64::from(numbers[0]);
+    let scramble: Box<dyn Fn(i64) -> i64> = Box::new(move |n| n ^ amount);
+    numbers.iter().map(|&number| scramble(number.into())).sum()
+}
+
+fn call_directly(numbers: &[i32]) -> i64 {
+    let amount = i64::from(numbers[0]);
+    numbers.iter().map(|&number| i64::from(number) ^ amount).sum()
 }
 
 fn parse_integers(text: &str) -> i64 {

@@ -33,6 +33,7 @@ OWNERS = {
     "holder": Kind("Holder<Loud>", "Holder(newLoud($digit))"),
     "couple": Kind("(Loud, str)", "(newLoud($digit), newText($digit))"),
     "tree": Kind("Tree", "newTree($digit % 3)"),
+    "callback": Kind("func(int) int", "newCallback($digit)"),
 }
 
 # Inline values with too many scalars to be kept in registers.

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from fuzz.programs.grammar import (conditions, feedback, guards, hazards, large, loops, statements,
-                                   values)
+from fuzz.programs.grammar import (conditions, everyday, feedback, guards, hazards, large, loops,
+                                   statements, values)
 from fuzz.programs.rule import Rules, merge
 
 _Table = dict[str, tuple[list[str], list[float]]]
@@ -48,6 +48,6 @@ class Grammar:
 
 BASE = Grammar(
     merge(values.READING, statements.READING, loops.READING, hazards.READING, large.READING,
-          guards.READING, feedback.READING),
+          guards.READING, feedback.READING, everyday.READING),
     merge(values.CHANGING, statements.CHANGING, loops.CHANGING, hazards.CHANGING, large.CHANGING,
-          guards.CHANGING, feedback.CHANGING, conditions.CHANGING))
+          guards.CHANGING, feedback.CHANGING, conditions.CHANGING, everyday.CHANGING))

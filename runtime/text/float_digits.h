@@ -13,7 +13,7 @@ namespace glen::runtime {
 struct FloatText {
   std::string_view digits;
   size_t zeroCount = 0;
-  std::string_view exponent = "";
+  std::string_view exponent{};
 };
 
 /// No double has a non-zero digit further than this after the point.

@@ -11,7 +11,7 @@ namespace {
 
 bool startsCharacter(char byte) { return (static_cast<unsigned char>(byte) & 0xC0) != 0x80; }
 
-void appendRepeated(Sink& sink, std::array<char, 4> character, size_t count) {
+void appendRun(Sink& sink, std::array<char, 4> character, size_t count) {
   if (character[1] != 0) {
     const std::string_view bytes(character.begin(), std::ranges::find(character, 0));
     for (; count > 0; --count) sink.append(bytes);
@@ -20,7 +20,12 @@ void appendRepeated(Sink& sink, std::array<char, 4> character, size_t count) {
   std::array<char, 32> run;
   run.fill(character[0]);
   for (; count > run.size(); count -= run.size()) sink.append({run.data(), run.size()});
-  if (count > 0) sink.append({run.data(), count});
+  sink.append({run.data(), count});
+}
+
+/// Most counts are zero, and are not worth a call.
+void appendRepeated(Sink& sink, std::array<char, 4> character, size_t count) {
+  if (count > 0) appendRun(sink, character, count);
 }
 
 size_t roomBeside(size_t characters, const Format& format) {

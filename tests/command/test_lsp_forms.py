@@ -1,7 +1,7 @@
 """The language server on qualified names, named arguments, labels and function values."""
 import re
 
-from command.editor import Document, ErrorCode, Json, apply_edits, position_at
+from command.editor import ErrorCode, Json, apply_edits, position_at
 from command.editor_fixture import EditorTest
 
 TABLE = """\
@@ -67,7 +67,7 @@ class FormsTest(EditorTest):
 
     def ask_while_typing(self, method: str, typed: str) -> Json:
         marked = PROGRAM.replace("// more", typed)
-        document: Document = self.open("main.glen", marked.replace("$", ""))
+        document = self.open("main.glen", marked.replace("$", ""))
         return document.ask(method, position=position_at(marked, marked.index("$")))
 
     def completions(self, typed: str) -> set[str]:

@@ -18,7 +18,8 @@ std::string importsOfWholeLibrary() {
     if (!sema::isSourceName(file.string())) continue;
     std::string package = file.parent_path().lexically_relative(GLEN_LIBRARY_DIR);
     std::ranges::replace(package, '/', '.');
-    imports += format("import {0}.*;\n", package);
+    // No import can name Vale's dialect.
+    if (package != "stdlib.vale.dialect") imports += format("import {0}.*;\n", package);
   }
   return imports;
 }
@@ -33,7 +34,9 @@ public:
     require(diagnostics_.empty(), "the library loads");
     input_->findPackageOf = [](Symbol) { return std::nullopt; };
     const sema::ParsedFile& importer = input_->files[FileId(0)];
-    input_->files.add({{}, importer.package, importer.imports});
+    input_->files.add({.package = importer.package,
+                       .imports = importer.imports,
+                       .openImports = importer.openImports});
   }
 
   /// The library with `text` as its last file. The result holds until the next call.

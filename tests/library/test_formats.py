@@ -56,8 +56,8 @@ def draw_number_layout(dice: random.Random) -> str:
 
 
 def draw_alignment(dice: random.Random) -> str:
-    fill = dice.choice(["", *"*-é€😀<"])
-    return dice.choice(["", fill + dice.choice("<>^")])
+    fill = dice.choice(("", "*", "-", "<", "é", "€", "😀"))
+    return dice.choice(("", fill + dice.choice("<>^")))
 
 
 def draw_width(dice: random.Random) -> str:

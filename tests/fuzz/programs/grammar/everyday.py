@@ -10,7 +10,7 @@ _CAPTURES = [{"item1": "$item", "ref2": "$ref"}, {"loud1": "$loud", "text2": "$t
              {"items1": "$items", "weak2": "$weak"}, {"callback1": "$callback", "loud2": "$loud"}]
 
 READING: Rules = {
-    "statement": {"$deferred": 2},
+    "statement": {"$deferred": 7},
     "deferred": {
         "$new:int1 = $int; defer say($1);": 1,
         "$new:ref1 = $ref; defer say($1.value);": 2,
@@ -20,16 +20,16 @@ READING: Rules = {
         "match $int % 9 { 0..3 if dial > 1 => { $body } 2..=5 => { $few } _ => { $few } }": 1},
     "inspect": {
         "match $old:parcel { Parcel.Boxed[$bind:ref1] if $1.value > $digit => { $body }"
-        " Noted[$bind:text, _] if $danger => { $body } _ => { $few } }": 1.5,
+        " Noted[$bind:text, _] if $danger => { $body } _ => { $few } }": 4,
         "if Some[$bind:ref1] = lock($weak) and $1.value > $digit and Some[$bind:ref] = &$1.next"
-        " { $body } else { $few }": 2,
+        " { $body } else { $few }": 4,
     },
     "text": {'"{$old:int:+05}"': 0.5, '"{$old:int:>6x}{$old:text:*^12.7}"': 0.5,
              '"{float($old:int) / 8.0:{dial}.{dial}}"': 0.5, "$old:text[1..]": 0.3},
 }
 
 CHANGING: Rules = {
-    "statement": {"$arranged": 2, "$derived": 1},
+    "statement": {"$arranged": 3, "$derived": 2, "$kept": 5, "$labelled": 3},
     "deferred": {
         "defer { $apart $body }": 2,
         "$new:ref1 = $ref; defer cut($1);": 1,
@@ -43,7 +43,7 @@ CHANGING: Rules = {
         "if Some[$bind:item1] = ($maybe) and Some[$bind:loud] = keptUnless($danger, newLoud(1))"
         " and $1.value > $digit { $body } else { $few }": 2,
     },
-    "walk": {
+    "labelled": {
         f"$name:private1 $1 : foreach $bind:int in 0..=2 {{ $looped $own foreach _ in 0..2 {{"
         f" $looped $own if $flag {{ $few {leave} $1; }} $body }} $few }}": 1
         for leave in ("break", "continue")},
@@ -59,11 +59,11 @@ CHANGING: Rules = {
         "$new:private1 = Link($ref); $new:private2 = $1.clone(); $few"
         ' say("{$1 == $2} {hash($1) == hash($2)}");': 1,
     },
-    "items": {"same<List<Item>>([$item, $item, $item])": 1},
+    "items": {"same<List<Item>>([$item, $item, $item])": 4},
     "numbers": {"same<List<int>>([$int % 100, $digit, $digit])": 1},
     "array": {"same<[]int>([$digit, $int % 100, $digit])": 1},
-    "callback": {outlined(captures, _KEPT_LAMBDA, False, "callback"): 2 for captures in _CAPTURES},
-    "close": {"$new:callback1 = $callback; say($1($digit)); say($1($digit));": 3},
+    "callback": {outlined(captures, _KEPT_LAMBDA, False, "callback"): 5 for captures in _CAPTURES},
+    "kept": {"$new:callback1 = $callback; say($1($digit)); say($1($digit));": 1},
     "reading": {"$old:callback($digit)": 4, "callLent($old:callback)": 1,
                 outlined({"ref1": "$ref", "itemsRef2": "$itemsRef"}, _LENT_LAMBDA, False): 1},
 }

@@ -4,6 +4,8 @@
 #include "ir/type.h"
 #include "support/source.h"
 
+#include "llvm/ADT/STLForwardCompat.h"
+
 #include <array>
 
 namespace glen::ir {
@@ -69,7 +71,6 @@ struct Place {
 enum class Op : uint8_t {
 #define GLEN_OP(Name, text, consumes, DetailKind) Name,
 #include "ir/ops.def"
-#include "llvm/ADT/STLForwardCompat.h"
 };
 
 StringRef opName(Op op);

@@ -1,5 +1,7 @@
 #include "lower/runtime_calls.h"
 
+#include "lower/constants.h"
+
 #include "lower/calls.h"
 #include "runtime/abi.h"
 
@@ -90,7 +92,6 @@ Function describe(Context& context, Runtime which) {
   case Runtime::Name:                                                                              \
     return behaving(context, Behaviour::Manner,                                                    \
                     trapping(describe(#cName, std::type_identity<decltype(cName)>())));
-#include "lower/constants.h"
 #include "runtime/abi.def"
   }
   llvm_unreachable("abi.def lists every function");

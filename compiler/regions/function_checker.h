@@ -52,7 +52,9 @@ public:
   /// Checks the functions that have summaries.
   void summarizeAll();
   /// Null if the function has errors, or is in a cycle that has not come round to it yet.
-  const Summary* summaryOf(ir::FunctionId id) const { return summaries_[id].get(); }
+  const Summary* summaryOf(ir::FunctionId id) const {
+    return summaries_[id] ? &*summaries_[id] : nullptr;
+  }
   /// Gives a copy that lasts.
   const Write* keep(const Write& write) { return &writes_.emplace_back(write); }
   bool isSendable(ir::TypeId type);
@@ -66,7 +68,7 @@ public:
   RegionTable table;
 
 private:
-  IdVector<ir::FunctionId, std::unique_ptr<Summary>> summaries_;
+  IdVector<ir::FunctionId, std::optional<Summary>> summaries_;
   std::deque<Write> writes_;
   DenseMap<ir::TypeId, bool> sendable_;
 };

@@ -26,7 +26,9 @@ public:
     ir::LocalSet followed;
     for (const FunctionChecker::Opening& opening : checker_.openings_) {
       LocalId opened = opening.instruction->result;
-      Inside& inside = insides_[opened] = {opening, localsIn_.lookup(solver_.find(opening.region))};
+      Inside& inside = insides_[opened];
+      inside.opening = opening;
+      inside.locals = localsIn_.lookup(solver_.find(opening.region));
       inside.locals.set(opened.index);
       if (!hiding_.empty()) followHiddenPointers(inside);
       followed |= inside.locals;

@@ -38,11 +38,11 @@ void ProgramChecker::summarizeAll() {
     table[id] = {};
     FunctionChecker checker(*this, id);
     checker.run();
-    auto summary = std::make_unique<Summary>(checker.summarize());
+    Summary summary = checker.summarize();
     errors.erase(id);
     if (diagnostics.count() > errorsBefore && !program.types.isFull())
       errors[id] = diagnostics.takeSince(errorsBefore);
-    bool isNews = !summaries_[id] || !askTheSame(*summaries_[id], *summary);
+    bool isNews = !summaries_[id] || !askTheSame(*summaries_[id], summary);
     if (isNews) summaries_[id] = std::move(summary);
     return isNews;
   };

@@ -208,9 +208,9 @@ Channel* glen_new_channel(int32_t capacity, int32_t messageSize) {
       messageSize);
 }
 
-bool glen_send(Channel* channel, const void* message) { return channel->send(message); }
+bool glen_send_message(Channel* channel, const void* message) { return channel->send(message); }
 
-bool glen_receive(Channel* channel, void* message, int64_t millis) {
+bool glen_receive_message(Channel* channel, void* message, int64_t millis) {
   return channel->receive(message, millis);
 }
 

@@ -35,9 +35,9 @@ void glen_detach_task(void* box);
 /// It starts with one sender and one receiver.
 glen::runtime::Channel* glen_new_channel(int32_t capacity, int32_t messageSize);
 /// Waits for room, and copies the message in. False if no receiver is left.
-bool glen_send(glen::runtime::Channel* channel, const void* message);
+bool glen_send_message(glen::runtime::Channel* channel, const void* message);
 /// Waits for a message, for ever if `millis` is negative. False if none comes, or none can.
-bool glen_receive(glen::runtime::Channel* channel, void* message, int64_t millis);
+bool glen_receive_message(glen::runtime::Channel* channel, void* message, int64_t millis);
 void glen_add_channel_end(glen::runtime::Channel* channel, bool isSender);
 /// Says whether that was the last end of its kind.
 bool glen_close_channel_end(glen::runtime::Channel* channel, bool isSender);

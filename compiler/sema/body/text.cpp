@@ -125,7 +125,7 @@ Expr* BodyChecker::checkPrint(Call& call, Node argument) {
   if (argument.is(NodeKind::Interpolation)) {
     parts = checkTextParts(argument);
   } else {
-    Expr* value = isOpening(argument) ? checkOpening(argument) : check(argument);
+    Expr* value = check(argument);
     if (!isWrittenDirectly(value->type)) {
       call.arguments.push_back({value});
       return finishCall(call, {});

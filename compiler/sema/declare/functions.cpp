@@ -1,4 +1,5 @@
 #include "sema/constants/fold.h"
+#include "sema/declare/c_types.h"
 #include "sema/declare/generics_builder.h"
 #include "support/internal_error.h"
 
@@ -13,7 +14,6 @@ ir::Builtin builtinNamed(Symbol name) {
   return llvm::StringSwitch<ir::Builtin>(spelling(name))
 #define GLEN_BUILTIN(Name, text) .Case(text, ir::Builtin::Name)
 #include "ir/builtins.def"
-#include "sema/declare/c_types.h"
       .Default(ir::Builtin::None);
 }
 

@@ -26,11 +26,14 @@ void Analysis::checkAll() {
 
 void Analysis::indexLabels() {
   std::vector<sema::Occurrence>& occurrences = index_.occurrences;
-  size_t countBefore = occurrences.size();
+  std::vector<sema::Occurrence> labels;
   for (FileId file : sources_.ids())
-    llvm::append_range(occurrences, findLabels(syntaxOf(file), sources_[file]));
-  if (occurrences.size() > countBefore)
-    std::ranges::stable_sort(occurrences, {}, &sema::Occurrence::location);
+    llvm::append_range(labels, findLabels(syntaxOf(file), sources_[file]));
+  auto location = &sema::Occurrence::location;
+  std::ranges::sort(labels, {}, location);
+  std::vector<sema::Occurrence> all;
+  std::ranges::merge(occurrences, labels, std::back_inserter(all), {}, location, location);
+  occurrences = std::move(all);
 }
 
 /// Sema passes over a function whose body is absent, as it is after a syntax error.

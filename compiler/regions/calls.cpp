@@ -38,7 +38,12 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
   const ir::Signature& signature = *call.signature;
   Shape result = call.summary ? shapeIn(call, signature.result.id, call.summary->result)
                               : shapeIn(call, signature.result, call.ambient, Solver::any());
+  size_t errorsBefore = diagnostics_.count();
   passArguments(call, result);
+  if (!checkIsolatedArguments(call, errorsBefore)) {
+    locals_[instruction.result] = freshShape(typeOf(instruction.result));
+    return;
+  }
   checkTypeArguments(call);
   for (Region slot : result.slots) mergeSources(call, slot);
   checkWitnesses(call);
@@ -351,7 +356,6 @@ void FunctionChecker::checkTypeArguments(CallState& call) {
   for (auto [position, parameter, argument, slots] :
        llvm::enumerate(call.generics->parameters, call.callee->typeArguments, call.typeArguments)) {
     if (types_.promises(parameter).isLocal) checkLocalArgument(call, position);
-    checkIsolatedArgument(call, position);
     checkSendable(parameter, argument, slots, location);
     // A callee gets an owner to drop from data that it can write, or from a bound. What a pure
     // bound gives is held to a stricter rule.

@@ -230,7 +230,7 @@ private:
   bool hasBoundTakingAny(const ir::Generics& generics);
   bool isIsolatedInSignature(ir::TypeId parameter, const ir::Function& function) const;
   bool mayHoldUnseenPointer(ir::TypeId type) const;
-  void checkIsolatedArgument(CallState& call, size_t position);
+  bool checkIsolatedArguments(CallState& call, size_t errorsBefore);
   void checkContentsAreKnown(ir::TypeId isolate, Location location);
   void judgeIsolation(const ir::Instruction& instruction);
   Shape contentsOf(ir::TypeId isolate, ArrayRef<Region> slots, Region inside, Location location);

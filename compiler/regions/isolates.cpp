@@ -126,21 +126,27 @@ bool FunctionChecker::mayHoldUnseenPointer(TypeId type) const {
       type, [&](TypeId inner) { return isOpaque(inner) && !isIsolatedInSignature(inner, root_); });
 }
 
-void FunctionChecker::checkIsolatedArgument(CallState& call, size_t position) {
-  TypeId parameter = call.generics->parameters[position];
-  TypeId argument = call.callee->typeArguments[position];
-  ArrayRef<Region> slots = call.typeArguments[position];
-  bool isKnown = !mayHoldUnseenPointer(argument);
-  if ((slots.empty() && isKnown) ||
-      !isIsolatedInSignature(parameter, program_.functions[call.callee->function]))
-    return;
-  if (isKnown && llvm::all_of(slots, [&](Region slot) { return solver_.keepInside(slot); })) return;
-  diagnostics_
-      .error(ErrorKind::RegionIsolate, call.instruction->location,
-             format("`{0}` has `{1}` inside an isolate, so that cannot be `{2}`, which may point "
-                    "to other data",
-                    call.name, types_.name(parameter), types_.name(argument)))
-      .help("write the function for this type, with no type parameter");
+/// The errors since `errorsBefore`, from passing the arguments, would only echo this one.
+bool FunctionChecker::checkIsolatedArguments(CallState& call, size_t errorsBefore) {
+  if (!call.generics) return true;
+  for (auto [parameter, argument, slots] :
+       llvm::zip(call.generics->parameters, call.callee->typeArguments, call.typeArguments)) {
+    bool isKnown = !mayHoldUnseenPointer(argument);
+    if ((slots.empty() && isKnown) ||
+        !isIsolatedInSignature(parameter, program_.functions[call.callee->function]))
+      continue;
+    if (isKnown && llvm::all_of(slots, [&](Region slot) { return solver_.keepInside(slot); }))
+      continue;
+    diagnostics_.takeSince(errorsBefore);
+    diagnostics_
+        .error(ErrorKind::RegionIsolate, call.instruction->location,
+               format("`{0}` has `{1}` inside an isolate, so that cannot be `{2}`, which may point "
+                      "to other data",
+                      call.name, types_.name(parameter), types_.name(argument)))
+        .help("write the function for this type, with no type parameter");
+    return false;
+  }
+  return true;
 }
 
 void FunctionChecker::checkContentsAreKnown(TypeId isolate, Location location) {
@@ -169,7 +175,6 @@ void FunctionChecker::visitOpen(const ir::Instruction& instruction) {
   Shape contents = contentsOf(isolate.type, isolate.shape.slots, opened, location);
   locals_[instruction.result].slots = borrowed({types_[isolate.type].element(), contents});
   openings_.push_back({&instruction, opened});
-  solver_.keepHistory();
 }
 
 } // namespace glen::regions

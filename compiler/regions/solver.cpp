@@ -261,7 +261,8 @@ void Solver::explain(Diagnostic& error, Region region) {
   } else if (named) {
     error.note(named->location, format(named->description, named->subject));
   } else if (isInterface(region)) {
-    error.note({}, "the other is in a region that the function's caller chooses");
+    error.note(
+        {}, "the function's caller chooses the region of each parameter, and may give one for all");
   } else if (const std::optional<Write>& write = writeOf(region)) {
     error.note(write->location, write->kind == Write::Kind::Create
                                     ? "new data, which can be written, is made here"

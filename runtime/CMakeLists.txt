@@ -54,6 +54,7 @@ set(sources
   net/addresses.cpp
   net/sockets.cpp
   process/clock.cpp
+  process/counters.cpp
   process/environment.cpp
   process/exit.cpp
   process/traps.cpp

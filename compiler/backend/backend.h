@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/check_report.h"
+#include "backend/profile/profile.h"
 #include "lower/lower.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -10,12 +11,23 @@
 
 namespace glen::backend {
 
+/// How a program counts the branches that it takes, for a profile.
+struct Counting {
+  /// An empty file, in which it leaves its counters.
+  std::string file;
+  /// It may run on several threads.
+  bool isAtomic = false;
+};
+
 struct Options : lower::Options {
   /// `native`, or an LLVM name.
   std::string cpu;
   bool verifies = false;
   /// Values keep their names, for a reader of the IR.
   bool keepsNames = false;
+  std::optional<Counting> counting;
+  /// Guides the optimizer, unless it is empty. See `Profile::indexed`.
+  StringRef indexedProfile;
 };
 
 bool isKnownCpu(StringRef name);
@@ -34,6 +46,8 @@ struct Request {
 struct Result {
   /// An object file, or a text, for each part.
   std::vector<llvm::SmallString<0>> parts;
+  /// With `Options::counting`, the counters of each part.
+  std::vector<PartCounts> counters;
   // Each of these is a sum over all threads.
   std::chrono::nanoseconds irTime{};
   std::chrono::nanoseconds passesTime{};

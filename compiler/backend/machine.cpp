@@ -53,6 +53,7 @@ std::unique_ptr<llvm::TargetMachine> makeMachine(const Options& options, bool op
   target.AllowFPOpFusion = llvm::FPOpFusion::Strict;
   // A library finds its thread's state with a call that leaves the other registers as they are.
   target.EnableTLSDESC = true;
+  target.UseInitArray = true;
   std::string error;
   std::unique_ptr<llvm::TargetMachine> machine(
       llvm::TargetRegistry::lookupTarget(triple, error)

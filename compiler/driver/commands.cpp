@@ -49,9 +49,10 @@ int compile(Options& options) {
   takeProgramOperands(options);
   options.code.checksLeaks |= goal == Goal::Test;
   if (options.code.cpu.empty())
-    options.code.cpu = goal == Goal::Run || goal == Goal::Test ? "native" : "x86-64-v2";
+    options.code.cpu = goal == Goal::Build || goal == Goal::Check ? "x86-64-v2" : "native";
   tools::TestRunner tests(options.testFilter.value_or(""), llvm::outs());
   std::vector<Options> programs = programsOf(options);
+  if (goal == Goal::Profile) return compileOne(programs.front(), tests, /*isLast=*/true);
   size_t failures = 0;
   for (const Options& program : programs)
     failures += compileOne(program, tests, /*isLast=*/&program == &programs.back()) != 0;
@@ -119,6 +120,9 @@ constexpr Command Commands[] = {
      AnalysisOptions | CodeOptions, compile<Goal::Check>},
     {"test", "[PATH] [FILTER] [FILE.c|.o|.a ...]", "run the `test` blocks whose names hold FILTER",
      "glen test my_program/ parse", AnalysisOptions | CodeOptions, compile<Goal::Test>},
+    {"profile", "[PATH] [FILE.c|.o|.a ...] [-- ARGUMENTS]",
+     "run, and record a profile for `--profile`", "glen profile hello.glen -o hello.profile -- one",
+     AnalysisOptions | CodeOptions | ProfilerOptions, compile<Goal::Profile>},
     {"lsp", "", "serve an editor, on standard input and output", "glen lsp", ServerOptions,
      serveEditor},
     {"explain", "[CLASS.name | CLASS]", "explain an error or a trap, or list them",

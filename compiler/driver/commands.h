@@ -16,6 +16,7 @@ enum OptionGroup : uint8_t {
   FormatOptions = 8,
   ServerOptions = 16,
   NewOptions = 32,
+  ProfilerOptions = 64,
 };
 
 struct Command {

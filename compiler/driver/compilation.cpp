@@ -26,6 +26,8 @@ Compilation::Compilation(Options options, tools::TestRunner& tests)
   if (options_.explainsLayout && (!options_.code.optimizes || options_.goal == Goal::Check))
     throw Refusal(
         "`--explain-layout` is for `run` and `build` at -O2, as nothing else chooses one");
+  if (!options_.profile.empty()) profile_ = backend::Profile::read(options_.profile).indexed();
+  options_.code.indexedProfile = profile_;
 }
 
 int Compilation::run() {
@@ -33,11 +35,10 @@ int Compilation::run() {
   bool needsCode = parse() && analyze() && lower();
   // Warnings come before the output of a program that is run.
   printDiagnostics(diagnostics_, sources_, llvm::errs());
-  if (needsCode) {
-    generate();
-    if (!diagnostics_.empty()) printDiagnostics(diagnostics_, sources_, llvm::errs());
-  }
-  return diagnostics_.empty() ? 0 : 1;
+  if (!needsCode) return diagnostics_.empty() ? 0 : 1;
+  int status = generate();
+  if (!diagnostics_.empty()) printDiagnostics(diagnostics_, sources_, llvm::errs());
+  return status;
 }
 
 void Compilation::finishStage(StringRef name) {
@@ -102,7 +103,8 @@ bool Compilation::lower() {
   return options_.emit != Dump::Lowered;
 }
 
-void Compilation::generate() {
+int Compilation::generate() {
+  options_.code.counting = product_.countingFor(*pipeline_->instances);
   backend::Request request{.output = outputFor(options_.emit)};
   auto matches = [&](StringRef symbol) { return dumper_.matches(symbol); };
   if (dumper_.hasFilter()) request.isShown = matches;
@@ -117,9 +119,10 @@ void Compilation::generate() {
   if (options_.emit)
     for (StringRef text : code.parts) llvm::outs() << text;
   llvm::outs().flush();
-  if (options_.emit) return;
-  product_.deliver(code.parts, *pipeline_->instances, diagnostics_);
+  if (options_.emit) return 0;
+  int status = product_.deliver(std::move(code), *pipeline_->instances, diagnostics_);
   finishStage("link");
+  return status;
 }
 
 } // namespace glen::driver

@@ -24,7 +24,7 @@ private:
   bool parse();
   bool analyze();
   bool lower();
-  void generate();
+  int generate();
 
   /// Whether `--emit` asked for this dump, and it can be shown.
   bool emits(Dump dump) const { return options_.emit == dump && diagnostics_.empty(); }
@@ -38,6 +38,8 @@ private:
   sema::Loader loader_;
   Dumper dumper_;
   Product product_;
+  /// What `backend::Options::indexedProfile` shows.
+  std::string profile_;
   std::future<void> memory_;
   std::optional<tools::Pipeline> pipeline_;
   std::optional<backend::CheckReport> checks_;

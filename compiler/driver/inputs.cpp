@@ -32,7 +32,7 @@ void takeProgramOperands(Options& options) {
       options.testFilter = word;
     } else {
       throw Refusal(format("`{0}` is not a .c, .o or .a file; {1}", word,
-                           options.goal == Goal::Run
+                           options.goal == Goal::Run || options.goal == Goal::Profile
                                ? "a program's arguments come after `--`"
                                : "to build several sources, name their folder"));
     }
@@ -44,6 +44,11 @@ void addProjectInputs(Options& options) {
   if (!project) return;
   tools::project::Inputs inputs = inputsOf(*project, tools::project::Fetching::Allowed);
   options.program.roots = std::move(inputs.roots);
+  bool isTopProgram = options.program.isWholeProject();
+  if (options.goal == Goal::Profile && options.output.empty()) options.output = inputs.profile;
+  if (isTopProgram && options.profile.empty() &&
+      (options.goal == Goal::Build || options.goal == Goal::Run))
+    options.profile = inputs.profile;
   llvm::append_range(options.linkInputs, inputs.cFiles);
   llvm::append_range(options.libraries, inputs.libraries);
   llvm::append_range(options.libraryFolders, inputs.libraryFolders);

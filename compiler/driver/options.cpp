@@ -48,6 +48,8 @@ void addCodeOptions(po::options_description_easy_init add, Options& options) {
       "add debug information, and a call stack to traps");
   add("cpu", po::value(&options.code.cpu)->value_name("NAME"),
       "`native`, or an LLVM name; `build` assumes x86-64-v2");
+  add("profile", po::value(&options.profile)->value_name("FILE"),
+      "optimize for the runs that `glen profile` has recorded");
   add(",l", po::value(&options.libraries)->value_name("NAME"), "link with a library");
   add(",L", po::value(&options.libraryFolders)->value_name("FOLDER"),
       "look for libraries here too");
@@ -78,7 +80,11 @@ void addAnalysisOptions(po::options_description_easy_init add, Options& options)
 po::options_description describeOptions(unsigned groups, Options& options) {
   po::options_description described("Options", HelpWidth);
   auto add = described.add_options();
-  if (groups & OutputOptions) addOutputOptions(add, options);
+  if (groups & OutputOptions)
+    addOutputOptions(add, options);
+  else if (groups & ProfilerOptions)
+    add("output,o", po::value(&options.output)->value_name("FILE"),
+        "the profile to write or add to");
   if (groups == NewOptions)
     add("lib", po::bool_switch(&options.code.isLibrary), "make a library, with no `main`");
   if (groups & CodeOptions) addCodeOptions(add, options);

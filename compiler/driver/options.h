@@ -9,7 +9,7 @@ namespace glen::driver {
 struct Command;
 
 /// What a compilation is for.
-enum class Goal : uint8_t { Check, Build, Run, Test };
+enum class Goal : uint8_t { Check, Build, Run, Test, Profile };
 
 /// The points at which `--emit` can stop, in order.
 enum class Dump : uint8_t { Ast, Typed, Regions, Erased, Mono, Lowered, Llvm, LlvmOpt, Asm };
@@ -28,6 +28,8 @@ struct Options {
   std::vector<std::string> libraries;
   std::vector<std::string> libraryFolders;
   std::string output;
+  /// The file that guides the optimizer, if one does.
+  std::string profile;
   std::optional<std::string> testFilter;
   std::optional<Dump> emit;
   std::string only;

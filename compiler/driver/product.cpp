@@ -92,6 +92,15 @@ Product::Product(const Options& options, const Sources& sources, tools::TestRunn
   for (const std::string& input : options.linkInputs)
     if (std::error_code error = fs::access(input, fs::AccessMode::Exist))
       throw Refusal(format("cannot read `{0}`: {1}", input, error.message()));
+  if (options.goal == Goal::Profile) {
+    if (options.output.empty())
+      throw Refusal(
+          "`glen profile` needs `-o FILE`, or a project whose manifest names a `profile`");
+    if (!options.code.optimizes || !options.profile.empty())
+      throw Refusal("`glen profile` takes neither `-O0` nor `--profile`");
+    checkOutput(options.output);
+    profiler_.emplace(options.output);
+  }
   if (options.goal != Goal::Build || options.emit || !fs::exists(options.program.path)) return;
   output_ = options.output.empty() ? defaultOutput(options) : options.output;
   checkOutput(output_);
@@ -140,14 +149,23 @@ void Product::checkExports(const mono::Module& module, Diagnostics& diagnostics)
   }
 }
 
-void Product::deliver(ArrayRef<link::ObjectFile> objects, mono::Module& module,
-                      Diagnostics& diagnostics) const {
-  std::optional<std::string> linked = linkAll(objects, module, diagnostics);
-  if (!linked) return;
-  if (options_.goal == Goal::Build) return write(*linked, module);
+std::optional<backend::Counting> Product::countingFor(const mono::Module& module) const {
+  return profiler_ ? std::optional(profiler_->countingFor(module)) : std::nullopt;
+}
+
+int Product::deliver(backend::Result code, mono::Module& module, Diagnostics& diagnostics) const {
+  std::optional<std::string> linked = linkAll(code.parts, module, diagnostics);
+  if (!linked) return 1;
+  if (options_.goal == Goal::Build) {
+    write(*linked, module);
+    return 0;
+  }
   MemoryFile program(*linked);
   if (options_.goal == Goal::Run) become(program.path());
+  if (profiler_)
+    return profiler_->run(program.path(), programArguments(), std::move(code.counters));
   tests_.run(module.program, sources_, program.path());
+  return 0;
 }
 
 /// Has all but the objects and the inputs.
@@ -216,10 +234,15 @@ void Product::write(StringRef linked, mono::Module& module) const {
   if (options_.code.isLibrary) replaceFile(headerOf(output_), header, data);
 }
 
-/// The program gets this process's input and signals.
-void Product::become(const std::string& program) const {
+std::vector<std::string> Product::programArguments() const {
   std::vector<std::string> arguments{options_.program.title()};
   llvm::append_range(arguments, options_.programArguments);
+  return arguments;
+}
+
+/// The program gets this process's input and signals.
+void Product::become(const std::string& program) const {
+  std::vector<std::string> arguments = programArguments();
   auto pointers =
       llvm::map_to_vector(arguments, [](std::string& argument) { return argument.data(); });
   pointers.push_back(nullptr);

@@ -28,6 +28,10 @@ MemoryFile::MemoryFile(StringRef contents) : descriptor_(memfd_create("glen", MF
 
 MemoryFile::~MemoryFile() { close(descriptor_); }
 
+std::string MemoryFile::pathForOthers() const {
+  return format("/proc/{0}/fd/{1}", getpid(), descriptor_);
+}
+
 std::string MemoryFile::read() const {
   auto contents = llvm::MemoryBuffer::getFile(path());
   if (!contents) refuse(contents.getError().message());

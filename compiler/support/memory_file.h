@@ -15,6 +15,8 @@ public:
 
   /// Serves this process, and a child until it starts another program.
   std::string path() const { return format("/proc/self/fd/{0}", descriptor_); }
+  /// Serves the user's other processes too.
+  std::string pathForOthers() const;
   std::string read() const;
 
 private:

@@ -1,6 +1,7 @@
 // Our own LLVM passes, in the order in which they run.
 #pragma once
 
+#include "backend/backend.h"
 #include "backend/llvm.h"
 
 #include "llvm/ADT/FunctionExtras.h"
@@ -16,7 +17,7 @@ void tuneLlvm();
 
 /// Optimizes one module, and cannot be used again.
 using Pipeline = llvm::unique_function<void(llvm::Module&)>;
-Pipeline makePipeline(llvm::TargetMachine& machine);
+Pipeline makePipeline(llvm::TargetMachine& machine, const Options& options, PartCounts& counters);
 
 /// Makes a comparison of several keys branch on a tie, and not on its outcome.
 struct TestEqualityFirst : llvm::PassInfoMixin<TestEqualityFirst> {

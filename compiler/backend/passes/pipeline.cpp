@@ -7,6 +7,7 @@
 #include "backend/passes/passes.h"
 #include "backend/passes/stack_cells.h"
 #include "backend/passes/write_sets.h"
+#include "backend/profile/passes.h"
 
 #include "llvm/Analysis/CFG.h"
 #include "llvm/Passes/PassBuilder.h"
@@ -63,8 +64,9 @@ bool isInliningOpen(const llvm::Function& function) {
 
 class PassManagers {
 public:
-  explicit PassManagers(llvm::TargetMachine& machine)
-      : builder_(&machine, tuning(), std::nullopt, &callbacks_) {
+  PassManagers(llvm::TargetMachine& machine, const Options& options, PartCounts& counters)
+      : options_(options), counters_(counters),
+        builder_(&machine, tuning(), std::nullopt, &callbacks_) {
     optNone_.registerCallbacks(callbacks_);
     registerAliasAnalyses();
     builder_.registerModuleAnalyses(modules_);
@@ -92,7 +94,13 @@ public:
 private:
   llvm::ModulePassManager allPasses() {
     llvm::ModulePassManager passes;
-    add(passes, "inferattrs,function<eager-inv>(sroa<modify-cfg>,simplifycfg),ipsccp,globalopt");
+    add(passes, "inferattrs,function<eager-inv>(sroa<modify-cfg>,simplifycfg)");
+    if (options_.counting) passes.addPass(CountEdges{{}, &*options_.counting, &counters_});
+    if (!options_.indexedProfile.empty()) {
+      passes.addPass(ApplyProfile{{}, options_.indexedProfile});
+      add(passes, "require<profile-summary>");
+    }
+    add(passes, "ipsccp,globalopt");
     FunctionPassManager comparators = parsed("early-cse,simplifycfg");
     comparators.addPass(TestEqualityFirst());
     passes.addPass(
@@ -176,6 +184,8 @@ private:
     return passes;
   }
 
+  const Options& options_;
+  PartCounts& counters_;
   llvm::PassInstrumentationCallbacks callbacks_;
   llvm::OptNoneInstrumentation optNone_{/*DebugLogging=*/false};
   llvm::LoopAnalysisManager loops_;
@@ -196,12 +206,14 @@ void tuneLlvm() {
   set("unroll-runtime-multi-exit", "true");
   // It would turn a select that picks the next node or index back into an unpredictable branch.
   set("x86-cmov-converter", "false");
+  // A profile has edges alone, and a function that has changed since simply goes without.
+  set("disable-vp", "true");
+  set("no-pgo-warn-mismatch", "true");
 }
 
-Pipeline makePipeline(llvm::TargetMachine& machine) {
-  return [managers = std::make_unique<PassManagers>(machine)](llvm::Module& module) {
-    managers->run(module);
-  };
+Pipeline makePipeline(llvm::TargetMachine& machine, const Options& options, PartCounts& counters) {
+  return [managers = std::make_unique<PassManagers>(machine, options, counters)](
+             llvm::Module& module) { managers->run(module); };
 }
 
 } // namespace glen::backend

@@ -22,6 +22,7 @@ public:
         threadCount_(std::min<size_t>({partCount_, limits::CompilerThreads,
                                        llvm::hardware_concurrency().compute_thread_count()})) {
     result_.parts.resize(partCount_);
+    result_.counters.resize(partCount_);
   }
 
   Result run() {
@@ -49,6 +50,7 @@ private:
     if (request_.checks) checks = findSurvivingChecks(part->module);
     Clock::time_point optimized = Clock::now();
     result_.parts[id.index] = part->write(request_);
+    result_.counters[id.index] = std::move(part->counters);
     // To free a module takes time, which is worth it only if another will use the memory.
     if (id.index + threadCount_ >= partCount_) llvm::BuryPointer(std::move(part));
     part.reset();

@@ -9,7 +9,8 @@ namespace glen::backend {
 
 Part::Part(const Options& options, bool optimizes)
     : options(options), optimizes(optimizes), machine(makeMachine(options, optimizes)),
-      module("glen", context), pipeline_(optimizes ? makePipeline(*machine) : nullptr) {
+      module("glen", context),
+      pipeline_(optimizes ? makePipeline(*machine, this->options, counters) : nullptr) {
   context.setDiscardValueNames(!options.keepsNames);
   module.setTargetTriple(machine->getTargetTriple());
   module.setDataLayout(machine->createDataLayout());

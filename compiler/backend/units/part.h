@@ -22,6 +22,7 @@ struct Part {
   llvm::LLVMContext context;
   std::unique_ptr<llvm::TargetMachine> machine;
   llvm::Module module;
+  PartCounts counters;
 
 private:
   void verify(StringRef when) const;

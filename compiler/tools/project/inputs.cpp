@@ -65,6 +65,8 @@ Inputs inputsOf(const Project& project, Fetching fetching) {
   const std::vector<Member>& members = resolution.members;
   auto trusted = llvm::map_range(members.front().manifest.trusted, std::mem_fn(&Setting::value));
   Inputs inputs;
+  if (const std::optional<Setting>& profile = members.front().manifest.profile)
+    inputs.profile = project.spell(members.front().folder / profile->value);
   for (auto [position, member] : llvm::enumerate(members)) {
     sema::ImportRoot& root = inputs.roots.emplace_back(rootOf(project, member, position));
     root.mayBeUnsafe = position == 0 || llvm::is_contained(trusted, member.name);

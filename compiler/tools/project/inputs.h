@@ -12,6 +12,8 @@ struct Inputs {
   std::vector<std::string> cFiles;
   std::vector<std::string> libraries;
   std::vector<std::string> libraryFolders;
+  /// Empty if the top manifest names none.
+  std::string profile;
 };
 
 /// Writes nothing and starts no program, unless a dependency must be fetched. Throws a `Refusal`

@@ -52,13 +52,14 @@ Manifest parseManifest(const std::string& path, StringRef text) {
   TomlFile file(path, text);
   const toml::table& root = file.root();
   file.requireKnownKeys(root, {"format", "name", "c-files", "libraries", "library-folders",
-                               "allow-unsafe", DependenciesKey});
+                               "profile", "allow-unsafe", DependenciesKey});
   Setting name = file.requiredStringAt(root, "name");
   checkProjectName(name);
   Manifest manifest{.name = name.value,
                     .cFiles = file.stringsAt(root, "c-files"),
                     .libraries = file.stringsAt(root, "libraries"),
                     .libraryFolders = file.stringsAt(root, "library-folders"),
+                    .profile = file.stringAt(root, "profile"),
                     .trusted = file.stringsAt(root, "allow-unsafe")};
   for (const Setting& cFile : manifest.cFiles)
     if (!isLinkInputName(cFile.value))

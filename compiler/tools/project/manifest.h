@@ -30,6 +30,7 @@ struct Manifest {
   std::vector<Setting> cFiles;
   std::vector<Setting> libraries;
   std::vector<Setting> libraryFolders;
+  std::optional<Setting> profile;
   /// The names under `allow-unsafe`.
   std::vector<Setting> trusted;
   std::vector<Dependency> dependencies;

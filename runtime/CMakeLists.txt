@@ -57,6 +57,7 @@ set(sources
   process/counters.cpp
   process/environment.cpp
   process/exit.cpp
+  process/processor.cpp
   process/traps.cpp
   tasks/boxes.cpp
   tasks/channel.cpp

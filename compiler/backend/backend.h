@@ -22,6 +22,8 @@ struct Counting {
 struct Options : lower::Options {
   /// `native`, or an LLVM name.
   std::string cpu;
+  /// Loops that gain from AVX2 get a copy for it, if `cpu` lacks that.
+  bool hasAvx2Copies = false;
   bool verifies = false;
   /// Values keep their names, for a reader of the IR.
   bool keepsNames = false;

@@ -3,13 +3,9 @@
 #include "backend/attributes.h"
 #include "runtime/abi.h"
 
-#include "llvm/Analysis/LoopInfo.h"
 #include "llvm/IR/CFG.h"
-#include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace glen::backend {
-
-constexpr const char* RarelyRunAttribute = "glen.loop.rarely_run";
 
 std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& start) {
   // Loop canonicalization puts a few blocks of its own between a check and its trap.
@@ -27,21 +23,6 @@ std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& start) {
   if (call && call->hasFnAttr(FailsBoundsCheckAttribute)) return CheckKind::Bounds;
   if (call && call->hasFnAttr(FailsGenerationCheckAttribute)) return CheckKind::Generation;
   return std::nullopt;
-}
-
-void markRarelyRun(llvm::Loop& loop) {
-  llvm::addStringMetadataToLoop(&loop, "llvm.loop.isvectorized", 1);
-  llvm::addStringMetadataToLoop(&loop, RarelyRunAttribute, 1);
-  loop.setLoopAlreadyUnrolled();
-}
-
-bool isRarelyRun(const llvm::Loop& loop) {
-  return llvm::getBooleanLoopAttribute(&loop, RarelyRunAttribute);
-}
-
-/// This is how LLVM's `LoopConstrainer` marks the loops that it adds.
-bool isSplitOff(const llvm::Loop& loop) {
-  return llvm::findOptionMDForLoop(&loop, "llvm.loop.licm_versioning.disable") != nullptr;
 }
 
 void countChecks(llvm::Module& module, llvm::GlobalVariable& threadState) {

@@ -4,10 +4,6 @@
 #include "backend/check_report.h"
 #include "backend/llvm.h"
 
-namespace llvm {
-class Loop;
-} // namespace llvm
-
 namespace glen::backend {
 
 /// The kind of check that has failed when control reaches `start`, if one has.
@@ -15,12 +11,6 @@ std::optional<CheckKind> failedCheckAt(const llvm::BasicBlock& start);
 
 /// Marks the branch that chooses between the two copies of a cloned loop.
 inline constexpr const char* LoopGuardMetadata = "glen.guard";
-
-/// Keeps later passes, ours too, from making a loop larger for the sake of speed.
-void markRarelyRun(llvm::Loop& loop);
-bool isRarelyRun(const llvm::Loop& loop);
-/// Whether the loop runs the first or last iterations of one whose clamps were split.
-bool isSplitOff(const llvm::Loop& loop);
 
 struct SurvivingCheck {
   uint32_t site;

@@ -44,34 +44,6 @@ struct ForgetReturnedArguments : llvm::PassInfoMixin<ForgetReturnedArguments> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
-/// Splits off the iterations of a loop in which a `min` or `max` of its counter has any effect.
-/// It acts once on each function, before LLVM's loop passes have reshaped the clamps.
-struct SplitClamps : llvm::PassInfoMixin<SplitClamps> {
-  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
-
-  /// Gives loops their canonical form, with the test at the bottom.
-  llvm::FunctionPassManager prepare;
-};
-
-/// Runs the independent iterations of a loop in vector lanes, with a mask for the loop inside it.
-struct VectorizeOuter : llvm::PassInfoMixin<VectorizeOuter> {
-  static llvm::PreservedAnalyses run(llvm::Function& function,
-                                     llvm::FunctionAnalysisManager& analyses);
-};
-
-/// Turns the few iterations of a loop over a clamped window into straight code.
-struct PeelWindows : llvm::PassInfoMixin<PeelWindows> {
-  static llvm::PreservedAnalyses run(llvm::Function& function,
-                                     llvm::FunctionAnalysisManager& analyses);
-};
-
-/// Gives a loop a fast copy without the checks that one guard before it can vouch for. The slow
-/// copy keeps them all, so a loop that will trap still runs up to its trap.
-struct CloneLoops : llvm::PassInfoMixin<CloneLoops> {
-  static llvm::PreservedAnalyses run(llvm::Function& function,
-                                     llvm::FunctionAnalysisManager& analyses);
-};
-
 /// Ends each arm of a `match` in a loop with its own jump to the next iteration's arm. The loop
 /// then has several entries, which no pass or report could work with, so this comes after them all.
 void threadDispatch(llvm::Function& function);

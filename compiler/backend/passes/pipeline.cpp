@@ -4,6 +4,7 @@
 // so code at the end of a chain of calls is worked on once for each link. Glen programs are made of
 // such chains. Here a function is simplified before inlining only if that may decide whether it is
 // inlined, and what is left afterwards is simplified once.
+#include "backend/loops/passes.h"
 #include "backend/passes/passes.h"
 #include "backend/passes/stack_cells.h"
 #include "backend/passes/write_sets.h"
@@ -24,6 +25,9 @@ using llvm::FunctionPassManager;
 constexpr StringRef CleanUp =
     "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
 
+constexpr StringRef RotateLoops =
+    "loop-mssa(licm<no-allowspeculation>,loop-rotate),simplifycfg,loop-simplify,lcssa";
+
 const llvm::OptimizationLevel& level() { return llvm::OptimizationLevel::O3; }
 
 bool hasLoop(const llvm::Function& function) {
@@ -42,6 +46,20 @@ struct Only : llvm::PassInfoMixin<Only> {
 
   bool (*isWanted)(const llvm::Function&);
   FunctionPassManager passes;
+};
+
+/// Runs `after` on the functions that `Pass` has changed.
+template <typename Pass>
+struct IfChanged : llvm::PassInfoMixin<IfChanged<Pass>> {
+  llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
+    llvm::PreservedAnalyses preserved = Pass::run(function, analyses);
+    if (preserved.areAllPreserved()) return preserved;
+    analyses.invalidate(function, preserved);
+    after.run(function, analyses);
+    return preserved;
+  }
+
+  FunctionPassManager after;
 };
 
 /// Lets go of the functions that have callers in other parts, now that nothing more is inlined.
@@ -74,14 +92,6 @@ public:
     builder_.registerFunctionAnalyses(functions_);
     builder_.registerLoopAnalyses(loops_);
     builder_.crossRegisterProxies(loops_, functions_, callGraph_, modules_);
-    builder_.registerPeepholeEPCallback([this](FunctionPassManager& passes, auto) {
-      SplitClamps split;
-      add(split.prepare, "loop(loop-rotate),simplifycfg,loop-simplify,lcssa");
-      passes.addPass(std::move(split));
-    });
-    builder_.registerVectorizerStartEPCallback([this](FunctionPassManager& passes, auto) {
-      passes.addPass(Only{{}, hasLoop, ourLoopPasses()});
-    });
     passes_ = allPasses();
   }
 
@@ -114,6 +124,9 @@ private:
     passes.addPass(llvm::createModuleToFunctionPassAdaptor(DropScopesInCycles()));
     passes.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(simplifySurvivors()));
     add(passes, "deadargelim,globalopt");
+    passes.addPass(onLoops(cloneLoops()));
+    if (options_.hasAvx2Copies) passes.addPass(CopyLoopsForAvx2());
+    passes.addPass(onLoops(vectorizeLoops()));
     passes.addPass(
         builder_.buildModuleOptimizationPipeline(level(), llvm::ThinOrFullLTOPhase::None));
     return passes;
@@ -159,8 +172,10 @@ private:
   /// Callees come first, so that what is learned of their effects serves their callers.
   llvm::CGSCCPassManager simplifySurvivors() {
     // Loop passes need to see past the checks that inlining has made redundant.
+    FunctionPassManager split = parsed(format("{0},jump-threading,gvn,{1}", CleanUp, RotateLoops));
+    split.addPass(SplitIndexSets());
     FunctionPassManager each;
-    each.addPass(Only{{}, hasLoop, parsed(format("{0},jump-threading,gvn", CleanUp))});
+    each.addPass(Only{{}, hasLoop, std::move(split)});
     each.addPass(
         builder_.buildFunctionSimplificationPipeline(level(), llvm::ThinOrFullLTOPhase::None));
     llvm::CGSCCPassManager passes;
@@ -173,14 +188,23 @@ private:
     return passes;
   }
 
-  FunctionPassManager ourLoopPasses() {
+  static llvm::ModuleToFunctionPassAdaptor onLoops(FunctionPassManager passes) {
+    return llvm::createModuleToFunctionPassAdaptor(Only{{}, hasLoop, std::move(passes)});
+  }
+
+  FunctionPassManager cloneLoops() {
     FunctionPassManager passes = parsed("loop-simplify,lcssa");
-    passes.addPass(VectorizeOuter());
-    add(passes, "loop-simplify,lcssa");
-    passes.addPass(PeelWindows());
     passes.addPass(CloneLoops());
     add(passes, "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop("
                 "indvars,loop-idiom)");
+    return passes;
+  }
+
+  FunctionPassManager vectorizeLoops() {
+    FunctionPassManager passes = parsed("loop-simplify,lcssa");
+    passes.addPass(
+        IfChanged<VectorizeOuter>{{}, parsed(format("{0},adce,loop-mssa(licm)", CleanUp))});
+    passes.addPass(VectorizeSearches());
     return passes;
   }
 

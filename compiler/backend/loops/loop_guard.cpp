@@ -1,4 +1,4 @@
-#include "backend/passes/loop_guard.h"
+#include "backend/loops/loop_guard.h"
 
 #include "backend/passes/checks.h"
 

@@ -1,4 +1,4 @@
-#include "backend/passes/loop_spine.h"
+#include "backend/loops/loop_spine.h"
 
 #include "backend/passes/checks.h"
 

@@ -2,18 +2,16 @@
 // the guard, and then the check that it covers is removed. To the loop around it, that guard is in
 // turn a check, so it moves outwards while it can.
 #include "backend/alias_tags.h"
+#include "backend/loops/loop_guard.h"
+#include "backend/loops/loop_spine.h"
+#include "backend/loops/passes.h"
 #include "backend/passes/checks.h"
-#include "backend/passes/loop_guard.h"
-#include "backend/passes/loop_spine.h"
-#include "backend/passes/passes.h"
 
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/AliasAnalysis.h"
-#include "llvm/Analysis/LoopIterator.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
-#include "llvm/Transforms/Utils/Cloning.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
@@ -67,6 +65,7 @@ public:
     }
     if (removedMovingChecks) widenIndices(guard);
     guard.commit();
+    remark(loop_, "clone-loops", "has a copy with fewer checks");
     if (isSure_) sureGuards_.insert_range(guard.branches());
     analyses_.evolution.forgetTopmostLoop(&loop_);
     return true;
@@ -88,23 +87,18 @@ private:
   /// Says whether the loop has checks, and is one that can be worked on.
   bool survey() {
     if (!loop_.isLoopSimplifyForm() || !loop_.isSafeToClone()) return false;
-    llvm::LoopBlocksRPO order(&loop_);
-    order.perform(&analyses_.loops);
-    blocks_.assign(order.begin(), order.end());
-    size_t size = 0;
-    for (BasicBlock* block : blocks_) {
-      size += block->size();
+    if (sizeOf(loop_) > LargestLoop) return false;
+    blocks_ = blocksInOrder(loop_, analyses_.loops);
+    for (BasicBlock* block : blocks_)
       for (Instruction& instruction : *block)
         if (instruction.mayWriteToMemory()) writes_.push_back(&instruction);
-    }
     // A nest whose guard failed would be slow throughout, so it assumes only what a trap would
     // break.
     if (!loop_.isInnermost()) {
       if (!hasOneOrdinaryExit(loop_)) return false;
       blocks_ = findSpine(loop_, analyses_.loops, sureGuards_);
     }
-    return size <= LargestLoop &&
-           llvm::any_of(blocks_, [&](BasicBlock* block) { return checkAt(block); });
+    return llvm::any_of(blocks_, [&](BasicBlock* block) { return checkAt(block); });
   }
 
   bool hasRemovableCheck() {
@@ -182,40 +176,20 @@ private:
 
   /// Copies the loop, and gives the copy's preheader. For now nothing goes there.
   BasicBlock& addSlowCopy() {
-    SmallVector<BasicBlock*> exits;
-    loop_.getUniqueExitBlocks(exits);
-    BasicBlock* choice = loop_.getLoopPreheader();
-    BasicBlock* fastEntry = llvm::SplitBlock(choice, choice->getTerminator(), &analyses_.dominators,
-                                             &analyses_.loops, nullptr, "fast");
-    llvm::ValueToValueMapTy copies;
-    SmallVector<BasicBlock*> slowBlocks;
-    llvm::Loop* slow =
-        llvm::cloneLoopWithPreheader(fastEntry, choice, &loop_, copies, ".slow", &analyses_.loops,
-                                     &analyses_.dominators, slowBlocks);
-    llvm::remapInstructionsInBlocks(slowBlocks, copies);
-    for (BasicBlock* exit : exits) {
-      for (llvm::PHINode& phi : exit->phis()) {
-        analyses_.evolution.forgetLcssaPhiWithNewPredecessor(&loop_, &phi);
-        for (unsigned index : llvm::seq(phi.getNumIncomingValues())) {
-          llvm::Value* copy = copies.lookup(phi.getIncomingValue(index));
-          phi.addIncoming(copy ? copy : phi.getIncomingValue(index),
-                          llvm::cast<BasicBlock>(copies[phi.getIncomingBlock(index)]));
-        }
-      }
-    }
-    BasicBlock* slowEntry = slowBlocks.front();
+    LoopCopy slow(loop_, analyses_, ".slow");
     llvm::ReplaceInstWithInst(
-        choice->getTerminator(),
-        BranchInst::Create(fastEntry, slowEntry, llvm::ConstantInt::getTrue(choice->getContext())));
-    analyses_.dominators.recalculate(*choice->getParent());
-    for (llvm::Loop* inner : slow->getLoopsInPreorder()) markRarelyRun(*inner);
+        slow.choice->getTerminator(),
+        BranchInst::Create(slow.choice->getSingleSuccessor(), slow.preheader,
+                           llvm::ConstantInt::getTrue(slow.choice->getContext())));
+    analyses_.dominators.recalculate(*slow.choice->getParent());
+    markRarelyRun(*slow.loop);
     // The slow copy of a nest needs no fast copies inside it.
-    for (BasicBlock* block : slowBlocks) {
+    for (BasicBlock* block : slow.loop->blocks()) {
       if (!block->getTerminator()->getMetadata(LoopGuardMetadata)) continue;
       llvm::cast<BranchInst>(block->getTerminator())
           ->setCondition(llvm::ConstantInt::getFalse(block->getContext()));
     }
-    return *slowEntry;
+    return *slow.preheader;
   }
 
   /// Moves what never changes to the preheader, and says whether any load was among that.
@@ -371,13 +345,12 @@ private:
 
 llvm::PreservedAnalyses CloneLoops::run(llvm::Function& function,
                                         llvm::FunctionAnalysisManager& analyses) {
-  LoopAnalyses found{analyses.getResult<llvm::LoopAnalysis>(function),
-                     analyses.getResult<llvm::DominatorTreeAnalysis>(function),
-                     analyses.getResult<llvm::ScalarEvolutionAnalysis>(function)};
+  LoopAnalyses found = LoopAnalyses::of(function, analyses);
   llvm::AAResults& aliases = analyses.getResult<llvm::AAManager>(function);
   bool isChanged = false;
   SureGuards sureGuards;
   SmallVector<llvm::Loop*, 4> outerFirst = found.loops.getLoopsInPreorder();
+  llvm::erase_if(outerFirst, [&](llvm::Loop* loop) { return isColdInProfile(*loop, analyses); });
   for (llvm::Loop* loop : llvm::reverse(outerFirst)) {
     if (isRarelyRun(*loop) || (!loop->isInnermost() && sureGuards.empty())) continue;
     llvm::formLCSSARecursively(*loop, found.dominators, &found.loops, &found.evolution);

@@ -1,20 +1,11 @@
 // The guard before a cloned loop, and the reasoning about the loop's iterations that goes into it.
 #pragma once
 
-#include "backend/llvm.h"
+#include "backend/loops/loop_tools.h"
 
 #include "llvm/Analysis/InstSimplifyFolder.h"
-#include "llvm/Analysis/LoopInfo.h"
-#include "llvm/Analysis/ScalarEvolution.h"
-#include "llvm/IR/Dominators.h"
 
 namespace glen::backend {
-
-struct LoopAnalyses {
-  llvm::LoopInfo& loops;
-  llvm::DominatorTree& dominators;
-  llvm::ScalarEvolution& evolution;
-};
 
 /// A comparison that holds whenever control stays in the loop at some branch.
 struct StayCondition {

@@ -1,0 +1,138 @@
+// A portable program may assume only 128-bit vectors. A loop that gains from wider ones is copied
+// into a function that is compiled for AVX2, and a flag of the runtime's chooses between the two.
+// The copy has the same operations, since nothing may be fused or reassociated.
+#include "backend/loops/outer_plan.h"
+#include "backend/loops/passes.h"
+
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Transforms/Utils/BasicBlockUtils.h"
+#include "llvm/Transforms/Utils/CodeExtractor.h"
+#include "llvm/Transforms/Utils/LoopSimplify.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
+
+namespace glen::backend {
+namespace {
+
+using llvm::BasicBlock;
+using llvm::Loop;
+
+constexpr unsigned Avx2Bits = 256;
+constexpr size_t LargestLoop = 600;
+/// A shorter run of an innermost loop does not repay the call.
+constexpr uint64_t FewestIterations = 24;
+
+/// Whether the loop steps through an array element by element, or has wide vectors of its own.
+bool usesVectors(Loop& loop, LoopAnalyses analyses) {
+  bool isConsecutive = false;
+  for (BasicBlock* block : loop.blocks()) {
+    for (llvm::Instruction& instruction : *block) {
+      const llvm::DataLayout& layout = instruction.getDataLayout();
+      if (instruction.getType()->isVectorTy() &&
+          layout.getTypeSizeInBits(instruction.getType()) >= Avx2Bits)
+        return true;
+      llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
+      const auto* address =
+          pointer ? llvm::dyn_cast<llvm::SCEVAddRecExpr>(analyses.evolution.getSCEV(pointer))
+                  : nullptr;
+      const auto* step = address && address->getLoop() == &loop
+                             ? llvm::dyn_cast<llvm::SCEVConstant>(address->getOperand(1))
+                             : nullptr;
+      isConsecutive |= step && step->getAPInt().abs() ==
+                                   layout.getTypeStoreSize(llvm::getLoadStoreType(&instruction));
+    }
+  }
+  return isConsecutive && suitsLoopVectorizer(loop, analyses);
+}
+
+SmallVector<Loop*> findCandidates(llvm::Function& function,
+                                  llvm::FunctionAnalysisManager& analyses) {
+  LoopAnalyses found = LoopAnalyses::of(function, analyses);
+  SmallVector<Loop*> candidates;
+  for (const OuterPlan& plan : planOuterLoops(function, analyses))
+    candidates.push_back(&plan.outer());
+  size_t outerCount = candidates.size();
+  for (Loop* loop : found.loops.getLoopsInPreorder()) {
+    auto holdsIt = [&](Loop* outer) { return outer->contains(loop); };
+    unsigned most = found.evolution.getSmallConstantMaxTripCount(loop);
+    if (loop->isInnermost() && loop->isLoopSimplifyForm() && !isRarelyRun(*loop) &&
+        !hasCall(*loop) && (most == 0 || most >= FewestIterations) &&
+        llvm::none_of(ArrayRef(candidates).take_front(outerCount), holdsIt) &&
+        usesVectors(*loop, found) && !isColdInProfile(*loop, analyses))
+      candidates.push_back(loop);
+  }
+  llvm::erase_if(candidates,
+                 [](Loop* loop) { return sizeOf(*loop) > LargestLoop || !loop->isSafeToClone(); });
+  return candidates;
+}
+
+llvm::Value* chooseCopy(Loop& loop, llvm::ScalarEvolution& evolution) {
+  llvm::IRBuilder<> builder(loop.getLoopPreheader()->getTerminator());
+  auto* flag =
+      loop.getHeader()->getModule()->getOrInsertGlobal("glen_has_avx2", builder.getInt8Ty());
+  flag->setVisibility(llvm::GlobalValue::HiddenVisibility);
+  llvm::Value* isChosen = builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), flag));
+  const llvm::SCEV* last = evolution.getSymbolicMaxBackedgeTakenCount(&loop);
+  if (!loop.isInnermost() || !canExpandBefore(last, loop, evolution)) return isChosen;
+  llvm::Value* count = builder.CreateZExtOrTrunc(
+      builder.CreateFreeze(expandBefore(last, loop, evolution)), builder.getInt64Ty());
+  return builder.CreateAnd(isChosen,
+                           builder.CreateICmpUGE(count, builder.getInt64(FewestIterations - 1)));
+}
+
+/// Gives the blocks of the copy.
+SmallVector<BasicBlock*> addCopy(Loop& loop, LoopAnalyses analyses) {
+  llvm::formLCSSARecursively(loop, analyses.dominators, &analyses.loops, &analyses.evolution);
+  llvm::Value* isChosen = chooseCopy(loop, analyses.evolution);
+  remark(loop, "avx2-copies", "has a copy for AVX2");
+  LoopCopy copy(loop, analyses, ".avx2");
+  llvm::ReplaceInstWithInst(
+      copy.choice->getTerminator(),
+      llvm::BranchInst::Create(copy.preheader, copy.choice->getSingleSuccessor(), isChosen));
+  analyses.dominators.recalculate(*copy.choice->getParent());
+  markRarelyRun(loop);
+  SmallVector<BasicBlock*> blocks{copy.preheader};
+  llvm::append_range(blocks, copy.loop->blocks());
+  return blocks;
+}
+
+void outline(ArrayRef<BasicBlock*> blocks) {
+  // The two functions would pass wide vectors in different registers.
+  bool takesVectors = llvm::any_of(blocks, [](BasicBlock* block) {
+    return llvm::any_of(*block,
+                        [](llvm::Instruction& each) { return each.getType()->isVectorTy(); });
+  });
+  llvm::CodeExtractorAnalysisCache cache(*blocks.front()->getParent());
+  llvm::Function* wide =
+      llvm::CodeExtractor(blocks, nullptr, /*AggregateArgs=*/takesVectors, nullptr, nullptr,
+                          nullptr, false, false, nullptr, "avx2")
+          .extractCodeRegion(cache);
+  if (!wide) return;
+  wide->addFnAttr("target-cpu", "x86-64-v3");
+  wide->addFnAttr(llvm::Attribute::NoInline);
+}
+
+} // namespace
+
+llvm::PreservedAnalyses CopyLoopsForAvx2::run(llvm::Module& module,
+                                              llvm::ModuleAnalysisManager& analyses) {
+  auto& ofFunctions =
+      analyses.getResult<llvm::FunctionAnalysisManagerModuleProxy>(module).getManager();
+  for (llvm::Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
+    if (function->isDeclaration() || function->hasOptNone() ||
+        vectorBitsOf(*function, ofFunctions) >= Avx2Bits ||
+        ofFunctions.getResult<llvm::LoopAnalysis>(*function).empty())
+      continue;
+    SmallVector<SmallVector<BasicBlock*>> copies;
+    for (Loop* loop : findCandidates(*function, ofFunctions))
+      copies.push_back(addCopy(*loop, LoopAnalyses::of(*function, ofFunctions)));
+    if (copies.empty()) continue;
+    ofFunctions.invalidate(*function, llvm::PreservedAnalyses::none());
+    llvm::for_each(copies, outline);
+  }
+  llvm::PreservedAnalyses preserved;
+  preserved.preserve<llvm::FunctionAnalysisManagerModuleProxy>();
+  preserved.preserveSet<llvm::AllAnalysesOn<llvm::Function>>();
+  return preserved;
+}
+
+} // namespace glen::backend

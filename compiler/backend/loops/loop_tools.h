@@ -1,0 +1,70 @@
+// What the passes over loops have in common.
+#pragma once
+
+#include "backend/llvm.h"
+
+#include "llvm/Analysis/LoopInfo.h"
+#include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/IR/Dominators.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
+
+namespace glen::backend {
+
+struct LoopAnalyses {
+  static LoopAnalyses of(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+
+  llvm::LoopInfo& loops;
+  llvm::DominatorTree& dominators;
+  llvm::ScalarEvolution& evolution;
+};
+
+/// In instructions, with those of its inner loops.
+size_t sizeOf(const llvm::Loop& loop);
+/// Each block comes after those that dominate it.
+SmallVector<llvm::BasicBlock*> blocksInOrder(llvm::Loop& loop, const llvm::LoopInfo& loops);
+/// Intrinsics do not count, and neither do traps, which are outside the loop.
+bool hasCall(const llvm::Loop& loop);
+/// Whether control that comes to `block` is sure to end the program.
+bool leadsToTrap(const llvm::BasicBlock* block);
+/// Whether a profile shows that the loop takes too little time to be worth more code.
+bool isColdInProfile(const llvm::Loop& loop, llvm::FunctionAnalysisManager& analyses);
+
+/// The width of the vector registers that a function may use.
+unsigned vectorBitsOf(llvm::Function& function, llvm::FunctionAnalysisManager& analyses);
+
+/// The recurrence of a phi of the loop's header, if it moves by a step that the loop does not
+/// change.
+const llvm::SCEVAddRecExpr* asCounter(llvm::PHINode& phi, const llvm::Loop& loop,
+                                      llvm::ScalarEvolution& evolution);
+/// Whether `expandBefore` can take this expression, which may be `SCEVCouldNotCompute`.
+bool canExpandBefore(const llvm::SCEV* value, const llvm::Loop& loop,
+                     llvm::ScalarEvolution& evolution);
+/// Computes an expression at the end of the loop's preheader.
+llvm::Value* expandBefore(const llvm::SCEV* value, const llvm::Loop& loop,
+                          llvm::ScalarEvolution& evolution);
+
+/// Copies a loop and gives it a preheader of its own, to which nothing branches yet. Both loops
+/// leave to the same blocks. The old preheader is split, and its first half is `choice`, which the
+/// caller makes branch. The dominator tree is out of date until the caller has recalculated it.
+struct LoopCopy {
+  LoopCopy(llvm::Loop& original, LoopAnalyses analyses, const llvm::Twine& suffix);
+
+  /// What stands in the copy for a value. One from outside the loop stands for itself.
+  llvm::Value* operator[](llvm::Value* value) const;
+
+  llvm::BasicBlock* choice;
+  llvm::BasicBlock* preheader;
+  llvm::Loop* loop;
+
+private:
+  llvm::ValueToValueMapTy copies_;
+};
+
+/// Keeps later passes, ours too, from making a loop larger for the sake of speed.
+void markRarelyRun(llvm::Loop& loop);
+bool isRarelyRun(const llvm::Loop& loop);
+
+/// Says what a pass has done to a loop, for `--explain-loops`.
+void remark(const llvm::Loop& loop, const char* pass, StringRef text);
+
+} // namespace glen::backend

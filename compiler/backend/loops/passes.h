@@ -1,0 +1,40 @@
+// Our passes over loops, in the order in which they run. Each expects loops in LLVM's simplified,
+// rotated and LCSSA form, and tells of what it does in an optimization remark.
+#pragma once
+
+#include "backend/llvm.h"
+
+namespace glen::backend {
+
+/// Index-set splitting: gives the iterations in which a test of the counter has one outcome a loop
+/// of their own, without the test.
+struct SplitIndexSets : llvm::PassInfoMixin<SplitIndexSets> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Gives a loop a fast copy without the checks that one guard before it can vouch for. The slow
+/// copy keeps them all, so a loop that will trap still runs up to its trap.
+struct CloneLoops : llvm::PassInfoMixin<CloneLoops> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Gives each loop that may be vectorized a copy for AVX2, which runs where the processor has that.
+struct CopyLoopsForAvx2 : llvm::PassInfoMixin<CopyLoopsForAvx2> {
+  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
+};
+
+/// Runs an inner loop for several iterations of the loop around it at once, in vector lanes.
+struct VectorizeOuter : llvm::PassInfoMixin<VectorizeOuter> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Lets a loop that only searches pass over many elements at once.
+struct VectorizeSearches : llvm::PassInfoMixin<VectorizeSearches> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+} // namespace glen::backend

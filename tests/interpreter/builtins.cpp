@@ -28,6 +28,7 @@ public:
   Value run() {
     switch (callee_.builtin) {
       case Builtin::Panic: trap("panic", readBytes(machine_, pointer(0)));
+      case Builtin::TrapAs: trap(readBytes(machine_, pointer(0)), readBytes(machine_, pointer(1)));
       case Builtin::TrapMissingKey: trap("bounds", "the map has no such key");
       case Builtin::CheckIndex: checkIndex(integer(0), integer(1)); return {};
       case Builtin::CheckSlice: checkSlice(integer(0), integer(1), integer(2)); return {};
@@ -102,6 +103,18 @@ public:
         return {};
 
       case Builtin::ParallelFor: parallelFor(); return {};
+      case Builtin::TryOpen: return numberValue(tryOpen());
+      case Builtin::EndOpening: countOpening(bits(1) ? 1 : -1); return {};
+      case Builtin::TypeNumber: return numberValue(callee_.typeArguments.front().index);
+      case Builtin::SpanOfOwner:
+      case Builtin::CastSpan:
+      case Builtin::Zeroed:
+      case Builtin::LendArray:
+      case Builtin::ReturnArray:
+      case Builtin::CheckViews:
+      case Builtin::Sever:
+      case Builtin::AddressOfFunction:
+      case Builtin::Errno: unsupported(format("the builtin `{0}`", callee_.name));
       case Builtin::None: break;
     }
     llvm_unreachable("the callee is a builtin");
@@ -271,6 +284,16 @@ private:
     for (auto [index, lane] : llvm::enumerate(arguments_[0])) mask |= lane.bits() << index;
     return numberValue(mask);
   }
+
+  // Isolates.
+
+  /// Gives the count as it was. It is never frozen.
+  int64_t countOpening(int64_t step) {
+    Scalar& count = liveAllocation(machine_, pointer(0)).scalars.front();
+    return std::exchange(count, Scalar::number(count.integer() + step)).integer();
+  }
+
+  bool tryOpen() { return bits(1) ? countOpening(-1) == 0 : countOpening(1) >= 0; }
 
   // Threads.
 

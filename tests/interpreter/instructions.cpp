@@ -66,6 +66,7 @@ private:
       case Op::Tag: return give(valueIn(readable(frame_, resolve(frame_, place)).front()));
 
       case Op::CheckLive: return checkLive(operand);
+      case Op::CheckUnlent: unsupported("a parallel loop that writes");
       case Op::CheckIndex: return checkIndexOf(operand, frame_.scalarOf(operands[1]).integer());
 
       case Op::Length:

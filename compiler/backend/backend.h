@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/check_report.h"
+#include "backend/loops/loop_report.h"
 #include "backend/profile/profile.h"
 #include "lower/lower.h"
 
@@ -43,6 +44,8 @@ struct Request {
   llvm::function_ref<bool(StringRef)> isShown;
   /// If it is set, it is told of each check that optimization leaves.
   CheckReport* checks = nullptr;
+  /// The same for what is done to loops. It needs `Options::hasPositions`.
+  LoopReport* loops = nullptr;
 };
 
 struct Result {

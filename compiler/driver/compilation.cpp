@@ -20,12 +20,14 @@ using tools::Stage;
 Compilation::Compilation(Options options, tools::TestRunner& tests)
     : options_(std::move(options)), loader_(options_.program, sources_, diagnostics_),
       dumper_(options_.only, llvm::outs()), product_(options_, sources_, tests) {
-  if (options_.explainsChecks && (!options_.code.optimizes || options_.goal == Goal::Check))
-    throw Refusal(
-        "`--explain-checks` is for `run` and `build` at -O2, as nothing else removes a check");
-  if (options_.explainsLayout && (!options_.code.optimizes || options_.goal == Goal::Check))
-    throw Refusal(
-        "`--explain-layout` is for `run` and `build` at -O2, as nothing else chooses one");
+  for (auto [isAsked, report] : {std::pair(options_.explainsChecks, "checks"),
+                                 {options_.explainsLayout, "layout"},
+                                 {options_.explainsLoops, "loops"}}) {
+    if (isAsked && (!options_.code.optimizes || options_.goal == Goal::Check))
+      throw Refusal(
+          format("`--explain-{0}` is for `run` and `build` at -O2, as it reports on the optimizer",
+                 report));
+  }
   if (!options_.profile.empty()) profile_ = backend::Profile::read(options_.profile).indexed();
   options_.code.indexedProfile = profile_;
 }
@@ -109,6 +111,8 @@ int Compilation::generate() {
   auto matches = [&](StringRef symbol) { return dumper_.matches(symbol); };
   if (dumper_.hasFilter()) request.isShown = matches;
   if (checks_ && request.output != backend::Output::Ir) request.checks = &*checks_;
+  std::optional<backend::LoopReport> loops;
+  if (options_.explainsLoops) request.loops = &loops.emplace(*pipeline_->instances, sources_);
   backend::Result code = backend::compile(*pipeline_->lowered, sources_, options_.code, request);
   finishStage("generate");
   showTime("  llvm-ir", code.irTime);
@@ -116,6 +120,7 @@ int Compilation::generate() {
   showTime("  machine-code", code.machineCodeTime);
 
   if (request.checks) checks_->print(sources_, llvm::outs());
+  if (loops) loops->print(llvm::outs());
   if (options_.emit)
     for (StringRef text : code.parts) llvm::outs() << text;
   llvm::outs().flush();

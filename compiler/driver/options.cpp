@@ -57,6 +57,8 @@ void addCodeOptions(po::options_description_easy_init add, Options& options) {
       "list what became of each bounds and generation check");
   add("explain-layout", po::bool_switch(&options.explainsLayout),
       "list where each kind of object is kept, and why");
+  add("explain-loops", po::bool_switch(&options.explainsLoops),
+      "list which loops are vectorized, and why others are not");
   add("count-checks", po::bool_switch(&options.code.countsChecks),
       "the program reports the checks that it ran");
   add("check-leaks", po::bool_switch(&options.code.checksLeaks),
@@ -163,6 +165,7 @@ void takeValues(const po::variables_map& values, Options& options) {
   if (values.contains("emit"))
     options.emit = static_cast<Dump>(choose(values["emit"].as<std::string>(), StageNames, "stage"));
   options.code.keepsNames = options.emit.has_value();
+  options.code.hasPositions = options.code.hasDebugInfo || options.explainsLoops;
   for (const std::string& module :
        values.contains("module") ? values["module"].as<Strings>() : Strings()) {
     auto [name, folder] = StringRef(module).split('=');

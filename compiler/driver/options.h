@@ -35,6 +35,7 @@ struct Options {
   std::string only;
   bool explainsChecks = false;
   bool explainsLayout = false;
+  bool explainsLoops = false;
   bool deniesWarnings = false;
   bool showsTimes = false;
   bool checksWholeLibrary = false;

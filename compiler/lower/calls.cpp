@@ -25,7 +25,7 @@ void measure(Context& context, const mono::Instance& instance, Function& functio
 std::unique_ptr<DebugFunction> describeForDebugger(Context& context, ir::FunctionId id) {
   const mono::Instance& instance = context.source.functions[id];
   bool isSteppedOver = context.source.program.isLibrary(instance) && !context.options.optimizes;
-  if (!context.options.hasDebugInfo || isSteppedOver || id == context.source.entry) return nullptr;
+  if (!context.options.hasPositions || isSteppedOver || id == context.source.entry) return nullptr;
   Position position = context.sources.positionOf(instance.location);
   // Only a scalar comes back as it would from C, where a debugger looks for it.
   ir::TypeId result = instance.signature.result.id;
@@ -63,7 +63,7 @@ void addSignature(Context& context, const mono::Instance& instance, Function& fu
 
 FunctionId declare(Context& context, Function function, std::function<void(FunctionId)> define) {
   // Anything may be inlined into anything, so all optimized code needs a description.
-  if (define && !function.debug && context.options.hasDebugInfo && context.options.optimizes)
+  if (define && !function.debug && context.options.hasPositions && context.options.optimizes)
     function.debug = std::make_unique<DebugFunction>(DebugFunction{.name = function.symbol});
   FunctionId id = context.module.functions.add(std::move(function));
   context.module.calls.addNode();

@@ -12,6 +12,8 @@ struct Options {
   /// A library has no `main`, and its code is position-independent.
   bool isLibrary = false;
   bool hasDebugInfo = false;
+  /// Instructions keep their source positions, as they must for debug information.
+  bool hasPositions = false;
   bool countsChecks = false;
   bool checksLeaks = false;
   bool poisons = false;

@@ -27,7 +27,7 @@ ModuleTranslator::ModuleTranslator(const Plan& plan, PartId part, llvm::Module& 
       tags(context, program), partition_(plan.partition), part_(part),
       isLastPart_(part.index + 1 == partition_.partCount()),
       functions_(program.functions.size(), nullptr) {
-  if (options.hasDebugInfo) debugInfo.emplace(program, plan.sources, module, options.optimizes);
+  if (options.hasPositions) debugInfo.emplace(program, plan.sources, module, options.optimizes);
 }
 
 void ModuleTranslator::run() {
@@ -90,7 +90,7 @@ void ModuleTranslator::prepareDefinition(lower::FunctionId id, llvm::Function& f
     function.addFnAttr(Attribute::OptimizeNone);
 
   function.setUWTableKind(llvm::UWTableKind::Async);
-  if (debugInfo) function.addFnAttr("frame-pointer", "all");
+  if (options.hasDebugInfo) function.addFnAttr("frame-pointer", "all");
   // Without probes, a large frame could step over the guard page.
   function.addFnAttr("probe-stack", "inline-asm");
 }

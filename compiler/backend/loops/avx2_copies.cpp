@@ -83,13 +83,14 @@ llvm::Value* chooseCopy(Loop& loop, llvm::ScalarEvolution& evolution) {
 SmallVector<BasicBlock*> addCopy(Loop& loop, LoopAnalyses analyses) {
   llvm::formLCSSARecursively(loop, analyses.dominators, &analyses.loops, &analyses.evolution);
   llvm::Value* isChosen = chooseCopy(loop, analyses.evolution);
-  remark(loop, "avx2-copies", "has a copy for AVX2");
+  remarkChange(loop, "has a copy for AVX2");
   LoopCopy copy(loop, analyses, ".avx2");
   llvm::ReplaceInstWithInst(
       copy.choice->getTerminator(),
       llvm::BranchInst::Create(copy.preheader, copy.choice->getSingleSuccessor(), isChosen));
   analyses.dominators.recalculate(*copy.choice->getParent());
   markRarelyRun(loop);
+  if (!loop.isInnermost()) markEarlyExitsAsTraps(*copy.loop);
   SmallVector<BasicBlock*> blocks{copy.preheader};
   llvm::append_range(blocks, copy.loop->blocks());
   return blocks;

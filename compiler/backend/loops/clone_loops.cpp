@@ -65,7 +65,7 @@ public:
     }
     if (removedMovingChecks) widenIndices(guard);
     guard.commit();
-    remark(loop_, "clone-loops", "has a copy with fewer checks");
+    remarkChange(loop_, "has a copy with fewer checks");
     if (isSure_) sureGuards_.insert_range(guard.branches());
     analyses_.evolution.forgetTopmostLoop(&loop_);
     return true;

@@ -66,6 +66,13 @@ SmallVector<llvm::Instruction*, 2> Dependences::writesBefore(llvm::LoadInst& loa
   });
 }
 
+bool Dependences::isNeverWritten(llvm::LoadInst& load) {
+  llvm::MemoryLocation location = llvm::MemoryLocation::get(&load);
+  return llvm::none_of(writes_, [&](llvm::Instruction* write) {
+    return llvm::isModSet(aliases_.getModRefInfo(write, location));
+  });
+}
+
 /// Each iteration loads an element of its own, and later stores it.
 bool Dependences::updatesOwnElement(llvm::StoreInst& store, llvm::LoadInst& load) const {
   llvm::ScalarEvolution& evolution = analyses_.evolution;

@@ -16,6 +16,7 @@ public:
 
   /// The writes that may reach the load from its own iteration or an earlier one.
   SmallVector<llvm::Instruction*, 2> writesBefore(llvm::LoadInst& load);
+  bool isNeverWritten(llvm::LoadInst& load);
 
 private:
   bool updatesOwnElement(llvm::StoreInst& store, llvm::LoadInst& load) const;

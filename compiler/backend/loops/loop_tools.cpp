@@ -15,7 +15,18 @@ namespace glen::backend {
 
 using llvm::BasicBlock;
 
+namespace {
+
 constexpr const char* RarelyRunAttribute = "glen.loop.rarely_run";
+
+template <typename Remark>
+void remark(const llvm::Loop& loop, StringRef name, StringRef text) {
+  llvm::LLVMContext& context = loop.getHeader()->getContext();
+  if (context.getDiagHandlerPtr()->isPassedOptRemarkEnabled(OurPasses))
+    context.diagnose(Remark(OurPasses, name, loop.getStartLoc(), loop.getHeader()) << text);
+}
+
+} // namespace
 
 LoopAnalyses LoopAnalyses::of(llvm::Function& function, llvm::FunctionAnalysisManager& analyses) {
   return {analyses.getResult<llvm::LoopAnalysis>(function),
@@ -128,11 +139,16 @@ bool isRarelyRun(const llvm::Loop& loop) {
   return llvm::getBooleanLoopAttribute(&loop, RarelyRunAttribute);
 }
 
-void remark(const llvm::Loop& loop, const char* pass, StringRef text) {
-  llvm::LLVMContext& context = loop.getHeader()->getContext();
-  if (context.getDiagHandlerPtr()->isPassedOptRemarkEnabled(pass))
-    context.diagnose(llvm::OptimizationRemark(pass, "", loop.getStartLoc(), loop.getHeader())
-                     << text);
+void remarkChange(const llvm::Loop& loop, StringRef text) {
+  remark<llvm::OptimizationRemark>(loop, "", text);
+}
+
+void remarkVectorized(const llvm::Loop& loop, StringRef text) {
+  remark<llvm::OptimizationRemark>(loop, Vectorizes, text);
+}
+
+void remarkObstacle(const llvm::Loop& loop, StringRef text) {
+  remark<llvm::OptimizationRemarkMissed>(loop, "", text);
 }
 
 } // namespace glen::backend

@@ -64,7 +64,14 @@ private:
 void markRarelyRun(llvm::Loop& loop);
 bool isRarelyRun(const llvm::Loop& loop);
 
-/// Says what a pass has done to a loop, for `--explain-loops`.
-void remark(const llvm::Loop& loop, const char* pass, StringRef text);
+// Remarks, which tell `--explain-loops` of a loop. Each text follows the words "the loop".
+
+inline constexpr const char* OurPasses = "glen";
+inline constexpr const char* Vectorizes = "Vectorizes";
+
+void remarkChange(const llvm::Loop& loop, StringRef text);
+void remarkVectorized(const llvm::Loop& loop, StringRef text);
+/// This text says why the loop is not vectorized.
+void remarkObstacle(const llvm::Loop& loop, StringRef text);
 
 } // namespace glen::backend

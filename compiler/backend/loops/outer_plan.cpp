@@ -6,6 +6,7 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/IVDescriptors.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace glen::backend {
 namespace {
@@ -19,6 +20,7 @@ constexpr size_t LargestRegion = 250;
 /// The most pairs of a load and a store that are tested at run time.
 constexpr size_t MostWatchedPairs = 12;
 constexpr unsigned FewestIterations = 4;
+constexpr const char* EarlyExitsAreTraps = "glen.loop.early_exits_are_traps";
 
 class OuterPlanner {
 public:
@@ -27,12 +29,19 @@ public:
         evolution_(analyses.evolution), aliases_(aliases), region_{&outer_} {}
 
   std::optional<OuterPlan> run() {
-    if (!isCounted() || !hasSlowInnerLoop() || !findRegion() || !findSunkStores())
-      return std::nullopt;
+    if (sizeOf(inner_) > LargestRegion || !hasSlowInnerLoop()) return std::nullopt;
+    if (!isCounted()) return refuse("the loop around it is short, or can leave early");
+    if (!findRegion()) return refuse("another loop comes before it, in the loop around both");
+    if (!findSunkStores())
+      return refuse("it has effects, so it cannot run ahead of the loop around it");
     std::optional<LanePlan> lanes = LanePlan::make(std::move(region_), analyses_);
-    if (!lanes || lanes->needed().size() > LargestRegion) return std::nullopt;
+    if (!lanes)
+      return refuse("it needs what the loop around it computes from one iteration to the next");
     OuterPlan plan{std::move(*lanes), &inner_, sunkStores_};
-    if (!findWatchedLoads(plan) || !pays(plan)) return std::nullopt;
+    if (!findWatchedLoads(plan)) return refuse("the loop around it may write what it reads");
+    if (plan.lanes.needed().size() > LargestRegion || !pays(plan))
+      return refuse(
+          "too much of it would differ from one iteration of the loop around it to the next");
     for (Loop* loop : inner_.getLoopsInPreorder())
       if (llvm::isa<llvm::SCEVCouldNotCompute>(evolution_.getSymbolicMaxBackedgeTakenCount(loop)))
         plan.unboundedLoops.push_back(loop);
@@ -40,17 +49,23 @@ public:
   }
 
 private:
+  std::nullopt_t refuse(StringRef reason) const {
+    if (inner_.isInnermost()) remarkObstacle(inner_, reason);
+    return std::nullopt;
+  }
+
   /// Only a trap may end the outer loop early, so the work of the lanes is not wasted.
   bool isCounted() {
-    if (!outer_.isLoopSimplifyForm() || !outer_.isRotatedForm() || sizeOf(inner_) > LargestRegion)
-      return false;
+    if (!outer_.isLoopSimplifyForm() || !outer_.isRotatedForm()) return false;
     SmallVector<Loop::Edge> exits;
     outer_.getExitEdges(exits);
     auto isEarly = [&](Loop::Edge exit) {
       return exit.first != outer_.getLoopLatch() && !leadsToTrap(exit.second);
     };
     unsigned most = evolution_.getSmallConstantMaxTripCount(&outer_);
-    return llvm::none_of(exits, isEarly) && (most == 0 || most >= FewestIterations) &&
+    bool endsEarly =
+        llvm::any_of(exits, isEarly) && !llvm::getBooleanLoopAttribute(&outer_, EarlyExitsAreTraps);
+    return !endsEarly && (most == 0 || most >= FewestIterations) &&
            !llvm::isa<llvm::SCEVCouldNotCompute>(
                evolution_.getExitCount(&outer_, outer_.getLoopLatch())) &&
            canExpandBefore(evolution_.getSymbolicMaxBackedgeTakenCount(&outer_), outer_,
@@ -235,6 +250,10 @@ private:
 };
 
 } // namespace
+
+void markEarlyExitsAsTraps(Loop& loop) {
+  llvm::addStringMetadataToLoop(&loop, EarlyExitsAreTraps, 1);
+}
 
 bool suitsLoopVectorizer(Loop& loop, LoopAnalyses analyses) {
   llvm::ScalarEvolution& evolution = analyses.evolution;

@@ -28,6 +28,9 @@ struct OuterPlan {
 std::vector<OuterPlan> planOuterLoops(llvm::Function& function,
                                       llvm::FunctionAnalysisManager& analyses);
 
+/// Vouches for an outer loop whose traps will be in another function.
+void markEarlyExitsAsTraps(llvm::Loop& loop);
+
 /// Whether LLVM's own vectorizer could take an innermost loop, to judge by its phis and exits.
 bool suitsLoopVectorizer(llvm::Loop& loop, LoopAnalyses analyses);
 

@@ -6,6 +6,12 @@
 
 namespace glen::backend {
 
+/// Hoists the numbers that a loop never changes and can safely load, with their alias tags.
+struct HoistLoads : llvm::PassInfoMixin<HoistLoads> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
 /// Index-set splitting: gives the iterations in which a test of the counter has one outcome a loop
 /// of their own, without the test.
 struct SplitIndexSets : llvm::PassInfoMixin<SplitIndexSets> {

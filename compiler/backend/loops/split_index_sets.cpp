@@ -57,7 +57,7 @@ private:
     if (!last) return nullptr;
     IndexSet set = findIndexSet(loop, last, side, analyses_);
     if (set.decisions.empty()) return nullptr;
-    remark(loop, "split-index-sets", "split where a test of its counter changes");
+    remarkChange(loop, "is split where a test of its counter changes");
     isChanged_ = true;
 
     // The last iteration stays with the loop itself, so only that leaves by its latch.
@@ -83,9 +83,10 @@ private:
       if (llvm::isa<llvm::SCEVConstant>(set.first)) markRarelyRun(border);
     }
     llvm::Loop& interior = runFirst(loop, length, set);
-    if (set.innerLimits.empty() || side == Side::After)
+    // Where there is a near border, any limit that follows is taken to be the far one.
+    if (set.innerLimits.empty() || !set.first->isZero() || side == Side::After)
       markRarelyRun(loop);
-    else if (set.innerLimits.size() == 1 && set.first->isZero() && loop.isInnermost())
+    else if (set.innerLimits.size() == 1 && loop.isInnermost())
       split(loop, Side::After);
     return &interior;
   }

@@ -64,8 +64,9 @@ public:
           builder_.CreateICmpULT(count(innerCount), builder_.getInt64(ShortestGatheringLoop - 1)),
           builder_.getInt64(0), lastIteration_);
     }
-    remark(outer_, "vectorize-outer",
-           format("runs its inner loop for {0} iterations at once", lanes_));
+    for (const llvm::Loop* loop : plan.inner->getLoopsInPreorder())
+      remarkVectorized(*loop,
+                       format("is vectorized across {0} iterations of a loop around it", lanes_));
   }
 
   void run() {

@@ -39,7 +39,7 @@ public:
       steps_.push_back(expandBefore(step, loop_, evolution));
     lastIteration_ =
         expandBefore(evolution.getSymbolicMaxBackedgeTakenCount(&loop_), loop_, evolution);
-    remark(loop_, "vectorize-searches", format("searches {0} elements at once", lanes_));
+    remarkVectorized(loop_, format("searches {0} elements at once", lanes_));
   }
 
   void run() {

@@ -30,6 +30,12 @@ struct InlineSoleCalls : llvm::PassInfoMixin<InlineSoleCalls> {
   static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
 };
 
+/// Gives each of a call's results its own phi, where inlining has joined them in a struct.
+struct SplitResults : llvm::PassInfoMixin<SplitResults> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
 /// Drops the alias scopes that inlining, or a pure block, has put in a loop. It must run before
 /// any pass that asks about aliases.
 struct DropScopesInCycles : llvm::PassInfoMixin<DropScopesInCycles> {

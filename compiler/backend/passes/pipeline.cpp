@@ -22,8 +22,9 @@ namespace {
 
 using llvm::FunctionPassManager;
 
-constexpr StringRef CleanUp =
-    "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
+constexpr StringRef Simplify = "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>";
+/// A load that LLVM speculates loses its alias tag, so none is until `HoistLoads` has run.
+constexpr StringRef JoinBlocks = "simplifycfg<no-speculate-blocks>";
 
 constexpr StringRef RotateLoops =
     "loop-mssa(licm<no-allowspeculation>,loop-rotate),simplifycfg,loop-simplify,lcssa";
@@ -104,7 +105,7 @@ public:
 private:
   llvm::ModulePassManager allPasses() {
     llvm::ModulePassManager passes;
-    add(passes, "inferattrs,function<eager-inv>(sroa<modify-cfg>,simplifycfg)");
+    add(passes, format("inferattrs,function<eager-inv>(sroa<modify-cfg>,{0})", JoinBlocks));
     if (options_.counting) passes.addPass(CountEdges{{}, &*options_.counting, &counters_});
     if (!options_.indexedProfile.empty()) {
       passes.addPass(ApplyProfile{{}, options_.indexedProfile});
@@ -119,7 +120,8 @@ private:
     passes.addPass(inliner());
     passes.addPass(Unpin());
     add(passes, "globaldce");
-    passes.addPass(StackCells{{}, parsed("sroa<modify-cfg>,instsimplify,simplifycfg")});
+    passes.addPass(llvm::createModuleToFunctionPassAdaptor(SplitResults()));
+    passes.addPass(StackCells{{}, parsed(format("sroa<modify-cfg>,instsimplify,{0}", JoinBlocks))});
     add(passes, "globaldce");
     passes.addPass(llvm::createModuleToFunctionPassAdaptor(DropScopesInCycles()));
     passes.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(simplifySurvivors()));
@@ -163,7 +165,8 @@ private:
     llvm::ModuleInlinerWrapperPass wrapper(llvm::getInlineParams(level().getSpeedupLevel(), 0));
     FunctionPassManager simplify;
     simplify.addPass(DropScopesInCycles());
-    add(simplify, CleanUp);
+    simplify.addPass(SplitResults());
+    add(simplify, format("{0},{1}", Simplify, JoinBlocks));
     wrapper.getPM().addPass(llvm::createCGSCCToFunctionPassAdaptor(
         Only{{}, isInliningOpen, std::move(simplify)}, /*EagerlyInvalidate=*/true));
     return wrapper;
@@ -172,7 +175,10 @@ private:
   /// Callees come first, so that what is learned of their effects serves their callers.
   llvm::CGSCCPassManager simplifySurvivors() {
     // Loop passes need to see past the checks that inlining has made redundant.
-    FunctionPassManager split = parsed(format("{0},jump-threading,gvn,{1}", CleanUp, RotateLoops));
+    FunctionPassManager split =
+        parsed(format("{0},{1},jump-threading,gvn,loop-simplify", Simplify, JoinBlocks));
+    split.addPass(HoistLoads());
+    add(split, format("simplifycfg,instcombine<no-verify-fixpoint>,{0}", RotateLoops));
     split.addPass(SplitIndexSets());
     FunctionPassManager each;
     each.addPass(Only{{}, hasLoop, std::move(split)});
@@ -202,8 +208,8 @@ private:
 
   FunctionPassManager vectorizeLoops() {
     FunctionPassManager passes = parsed("loop-simplify,lcssa");
-    passes.addPass(
-        IfChanged<VectorizeOuter>{{}, parsed(format("{0},adce,loop-mssa(licm)", CleanUp))});
+    passes.addPass(IfChanged<VectorizeOuter>{
+        {}, parsed(format("{0},simplifycfg,adce,loop-mssa(licm)", Simplify))});
     passes.addPass(VectorizeSearches());
     return passes;
   }

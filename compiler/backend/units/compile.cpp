@@ -43,6 +43,7 @@ private:
     Clock::time_point start = Clock::now();
     auto part = std::make_unique<Part>(plan_.options,
                                        plan_.options.optimizes && !plan_.partition.isOversized(id));
+    if (request_.loops) request_.loops->listenTo(part->context);
     part->translate(plan_, id);
     Clock::time_point translated = Clock::now();
     if (request_.output != Output::Ir) part->optimize();

@@ -2,6 +2,7 @@
 
 #include "backend/passes/checks.h"
 
+#include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 
@@ -28,6 +29,7 @@ void Part::translate(const Plan& plan, PartId id) {
 
 void Part::optimize() {
   if (optimizes) pipeline_(module);
+  if (options.hasPositions && !options.hasDebugInfo) llvm::StripDebugInfo(module);
   if (options.countsChecks) countChecks(module, *declareThreadState(module, options));
   verify("after optimization");
 }

@@ -70,5 +70,7 @@ if(NOT GLEN_INSTRUMENT STREQUAL "sanitize")
 endif()
 target_link_options(glen PRIVATE -fuse-ld=lld-22 -no-pie -static-libstdc++ -static-libgcc
                     LINKER:--gc-sections,--as-needed,-z,keep-text-section-prefix)
+# The cache of compiled code tells one compiler from another by this.
+target_link_options(glen PRIVATE LINKER:--build-id)
 set_target_properties(glen PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(glen glen_runtime glen_library_runtime glen_debug_runtime)

@@ -90,8 +90,9 @@ struct ThreadState {
   uint64_t allocations;
 };
 
-/// A place in the user's source. Traps name one by its index in `Program::sites`.
+/// A place in the user's source. Traps name one by its number.
 struct Site {
+  uint32_t number;
   uint32_t fileNameOffset;
   uint32_t line;
   uint32_t column;
@@ -105,6 +106,7 @@ struct Program {
   const Site* sites;
   /// NUL-terminated names, one after another.
   const char* fileNames;
+  uint32_t siteCount;
   uint32_t flags;
 };
 

@@ -3,7 +3,8 @@
 # Adds a test that runs `python3 -m ARGN` in the tests' folder.
 function(add_python_test name)
   add_test("${name}" "${PYTHON}" -m ${ARGN})
-  set_tests_properties("${name}" PROPERTIES WORKING_DIRECTORY "${TESTS}" ENVIRONMENT "GLEN=${GLEN}")
+  set_tests_properties("${name}" PROPERTIES WORKING_DIRECTORY "${TESTS}"
+                       ENVIRONMENT "GLEN=${GLEN};GLEN_CACHE=off")
 endfunction()
 
 execute_process(COMMAND "${PYTHON}" -m harness list

@@ -4,6 +4,7 @@
 #include "backend/check_report.h"
 #include "backend/loops/loop_report.h"
 #include "backend/profile/profile.h"
+#include "backend/units/object_cache.h"
 #include "lower/lower.h"
 
 #include "llvm/ADT/SmallString.h"
@@ -20,6 +21,7 @@ struct Counting {
   bool isAtomic = false;
 };
 
+/// An option that changes what becomes of LLVM IR must be in `Part::describeInputs`.
 struct Options : lower::Options {
   /// `native`, or an LLVM name.
   std::string cpu;
@@ -46,6 +48,8 @@ struct Request {
   CheckReport* checks = nullptr;
   /// The same for what is done to loops. It needs `Options::hasPositions`.
   LoopReport* loops = nullptr;
+  /// If it is set, it serves and keeps object files, unless a report or counters are wanted too.
+  ObjectCache* cache = nullptr;
 };
 
 struct Result {

@@ -85,6 +85,13 @@ int updateDependencies(Options& options) {
   return 0;
 }
 
+int cleanCache(Options& options) {
+  if (!options.operands.empty())
+    throw Refusal(format("`glen clean` takes no path, but got `{0}`", options.operands.front()));
+  if (auto folder = backend::ObjectCache::findFolder()) backend::ObjectCache::empty(*folder);
+  return 0;
+}
+
 int explainError(Options& options) {
   tools::printExplanation(llvm::join(options.operands, " "), llvm::outs());
   return 0;
@@ -126,6 +133,7 @@ constexpr Command Commands[] = {
     {"profile", "[PATH] [FILE.c|.o|.a ...] [-- ARGUMENTS]",
      "run, and record a profile for `--profile`", "glen profile hello.glen -o hello.profile -- one",
      AnalysisOptions | CodeOptions | ProfilerOptions, compile<Goal::Profile>},
+    {"clean", "", "empty the cache of compiled code", "glen clean", NoOptions, cleanCache},
     {"lsp", "", "serve an editor, on standard input and output", "glen lsp", ServerOptions,
      serveEditor},
     {"explain", "[CLASS.name | CLASS]", "explain an error or a trap, or list them",

@@ -113,11 +113,16 @@ int Compilation::generate() {
   if (checks_ && request.output != backend::Output::Ir) request.checks = &*checks_;
   std::optional<backend::LoopReport> loops;
   if (options_.explainsLoops) request.loops = &loops.emplace(*pipeline_->instances, sources_);
+  std::optional<backend::ObjectCache> cache;
+  if (auto folder = backend::ObjectCache::findFolder()) request.cache = &cache.emplace(*folder);
   backend::Result code = backend::compile(*pipeline_->lowered, sources_, options_.code, request);
   finishStage("generate");
   showTime("  llvm-ir", code.irTime);
   showTime("  llvm-passes", code.passesTime);
   showTime("  machine-code", code.machineCodeTime);
+  if (cache && options_.showsTimes)
+    llvm::errs() << format("  {0} of {1} parts were in the cache\n", cache->foundCount(),
+                           code.parts.size());
 
   if (request.checks) checks_->print(sources_, llvm::outs());
   if (loops) loops->print(llvm::outs());

@@ -26,7 +26,8 @@ std::pair<StringRef, StringRef> bracketsOf(TypeKind kind) {
 
 class NameWriter {
 public:
-  NameWriter(const Types& types, Spelling style) : types_(types), style_(style) {}
+  NameWriter(const Types& types, Spelling style, Qualifier qualifier)
+      : types_(types), style_(style), qualifier_(qualifier) {}
 
   void write(TypeId id) {
     const Type& type = types_[id];
@@ -55,6 +56,7 @@ private:
         if (types_.isFunctionType(id) || types_.isCFunction(id)) return writeFunctionType(id);
         if (type.nominal() == types_.erasedIsolate)
           return writeList(bracketsOf(TypeKind::Isolate), type.arguments);
+        if (qualifier_) text += qualifier_(*types_.nominalOf(id));
         text += spelling(types_.nominalOf(id)->name);
         if (type.arguments.empty() || types_.is(id, NominalKind::Lambda)) return;
         break;
@@ -83,12 +85,13 @@ private:
 
   const Types& types_;
   Spelling style_;
+  Qualifier qualifier_;
 };
 
 } // namespace
 
-std::string Types::name(TypeId id, Spelling style) const {
-  NameWriter writer(*this, style);
+std::string Types::name(TypeId id, Spelling style, Qualifier qualifier) const {
+  NameWriter writer(*this, style, qualifier);
   writer.write(id);
   return std::move(writer.text);
 }

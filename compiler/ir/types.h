@@ -14,6 +14,9 @@ struct Substitution {
 /// `Sized` writes `int` and `float` as `i32` and `f64`.
 enum class Spelling : uint8_t { Usual, Sized };
 
+/// Gives what is written before a declared type's name, such as its package.
+using Qualifier = llvm::function_ref<std::string(const Nominal&)>;
+
 class Types {
 public:
   Types();
@@ -111,7 +114,8 @@ public:
   bool isInUnion(const Place& place, const Body& body);
 
   /// As the user would write it.
-  std::string name(TypeId id, Spelling style = Spelling::Usual) const;
+  std::string name(TypeId id, Spelling style = Spelling::Usual,
+                   Qualifier qualifier = nullptr) const;
 
   /// Whether there are as many types as a program may have. Substitution then gives the error type.
   bool isFull() const { return isFull_; }

@@ -104,7 +104,7 @@ Value cast(BodyEmitter& emitter, const ir::Instruction& instruction) {
 ValueId isInstance(BodyEmitter& emitter, const ir::Instruction& instruction) {
   ValueId actual =
       loadHidden(emitter, emitter.locals.cellBehind(instruction.operand()), Hidden::TypeId);
-  ValueId wanted = emitter.i32(typeIdOf(emitter.context.source, instruction.detail.type()));
+  ValueId wanted = emitter.i32(emitter.context.typeIds.of(instruction.detail.type()));
   return emitter.compare(Comparison::Equal, actual, wanted);
 }
 

@@ -2,6 +2,8 @@
 
 #include "lower/heap.h"
 #include "runtime/abi.h"
+#include "support/digest.h"
+
 #include <bit>
 #include <cstring>
 
@@ -96,12 +98,17 @@ Value constantOf(Emitter& emitter, const ir::Constant& value, TypeId type) {
 }
 
 DataId addConstant(Context& context, Data data) {
-  std::string key = format("{0} {1} ", data.alignment, data.links.size());
-  for (Data::Link link : data.links) key += format("{0} {1} ", link.offset, link.target.index);
-  DataId& known = context.constants[key + data.bytes];
+  std::string contents = format("{0} {1} ", data.alignment, data.links.size());
+  for (Data::Link link : data.links) {
+    const Data& target = context.module.data[link.target];
+    contents += format("{0} {1} {2} ", link.offset, target.name, target.digest);
+  }
+  contents += data.bytes;
+  DataId& known = context.constants[contents];
+  if (known) return known;
+  data.digest = digestOf(contents);
   data.size = data.bytes.size();
-  if (!known) known = context.module.data.add(std::move(data));
-  return known;
+  return known = context.module.data.add(std::move(data));
 }
 
 DataId addText(Context& context, StringRef text) {

@@ -5,6 +5,7 @@
 #include "lower/debug_types.h"
 #include "lower/lower.h"
 
+#include "lower/type_ids.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace glen::lower {
@@ -13,7 +14,8 @@ struct Context {
   Context(mono::Module& source, const Sources& sources, const Options& options, Module& module)
       : source(source), sources(sources), options(options), types(source.types), module(module),
         placements(source.placements), layouts(source), representations(source, layouts),
-        aliasClasses(module, types), debugTypes(source, layouts, module) {}
+        aliasClasses(module, types), typeIds(source, options.checksLeaks),
+        debugTypes(source, layouts, typeIds, module) {}
 
   mono::Module& source;
   const Sources& sources;
@@ -24,6 +26,7 @@ struct Context {
   Layouts layouts;
   Representations representations;
   AliasClasses aliasClasses;
+  TypeIds typeIds;
   DebugTypes debugTypes;
 
   /// A function is declared when it is first needed, and its body waits here.
@@ -47,7 +50,6 @@ struct Context {
   llvm::StringMap<DataId> constants;
   DenseMap<Symbol, DataId> stringBuffers;
   DenseMap<std::pair<const void*, ir::TypeId>, DataId> tables;
-  DenseMap<Location, uint32_t> siteNumbers;
 };
 
 } // namespace glen::lower

@@ -146,7 +146,7 @@ DebugTypes::Members DebugTypes::implementersOf(TypeId interface) {
   for (TypeId type : source_.implementers.lookup(interface)) {
     if (!source_.constructed.contains(type)) continue;
     std::string name = types_.name(type);
-    cases.emplace_back(name, typeIdOf(source_, type));
+    cases.emplace_back(name, typeIds_.of(type));
     // An empty array marks where the struct is, without making the cell as large as it.
     bool isBoxed = !types_.isObject(type);
     members.push_back({name, isBoxed ? sizeof(abi::ArrayHeader) : 0,

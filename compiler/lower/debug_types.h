@@ -4,14 +4,16 @@
 
 #include "lower/layout.h"
 #include "lower/module.h"
+#include "lower/type_ids.h"
 #include "mono/module.h"
 
 namespace glen::lower {
 
 class DebugTypes {
 public:
-  DebugTypes(mono::Module& source, Layouts& layouts, Module& module)
-      : source_(source), types_(source.types), layouts_(layouts), described_(module.debugTypes) {}
+  DebugTypes(mono::Module& source, Layouts& layouts, const TypeIds& typeIds, Module& module)
+      : source_(source), types_(source.types), layouts_(layouts), typeIds_(typeIds),
+        described_(module.debugTypes) {}
 
   /// The type as its bytes lie in memory.
   DebugTypeId stored(ir::TypeId id);
@@ -58,6 +60,7 @@ private:
   mono::Module& source_;
   ir::Types& types_;
   Layouts& layouts_;
+  const TypeIds& typeIds_;
   StableVector<DebugTypeId, DebugType>& described_;
   DenseMap<ir::TypeId, DebugTypeId> stored_;
   DenseMap<ir::TypeId, DebugTypeId> cells_;

@@ -19,6 +19,9 @@ struct Emitter : Builder {
   ir::Types& types;
   /// Calls that are emitted now should be inlined only if that makes the code smaller.
   bool isOffHotPath = false;
+  /// The sites that this function has named, and the number to try for the next.
+  DenseMap<Location, uint32_t> siteNumbers;
+  uint32_t nextSite = 0;
 };
 
 } // namespace glen::lower

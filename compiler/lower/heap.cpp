@@ -167,10 +167,6 @@ Address boxedIn(Emitter& emitter, ValueId cell, TypeId type) {
   return {elementsOf(emitter, cell), type};
 }
 
-uint32_t typeIdOf(const mono::Module& module, TypeId type) {
-  return abi::FirstTypeId + (module.constructed.find(type) - module.constructed.begin());
-}
-
 void forInstance(Emitter& emitter, ValueId cell, ArrayRef<TypeId> structs,
                  llvm::function_ref<void(size_t)> emitCase) {
   const mono::Module& source = emitter.context.source;
@@ -179,7 +175,7 @@ void forInstance(Emitter& emitter, ValueId cell, ArrayRef<TypeId> structs,
   for (auto [position, type] : llvm::enumerate(structs)) {
     if (!source.constructed.contains(type)) continue;
     positions.push_back(position);
-    ids.push_back(typeIdOf(source, type));
+    ids.push_back(emitter.context.typeIds.of(type));
   }
   emitter.choose(loadHidden(emitter, cell, Hidden::TypeId), ids,
                  [&](size_t index) { emitCase(positions[index]); });
@@ -190,7 +186,7 @@ ValueId allocateObject(Emitter& emitter, TypeId type) {
   ValueId cell = hasFreeList(emitter, type)
                      ? takeCell(emitter, size)
                      : callRuntime(emitter, Runtime::Allocate, emitter.i64(size));
-  storeHidden(emitter, cell, Hidden::TypeId, emitter.i32(typeIdOf(emitter.context.source, type)));
+  storeHidden(emitter, cell, Hidden::TypeId, emitter.i32(emitter.context.typeIds.of(type)));
   return cell;
 }
 
@@ -198,7 +194,7 @@ ValueId allocateBox(Emitter& emitter, TypeId type) {
   const Layout& layout = emitter.layoutOf(type);
   uint64_t size = abi::cellSizeFor(sizeof(abi::ArrayHeader) + layout.size, layout.alignment);
   ValueId cell = callRuntime(emitter, Runtime::Allocate, emitter.i64(size));
-  storeHidden(emitter, cell, Hidden::TypeId, emitter.i32(typeIdOf(emitter.context.source, type)));
+  storeHidden(emitter, cell, Hidden::TypeId, emitter.i32(emitter.context.typeIds.of(type)));
   storeHidden(emitter, cell, Hidden::Count, emitter.i32(1));
   return cell;
 }

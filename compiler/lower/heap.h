@@ -31,8 +31,6 @@ Address contentsOf(ValueId cell, ir::TypeId type);
 /// The struct in the cell of a shared interface value.
 Address boxedIn(Emitter& emitter, ValueId cell, ir::TypeId type);
 
-/// One that no cell has, if no value of the type can exist.
-uint32_t typeIdOf(const mono::Module& module, ir::TypeId type);
 /// Runs `emitCase(position)` for whichever of `structs` the cell holds, as `Builder::choose` does.
 void forInstance(Emitter& emitter, ValueId cell, ArrayRef<ir::TypeId> structs,
                  llvm::function_ref<void(size_t)> emitCase);

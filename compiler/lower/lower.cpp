@@ -26,13 +26,12 @@ void computeGlobals(Emitter& emitter) {
 }
 
 ValueId checkLeaks(Emitter& emitter, ValueId status) {
-  const mono::Module& source = emitter.context.source;
+  ArrayRef<ir::TypeId> types = emitter.context.typeIds.numbered();
   std::string names;
-  for (auto [type, drop] : source.constructed)
-    names.append(emitter.types.name(type)).push_back('\0');
-  return callRuntime(emitter, Runtime::CheckLeaks,
-                     {status, emitter.addressOf(addText(emitter.context, names)),
-                      emitter.i32(source.constructed.size())});
+  for (ir::TypeId type : types) names.append(emitter.types.name(type)).push_back('\0');
+  return callRuntime(
+      emitter, Runtime::CheckLeaks,
+      {status, emitter.addressOf(addText(emitter.context, names)), emitter.i32(types.size())});
 }
 
 /// With `hasEntry`, the constants are computed by whichever call comes first.
@@ -79,16 +78,20 @@ void describeProgram(Context& context) {
   std::string fileNames;
   DenseMap<FileId, uint32_t> nameOffsets;
   Data sites{.name = "sites", .alignment = alignof(abi::Site)};
-  for (Location location : context.module.sites) {
+  for (auto [number, location] : context.module.sites) {
     Position position = context.sources.positionOf(location);
     auto [offset, isNew] = nameOffsets.try_emplace(position.file, fileNames.size());
     if (isNew) fileNames.append(context.sources[position.file].path).push_back('\0');
-    sites.bytes += bytesOf(abi::Site{offset->second, position.line, position.column});
+    sites.bytes += bytesOf(abi::Site{number, offset->second, position.line, position.column});
   }
   uint32_t flags = (context.options.countsChecks ? abi::CountChecksFlag : 0) |
                    (context.options.checksLeaks ? abi::CheckLeaksFlag : 0);
   std::string bytes(sizeof(abi::Program), 0);
-  bytes.replace(offsetof(abi::Program, flags), sizeof(flags), bytesOf(flags));
+  auto put = [&](size_t offset, uint32_t value) {
+    bytes.replace(offset, sizeof(value), bytesOf(value));
+  };
+  put(offsetof(abi::Program, siteCount), context.module.sites.size());
+  put(offsetof(abi::Program, flags), flags);
   context.module.data.add(
       {.kind = Data::Kind::ForRuntime,
        .name = "glen_program",

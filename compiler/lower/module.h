@@ -4,6 +4,7 @@
 #include "ir/declarations.h"
 #include "lower/debug_info.h"
 #include "support/graph.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace glen::lower {
 
@@ -151,7 +152,10 @@ struct Data {
   };
 
   Kind kind = Kind::Constant;
+  /// Unique, except for a constant.
   std::string name;
+  /// For a constant, a hash of its contents.
+  std::string digest;
   uint32_t alignment = 1;
   uint64_t size = 0;
   std::string bytes;
@@ -180,7 +184,7 @@ struct Module {
   IdVector<AliasClassId, AliasClass> aliasClasses;
   StableVector<DebugTypeId, DebugType> debugTypes;
   /// The places that traps can name, by the number that they are given.
-  std::vector<Location> sites;
+  llvm::MapVector<uint32_t, Location> sites;
   Arena arena;
 };
 

@@ -5,6 +5,8 @@
 #include "lower/calls.h"
 #include "runtime/abi.h"
 
+#include "llvm/Support/xxhash.h"
+
 namespace glen::lower {
 namespace {
 
@@ -141,10 +143,18 @@ void trapAs(Emitter& emitter, StringRef kind, StringRef message, ValueId site) {
   emitter.unreachable();
 }
 
+/// A function's sites count up from a hash of its symbol. So its code stays the same when lines are
+/// added before it, or sites to other functions.
 ValueId siteOf(Emitter& emitter, Location location) {
-  std::vector<Location>& sites = emitter.context.module.sites;
-  auto [number, isNew] = emitter.context.siteNumbers.try_emplace(location, sites.size());
-  if (isNew) sites.push_back(location);
+  constexpr unsigned HashBits = 30;
+  if (emitter.siteNumbers.empty())
+    emitter.nextSite = llvm::xxh3_64bits(emitter.function.symbol) >> (I64.bits - HashBits);
+  auto [number, isNew] = emitter.siteNumbers.try_emplace(location);
+  if (isNew) {
+    while (!emitter.context.module.sites.try_emplace(emitter.nextSite, location).second)
+      ++emitter.nextSite;
+    number->second = emitter.nextSite++;
+  }
   return emitter.i32(number->second);
 }
 

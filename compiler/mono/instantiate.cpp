@@ -43,8 +43,7 @@ void Instantiator::run() {
   // Names can be long, so a program that is past a limit is refused without them.
   if (hasFailed_) return;
   checkPlainInstances();
-  for (FunctionId id : module_.functions.ids())
-    module_.functions[id].symbol = symbolOf(module_.functions[id]);
+  nameInstances(module_);
 }
 
 uint32_t Instantiator::identityOf(ArrayRef<uint32_t> key) {
@@ -213,20 +212,6 @@ bool Instantiator::checkGrowth(const Request& request) {
   }
   error.help("pass the same type arguments on, or put the growing part behind an interface");
   return false;
-}
-
-std::string Instantiator::symbolOf(const Instance& instance) {
-  std::string symbol = format("{0}.{1}{2}", program_.packages[instance.package].name, instance.name,
-                              roleOf(instance.kind));
-  if (!instance.typeArguments.empty())
-    symbol += "<" +
-              commaList(instance.typeArguments,
-                        [&](TypeId type) { return types_.name(type, ir::Spelling::Sized); }) +
-              ">";
-  // Overloads, and instances that differ only in their bounds, are numbered.
-  unsigned count =
-      instance.body || instance.kind == FunctionKind::Virtual ? ++symbolCounts_[symbol] : 1;
-  return count == 1 ? symbol : format("{0}({1})", symbol, count);
 }
 
 void Instantiator::requireGlobal(ir::GlobalId id) {

@@ -62,7 +62,6 @@ private:
   ir::FunctionId require(Target target, Location location);
   void noteBuiltin(ir::FunctionId id, const Environment& environment, Location location);
   bool checkGrowth(const Request& request);
-  std::string symbolOf(const Instance& instance);
   void requireGlobal(ir::GlobalId id);
   void noteConstruction(ir::TypeId type, const ir::Callee& constructor,
                         const Environment& environment, Location location);
@@ -121,7 +120,6 @@ private:
   DenseMap<ir::LocalId, ir::LocalId> openStates_;
 
   DenseSet<std::pair<ir::FunctionId, ir::TypeId>> overridden_;
-  llvm::StringMap<unsigned> symbolCounts_;
 };
 
 } // namespace glen::mono

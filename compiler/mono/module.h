@@ -51,7 +51,6 @@ struct Module {
   /// In the order in which they must be computed.
   std::vector<Global> globals;
   /// The declared types of which a value can exist, each with its declared drop if it has one.
-  /// A struct's position here is its type id at run time.
   llvm::MapVector<ir::TypeId, ir::FunctionId> constructed;
   /// For each interface, the structs that are converted to it.
   DenseMap<ir::TypeId, llvm::SmallSetVector<ir::TypeId, 4>> implementers;
@@ -74,6 +73,9 @@ struct Module {
 /// Instantiates what `main`, the exported functions and the constants reach.
 /// The program must have no errors, and no regions. Its functions may be left with empty bodies.
 std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnostics);
+
+/// Gives each instance its symbol.
+void nameInstances(Module& module);
 
 /// Fills in `Module::punnedTypes`, `castTypes` and `tiedViews`.
 void findPunnedTypes(Module& module);

@@ -43,4 +43,9 @@ inline constexpr size_t FunctionTypeParameters = 8;
 /// The most that `#!Align` can ask for, which is what the heap can give an array's elements.
 inline constexpr uint32_t Alignment = 64;
 
+/// The cache of compiled parts drops what is least recently used to stay within these.
+inline constexpr uint64_t CacheBytes = uint64_t{1} << 30;
+inline constexpr uint64_t CacheEntries = 20'000;
+inline constexpr unsigned CacheDays = 30;
+
 } // namespace glen::limits

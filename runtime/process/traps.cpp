@@ -2,6 +2,7 @@
 
 #include "runtime/io/output.h"
 #include "runtime/text/strings.h"
+#include <span>
 
 namespace glen::runtime {
 namespace {
@@ -17,10 +18,11 @@ template <typename... Parts>
   finish((message << ... << parts));
 }
 
-void writeSite(ErrorMessage& message, uint32_t siteIndex) {
-  const abi::Site& site = glen_program.sites[siteIndex];
-  const char* fileName = glen_program.fileNames + site.fileNameOffset;
-  message << fileName << ":" << site.line << ":" << site.column << ": ";
+void writeSite(ErrorMessage& message, uint32_t number) {
+  for (const abi::Site& site : std::span(glen_program.sites, glen_program.siteCount))
+    if (site.number == number)
+      message << glen_program.fileNames + site.fileNameOffset << ":" << site.line << ":"
+              << site.column << ": ";
 }
 
 void writeHeading(ErrorMessage& message, uint32_t site, std::string_view kind) {

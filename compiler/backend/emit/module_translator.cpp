@@ -25,8 +25,7 @@ llvm::GlobalVariable* declareThreadState(llvm::Module& module, const Options& op
 ModuleTranslator::ModuleTranslator(const Plan& plan, PartId part, llvm::Module& module)
     : program(plan.program), options(plan.options), module(module), context(module.getContext()),
       tags(context, program), partition_(plan.partition), part_(part),
-      isLastPart_(part.index + 1 == partition_.partCount()),
-      functions_(program.functions.size(), nullptr) {
+      holdsData_(partition_.holdsData(part)), functions_(program.functions.size(), nullptr) {
   if (options.hasPositions) debugInfo.emplace(program, plan.sources, module, options.optimizes);
 }
 
@@ -35,7 +34,7 @@ void ModuleTranslator::run() {
   for (; !pendingBodies_.empty(); pendingBodies_.pop_front())
     translateBody(*this, program.functions[pendingBodies_.front()],
                   *functions_[pendingBodies_.front()]);
-  if (isLastPart_)
+  if (holdsData_)
     for (lower::DataId id : program.data.ids())
       if (program.data[id].kind != lower::Data::Kind::Constant) dataOf(id);
   if (!pinned_.empty()) llvm::appendToCompilerUsed(module, pinned_);
@@ -113,26 +112,33 @@ llvm::Constant* ModuleTranslator::contentsOf(const lower::Data& data) {
   return llvm::ConstantStruct::getAnon(pieces, /*Packed=*/true);
 }
 
+/// Each part has a copy of a constant, under a name that no C function can have.
+void ModuleTranslator::prepareCopy(const lower::Data& data, llvm::GlobalVariable& copy) {
+  constexpr uint64_t LargestRepeated = 256;
+  copy.setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
+  if (data.size <= LargestRepeated) {
+    copy.setName(format("{0}.{1}", data.name, data_.size()));
+    copy.setLinkage(GlobalValue::PrivateLinkage);
+    return;
+  }
+  // The linker keeps one copy of what is large.
+  copy.setName(format("{0}.{1}", data.name, data.digest));
+  copy.setLinkage(GlobalValue::LinkOnceODRLinkage);
+  copy.setComdat(module.getOrInsertComdat(copy.getName()));
+}
+
 llvm::GlobalVariable* ModuleTranslator::dataOf(lower::DataId id) {
   if (llvm::GlobalVariable* known = data_.lookup(id)) return known;
   const lower::Data& data = program.data[id];
   bool isCopied = data.kind == lower::Data::Kind::Constant;
-  llvm::Constant* contents = isCopied || isLastPart_ ? contentsOf(data) : nullptr;
+  llvm::Constant* contents = isCopied || holdsData_ ? contentsOf(data) : nullptr;
   auto* variable = new llvm::GlobalVariable(
       module, contents ? contents->getType() : bytesType(context, data.size),
       /*isConstant=*/data.kind != lower::Data::Kind::Variable, GlobalValue::ExternalLinkage,
-      contents, isCopied ? format("{0}.{1}", data.name, id.index) : data.name);
+      contents, isCopied ? "" : data.name);
   variable->setAlignment(llvm::Align(data.alignment));
   variable->setVisibility(GlobalValue::HiddenVisibility);
-  if (isCopied) {
-    // The linker keeps one copy of what is large.
-    constexpr uint64_t LargestRepeated = 256;
-    variable->setUnnamedAddr(GlobalValue::UnnamedAddr::Global);
-    variable->setLinkage(data.size > LargestRepeated ? GlobalValue::LinkOnceODRLinkage
-                                                     : GlobalValue::PrivateLinkage);
-    if (data.size > LargestRepeated)
-      variable->setComdat(module.getOrInsertComdat(variable->getName()));
-  }
+  if (isCopied) prepareCopy(data, *variable);
   return data_[id] = variable;
 }
 

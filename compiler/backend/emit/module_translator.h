@@ -40,12 +40,12 @@ public:
 private:
   llvm::Function* declare(const lower::Function& function);
   void prepareDefinition(lower::FunctionId id, llvm::Function& function);
+  void prepareCopy(const lower::Data& data, llvm::GlobalVariable& copy);
   llvm::Constant* contentsOf(const lower::Data& data);
 
   const Partition& partition_;
   PartId part_;
-  /// The last part also defines the program's variables and what the runtime reads.
-  bool isLastPart_;
+  bool holdsData_;
   IdVector<lower::FunctionId, llvm::Function*> functions_;
   DenseMap<lower::DataId, llvm::GlobalVariable*> data_;
   std::deque<lower::FunctionId> pendingBodies_;

@@ -15,61 +15,86 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+/// Only an object file is kept, so nothing else may be wanted of a part.
+ObjectCache* usableCache(const Options& options, const Request& request) {
+  bool isAllKept =
+      request.output == Output::Object && !request.checks && !request.loops && !options.counting;
+  return isAllKept ? request.cache : nullptr;
+}
+
 class PartCompiler {
 public:
   PartCompiler(const Plan& plan, const Request& request)
-      : plan_(plan), request_(request), partCount_(plan.partition.partCount()),
-        threadCount_(std::min<size_t>({partCount_, limits::CompilerThreads,
+      : plan_(plan), request_(request), cache_(usableCache(plan.options, request)),
+        order_(plan.partition.largestFirst()),
+        threadCount_(std::min<size_t>({order_.size(), limits::CompilerThreads,
                                        llvm::hardware_concurrency().compute_thread_count()})) {
-    result_.parts.resize(partCount_);
-    result_.counters.resize(partCount_);
+    result_.parts.resize(order_.size());
+    result_.counters.resize(order_.size());
   }
 
   Result run() {
     auto work = [this] {
-      for (size_t index = nextPart_++; index < partCount_; index = nextPart_++)
-        compile(PartId(index));
+      std::unique_ptr<Part> part;
+      for (size_t index = next_++; index < order_.size(); index = next_++) {
+        part.reset();
+        part = compile(order_[index]);
+      }
+      // To free a module takes time, which is worth it only if another will use the memory.
+      llvm::BuryPointer(std::move(part));
     };
     std::vector<llvm::thread> helpers;
     while (helpers.size() + 1 < threadCount_)
       helpers.emplace_back(std::optional(limits::HelperStackBytes), work);
     work();
     for (llvm::thread& helper : helpers) helper.join();
+    if (cache_) cache_->prune();
     return std::move(result_);
   }
 
 private:
-  void compile(PartId id) {
+  /// Runs `step`, and adds the time that it takes to `total`.
+  void timed(std::chrono::nanoseconds& total, llvm::function_ref<void()> step) {
     Clock::time_point start = Clock::now();
-    auto part = std::make_unique<Part>(plan_.options,
-                                       plan_.options.optimizes && !plan_.partition.isOversized(id));
-    if (request_.loops) request_.loops->listenTo(part->context);
-    part->translate(plan_, id);
-    Clock::time_point translated = Clock::now();
-    if (request_.output != Output::Ir) part->optimize();
-    std::vector<SurvivingCheck> checks;
-    if (request_.checks) checks = findSurvivingChecks(part->module);
-    Clock::time_point optimized = Clock::now();
-    result_.parts[id.index] = part->write(request_);
-    result_.counters[id.index] = std::move(part->counters);
-    // To free a module takes time, which is worth it only if another will use the memory.
-    if (id.index + threadCount_ >= partCount_) llvm::BuryPointer(std::move(part));
-    part.reset();
-    Clock::time_point finished = Clock::now();
+    step();
+    std::scoped_lock lock(mutex_);
+    total += Clock::now() - start;
+  }
 
+  std::unique_ptr<Part> compile(PartId id) {
+    std::unique_ptr<Part> part;
+    timed(result_.irTime, [&] {
+      part = std::make_unique<Part>(plan_.options, plan_.partition.isOptimized(id));
+      if (request_.loops) request_.loops->listenTo(part->context);
+      part->translate(plan_, id);
+    });
+    auto make = [&] { return finish(*part); };
+    result_.parts[id.index] = cache_ ? cache_->findOrMake(part->describeInputs(), make) : make();
+    result_.counters[id.index] = std::move(part->counters);
+    return part;
+  }
+
+  llvm::SmallString<0> finish(Part& part) {
+    if (request_.output != Output::Ir) timed(result_.passesTime, [&] { part.optimize(); });
+    if (request_.checks) reportChecks(findSurvivingChecks(part.module));
+    llvm::SmallString<0> output;
+    timed(result_.machineCodeTime, [&] { output = part.write(request_); });
+    return output;
+  }
+
+  void reportChecks(ArrayRef<SurvivingCheck> checks) {
     std::scoped_lock lock(mutex_);
     for (SurvivingCheck check : checks)
-      request_.checks->addSurvivor(plan_.program.sites[check.site], check.kind, check.fate);
-    result_.irTime += translated - start;
-    result_.passesTime += optimized - translated;
-    result_.machineCodeTime += finished - optimized;
+      request_.checks->addSurvivor(plan_.program.sites.lookup(check.site), check.kind, check.fate);
   }
 
   const Plan& plan_;
   const Request& request_;
-  size_t partCount_;
+  ObjectCache* cache_;
+  std::vector<PartId> order_;
   size_t threadCount_;
-  std::atomic<size_t> nextPart_ = 0;
+  /// The first position in `order_` that no thread has taken.
+  std::atomic<size_t> next_ = 0;
   /// Guards the report of checks and the times.
   std::mutex mutex_;
   Result result_;

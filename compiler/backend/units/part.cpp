@@ -2,6 +2,7 @@
 
 #include "backend/passes/checks.h"
 
+#include "llvm/Bitcode/BitcodeWriter.h"
 #include "llvm/IR/DebugInfo.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/MCSubtargetInfo.h"
@@ -10,8 +11,7 @@ namespace glen::backend {
 
 Part::Part(const Options& options, bool optimizes)
     : options(options), optimizes(optimizes), machine(makeMachine(options, optimizes)),
-      module("glen", context),
-      pipeline_(optimizes ? makePipeline(*machine, this->options, counters) : nullptr) {
+      module("glen", context) {
   context.setDiscardValueNames(!options.keepsNames);
   module.setTargetTriple(machine->getTargetTriple());
   module.setDataLayout(machine->createDataLayout());
@@ -27,8 +27,27 @@ void Part::translate(const Plan& plan, PartId id) {
   verify("as it is generated");
 }
 
+/// The bitcode stands for the lowered IR, of which it is a mechanical translation. Unlike that, it
+/// has no numbers that count through the whole program.
+llvm::SmallString<0> Part::describeInputs() const {
+  llvm::SmallString<0> inputs;
+  llvm::BitcodeWriter writer(inputs);
+  writer.writeModule(module);
+  writer.writeStrtab();
+  llvm::raw_svector_ostream out(inputs);
+  out << machine->getTargetCPU() << '\n' << machine->getTargetFeatureString() << '\n';
+  for (bool isSet : {optimizes, options.isLibrary, options.hasDebugInfo, options.hasPositions,
+                     options.countsChecks, options.hasAvx2Copies, options.verifies})
+    out << isSet;
+  out << options.indexedProfile;
+  return inputs;
+}
+
 void Part::optimize() {
-  if (optimizes) pipeline_(module);
+  if (optimizes) {
+    pipeline_ = makePipeline(*machine, options, counters);
+    pipeline_(module);
+  }
   if (options.hasPositions && !options.hasDebugInfo) llvm::StripDebugInfo(module);
   if (options.countsChecks) countChecks(module, *declareThreadState(module, options));
   verify("after optimization");

@@ -12,6 +12,8 @@ struct Part {
   Part(const Options& options, bool optimizes);
 
   void translate(const Plan& plan, PartId id);
+  /// All that decides the output of the later steps, as bytes. It is the key of the cache.
+  llvm::SmallString<0> describeInputs() const;
   void optimize();
   /// Gives the output of the steps so far. It can be called once.
   llvm::SmallString<0> write(const Request& request);
@@ -30,6 +32,7 @@ private:
   llvm::SmallString<0> writeAssembly(const Request& request);
   llvm::SmallString<0> writeCode(llvm::CodeGenFileType type);
 
+  /// It is kept because freeing it takes time.
   Pipeline pipeline_;
 };
 

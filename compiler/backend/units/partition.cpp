@@ -1,5 +1,7 @@
 #include "backend/units/partition.h"
 
+#include "llvm/Support/xxhash.h"
+
 namespace glen::backend {
 namespace {
 
@@ -18,10 +20,11 @@ constexpr size_t LargestCopiedLoop = 250;
 /// In bytes. Frames add up as they are inlined, and a stack holds few of this size.
 constexpr uint64_t LargestInlinedFrame = 1 << 20;
 constexpr size_t LargestOptimized = 30'000;
-/// A part should repay the work that each one repeats.
-constexpr size_t OptimizedPartSize = 8000;
-constexpr size_t UnoptimizedPartSize = 15000;
-constexpr size_t MostParts = 64;
+/// A part should repay the work that each one repeats, and be quick to compile again after an edit.
+constexpr size_t LargestOptimizedPart = 2000;
+constexpr size_t LargestUnoptimizedPart = 24'000;
+/// Parts are made larger until the whole program is at most this many times the largest.
+constexpr size_t MostFullParts = 48;
 
 /// Decides which functions are units, and how much work each brings with it.
 class UnitFinder {
@@ -118,38 +121,64 @@ bool isTooLargeToOptimize(const lower::Function& function) {
   return function.sourceSize > LargestOptimized;
 }
 
-void Partition::add(FunctionId id, bool startsPart) {
-  if (startsPart) members_.add({});
-  homes_[id] = PartId(members_.size() - 1);
-  members_[homes_[id]].push_back(id);
+size_t Partition::workOf(ArrayRef<Unit> units) {
+  return llvm::sum_of(llvm::map_range(units, std::mem_fn(&Unit::work)));
+}
+
+void Partition::add(ArrayRef<Unit> units, bool isOptimized) {
+  PartId part = parts_.add({.work = workOf(units), .isOptimized = isOptimized});
+  for (const Unit& unit : units) {
+    homes_[unit.id] = part;
+    parts_[part].members.push_back(unit.id);
+  }
+}
+
+/// Cuts before the unit of least rank in the middle third of the work, as content-defined chunking
+/// does. The same unit is then likely to be chosen when others grow, come or go.
+size_t Partition::chooseCut(ArrayRef<Unit> units) {
+  size_t total = workOf(units);
+  size_t cut = 1;
+  size_t before = units.front().work;
+  while (cut + 1 < units.size() && 3 * before < total) before += units[cut++].work;
+  for (size_t index = cut; index < units.size() && 3 * before <= 2 * total; ++index) {
+    if (units[index].rank < units[cut].rank) cut = index;
+    before += units[index].work;
+  }
+  return cut;
+}
+
+void Partition::divide(ArrayRef<Unit> units, size_t mostWork, bool optimizes) {
+  if (units.size() <= 1 || workOf(units) <= mostWork) return add(units, optimizes);
+  size_t cut = chooseCut(units);
+  divide(units.take_front(cut), mostWork, optimizes);
+  divide(units.drop_front(cut), mostWork, optimizes);
 }
 
 Partition::Partition(const lower::Module& program, bool optimizes)
     : homes_(program.functions.size()) {
   UnitFinder finder(program, optimizes);
-  // The estimate counts a copied function once for each way to reach it, so it needs a ceiling.
-  auto workOf = [&](FunctionId id) {
-    return std::min(finder.nodes[id].work, (4 * finder.nodes[id].size) + LargestCopied);
-  };
-  size_t total = 0;
+  std::vector<Unit> units;
   for (FunctionId id : finder.units) {
+    const UnitFinder::Node& node = finder.nodes[id];
+    // The estimate counts a copied function once for each way to reach it, so it needs a ceiling.
+    Unit unit{id, std::min(node.work, (4 * node.size) + LargestCopied),
+              llvm::xxh3_64bits(program.functions[id].symbol)};
     if (optimizes && isTooLargeToOptimize(program.functions[id]))
-      add(id, /*startsPart=*/true);
+      add(unit, /*isOptimized=*/false);
     else
-      total += workOf(id);
+      units.push_back(unit);
   }
-  oversizedCount_ = members_.size();
-  // An even number keeps two cores equally busy.
-  size_t partSize = optimizes ? OptimizedPartSize : UnoptimizedPartSize;
-  size_t count = std::clamp<size_t>(total / (2 * partSize) * 2, 1, MostParts);
-  members_.add({});
-  size_t done = 0;
-  for (FunctionId id : finder.units) {
-    if (homes_[id]) continue;
-    bool isPartFull = (members_.size() - oversizedCount_) * total <= done * count;
-    add(id, /*startsPart=*/isPartFull && done < total);
-    done += workOf(id);
-  }
+  size_t mostWork = optimizes ? LargestOptimizedPart : LargestUnoptimizedPart;
+  for (size_t total = workOf(units); total > MostFullParts * mostWork;) mostWork *= 2;
+  divide(units, mostWork, optimizes);
+  add({}, /*isOptimized=*/false);
+}
+
+std::vector<PartId> Partition::largestFirst() const {
+  std::vector<PartId> order(parts_.ids().begin(), parts_.ids().end());
+  std::ranges::sort(order, std::greater(),
+                    [&](PartId part) { return std::pair(parts_[part].work, part.index); });
+  return order;
 }
 
 } // namespace glen::backend

@@ -8,13 +8,15 @@
 
 namespace {
 
-constexpr std::array<glen::abi::Site, 2> Sites = {{{0, 1, 1}, {11, 12, 5}}};
+constexpr std::array<glen::abi::Site, 2> Sites = {
+    {{7, 0, 1, 1}, {glen::runtime::TestSite, 11, 12, 5}}};
 
 } // namespace
 
 const glen::abi::Program glen_program = {
     .sites = Sites.data(),
     .fileNames = "other.glen\0main.glen",
+    .siteCount = Sites.size(),
     .flags = glen::abi::CountChecksFlag | glen::abi::CheckLeaksFlag,
 };
 

@@ -6,9 +6,21 @@ namespace glen::interpreter {
 namespace {
 
 void checkChange(Machine& machine, Pointer pointer, const Allocation& allocation, StringRef verb) {
-  machine.freezer.checkChange(allocation, verb);
+  // The whole array was found writable when it was lent.
+  if (!allocation.isLent) machine.freezer.checkChange(allocation, verb);
   if (pointer.readOnlyAtDepth != 0)
     stop(Rule::ReadOnly, format("this {0} data in a read-only region", verb));
+}
+
+/// What raw pointers do is up to the code that has them.
+void checkAccess(Machine& machine, Pointer pointer, const Allocation& allocation) {
+  if (pointer.isRaw || allocation.kind == Allocation::Kind::Constant) return;
+  if (allocation.isLent)
+    stop(Rule::Race,
+         "this reaches an array that a parallel loop is writing, and no check caught it");
+  if (allocation.holder != machine.scheduler.current())
+    stop(Rule::Race, "this uses data that another task has, or may have at any time",
+         allocation.location, "it was made or sent here");
 }
 
 Scalars scalarsAt(Machine& machine, Access access, Pointer pointer, const Allocation& allocation,
@@ -26,6 +38,7 @@ Scalars scalarsAt(Machine& machine, Access access, Pointer pointer, const Alloca
 
 Pointer allocate(Machine& machine, Allocation::Kind kind, const Shape& element, uint32_t capacity) {
   return {machine.memory.add({.kind = kind,
+                              .holder = machine.scheduler.current(),
                               .length = kind == Allocation::Kind::Array ? 0 : capacity,
                               .capacity = capacity,
                               .birth = machine.freezer.now(),
@@ -50,6 +63,7 @@ void freeAllocation(Machine& machine, Pointer pointer) {
   if (!allocation.isLive)
     stop(Rule::DoubleFree, "this frees memory a second time", allocation.location,
          "it was freed here");
+  checkAccess(machine, pointer, allocation);
   checkChange(machine, pointer, allocation, "frees");
   if (machine.races.isInLoop() && allocation.kind == Allocation::Kind::Scratch)
     machine.races.record(Access::Write, pointer, allocation.scalars.size(), machine.site);
@@ -62,6 +76,7 @@ Allocation& liveAllocation(Machine& machine, Pointer pointer) {
   if (!allocation.isLive)
     stop(Rule::Dead, "this uses memory that no longer exists", allocation.location,
          "it had ended by here");
+  checkAccess(machine, pointer, allocation);
   return allocation;
 }
 
@@ -103,6 +118,8 @@ void store(Machine& machine, Pointer pointer, ArrayRef<Scalar> value) {
 }
 
 bool isStale(Machine& machine, Pointer pointer, ir::TypeId type) {
+  if (pointer.isTied)
+    return !machine.memory[machine.ownersOfForeignMemory.at(pointer.allocation)].isLive;
   if (pointer.isRaw) return false;
   const Allocation& allocation = machine.memory[pointer.allocation];
   if (!allocation.isOnHeap()) return false;
@@ -113,6 +130,7 @@ bool isStale(Machine& machine, Pointer pointer, ir::TypeId type) {
   }
   const ir::Type& view = machine.types[type];
   if (allocation.kind != Allocation::Kind::Array || !(view.isRef() || view.isSpan())) return false;
+  if (pointer.isPunned) unsupported("to know the extent of a view that was cast");
   int64_t count = view.isSpan() ? pointer.length : 1;
   int64_t end = pointer.offset + (count * machine.shapes.elementOf(type).size);
   return end > int64_t{allocation.length} * allocation.element->size;

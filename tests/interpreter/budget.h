@@ -11,8 +11,16 @@ public:
   static constexpr size_t StackBytes = size_t{128} << 20;
   static constexpr uint64_t MemoryBytes = uint64_t{512} << 20;
 
+  /// The part of a thread's stack that a task may use.
+  struct Stack {
+    static Stack fromHere(size_t bytes) { return {stackPointer(), bytes}; }
+
+    uintptr_t base;
+    size_t bytes;
+  };
+
   /// Must be made on the thread that runs the program.
-  explicit Budget(uint64_t steps) : stepsLeft_(steps), stackBase_(stackPointer()) {}
+  explicit Budget(uint64_t steps) : stack(Stack::fromHere(StackBytes)), stepsLeft_(steps) {}
 
   void spendSteps(uint64_t count) {
     if (count > stepsLeft_) overBudget("steps");
@@ -30,8 +38,11 @@ public:
 
   /// Every function that recurses with the program calls this.
   void checkStack() const {
-    if (stackBase_ - stackPointer() > StackBytes) overBudget("stack");
+    if (stack.base - stackPointer() > stack.bytes) overBudget("stack");
   }
+
+  /// That of the running task.
+  Stack stack;
 
 private:
   static constexpr uint64_t ScalarsPerStep = 16;
@@ -42,7 +53,6 @@ private:
 
   uint64_t stepsLeft_;
   uint64_t memoryLeft_ = MemoryBytes;
-  uintptr_t stackBase_;
 };
 
 } // namespace glen::interpreter

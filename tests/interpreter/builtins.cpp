@@ -4,9 +4,11 @@
 #include "tests/interpreter/calls.h"
 #include "tests/interpreter/checks.h"
 #include "tests/interpreter/drops.h"
+#include "tests/interpreter/loans.h"
 #include "tests/interpreter/numbers.h"
 #include "tests/interpreter/places.h"
 #include "tests/interpreter/raw_memory.h"
+#include "tests/interpreter/sending.h"
 #include "tests/interpreter/strings.h"
 
 #include "llvm/ADT/APInt.h"
@@ -52,6 +54,11 @@ public:
       case Builtin::SpanOfPointer:
         checkSize(integer(1));
         return pointerValue(pointer(0).withLength(integer(1)));
+      case Builtin::SpanOfOwner: return spanOfOwner();
+      case Builtin::CastSpan:
+        return pointerValue(castSpan(machine_, pointer(0),
+                                     machine_.shapes.elementOf(parameterType(0)),
+                                     machine_.shapes.elementOf(resultShape().type)));
       case Builtin::ViewAddress: return pointerValue(rawPointerTo(pointer(0)));
       case Builtin::UnsafeStart:
       case Builtin::Strengthen: return arguments_[0];
@@ -72,6 +79,7 @@ public:
         moveScalars(machine_, pointer(0), pointer(1), integer(2) * element().size);
         return {};
       case Builtin::Uninitialized: return uninitialized();
+      case Builtin::Zeroed: return zeroed();
       case Builtin::Forget: return {};
       case Builtin::IsTrivial: return numberValue(!element().needsDrop);
 
@@ -103,18 +111,20 @@ public:
         return {};
 
       case Builtin::ParallelFor: parallelFor(); return {};
+      case Builtin::LendArray: return numberValue(lendArray(machine_, pointer(0), element()));
+      case Builtin::ReturnArray: machine_.memory[pointer(0).allocation].isLent = false; return {};
+      case Builtin::CheckViews:
+        trapIfShowsLent(machine_, {&machine_.shapes.of(parameterType(0)), arguments_[0]});
+        return {};
+      case Builtin::Sever: sever(machine_, pointer(0), element()); return {};
+      case Builtin::TypeNumber: return numberValue(callee_.typeArguments.front().index);
+
       case Builtin::TryOpen: return numberValue(tryOpen());
       case Builtin::EndOpening: countOpening(bits(1) ? 1 : -1); return {};
-      case Builtin::TypeNumber: return numberValue(callee_.typeArguments.front().index);
-      case Builtin::SpanOfOwner:
-      case Builtin::CastSpan:
-      case Builtin::Zeroed:
-      case Builtin::LendArray:
-      case Builtin::ReturnArray:
-      case Builtin::CheckViews:
-      case Builtin::Sever:
+
       case Builtin::AddressOfFunction:
-      case Builtin::Errno: unsupported(format("the builtin `{0}`", callee_.name));
+        return pointerValue(addressOfFunction(machine_, callee_.targets.front().second));
+      case Builtin::Errno: return pointerValue(errorNumber());
       case Builtin::None: break;
     }
     llvm_unreachable("the callee is a builtin");
@@ -202,6 +212,14 @@ private:
         offsetPointer(machine_, pointer(0), item, integer(1)).withLength(integer(2)));
   }
 
+  Value spanOfOwner() {
+    checkSize(integer(1));
+    Pointer span = pointer(0).withLength(integer(1));
+    span.isTied = bool(span.allocation);
+    if (span.isTied) machine_.ownersOfForeignMemory[span.allocation] = pointer(2).allocation;
+    return pointerValue(span);
+  }
+
   Value substring() {
     Value part = slice(machine_.shapes.of(ir::ByteType));
     retain(machine_, resultShape(), part);
@@ -235,6 +253,20 @@ private:
   Value uninitialized() {
     Value holes(element().size, Scalar(Scalar::Kind::Hole));
     return holes;
+  }
+
+  Value zeroed() {
+    Value zeros(element().size);
+    fillWithZeros(element(), zeros);
+    return zeros;
+  }
+
+  Pointer errorNumber() {
+    auto [known, isNew] = machine_.errorNumbers.try_emplace(machine_.scheduler.current());
+    if (isNew)
+      known->second = rawPointerTo(allocateFilled(
+          machine_, Allocation::Kind::Scratch, machine_.shapes.of(ir::IntType), 1, numberValue(0)));
+    return known->second;
   }
 
   // Numbers.

@@ -27,10 +27,13 @@ void thawIsolates(Machine& machine, const mono::Instance& callee, ArrayRef<Value
     if (value.shape->isCopyable) continue;
     AllocationSet members = reachable(machine, value, Edges::Owners);
     if (members.empty()) continue;
+    Location location = callee.signature.parameters[index].location;
+    if (pointsOut(machine, value, members))
+      stop(Rule::Isolate, "a pure function takes an isolate that points out", location,
+           "this is the isolate");
     SmallVector<TypedValue> others = values;
     others.erase(others.begin() + index);
-    if (borrowsWhole(machine, value, others)) others.clear();
-    checkIsolated(machine, value, others, callee.signature.parameters[index].location);
+    checkNothingPointsIn(machine, members, others, location);
     for (AllocationId id : members) machine.freezer.thaw(id);
   }
 }
@@ -40,7 +43,11 @@ void freezeImmutableArguments(Machine& machine, const FunctionRules& rules,
   AllocationSet region;
   for (uint32_t index : rules.immutableParameters) {
     Pointer pointer = arguments[index].front().pointer();
-    if (!pointer.isRaw) addReachable(machine, pointer.allocation, Edges::WithinRegion, region);
+    if (pointer.isRaw) continue;
+    const Allocation& target = machine.memory[pointer.allocation];
+    if (target.isLive && target.kind != Allocation::Kind::Constant &&
+        region.insert(pointer.allocation))
+      addReachable(machine, contentsOf(target), Edges::WithinRegion, region);
   }
   for (AllocationId id : region) machine.freezer.holdImmutable(id, machine.site);
 }
@@ -77,7 +84,23 @@ Value call(Machine& machine, ir::FunctionId id, ArrayRef<Value> arguments, Purit
   if (callee.kind == ir::FunctionKind::Virtual)
     return call(machine, overrideFor(machine, callee, arguments), arguments, purity);
   assert(callee.kind == ir::FunctionKind::Extern);
+  if (callee.callsPointer)
+    return callPointer(machine, arguments.front().front().pointer(), arguments.drop_front());
   return callExtern(machine, callee, arguments);
+}
+
+Pointer addressOfFunction(Machine& machine, ir::FunctionId id) {
+  AllocationId& address = machine.functionAddresses[id];
+  if (!address)
+    address = allocate(machine, Allocation::Kind::Constant, machine.shapes.of(ir::ByteType), 0)
+                  .allocation;
+  return {.allocation = address, .isRaw = true};
+}
+
+Value callPointer(Machine& machine, Pointer function, ArrayRef<Value> arguments) {
+  for (auto [id, address] : machine.functionAddresses)
+    if (address == function.allocation) return call(machine, id, arguments);
+  unsupported("to call a pointer that is to no Glen function");
 }
 
 } // namespace glen::interpreter

@@ -13,4 +13,8 @@ enum class Purity : uint8_t { AsDeclared, Pure };
 Value call(Machine& machine, ir::FunctionId id, ArrayRef<Value> arguments,
            Purity purity = Purity::AsDeclared);
 
+// Pointers to C functions, of which only those to Glen functions can be called.
+Pointer addressOfFunction(Machine& machine, ir::FunctionId id);
+Value callPointer(Machine& machine, Pointer function, ArrayRef<Value> arguments);
+
 } // namespace glen::interpreter

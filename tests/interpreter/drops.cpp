@@ -49,9 +49,9 @@ void dropOwner(Machine& machine, ArrayRef<Scalar> value) {
 }
 
 void dropShared(Machine& machine, Pointer shared) {
-  Allocation& cell = machine.memory[shared.allocation];
+  const Allocation& cell = machine.memory[shared.allocation];
   if (cell.kind == Allocation::Kind::Constant) return;
-  if (!cell.isLive || --cell.copies == 0) dropCell(machine, shared);
+  if (!cell.isLive || --liveAllocation(machine, shared).copies == 0) dropCell(machine, shared);
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "tests/interpreter/externs.h"
 
+#include "tests/interpreter/access.h"
 #include "tests/interpreter/raw_memory.h"
 #include "tests/interpreter/strings.h"
 
@@ -50,6 +51,12 @@ void addMemoryExterns(ExternTable& table) {
     std::string right = readBytes(call.machine, call.pointer(1), call.bits(2));
     return numberValue(StringRef(left).compare(right));
   };
+  table["strlen"] = [](const ExternCall& call) {
+    uint64_t length = 0;
+    while (readable(call.machine, call.pointer(0).advanced(length), 1).front().bits() != 0)
+      ++length;
+    return numberValue(length);
+  };
   table["memchr"] = [](const ExternCall& call) {
     size_t index = readBytes(call.machine, call.pointer(0), call.bits(2))
                        .find(static_cast<char>(call.bits(1)));
@@ -64,6 +71,7 @@ ExternTable makeTable() {
   addMemoryExterns(table);
   addTextExterns(table);
   addSystemExterns(table);
+  addTaskExterns(table);
   return table;
 }
 

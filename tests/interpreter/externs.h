@@ -38,5 +38,7 @@ using ExternTable = llvm::StringMap<Value (*)(const ExternCall&)>;
 void addTextExterns(ExternTable& table);
 /// The standard streams, files, the process and time.
 void addSystemExterns(ExternTable& table);
+/// Tasks, channels, mutexes and handles.
+void addTaskExterns(ExternTable& table);
 
 } // namespace glen::interpreter

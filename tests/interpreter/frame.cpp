@@ -133,6 +133,7 @@ Pointer Frame::addressOf(LocalId id, LocalId view) {
   for (const ViewedLocal& local : viewed_)
     if (local.id == id) return {local.allocation};
   AllocationId allocation = machine.memory.add({.kind = Allocation::Kind::Local,
+                                                .holder = machine.scheduler.current(),
                                                 .length = 1,
                                                 .capacity = 1,
                                                 .birth = birthOf(id),

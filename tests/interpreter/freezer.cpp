@@ -43,7 +43,8 @@ void Freezer::holdMarked(AllocationId id, ScopeId scope, Location local) {
 
 bool Freezer::isFrozen(const Allocation& allocation) const {
   return allocation.kind == Allocation::Kind::Constant ||
-         (isInRegion(allocation) && allocation.birth < scopes_.back().frozenBefore);
+         (isInRegion(allocation) && !allocation.isLent &&
+          allocation.birth < scopes_.back().frozenBefore);
 }
 
 void Freezer::checkChange(const Allocation& allocation, StringRef verb) const {
@@ -53,6 +54,8 @@ void Freezer::checkChange(const Allocation& allocation, StringRef verb) const {
   if (allocation.immutableAt)
     stop(Rule::Frozen, format("this {0} frozen data", verb), allocation.immutableAt,
          "it is in an immutable region during this call");
+  if (allocation.readingOpenings > 0)
+    stop(Rule::Frozen, format("this {0} a part of an isolate that is open for reading", verb));
   if (allocation.markedAt)
     stop(Rule::FrozenMark, format("this {0} data that the optimizer takes to be frozen", verb),
          allocation.markedAt, "this pointer to it is marked frozen");

@@ -47,6 +47,8 @@ void overBudget(StringRef resource) {
   throw Halt{OverBudgetStatus, format("budget[{0}]: the interpreter's budget is spent", resource)};
 }
 
+void deadlock() { throw Halt{OverBudgetStatus, "deadlock: every task waits for another"}; }
+
 void exitProgram(int status) { throw Halt{status}; }
 
 } // namespace glen::interpreter

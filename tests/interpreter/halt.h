@@ -44,7 +44,8 @@ enum class Rule : uint8_t {
   FrozenMark,
   /// A pointer crosses the boundary of an isolate.
   Isolate,
-  /// Two iterations of a parallel loop access one place, and at least one writes.
+  /// Two iterations of a parallel loop access one place, and at least one writes; or a task
+  /// accesses what is not its own.
   Race,
 };
 
@@ -56,6 +57,8 @@ enum class Rule : uint8_t {
 /// `need` completes "the program needs ...".
 [[noreturn]] void unsupported(const std::string& need);
 [[noreturn]] void overBudget(StringRef resource);
+/// A compiled program would wait for ever, so this has the status of a run that is too long.
+[[noreturn]] void deadlock();
 [[noreturn]] void exitProgram(int status);
 
 } // namespace glen::interpreter

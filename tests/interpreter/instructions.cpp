@@ -5,9 +5,11 @@
 #include "tests/interpreter/checks.h"
 #include "tests/interpreter/constants.h"
 #include "tests/interpreter/drops.h"
+#include "tests/interpreter/loans.h"
 #include "tests/interpreter/numbers.h"
 #include "tests/interpreter/openings.h"
 #include "tests/interpreter/raw_memory.h"
+#include "tests/interpreter/tasks.h"
 
 namespace glen::interpreter {
 namespace {
@@ -17,6 +19,7 @@ using ir::LocalId;
 using ir::Op;
 using ir::TypeId;
 using Kind = Shape::Kind;
+using Role = FunctionRules::Role;
 
 class Executor {
 public:
@@ -26,7 +29,7 @@ public:
   Value run() {
     while (next_) {
       const ir::Block& block = frame_.body.blocks[std::exchange(next_, {})];
-      machine_.budget.spendSteps(block.instructions.size());
+      spendTurn(machine_, block.instructions.size());
       for (const Instruction& instruction : block.instructions) {
         frame_.advanceTo(instruction);
         execute(instruction);
@@ -51,9 +54,9 @@ private:
         return give(convert(frame_.scalarOf(operand), typeOf(operand), typeOf(result)));
       case Op::Construct:
         return give(construct(instruction.detail.construction().variant, operands, result));
-      case Op::Call: return give(callWith(instruction.detail.callee().function, operands, result));
+      case Op::Call: return give(callWith(instruction.detail.callee().function, instruction));
 
-      case Op::Read: return give(read(resolve(frame_, place), result));
+      case Op::Read: return give(read(resolve(frame_, place)));
       case Op::Move: return give(move(place.base));
       case Op::Take: return give(take(resolve(frame_, place)));
       case Op::Release: return release(operand);
@@ -66,7 +69,7 @@ private:
       case Op::Tag: return give(valueIn(readable(frame_, resolve(frame_, place)).front()));
 
       case Op::CheckLive: return checkLive(operand);
-      case Op::CheckUnlent: unsupported("a parallel loop that writes");
+      case Op::CheckUnlent: return trapIfLent(machine_, pointerOf(operand).allocation);
       case Op::CheckIndex: return checkIndexOf(operand, frame_.scalarOf(operands[1]).integer());
 
       case Op::Length:
@@ -144,30 +147,31 @@ private:
       value = pointerValue(allocateFilled(machine_, Allocation::Kind::Object,
                                           machine_.shapes.contentsOf(shape.type), 1, value));
     value.resize(shape.size, Scalar(Scalar::Kind::Padding));
-    if (frame_.rules.openedFor.contains(result)) openings_.endUse(result, {}, value);
     return value;
   }
 
-  Value callWith(ir::FunctionId callee, ArrayRef<LocalId> operands, LocalId result) {
-    auto run = [&] {
-      auto arguments = llvm::map_to_vector<3>(operands, [&](LocalId id) { return consume(id); });
-      bool isPure = frame_.rules.pureCalls.contains(result);
-      return call(machine_, callee, arguments, isPure ? Purity::Pure : Purity::AsDeclared);
-    };
-    if (!frame_.rules.openedFor.contains(result)) return run();
-    machine_.freezer.openScope();
-    openings_.beginUse(result, operands);
-    Value value = run();
-    machine_.freezer.closeScope();
-    openings_.endUse(result, operands, value);
+  Value callWith(ir::FunctionId callee, const Instruction& instruction) {
+    auto arguments =
+        llvm::map_to_vector<3>(instruction.operands, [&](LocalId id) { return consume(id); });
+    bool isPure = frame_.rules.pureCalls.contains(instruction.result);
+    Value value = call(machine_, callee, arguments, isPure ? Purity::Pure : Purity::AsDeclared);
+    switch (machine_.rules.of(machine_.module.functions[callee]).role) {
+      case Role::OpensIsolate: openings_.expectContents(instruction); break;
+      case Role::ClosesIsolate: openings_.close(instruction); break;
+      case Role::ThawsElements:
+        thawElements(machine_, value.front().pointer(),
+                     machine_.shapes.elementOf(frame_.typeOf(instruction.result)));
+        break;
+      case Role::None: break;
+    }
     return value;
   }
 
   // Places.
 
-  Value read(const Address& address, LocalId result) {
+  Value read(const Address& address) {
     Value value = valueIn(readable(frame_, address));
-    if (frame_.rules.openings.contains(result)) openings_.open(result, address);
+    openings_.noteRead(*address.shape, value);
     // What an object owns is in the object's region.
     if (address.shape->kind == Kind::Owner && !address.local) {
       Pointer reference = value.front().pointer();

@@ -1,18 +1,22 @@
-// The rule of isolates: no outside pointer enters one, and no inside pointer leaves it.
-// An isolate's members are the allocations that it owns, directly or not.
+// What may point into an isolate, and out of one. Each function stops the run on a breach, with a
+// note at `location`.
 #pragma once
 
 #include "tests/interpreter/object_graph.h"
 
 namespace glen::interpreter {
 
-/// Whether `outsiders` reach all of an isolate that is closed. A `&'T` does, and is allowed since
-/// nothing can be accessed through it. Erasure leaves no other way to tell one from a `&T`.
-bool borrowsWhole(Machine& machine, TypedValue isolate, ArrayRef<TypedValue> outsiders);
+/// No reference or view leads into `members` from what `outsiders` reach, or from what the members
+/// themselves point out to.
+void checkNothingPointsIn(Machine& machine, const AllocationSet& members,
+                          ArrayRef<TypedValue> outsiders, Location location);
 
-/// Stops the run if a live pointer leads out of `isolate`, or if any of `outsiders` can reach a
-/// member. `location` is where the isolate was opened or passed.
-void checkIsolated(Machine& machine, TypedValue isolate, ArrayRef<TypedValue> outsiders,
-                   Location location);
+/// The rule for a one-way isolate: only a field whose type names a region or a type parameter leads
+/// out of `members`, and only if every field on the way to it from `contents` is such a field too.
+void checkWaysOut(Machine& machine, TypedValue contents, const AllocationSet& members,
+                  Location location);
+
+/// Whether a reference or a view in `value`, or in the `members` that it owns, leads elsewhere.
+bool pointsOut(Machine& machine, TypedValue value, const AllocationSet& members);
 
 } // namespace glen::interpreter

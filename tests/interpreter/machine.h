@@ -3,6 +3,8 @@
 
 #include "tests/interpreter/freezer.h"
 #include "tests/interpreter/race_detector.h"
+#include "tests/interpreter/scheduler.h"
+#include "tests/interpreter/shared_objects.h"
 
 #include "lower/layout.h"
 #include "llvm/ADT/EquivalenceClasses.h"
@@ -45,12 +47,16 @@ struct Machine {
   Location site;
   /// The number of calls in progress.
   uint32_t depth = 0;
+  /// The steps that the running task has taken since another ran.
+  uint64_t stepsOfTurn = 0;
 
   DenseMap<ir::GlobalId, AllocationId> globals;
   DenseMap<Symbol, Pointer> stringLiterals;
   DenseMap<std::pair<const ir::Constant*, ir::TypeId>, Pointer> spanLiterals;
   /// Each is made when its function is first called.
   StableVector<ir::FunctionId, std::optional<FrameLayout>> frameLayouts;
+  /// For each instruction that has ended an opening, the locals that must not point into it then.
+  DenseMap<const ir::Instruction*, std::vector<ir::LocalId>> localsInUse;
   /// Only `sizeOf`, `alignOf` and raw memory need these.
   lower::Layouts layouts{module};
 
@@ -59,6 +65,16 @@ struct Machine {
   /// What the interpolation in progress has appended.
   std::string interpolatedText;
   uint64_t seedsGiven = 0;
+
+  /// A pointer to a function leads to an empty constant that stands for it.
+  DenseMap<ir::FunctionId, AllocationId> functionAddresses;
+  /// For raw memory, the object that views of it were last tied to.
+  DenseMap<AllocationId, AllocationId> ownersOfForeignMemory;
+  /// Where each task keeps what `errno` gives.
+  DenseMap<TaskId, Pointer> errorNumbers;
+  SharedObjects shared;
+  /// It comes last, so that the tasks end before anything that they use.
+  Scheduler scheduler;
 };
 
 } // namespace glen::interpreter

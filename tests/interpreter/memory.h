@@ -25,7 +25,7 @@ struct Allocation {
     StackBuffer,
     /// From `allocate`. It is in no region, and holds bytes until it is first cast.
     Scratch,
-    /// A literal's data, or a `const`.
+    /// A literal's data, or a `const` and all that it holds.
     Constant,
   };
 
@@ -33,6 +33,12 @@ struct Allocation {
 
   Kind kind;
   bool isLive = true;
+  /// A parallel loop is writing its elements. See loans.h.
+  bool isLent = false;
+  /// See sending.h.
+  TaskId holder;
+  /// How many openings with `.imm` it is inside of.
+  uint32_t readingOpenings = 0;
   /// The elements that are in use. It is below the capacity only in an array.
   uint32_t length = 0;
   uint32_t capacity = 0;

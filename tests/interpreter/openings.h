@@ -1,36 +1,45 @@
-// The isolates that one function has opened for calls.
+// The isolates that one call has open. Instantiation has made each `Open` a call of the library and
+// then a read of the contents, and each `Close` another call. Both calls take the same local, which
+// refers to the isolate's state.
 #pragma once
 
+#include "tests/interpreter/frame.h"
 #include "tests/interpreter/object_graph.h"
-#include "tests/interpreter/places.h"
 
 namespace glen::interpreter {
 
-/// Instructions are named by their results, as in `FunctionRules`. A `user` is one that isolates
-/// were opened for, and `operands` are its operands.
 class Openings {
 public:
-  explicit Openings(Frame& frame) : frame_(frame) {}
+  explicit Openings(Frame& frame) : frame_(frame), machine_(frame.machine) {}
 
-  /// Notes that the instruction `opening` opens the isolate at `address`.
-  void open(ir::LocalId opening, const Address& address);
-  /// Freezes, in the innermost scope, the isolates that are opened with `.imm`.
-  void beginUse(ir::LocalId user, ArrayRef<ir::LocalId> operands);
-  /// Stops the run if a pointer crosses the boundary of one of the isolates, now that `user` has
-  /// given `result`.
-  void endUse(ir::LocalId user, ArrayRef<ir::LocalId> operands, ArrayRef<Scalar> result);
+  /// Comes after the call that counts an opening.
+  void expectContents(const ir::Instruction& call) { counted_ = &call; }
+  /// Comes after every read. That of an isolate's contents freezes them, if `.imm` opens it.
+  void noteRead(const Shape& shape, ArrayRef<Scalar> value) {
+    if (counted_) open(*std::exchange(counted_, nullptr), shape, value);
+  }
+  /// Comes after the call that ends an opening. If that was the isolate's last, it stops the run
+  /// unless the isolate is apart from all that this call and its caller can still use.
+  void close(const ir::Instruction& call);
 
 private:
   struct Opening {
-    Address address;
-    /// Another operand held a borrow of the whole isolate when the use began.
-    bool isBorrowed = false;
+    Location location;
+    const Shape* shape = nullptr;
+    /// The isolate may move while it is open, but what it has in place does not change.
+    Value contents;
+    AllocationSet firstMembers;
+    AllocationSet frozen;
   };
 
-  TypedValue isolateOf(ir::LocalId opening);
-  SmallVector<TypedValue> valuesExcept(ArrayRef<ir::LocalId> operands, ir::LocalId excluded);
+  void open(const ir::Instruction& call, const Shape& shape, ArrayRef<Scalar> contents);
+  void checkApart(const Opening& opening, const ir::Instruction& call);
+  ArrayRef<ir::LocalId> localsInUseAfter(const ir::Instruction& call);
 
   Frame& frame_;
+  Machine& machine_;
+  const ir::Instruction* counted_ = nullptr;
+  /// By the local that refers to the state.
   DenseMap<ir::LocalId, Opening> openings_;
 };
 

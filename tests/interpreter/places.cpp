@@ -55,6 +55,7 @@ Address project(Frame& frame, Address address, const Projection& projection) {
                         : projection.index;
     return {whole.element, address.local, address.pointer.advanced(index * whole.element->size)};
   }
+  if (whole.isUnion) unsupported("a field of a union");
   if (whole.kind == Shape::Kind::Enum) requireVariant(frame, address, projection.variant);
   const Shape::Field& field = whole.variants[projection.variant][projection.index];
   return {field.shape, address.local, address.pointer.advanced(field.offset)};

@@ -19,7 +19,7 @@ void RaceDetector::record(Access access, Pointer start, size_t scalarCount, Loca
            other.location, format("another iteration {0} it here", verb));
     };
     for (uint32_t offset : llvm::seq<uint32_t>(start.offset, start.offset + scalarCount)) {
-      History& history = loop.scalars[{start.allocation, offset}];
+      History& history = loop.histories[start.allocation][offset];
       requireNoEarlier(history.write, "writes");
       if (access == Access::Write) requireNoEarlier(history.read, "reads");
       FirstAccess& first = access == Access::Write ? history.write : history.read;

@@ -21,6 +21,10 @@ public:
 
   /// Stops the run if the access conflicts with one by an earlier iteration of any open loop.
   void record(Access access, Pointer start, size_t scalarCount, Location location);
+  /// Notes that a lock or a channel orders all earlier accesses to an allocation before later ones.
+  void forget(AllocationId id) {
+    for (Loop& loop : loops_) loop.histories.erase(id);
+  }
 
 private:
   /// The first access of one kind to a scalar. Iterations run in order, so if any access came from
@@ -39,7 +43,8 @@ private:
   struct Loop {
     uint32_t iteration = 0;
     AllocationId firstOwn;
-    DenseMap<std::pair<AllocationId, uint32_t>, History> scalars;
+    /// By allocation and offset.
+    DenseMap<AllocationId, DenseMap<uint32_t, History>> histories;
   };
 
   std::vector<Loop> loops_;

@@ -51,6 +51,15 @@ void shapeScratch(Machine& machine, AllocationId id, const Shape& element) {
   if (machine.types.traits(element.type).isPlain) fillWithZeros(element, scratch.scalars);
 }
 
+Pointer partOfBox(Machine& machine, Box& box, int32_t offset, const Shape& shape) {
+  AllocationId& part = box.parts[offset];
+  if (!part) {
+    part = allocate(machine, Allocation::Kind::Scratch, shape, 1).allocation;
+    machine.shared.boxesByAllocation[part] = &box;
+  }
+  return rawPointerTo({part});
+}
+
 } // namespace
 
 void fillWithZeros(const Shape& shape, Scalars values) {
@@ -89,10 +98,24 @@ Pointer offsetPointer(Machine& machine, Pointer start, const Shape& element, int
 
 Pointer castPointer(Machine& machine, Pointer pointer, const Shape& target) {
   if (!pointer.allocation) return pointer;
-  if (isUntypedScratch(machine.memory[pointer.allocation]))
+  Box* box = machine.shared.boxesByAllocation.lookup(pointer.allocation);
+  if (box && box->bytes == pointer.allocation && target.type != ir::ByteType)
+    return partOfBox(machine, *box, pointer.offset, target);
+  if (!box && isUntypedScratch(machine.memory[pointer.allocation]))
     shapeScratch(machine, pointer.allocation, target);
   pointer.isPunned = target.size > 0 && !pointsTo(machine, pointer, target);
   return pointer;
+}
+
+Pointer castSpan(Machine& machine, Pointer span, const Shape& from, const Shape& to) {
+  uint64_t bytes = span.length * bytesOf(machine, from);
+  uint64_t size = bytesOf(machine, to);
+  if (size == 0 ? bytes != 0 : bytes % size != 0)
+    trap("bounds", format("{0} bytes are not a whole number of elements of size {1}", bytes, size));
+  uint64_t count = size == 0 ? 0 : bytes / size;
+  if (count > INT32_MAX) trap("bounds", format("a span cannot have {0} elements", count));
+  span.isPunned |= from.type != to.type;
+  return span.withLength(count);
 }
 
 uint64_t addressOf(Machine& machine, Pointer pointer) {

@@ -14,6 +14,8 @@ Pointer rawPointerTo(Pointer view);
 /// The pointer `count` values of `element` on.
 Pointer offsetPointer(Machine& machine, Pointer start, const Shape& element, int64_t count);
 Pointer castPointer(Machine& machine, Pointer pointer, const Shape& target);
+/// Traps unless the bytes are a whole number of elements of `to`.
+Pointer castSpan(Machine& machine, Pointer span, const Shape& from, const Shape& to);
 
 /// Addresses are made up. Those of an allocation's elements are as far apart as in compiled code,
 /// and those within one element are in the same order.

@@ -3,7 +3,6 @@
 namespace glen::interpreter {
 namespace {
 
-using ir::LocalId;
 using ir::Op;
 using ir::Permission;
 
@@ -48,49 +47,20 @@ bool isPureIndirectCall(const ir::Program& program, const ir::Function& caller,
   return function.kind == ir::FunctionKind::Virtual && function.signature.isPure;
 }
 
-/// Follows each opened isolate through its conversions, to the call that it was opened for.
-class OpeningFinder {
-public:
-  OpeningFinder(ir::Types& types, const ir::Body& body, FunctionRules& rules)
-      : types_(types), body_(body), rules_(rules) {}
-
-  void visit(const ir::Instruction& instruction) {
-    if (instruction.op == Op::Open) {
-      rules_.openings[instruction.result] = instruction.detail.permission();
-      sources_[instruction.result] = instruction.result;
-      return;
-    }
-    if (sources_.empty()) return;
-    ir::forEachUse(instruction, [&](LocalId used) {
-      if (LocalId opening = sources_.lookup(used)) follow(opening, used, instruction);
-    });
-  }
-
-private:
-  void follow(LocalId opening, LocalId used, const ir::Instruction& user) {
-    if (user.op == Op::Call || user.op == Op::Construct) {
-      rules_.openedFor[user.result].push_back({opening, used});
-      return;
-    }
-    LocalId derived = user.op == Op::Init ? user.place.base : user.result;
-    if (derived && !types_.traits(body_.locals[derived].type).isImmutable)
-      sources_[derived] = opening;
-  }
-
-  ir::Types& types_;
-  const ir::Body& body_;
-  FunctionRules& rules_;
-  /// For each local that may point into an opened isolate, the `Open` that it comes from.
-  DenseMap<LocalId, LocalId> sources_;
-};
+FunctionRules::Role roleOf(const ir::Program& program, ir::FunctionId id) {
+  using Role = FunctionRules::Role;
+  if (id == program.isolates.open) return Role::OpensIsolate;
+  if (id == program.isolates.close) return Role::ClosesIsolate;
+  const ir::Function& function = program.functions[id];
+  bool thaws = program.isLibrary(function) && function.name == intern("thaw");
+  return thaws && !function.isNested() ? Role::ThawsElements : Role::None;
+}
 
 FunctionRules rulesOf(ir::Program& program, const ir::Function& function) {
   FunctionRules rules;
   recordSignature(program.types, function, rules);
-  OpeningFinder openings(program.types, *function.body, rules);
   for (const ir::Block& block : function.body->blocks) {
     for (const ir::Instruction& instruction : block.instructions) {
-      openings.visit(instruction);
       if (instruction.op == Op::Call &&
           isPureIndirectCall(program, function, instruction.detail.callee()))
         rules.pureCalls.insert(instruction.result);
@@ -106,16 +76,21 @@ RegionRules::RegionRules(ir::Program& program) : functions_(program.functions.si
     ir::Function& function = program.functions[id];
     if (!function.body) continue;
     functions_[id] = rulesOf(program, function);
+    functions_[id].role = roleOf(program, id);
     // A location would not do, since the functions that sema generates share theirs.
     function.position = id.index;
   }
   const ir::Types& types = program.types;
   for (const ir::Nominal& nominal : types.nominals) {
     if (nominal.kind == ir::NominalKind::Lambda) continue;
-    for (const ir::Variant& variant : nominal.variants)
-      for (const ir::Field& field : variant.fields)
+    for (const ir::Variant& variant : nominal.variants) {
+      for (const ir::Field& field : variant.fields) {
         if (types.isReference(field.type.id) && !targetRegionOf(types, field.type))
           plainReferences_.insert(&field);
+        if (!types[field.type.id].hasParameter && field.type.regions.empty())
+          unannotated_.insert(&field);
+      }
+    }
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include "tests/interpreter/access.h"
 #include "tests/interpreter/calls.h"
-#include "tests/interpreter/drops.h"
+#include "tests/interpreter/object_graph.h"
 
 namespace glen::interpreter {
 namespace {
@@ -13,15 +13,10 @@ void computeGlobals(Machine& machine) {
     machine.site = initializer.location;
     Value value = call(machine, global.initializer, {});
     const Shape& shape = machine.shapes.of(initializer.signature.result.id);
+    for (AllocationId id : reachable(machine, {&shape, value}, Edges::Holdings))
+      machine.memory[id].kind = Allocation::Kind::Constant;
     machine.globals[global.id] =
         allocateFilled(machine, Allocation::Kind::Constant, shape, 1, value).allocation;
-  }
-}
-
-void dropGlobals(Machine& machine) {
-  for (mono::Module::Global global : machine.module.globals) {
-    const Allocation& storage = machine.memory[machine.globals.at(global.id)];
-    drop(machine, *storage.element, storage.scalars);
   }
 }
 
@@ -60,8 +55,7 @@ Ending runProgram(Machine& machine, const Sources& sources) {
     computeGlobals(machine);
     machine.site = machine.module.functions[machine.module.entry].location;
     int64_t status = call(machine, machine.module.entry, {}).front().integer();
-    dropGlobals(machine);
-    checkLeaks(machine);
+    if (!machine.scheduler.hasOtherTasks()) checkLeaks(machine);
     return {static_cast<int>(status), /*isNormal=*/true};
   } catch (const Halt& halt) {
     report(halt, machine.site, sources);

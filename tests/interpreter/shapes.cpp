@@ -65,15 +65,17 @@ void Shapes::addVariants(Shape& shape, TypeId type) {
   bool hasFields = nominal || types_.is(shown, TypeKind::Tuple);
   uint32_t firstOffset = shape.kind == Kind::Enum ? 1 : 0;
   shape.size = firstOffset;
+  shape.isIsolate = nominal && types_[shown].nominal() == types_.erasedIsolate;
+  shape.isUnion = types_.isUnion(shown);
   shape.variants.resize(nominal ? nominal->variants.size() : 1);
   if (!hasFields) return;
   for (uint32_t variant : llvm::seq<uint32_t>(shape.variants.size())) {
     uint32_t offset = firstOffset;
     for (uint32_t index : llvm::seq<uint32_t>(types_.fields(shown, variant).size())) {
       const Shape& field = of(types_.project(type, {ir::Projection::Kind::Field, index, variant}));
-      bool staysInRegion =
-          nominal && rules_.staysInRegion(nominal->variants[variant].fields[index]);
-      shape.variants[variant].push_back({&field, offset, staysInRegion});
+      const ir::Field* declared = nominal ? &nominal->variants[variant].fields[index] : nullptr;
+      shape.variants[variant].push_back(
+          {&field, offset, rules_.staysInRegion(declared), rules_.namesNoRegion(declared)});
       shape.holdsPointer |= field.holdsPointer;
       offset += field.size;
     }

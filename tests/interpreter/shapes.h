@@ -34,6 +34,8 @@ struct Shape {
     uint32_t offset;
     /// See `RegionRules::staysInRegion`.
     bool staysInRegion;
+    /// See `RegionRules::namesNoRegion`.
+    bool namesNoRegion;
 
     template <typename Range>
     Range in(Range whole) const {
@@ -59,6 +61,10 @@ struct Shape {
   bool needsDrop = false;
   bool holdsShared = false;
   bool holdsPointer = false;
+  /// A record of the owner of a count of openings, and then the contents; or a snapshot of one.
+  bool isIsolate = false;
+  /// Its fields are given places of their own, and so cannot be accessed.
+  bool isUnion = false;
   std::vector<SmallVector<Field, 4>> variants;
   /// For `Repeated`.
   const Shape* element = nullptr;

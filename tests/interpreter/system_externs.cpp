@@ -2,6 +2,7 @@
 #include "tests/interpreter/access.h"
 #include "tests/interpreter/externs.h"
 #include "tests/interpreter/strings.h"
+#include "tests/interpreter/tasks.h"
 
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -10,7 +11,6 @@
 #include <cstring>
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <thread>
 #include <unistd.h>
 
 namespace glen::interpreter {
@@ -183,10 +183,9 @@ void addTimeExterns(ExternTable& table) {
   table["glen_monotonic_nanoseconds"] = readClock<std::chrono::steady_clock>;
   table["glen_unix_nanoseconds"] = readClock<std::chrono::system_clock>;
   table["glen_sleep"] = [](const ExternCall& call) {
-    constexpr int64_t NanosecondsPerStep = 50;
-    int64_t nanoseconds = std::max<int64_t>(call.integer(0), 0);
-    call.machine.budget.spendSteps(nanoseconds / NanosecondsPerStep);
-    std::this_thread::sleep_for(std::chrono::nanoseconds(nanoseconds));
+    Scheduler::Duration duration(std::max<int64_t>(call.integer(0), 0));
+    call.machine.budget.spendSteps(duration / StepDuration);
+    waitUntil(call.machine, [] { return false; }, duration);
     return Value();
   };
 }

@@ -9,6 +9,8 @@ namespace glen::interpreter {
 /// Never used for a second allocation, so a stale pointer cannot be mistaken for a live one.
 using AllocationId = Id<struct AllocationTag>;
 
+using TaskId = Id<struct TaskTag>;
+
 /// An owner, a reference, a shared value, a view or a raw pointer.
 struct Pointer {
   Pointer advanced(int64_t scalars) const {
@@ -29,11 +31,13 @@ struct Pointer {
   /// The elements of a span, or the bytes of a string.
   int32_t length = 0;
   /// If not 0, the call at this depth received the pointer, or its source, in a read-only region.
-  uint32_t readOnlyAtDepth : 30 = 0;
+  uint32_t readOnlyAtDepth : 29 = 0;
   /// It is a raw pointer, or a view that was made from one and so is never stale.
   bool isRaw : 1 = false;
   /// It was cast to a type that does not lie at its address.
   bool isPunned : 1 = false;
+  /// It is a raw view that goes stale with the owner in `Machine::ownersOfForeignMemory`.
+  bool isTied : 1 = false;
 };
 
 class Scalar {

@@ -26,12 +26,14 @@ void checkAccess(Machine& machine, Pointer pointer, const Allocation& allocation
 Scalars scalarsAt(Machine& machine, Access access, Pointer pointer, const Allocation& allocation,
                   size_t count) {
   if (pointer.isPunned) unsupported("memory to be accessed as a type that it does not hold");
-  if (pointer.offset < 0 || pointer.offset + count > allocation.scalars.size())
+  Overlays::Extent extent = machine.overlays.extentOf(pointer, count);
+  if (extent.start.offset < 0 || extent.start.offset + extent.count > allocation.scalars.size())
     stop(Rule::Bounds, "this access lies outside its allocation");
   machine.budget.spendOnScalars(count);
-  if (machine.races.isInLoop() && !machine.freezer.isFrozen(allocation))
+  // Values that an overlay shows may share a scalar, though they share no byte.
+  if (machine.races.isInLoop() && !machine.freezer.isFrozen(allocation) && !pointer.overlay)
     machine.races.record(access, pointer, count, machine.site);
-  return allocation.scalars.slice(pointer.offset, count);
+  return allocation.scalars.slice(extent.start.offset, extent.count);
 }
 
 } // namespace
@@ -88,7 +90,9 @@ Allocation& writableAllocation(Machine& machine, Pointer pointer) {
 
 ArrayRef<Scalar> readable(Machine& machine, Pointer pointer, size_t count) {
   if (count == 0 && pointer.isRaw) return {};
-  return scalarsAt(machine, Access::Read, pointer, liveAllocation(machine, pointer), count);
+  return machine.overlays.read(
+      pointer, count,
+      scalarsAt(machine, Access::Read, pointer, liveAllocation(machine, pointer), count));
 }
 
 Scalars writable(Machine& machine, Pointer pointer, size_t count) {
@@ -112,7 +116,7 @@ Value load(Machine& machine, Pointer pointer, const Shape& shape) {
 
 void store(Machine& machine, Pointer pointer, ArrayRef<Scalar> value) {
   Scalars target = writable(machine, pointer, value.size());
-  llvm::copy(value, target.begin());
+  machine.overlays.write(pointer, value, target);
   // Stored data may outlast the call that made a pointer read-only.
   clearReadOnly(target, 1);
 }
@@ -130,10 +134,10 @@ bool isStale(Machine& machine, Pointer pointer, ir::TypeId type) {
   }
   const ir::Type& view = machine.types[type];
   if (allocation.kind != Allocation::Kind::Array || !(view.isRef() || view.isSpan())) return false;
-  if (pointer.isPunned) unsupported("to know the extent of a view that was cast");
   int64_t count = view.isSpan() ? pointer.length : 1;
-  int64_t end = pointer.offset + (count * machine.shapes.elementOf(type).size);
-  return end > int64_t{allocation.length} * allocation.element->size;
+  Overlays::Extent extent =
+      machine.overlays.extentOf(pointer, count * machine.shapes.elementOf(type).size);
+  return extent.start.offset + extent.count > size_t{allocation.length} * allocation.element->size;
 }
 
 void clearReadOnly(Scalars value, uint32_t depth) {

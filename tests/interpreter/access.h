@@ -18,8 +18,9 @@ Allocation& liveAllocation(Machine& machine, Pointer pointer);
 /// The same, for a change of its length.
 Allocation& writableAllocation(Machine& machine, Pointer pointer);
 
-// The `count` scalars at `pointer`, which may be unset.
+/// The `count` scalars at `pointer`, which may be unset.
 ArrayRef<Scalar> readable(Machine& machine, Pointer pointer, size_t count);
+/// The same. If `pointer` has an overlay, these are the scalars that are stored under it.
 Scalars writable(Machine& machine, Pointer pointer, size_t count);
 
 void requireValues(ArrayRef<Scalar> scalars);

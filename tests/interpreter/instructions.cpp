@@ -8,6 +8,7 @@
 #include "tests/interpreter/loans.h"
 #include "tests/interpreter/numbers.h"
 #include "tests/interpreter/openings.h"
+#include "tests/interpreter/places.h"
 #include "tests/interpreter/raw_memory.h"
 #include "tests/interpreter/tasks.h"
 
@@ -205,18 +206,15 @@ private:
   }
 
   Value refOf(const Address& address, LocalId result) {
-    if (!address.local) return pointerValue(address.pointer);
-    return pointerValue(frame_.addressOf(address.local, result).advanced(address.pointer.offset));
+    Pointer pointer = address.pointer;
+    if (address.local) pointer.allocation = frame_.addressOf(address.local, result).allocation;
+    return pointerValue(pointer);
   }
 
   void assign(const Address& address, ArrayRef<Scalar> value) {
-    if (address.local) {
-      llvm::copy(value, writable(frame_, address).begin());
-      return;
-    }
     // Only its own name can refill a local that was moved from, and only `push` an array.
-    if (!address.pointer.isRaw) requireValues(writable(frame_, address));
-    store(machine_, address.pointer, value);
+    if (!address.local && !address.pointer.isRaw) requireValues(writable(frame_, address));
+    store(frame_, address, value);
   }
 
   Value exchange(const Address& address, ArrayRef<Scalar> value) {
@@ -251,9 +249,11 @@ private:
     Pointer pointer = pointerOf(source);
     if (!typeOf(result).isSpan()) return pointerValue(pointer);
     TypeId type = frame_.typeOf(source);
-    return pointerValue(pointer.withLength(types_[type].isRef()
-                                               ? machine_.shapes.elementOf(type).count
-                                               : lengthOf(machine_, pointer, type)));
+    if (!types_[type].isRef())
+      return pointerValue(pointer.withLength(lengthOf(machine_, pointer, type)));
+    const Shape& array = machine_.shapes.elementOf(type);
+    if (pointer.overlay) pointer = machine_.overlays.partOf(pointer, array, *array.element, 0);
+    return pointerValue(pointer.withLength(array.count));
   }
 
   Value stackAlloc(int64_t count, LocalId result) {

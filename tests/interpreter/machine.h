@@ -2,11 +2,11 @@
 #pragma once
 
 #include "tests/interpreter/freezer.h"
+#include "tests/interpreter/overlays.h"
 #include "tests/interpreter/race_detector.h"
 #include "tests/interpreter/scheduler.h"
 #include "tests/interpreter/shared_objects.h"
 
-#include "lower/layout.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 
 namespace glen::interpreter {
@@ -29,7 +29,7 @@ struct Machine {
   Machine(mono::Module& module, const RegionRules& rules, std::vector<std::string> arguments,
           uint64_t steps)
       : module(module), types(module.types), rules(rules), arguments(std::move(arguments)),
-        shapes(types, rules), budget(steps), memory(budget), freezer(memory) {}
+        shapes(types, rules, layouts), budget(steps), memory(budget), freezer(memory) {}
 
   mono::Module& module;
   ir::Types& types;
@@ -37,7 +37,10 @@ struct Machine {
   /// The first is the program's name.
   std::vector<std::string> arguments;
 
+  /// Only `sizeOf`, `alignOf`, overlays and raw memory need these.
+  lower::Layouts layouts{module};
   Shapes shapes;
+  Overlays overlays{types, layouts};
   Budget budget;
   Memory memory;
   Freezer freezer;
@@ -57,8 +60,6 @@ struct Machine {
   StableVector<ir::FunctionId, std::optional<FrameLayout>> frameLayouts;
   /// For each instruction that has ended an opening, the locals that must not point into it then.
   DenseMap<const ir::Instruction*, std::vector<ir::LocalId>> localsInUse;
-  /// Only `sizeOf`, `alignOf` and raw memory need these.
-  lower::Layouts layouts{module};
 
   /// The buffers that compiled code may have merged by appending in place. See strings.h.
   llvm::EquivalenceClasses<uint32_t> joinedBuffers;

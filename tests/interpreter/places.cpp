@@ -48,17 +48,28 @@ void requireVariant(Frame& frame, const Address& address, uint32_t variant) {
 }
 
 Address project(Frame& frame, Address address, const Projection& projection) {
+  Machine& machine = frame.machine;
   const Shape& whole = *address.shape;
-  if (whole.kind == Shape::Kind::Repeated) {
-    int64_t index = projection.kind == Projection::Kind::Element
-                        ? indexBelow(frame, projection, whole.count)
-                        : projection.index;
-    return {whole.element, address.local, address.pointer.advanced(index * whole.element->size)};
-  }
-  if (whole.isUnion) unsupported("a field of a union");
+  int64_t index = projection.kind == Projection::Kind::Element
+                      ? indexBelow(frame, projection, whole.count)
+                      : projection.index;
+  auto part = [&](const Shape& shape, int64_t offset) {
+    return Address{&shape, address.local,
+                   address.pointer.overlay || whole.isUnion
+                       ? machine.overlays.partOf(address.pointer, whole, shape, index)
+                       : address.pointer.advanced(offset)};
+  };
+  if (whole.isUnion)
+    return part(machine.shapes.of(machine.types.project(whole.type, projection)), 0);
+  if (whole.kind == Shape::Kind::Repeated) return part(*whole.element, index * whole.element->size);
   if (whole.kind == Shape::Kind::Enum) requireVariant(frame, address, projection.variant);
-  const Shape::Field& field = whole.variants[projection.variant][projection.index];
-  return {field.shape, address.local, address.pointer.advanced(field.offset)};
+  const Shape::Field& field = whole.variants[projection.variant][index];
+  return part(*field.shape, field.offset);
+}
+
+Scalars storageInLocal(Frame& frame, const Address& address) {
+  Overlays::Extent extent = frame.machine.overlays.extentOf(address.pointer, address.shape->size);
+  return frame.scalarsOf(address.local).slice(extent.start.offset, extent.count);
 }
 
 } // namespace
@@ -74,13 +85,19 @@ Address resolve(Frame& frame, const ir::Place& place) {
 
 ArrayRef<Scalar> readable(Frame& frame, const Address& address) {
   if (!address.local) return readable(frame.machine, address.pointer, address.shape->size);
-  return frame.scalarsOf(address.local).slice(address.pointer.offset, address.shape->size);
+  return frame.machine.overlays.read(address.pointer, address.shape->size,
+                                     storageInLocal(frame, address));
 }
 
 Scalars writable(Frame& frame, const Address& address) {
   if (!address.local) return writable(frame.machine, address.pointer, address.shape->size);
   frame.checkWrite(address.local);
-  return frame.scalarsOf(address.local).slice(address.pointer.offset, address.shape->size);
+  return storageInLocal(frame, address);
+}
+
+void store(Frame& frame, const Address& address, ArrayRef<Scalar> value) {
+  if (!address.local) return store(frame.machine, address.pointer, value);
+  frame.machine.overlays.write(address.pointer, value, writable(frame, address));
 }
 
 int32_t lengthOf(Machine& machine, Pointer container, ir::TypeId type) {

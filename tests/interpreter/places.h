@@ -7,7 +7,7 @@ namespace glen::interpreter {
 
 struct Address {
   const Shape* shape = nullptr;
-  /// Present if the place is in a local's own storage. Only the offset of `pointer` then counts.
+  /// Present if the place is in a local's own storage. `pointer` then has no allocation.
   ir::LocalId local;
   Pointer pointer;
 };
@@ -18,6 +18,8 @@ Address resolve(Frame& frame, const ir::Place& place);
 // The scalars at an address, which may be unset.
 ArrayRef<Scalar> readable(Frame& frame, const Address& address);
 Scalars writable(Frame& frame, const Address& address);
+
+void store(Frame& frame, const Address& address, ArrayRef<Scalar> value);
 
 /// The number of elements of a string, a span or an array, whose type is `type`.
 int32_t lengthOf(Machine& machine, Pointer container, ir::TypeId type);

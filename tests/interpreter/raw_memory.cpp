@@ -37,6 +37,33 @@ uint64_t bytesOf(Machine& machine, const Shape& shape) {
   return machine.layouts.of(shape.type).size;
 }
 
+/// The layout of an object is the compiler's choice, so its fields are taken to lie in order.
+uint64_t startOfLast(Machine& machine, ArrayRef<Shape::Field> fields) {
+  uint64_t start = 0;
+  uint64_t end = 0;
+  for (const Shape::Field& field : fields) {
+    start = llvm::alignTo(end, machine.layouts.of(field.shape->type).alignment);
+    end = start + bytesOf(machine, *field.shape);
+  }
+  return start;
+}
+
+/// Where the scalar at `offset` lies in a value of `shape`. Within an enum, scalars count as bytes.
+uint64_t bytesInto(Machine& machine, const Shape& shape, uint32_t offset) {
+  if (offset == 0) return 0;
+  if (shape.kind == Shape::Kind::Repeated)
+    return (offset / shape.element->size * bytesOf(machine, *shape.element)) +
+           bytesInto(machine, *shape.element, offset % shape.element->size);
+  if (shape.kind != Shape::Kind::Record || machine.types.is(shape.type, ir::TypeKind::Borrow))
+    return offset;
+  ArrayRef<Shape::Field> fields = shape.variants.front();
+  fields = fields.take_while([&](const Shape::Field& each) { return each.offset <= offset; });
+  uint64_t start = machine.types.isObject(shape.type)
+                       ? startOfLast(machine, fields)
+                       : machine.layouts.of(shape.type).offsets.front()[fields.size() - 1];
+  return start + bytesInto(machine, *fields.back().shape, offset - fields.back().offset);
+}
+
 bool isUntypedScratch(const Allocation& allocation) {
   return allocation.kind == Allocation::Kind::Scratch && allocation.isLive &&
          allocation.element->type == ir::ByteType &&
@@ -74,6 +101,7 @@ void fillWithZeros(const Shape& shape, Scalars values) {
 Pointer rawPointerTo(Pointer view) {
   return {.allocation = view.allocation,
           .offset = view.offset,
+          .overlay = view.overlay,
           .isRaw = true,
           .isPunned = view.isPunned};
 }
@@ -86,7 +114,7 @@ Pointer offsetPointer(Machine& machine, Pointer start, const Shape& element, int
   Pointer end = start.advanced(count * element.size);
   bool isRun = innermostElement(*machine.memory[start.allocation].element).type ==
                innermostElement(element).type;
-  if (!start.isRaw || isRun) return end;
+  if (!start.isRaw || start.overlay || isRun) return end;
   // Counting in scalars agrees with counting in bytes only across values of the one type.
   machine.budget.spendSteps(std::abs(count));
   for (int64_t step : llvm::seq(std::min<int64_t>(count, 0), std::max<int64_t>(count, 0)))
@@ -98,6 +126,8 @@ Pointer offsetPointer(Machine& machine, Pointer start, const Shape& element, int
 
 Pointer castPointer(Machine& machine, Pointer pointer, const Shape& target) {
   if (!pointer.allocation) return pointer;
+  if (pointer.overlay)
+    return machine.overlays.cast(pointer, machine.overlays.shownBy(pointer), target);
   Box* box = machine.shared.boxesByAllocation.lookup(pointer.allocation);
   if (box && box->bytes == pointer.allocation && target.type != ir::ByteType)
     return partOfBox(machine, *box, pointer.offset, target);
@@ -114,17 +144,21 @@ Pointer castSpan(Machine& machine, Pointer span, const Shape& from, const Shape&
     trap("bounds", format("{0} bytes are not a whole number of elements of size {1}", bytes, size));
   uint64_t count = size == 0 ? 0 : bytes / size;
   if (count > INT32_MAX) trap("bounds", format("a span cannot have {0} elements", count));
-  span.isPunned |= from.type != to.type;
-  return span.withLength(count);
+  return machine.overlays.cast(span, from, to).withLength(count);
 }
 
 uint64_t addressOf(Machine& machine, Pointer pointer) {
   if (!pointer.allocation) return 0;
+  if (pointer.overlay) {
+    Overlays::Extent extent = machine.overlays.extentOf(pointer, 0);
+    return addressOf(machine, extent.start) + extent.skippedBytes;
+  }
   uint64_t base = uint64_t{pointer.allocation.index + 1} << OffsetBits;
   const Shape& element = innermostElement(*machine.memory[pointer.allocation].element);
   if (element.size == 0) return base;
   int64_t index = llvm::divideFloorSigned(int64_t{pointer.offset}, int64_t{element.size});
-  return base + (index * bytesOf(machine, element)) + llvm::mod(pointer.offset, element.size);
+  return base + (index * bytesOf(machine, element)) +
+         bytesInto(machine, element, llvm::mod(pointer.offset, element.size));
 }
 
 Pointer pointerAt(Machine& machine, uint64_t address, const Shape& target) {

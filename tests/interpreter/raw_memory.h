@@ -17,8 +17,8 @@ Pointer castPointer(Machine& machine, Pointer pointer, const Shape& target);
 /// Traps unless the bytes are a whole number of elements of `to`.
 Pointer castSpan(Machine& machine, Pointer span, const Shape& from, const Shape& to);
 
-/// Addresses are made up. Those of an allocation's elements are as far apart as in compiled code,
-/// and those within one element are in the same order.
+/// Addresses are made up. They are aligned, and in arrays and inline structs as far apart as in
+/// compiled code.
 uint64_t addressOf(Machine& machine, Pointer pointer);
 /// The reverse, for 0 and the address of an element.
 Pointer pointerAt(Machine& machine, uint64_t address, const Shape& target);

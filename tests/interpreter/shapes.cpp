@@ -34,7 +34,8 @@ Kind Shapes::kindOf(TypeId id) const {
     return Kind::Shared;
   if (type.isRef() || type.isSpan()) return Kind::View;
   if (type.kind == TypeKind::Pointer) return Kind::RawPointer;
-  if (type.kind == TypeKind::FixedArray || type.kind == TypeKind::Simd) return Kind::Repeated;
+  if (type.kind == TypeKind::FixedArray || type.kind == TypeKind::Simd || types_.isUnion(id))
+    return Kind::Repeated;
   return types_.is(id, ir::NominalKind::Enum) ? Kind::Enum : Kind::Record;
 }
 
@@ -47,6 +48,10 @@ Shape Shapes::compute(TypeId type) {
               .holdsShared = traits.holdsShared};
   if (shape.kind == Kind::Record || shape.kind == Kind::Enum) {
     addVariants(shape, type);
+  } else if (ir::TypeId shown = types_.unborrowed(type); types_.isUnion(shown)) {
+    shape.isUnion = true;
+    shape.element = &of(ir::ByteType);
+    shape.size = shape.count = layouts_.of(shown).size;
   } else if (shape.kind == Kind::Repeated) {
     shape.element = &of(types_.project(type, {ir::Projection::Kind::Element}));
     shape.count = types_[types_[types_.unborrowed(type)].arguments[1]].payload;
@@ -66,7 +71,6 @@ void Shapes::addVariants(Shape& shape, TypeId type) {
   uint32_t firstOffset = shape.kind == Kind::Enum ? 1 : 0;
   shape.size = firstOffset;
   shape.isIsolate = nominal && types_[shown].nominal() == types_.erasedIsolate;
-  shape.isUnion = types_.isUnion(shown);
   shape.variants.resize(nominal ? nominal->variants.size() : 1);
   if (!hasFields) return;
   for (uint32_t variant : llvm::seq<uint32_t>(shape.variants.size())) {

@@ -1,9 +1,11 @@
-// How the interpreter holds each concrete type. It counts in scalars, and knows no sizes in bytes,
-// alignments or niches.
+// How the interpreter holds each concrete type. It counts in scalars, and knows no alignments or
+// niches. Only a union is held as bytes.
 #pragma once
 
 #include "tests/interpreter/region_rules.h"
 #include "tests/interpreter/value.h"
+
+#include "lower/layout.h"
 
 namespace glen::interpreter {
 
@@ -25,7 +27,7 @@ struct Shape {
     Record,
     /// The variant's position, its fields, and padding up to the longest variant.
     Enum,
-    /// A fixed array or a vector.
+    /// A fixed array, a vector, or the bytes of a union.
     Repeated,
   };
 
@@ -63,7 +65,7 @@ struct Shape {
   bool holdsPointer = false;
   /// A record of the owner of a count of openings, and then the contents; or a snapshot of one.
   bool isIsolate = false;
-  /// Its fields are given places of their own, and so cannot be accessed.
+  /// Its fields are overlays of its bytes.
   bool isUnion = false;
   std::vector<SmallVector<Field, 4>> variants;
   /// For `Repeated`.
@@ -73,7 +75,8 @@ struct Shape {
 
 class Shapes {
 public:
-  Shapes(ir::Types& types, const RegionRules& rules) : types_(types), rules_(rules) {}
+  Shapes(ir::Types& types, const RegionRules& rules, lower::Layouts& layouts)
+      : types_(types), rules_(rules), layouts_(layouts) {}
 
   /// That of a value in place. For an object, this is the shape of its owner.
   const Shape& of(ir::TypeId type);
@@ -89,6 +92,7 @@ private:
 
   ir::Types& types_;
   const RegionRules& rules_;
+  lower::Layouts& layouts_;
   std::deque<Shape> storage_;
   IdVector<ir::TypeId, const Shape*> values_;
   IdVector<ir::TypeId, const Shape*> contents_;

@@ -55,7 +55,7 @@ std::string readBytes(Machine& machine, Pointer start, size_t count) {
 }
 
 void writeBytes(Machine& machine, Pointer target, StringRef bytes) {
-  copyBytes(bytes, writable(machine, target, bytes.size()));
+  store(machine, target, llvm::map_to_vector(bytes.bytes(), Scalar::number));
 }
 
 } // namespace glen::interpreter

@@ -46,6 +46,13 @@ class InterpreterCommandTest(unittest.TestCase):
                 outcome = self.interpret(source, "--steps", "3000000")
                 self.assert_ends(outcome, OVER_BUDGET_STATUS, f"budget[{resource}]")
 
+    def test_a_deadlock_ends_a_run(self) -> None:
+        source = ("import stdlib.tasks.*;"
+                  " func wait(messages Receiver<int>) { _ = messages.receive(); }"
+                  " exported func main() { [_sender, receiver] = channel<int>(1);"
+                  " (spawn wait(receiver)).join(); }")
+        self.assert_ends(self.interpret(source), OVER_BUDGET_STATUS, "deadlock")
+
     def test_a_call_of_c_is_named(self) -> None:
         source = "extern func getpid() int; exported func main() { unsafe { getpid(); } }"
         self.assert_ends(self.interpret(source), UNSUPPORTED_STATUS, "the C function `getpid`")

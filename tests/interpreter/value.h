@@ -13,6 +13,8 @@ using TaskId = Id<struct TaskTag>;
 
 /// An owner, a reference, a shared value, a view or a raw pointer.
 struct Pointer {
+  static constexpr unsigned OverlayBits = 10;
+
   Pointer advanced(int64_t scalars) const {
     Pointer moved = *this;
     moved.offset = static_cast<int32_t>(offset + scalars);
@@ -31,10 +33,12 @@ struct Pointer {
   /// The elements of a span, or the bytes of a string.
   int32_t length = 0;
   /// If not 0, the call at this depth received the pointer, or its source, in a read-only region.
-  uint32_t readOnlyAtDepth : 29 = 0;
+  uint32_t readOnlyAtDepth : 19 = 0;
+  /// If not 0, it shows its memory as another type. See overlays.h.
+  uint32_t overlay : OverlayBits = 0;
   /// It is a raw pointer, or a view that was made from one and so is never stale.
   bool isRaw : 1 = false;
-  /// It was cast to a type that does not lie at its address.
+  /// It is raw, and was cast to a type that does not lie at its address.
   bool isPunned : 1 = false;
   /// It is a raw view that goes stale with the owner in `Machine::ownersOfForeignMemory`.
   bool isTied : 1 = false;

@@ -19,7 +19,7 @@ OPTIMIZED = "-O2 --poison"
 NATIVE = "-O2 --cpu native"
 THREAD_COUNT = 3
 MOST_STEPS = 20_000_000
-PLANNED_TRAPS = ("bounds", "stale", "division")
+PLANNED_TRAPS = ("bounds", "stale", "division", "overlap")
 
 FLIPPED = "programs with `pure` flipped"
 
@@ -43,7 +43,7 @@ class Trial:
         with scratch_folder() as folder:
             optimized = build(compiler, PRELUDE, programs, OPTIMIZED, folder)
             built = {OPTIMIZED: run_all(optimized, programs)}
-            parallel = [each for each in programs if each.is_parallel]
+            parallel = [each for each in programs if each.uses_threads]
             threaded = run_all(optimized, parallel, THREAD_COUNT)
             for options in (UNOPTIMIZED, NATIVE):
                 built[options] = run_all(build(compiler, PRELUDE, programs, options, folder),

@@ -31,9 +31,9 @@ class Examiner:
     shrinks: bool
 
     def examine(self, programs: Sequence[Program]) -> Counter[str]:
-        """One parallel loop changes how a whole executable counts, so those are built apart."""
-        groups = ([each for each in programs if each.is_parallel == is_parallel]
-                  for is_parallel in (False, True))
+        """One use of threads changes how a whole executable counts, so those are built apart."""
+        groups = ([each for each in programs if each.uses_threads == uses_threads]
+                  for uses_threads in (False, True))
         return sum((self._check(group) for group in groups if group), Counter())
 
     def _check(self, programs: Sequence[Program]) -> Counter[str]:

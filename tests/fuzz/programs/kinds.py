@@ -34,7 +34,13 @@ OWNERS = {
     "couple": Kind("(Loud, str)", "(newLoud($digit), newText($digit))"),
     "tree": Kind("Tree", "newTree($digit % 3)"),
     "callback": Kind("func(int) int", "newCallback($digit)"),
+    "ship": Kind("Ship", "newShip($digit)"),
+    "dock": Kind("Dock", "newDock($digit)"),
+    "isolates": Kind("List<'Item>", "newIsolates($length)"),
 }
+
+SENDABLE = ("numbers", "pairs", "words", "rows", "table", "array", "circle", "ship", "dock", "text",
+            "shared", "label", "isolate")
 
 # Inline values with too many scalars to be kept in registers.
 LARGE = {
@@ -108,6 +114,10 @@ KINDS = OWNERS | LARGE | SHARED | POINTERS | GENERIC | HOSTILE | {
     "tally": Kind("Tally", "Tally([$digit, 1], 2)"),
     "tallyRef": Kind("&Tally"),
     "tetherRef": Kind("&Tether"),
+    "engineRef": Kind("&Engine"),
+    "meter": Kind("Mutex<int>"),
     # Nothing but the rule that declares one uses it, so its type may differ from rule to rule.
     "private": Kind(),
+    # The same, for an isolate, an opening or an iteration's element, which any region may name.
+    "opening": Kind(is_isolate=True, can_be_captured=False),
 }

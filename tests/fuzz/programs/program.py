@@ -1,5 +1,6 @@
 """A generated program, and the source of an executable that holds many."""
 import random
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,8 @@ from harness.generating import indented
 PRELUDE = Path(__file__).with_name("prelude.glen").read_text()
 FORKING_MAIN = Path(__file__).with_name("forking_main.glen").read_text()
 INTERPRETED_MAIN = Path(__file__).with_name("interpreted_main.glen").read_text()
+
+_USES_THREADS = re.compile("parallel|spawn|via[A-Z]|channel|Mutex|handle")
 
 
 @dataclass(frozen=True)
@@ -25,8 +28,8 @@ class Program:
         return indented(self.lines)
 
     @property
-    def is_parallel(self) -> bool:
-        return any("parallel" in line for line in self.lines)
+    def uses_threads(self) -> bool:
+        return any(_USES_THREADS.search(line) for line in self.lines)
 
 
 def random_program(seed: int, number: int) -> Program:

@@ -47,7 +47,7 @@ class Context(NamedTuple):
     def allows(self, use: str, local: Local) -> bool:
         """`use` is one of the ways to name a local that `rule.py` lists."""
         kind = KINDS[local.kind]
-        if local.depth < self.function_depth:
+        if local.depth < self.function_depth and not kind.is_global:
             return False
         if local.region != self.region and not (kind.is_immutable or kind.is_isolate):
             return False

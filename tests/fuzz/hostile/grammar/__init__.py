@@ -2,7 +2,7 @@
 
 Each theme is the grammar of well-typed programs with these added. It starts from `$assault`.
 """
-from fuzz.hostile.grammar import frozen, isolates, views
+from fuzz.hostile.grammar import frozen, inference, isolates, loops, openings, tasks, views
 from fuzz.programs.grammar import BASE, Grammar
 from fuzz.programs.rule import Rules
 
@@ -15,4 +15,8 @@ THEMES = {
     "views": _extended(*map(views.rules_about, views.TARGETS)),
     "frozen": _extended(frozen.RULES),
     "isolates": _extended(isolates.RULES),
+    "inference": _extended(inference.RULES),
+    "openings": _extended(openings.RULES),
+    "loops": _extended(loops.RULES),
+    "tasks": _extended(tasks.RULES),
 }

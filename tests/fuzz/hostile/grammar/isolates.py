@@ -51,15 +51,14 @@ def _rules_about(isolate: str, pointer: str) -> Rules:
                     for taking, weight in takings.items() for use in (story, f"{in_callee};")},
         exit_name: {detour.replace("@", f"$direct{exit_name}"): weight
                     for detour, weight in DETOURS.items()},
-        f"direct{exit_name}": {each.replace("@", "$1.$opening"): 1
+        f"direct{exit_name}": {each.replace("@", "$1.$permission"): 1
                                for each in EXITS[isolate][pointer]},
         f"end{isolate}": _ending(isolate),
     }
 
 
 RULES = merge(
-    {"opening": {"rw": 1, "imm": 1},
-     "assault": {f"$free:{isolate}1 = ${isolate}Anew; {crossing.replace('@', '$1.$opening')}"
+    {"assault": {f"$free:{isolate}1 = ${isolate}Anew; {crossing.replace('@', '$1.$permission')}"
                  f" $few $end{isolate} $few": 1
                  for isolate, crossings in CROSSINGS.items() for crossing in crossings}},
     *(_rules_about(isolate, pointer) for isolate in EXITS for pointer in EXITS[isolate]))

@@ -9,8 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from fuzz.programs.grammar import (conditions, everyday, feedback, guards, hazards, large, loops,
-                                   statements, values)
+from fuzz.programs.grammar import (casts, conditions, everyday, feedback, guards, hazards,
+                                   inference, large, loops, openings, statements, tasks, values,
+                                   writing_loops)
 from fuzz.programs.rule import Rules, merge
 
 _Table = dict[str, tuple[list[str], list[float]]]
@@ -46,8 +47,8 @@ class Grammar:
         return _table_of(merge(self.reading, self.changing))
 
 
-BASE = Grammar(
-    merge(values.READING, statements.READING, loops.READING, hazards.READING, large.READING,
-          guards.READING, feedback.READING, everyday.READING),
-    merge(values.CHANGING, statements.CHANGING, loops.CHANGING, hazards.CHANGING, large.CHANGING,
-          guards.CHANGING, feedback.CHANGING, conditions.CHANGING, everyday.CHANGING))
+_MODULES = (values, statements, loops, hazards, large, guards, feedback, everyday, inference,
+            openings, writing_loops, tasks, casts)
+
+BASE = Grammar(merge(*(module.READING for module in _MODULES)),
+               merge(*(module.CHANGING for module in (*_MODULES, conditions))))

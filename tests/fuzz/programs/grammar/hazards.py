@@ -3,7 +3,7 @@
 Here 1 is the owner, and 2 the pointer.
 """
 from fuzz.programs.grammar.outlining import outlined
-from fuzz.programs.kinds import KINDS, POINTERS
+from fuzz.programs.kinds import KINDS, POINTERS, SENDABLE
 from fuzz.programs.rule import Rules, merge
 
 # By the owner's kind, the pointers into it: the kind of each, and how it is taken.
@@ -19,7 +19,11 @@ POINTERS_INTO = {
     "numbers": [("span", "$1.span()"), ("view", "viewOf($1[1..3])"), ("numbersRef", "&$1"),
                 ("slot", "ref $1[$1.len() - 1]"), ("cursor", "Cursor(&$1, 0)")],
     "array": [("span", "$1.slice(0)"), ("slot", "ref $1[$1.len() - 1]")],
-    "pairs": [("slot", "ref $1[$1.len() - 1].right"), ("slot", "ref $1[2].left")],
+    "pairs": [("slot", "ref $1[$1.len() - 1].right"), ("slot", "ref $1[2].left"),
+              ("span", "$1.span().asBytes().castTo<int>()")],
+    "ship": [("engineRef", "&$1.main"), ("engineRef", "$1.spare.getOr(&$1.main)"),
+             ("slot", "ref $1.main.power"), ("span", "$1.hold.span()"),
+             ("bytes", "bytesOf($1.name)")],
     "words": [("bytes", "bytesOf($1[$1.len() - 1])")],
     "rows": [("span", "$1[2].span()"), ("numbersRef", "$1[2]")],
     "table": [("slot", "ref $1.getOrAdd(2, 0)")],
@@ -55,6 +59,7 @@ SPOILERS: Rules = {
     "rows": {"$1.set(2, newNumbers(2));": 2, "$1[2].pop();": 1, "$1.pop();": 1},
     "table": {"$1.remove(2);": 1, "fill(&$1, 40);": 2},
     "circle": {"[_] = $move:1;": 2, "toShape($move:1);": 1},
+    "ship": {"set $1.spare = None();": 1, "_ = spawn refit($move:1);": 1},
     "tree": {"set $1.branch = Bare();": 2},
     "isolate": {"block { $new:item Item = $move:1; }": 2, "renameAndSay($1.rw, newText(1));": 1},
 }
@@ -65,6 +70,7 @@ READS = {
     "itemsRef": ["say($2.len());", "say($2[0].value);"],
     "numbersRef": ["say($2.len());", "say($2[0]);"],
     "shapeRef": ["say(weigh($2));"],
+    "engineRef": ["say($2.power);"],
     "treeRef": ["say($2.value);", "say(weigh($2));"],
     "slot": ["say($2);", "say(same($2) + 1);"],
     "span": ["say($2[$2.len() - 1]);", "say(total($2));"],
@@ -150,9 +156,10 @@ def _rules_about(owner: str) -> Rules:
     spoil = f"$spoil{owner}"
     declaration = f"$new:{owner}1 = ${owner}Anew;"
     zero = f"(block {{ $pinned if $danger {{ {spoil} }} 0 }})"
+    sendings = {"set $cycle:1 = $courier($1);": 0.7} if owner in SENDABLE else {}
     rules: Rules = {
         f"spoil{owner}": {"drop($move:1);": 1, f"set $var:1 = ${owner}Anew;": 1,
-                          **SPOILERS.get(owner, {})},
+                          **SPOILERS.get(owner, {}), **sendings},
         "interruption": {f"{declaration} {statement.replace('ZERO', zero)}": 1
                          for statement in INTERRUPTED.get(owner, [])},
         "hazard": {},

@@ -8,6 +8,14 @@ FREEZES = {
     "read-only region": "func attack«<r'>»(ship0 &«r'»Ship) { $body }",
     "pure block": "func attack(ship0 &Ship) { «pure »block { $body } }",
     "parallel loop": "func attack(ship0 &Ship) { «parallel »foreach _ in 0..1 { $body } }",
+    "parallel loop that writes": """
+        func attack(ship0 &Ship) { marks = [0]; «parallel »foreach ref _mark in marks { $body } }""",
+    "inferred function": """
+        func inferred(ship0 &Ship) { $body }
+        func relay(ship &Ship) { inferred(ship); }
+        «pure »func attack(ship &Ship) { relay(ship); }""",
+    "argument of a pure function value": """
+        func attack(ship &Ship) { action «pure »func(&Ship) = ship0 => { $body }; action(ship); }""",
     "lambda made outside a pure block": """
         func attack(ship0 &Ship) {
           action = (unused int) => { $body };
@@ -61,6 +69,10 @@ ROUTES = {
     "ref parameter": "$to = &$decoy; assign(ref $to, $from);",
     "generic function": "$to = sameValue($from);",
     "unannotated function": "$to = sameWritable($from);",
+    "recursive function": "$to = sameAtDepth($from, 2);",
+    "recursion that swaps its arguments": "$to = swapped(&$decoy, $from, 1);",
+    "function that stores it": "$via = Pilot(&$decoy); board(&$via, $from); $to = $via.ship;",
+    "one-way isolate": "$via = 'Lookout($from); $to = $via.imm.ship;",
     "read-only function": "$to = sameReadOnly($from);",
     "pure function": "$to = sameFrozen($from);",
     "result in any region": "$to = latter(&$decoy, $from);",
@@ -110,6 +122,12 @@ WRITES = {
     "write an object in a loop": "foreach boat in $ship.boats { set boat.fuel = 9; }",
     "swap a field": "other = 1; swap(ref other, ref $ship.hp);",
     "write in a lambda": "hit = (damage int) => { set $ship.hp -= damage; }; hit(1);",
+    "write through a cast": "set $ship.berths.slice(0).asBytes()[0] = 9;",
+    "write in a parallel loop": "parallel foreach ref weight in $ship.cargo { set weight = 9; }",
+    "sort in parallel": "$ship.cargo.parallelSortBy((a, b) => a > b);",
+    "open an isolate": "set $ship.lifeboat.rw.fuel = 9;",
+    "send an owned object": "handle($ship.boats.pop()).take();",
+    "call a recursive writer": "ram($ship, newShip(), 1);",
     "call a writer": "sink($ship);",
     "call a virtual writer": "vessel &Vessel = $ship; vessel.sink();",
     "call a writer through a bound": "sinkAny($ship);",

@@ -13,11 +13,13 @@ ALIKE = [group.split() for group in (
     "if while",
     "& && ref",
     "imm rw",
-    "copy imm plain local",
+    "copy imm plain local send",
     "Span ReadOnlySpan",
     "Span List Opt",
     "struct enum",
     "min max",
+    "Mutex handle",
+    "sort parallelSort",
     "print println eprintln drop",
     "sealed priv exported",
 )] + [NUMBER_TYPES + ["bool", "str", "void"]]
@@ -38,6 +40,8 @@ MODIFIERS = {
     "#!Derive(==, hash, str, clone, <)": ("struct", "enum"),
     "defer": ("set", "println"),
     "#!DeriveStructDrop": ("struct",),
+    "#!NoSend": ("struct",),
+    "#!Align(32)": ("inl",),
     "inl": ("struct",),
     "ref": ("struct",),
     "sealed": ("interface",),
@@ -46,12 +50,13 @@ MODIFIERS = {
     "scoped": ("ref", "Span", "ReadOnlySpan"),
 }
 # The same, for those that go before and after a name.
-PREFIXES = ("&", "&&", "ref ", "readonly ref ", "'", "*", "-", "not ", "set ")
-SUFFIXES = ("!", " imm", " packed", " copy", " allows ref", " allows linear", "?", ".rw", ".imm")
+PREFIXES = ("&", "&&", "ref ", "readonly ref ", "'", "*", "-", "not ", "set ", "spawn ")
+SUFFIXES = ("!", " imm", " packed", " union", " copy", " send", " allows ref", " allows linear", "?",
+            ".rw", ".imm")
 
 TYPES = ("void", "bool", "str", "(@, @)", "(@, void)", "[#0]@", "[#1]@", "[#3]@", "[#300]@", "[]@",
          "#[]@", "*@", "Opt<@>", "Opt<Opt<@>>", "Result<@, void>", "List<@>", "Span<@>", "(u8, @)",
-         "func(@) @", "&func() @", "pure func(@)")
+         "func(@) @", "&func() @", "pure func(@)", "'@", "Handle<@>", "extern func(@) @")
 
 OPERANDS = (
     "(@)",
@@ -85,6 +90,10 @@ OPERANDS = (
     "block { [it, _] = (@, 0); it }",
     "(foreach it in 0..1 { @ })[0]",
     "(parallel foreach it in 0..1 { @ }).pop()",
+    "handle(@).take()",
+    "handle(0).with(_ => @)",
+    "'Some(@).imm.get()",
+    "parallelFold(0..1, @, (it, _) => it, (it, _) => it)",
     '"{@}"',
     'panic("")',
     "block { return; }",
@@ -105,6 +114,10 @@ STATEMENTS = (
     "foreach _ in 0..2 { @ }",
     "foreach _ in 0..2 { if args().len() > 1 { break; } @ }",
     "parallel foreach _ in 0..2 { @ }",
+    "marks = [0, 1]; parallel foreach ref _mark in marks { @ }",
+    "marks = [0, 1]; parallel foreach [_, _] in marks.parts(1) { @ }",
+    "alone = 'List<int>(); _inside = alone.rw; @",
+    "handle(0).with(_ => { @ });",
     "match args().len() { 0 => { @ }, _ => { } }",
     "({ @ })();",
     "later = { @ }; later(); later();",
@@ -120,4 +133,6 @@ STATEMENTS = (
 USES = ("@;", "drop(@);", "println(@);", "kept = @;", "kept = &@;", "kept = ref @;", "kept = &&@;",
         "_ = @;", "set @ = @;", "hash(@);", "@ == @;", "swap(ref @, ref @);", "destruct @;",
         "kept = { @ };", "kept = [#2](_ => @);", "kept = []int(2, _ => { @; 1 });", "return @;",
-        "foreach _ in @ { }", "[_, _] = @;", "kept = Span(ref @);", "kept = List(); kept.add(@);")
+        "foreach _ in @ { }", "[_, _] = @;", "kept = Span(ref @);", "kept = List(); kept.add(@);",
+        "kept = handle(@);", "kept = @.rw;", "kept = Span(ref @).asBytes();",
+        "parallel foreach ref _it in @ { }")

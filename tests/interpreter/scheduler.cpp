@@ -6,6 +6,7 @@ namespace glen::interpreter {
 namespace {
 
 constexpr size_t MostTasks = 256;
+constexpr std::chrono::seconds LongestWait(3);
 
 } // namespace
 
@@ -69,6 +70,7 @@ Scheduler::Position Scheduler::nextFrom(Position start) {
   if (auto earlier = std::find_if(tasks_.begin(), start, canGoOn); earlier != start) return earlier;
   auto first = std::ranges::min_element(tasks_, {}, &Task::deadline);
   if (first->deadline == Forever) deadlock();
+  if (first->deadline - now_ > LongestWait) overBudget("time");
   std::this_thread::sleep_for(first->deadline - now_);
   now_ = first->deadline;
   return first;

@@ -39,6 +39,8 @@ class InterpreterCommandTest(unittest.TestCase):
         programs = {
             "steps": "exported func main() { while true { } }",
             "stack": "func down() { down(); } exported func main() { down(); }",
+            "time": "import stdlib.tasks.*; exported func main() { [_sender, receiver] ="
+                    " channel<int>(1); _ = receiver.receiveWithin(60000); }",
             "memory": "exported func main() { println([]int(INT_MAX).len()); }",
         }
         for resource, source in programs.items():

@@ -14,6 +14,8 @@ VALUES = (
     "block { NEW = @; NEW }", "pure block { @ }", "if args().isEmpty() { @ } else { @ }",
     "match Some(@) { Some[NEW] => NEW, None[] => @ }", "(() => @)()", "lock(&&@).get()",
     "(foreach _ in 0..1 { @ }).pop()", "@.slice(0)", "@.last()", "Span(ref @)[0]",
+    "handle(@).take()", "(spawn disguisedSame(@)).join()", "'DisguisedBox(@).imm.held",
+    "(parallel foreach _ in 0..1 { @ }).pop()", "@.asBytes().castTo<int>()",
 )
 STATEMENTS = (
     "block { @ }", "if args().isEmpty() { @ }", "if args().nonEmpty() { } else { @ }",
@@ -22,6 +24,10 @@ STATEMENTS = (
     "disguisedDiscard(() => DisguisedDrop(() => { @ }));",
     "NEW DisguisedTask = DisguisedAction(() => { @ }); NEW.disguisedRun();",
     "NEW = Some(DisguisedDrop(() => { @ }));",
+    "block { defer { @ } }", "disguisedLend(() => { @ });", "NEW func() = () => { @ }; NEW();",
+    "NEW = 'DisguisedBox(1); block { _opening = NEW.rw; @ }", "Mutex(0).with(_ => { @ });",
+    "NEW = [0]; parallel foreach ref _element in NEW { @ }",
+    "parallelFold(0..1, 0, (_, _) => { @ 0 }, (_, _) => 0);",
 )
 # Ways to join two statements that follow each other.
 PAIRS = (

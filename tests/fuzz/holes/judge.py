@@ -17,6 +17,7 @@ SAFE = "mutants ran safely"
 REPELLED = "mutants repelled"
 MALFORMED = "mutants malformed"
 
+_NEEDS_DECLARATIONS = re.compile("isguised|Mutex")
 _NO_MAIN = "has no `main`"
 _STOP = re.compile(r"stop\[\w+\]")
 
@@ -33,7 +34,7 @@ class Judgement:
 
 
 def complete_source(mutant: str) -> str:
-    return f"{mutant}\n{DECLARATIONS}" if "isguised" in mutant else mutant
+    return f"{mutant}\n{DECLARATIONS}" if _NEEDS_DECLARATIONS.search(mutant) else mutant
 
 
 def judge(compiler: Compiler, mutant: str) -> Judgement:

@@ -325,7 +325,12 @@ private:
     return std::exchange(count, Scalar::number(count.integer() + step)).integer();
   }
 
-  bool tryOpen() { return bits(1) ? countOpening(-1) == 0 : countOpening(1) >= 0; }
+  bool tryOpen() {
+    if (!bits(1)) return countOpening(1) >= 0;
+    if (countOpening(-1) != 0) return false;
+    machine_.freezer.checkChange(machine_.memory[pointer(0).allocation], "opens with `.rw`");
+    return true;
+  }
 
   // Threads.
 

@@ -83,7 +83,8 @@ Value call(Machine& machine, ir::FunctionId id, ArrayRef<Value> arguments, Purit
   if (callee.kind == ir::FunctionKind::Builtin) return callBuiltin(machine, callee, arguments);
   if (callee.kind == ir::FunctionKind::Virtual)
     return call(machine, overrideFor(machine, callee, arguments), arguments, purity);
-  assert(callee.kind == ir::FunctionKind::Extern);
+  if (callee.kind != ir::FunctionKind::Extern)
+    unsupported("a function whose errors left it with no body");
   if (callee.callsPointer)
     return callPointer(machine, arguments.front().front().pointer(), arguments.drop_front());
   return callExtern(machine, callee, arguments);

@@ -78,17 +78,24 @@ private:
   DenseMap<AllocationId, AllocationId> copies_;
 };
 
-} // namespace
-
-void sever(Machine& machine, Pointer place, const Shape& shape) {
-  Severer(machine).visit(shape, writable(machine, place, shape.size), /*isInIsolate=*/false);
-}
-
-void giveUp(Machine& machine, TypedValue value) {
+/// Stops the run if `value` points to anything else.
+AllocationSet holdingsToSend(Machine& machine, TypedValue value) {
   AllocationSet holdings = reachable(machine, value, Edges::Holdings);
   if (pointsOut(machine, value, holdings))
     stop(Rule::Race, "this lets another task have a pointer to data that stays with this one");
-  for (AllocationId id : holdings) liveAllocation(machine, {id}).holder = {};
+  return holdings;
+}
+
+} // namespace
+
+void sever(Machine& machine, Pointer place, const Shape& shape) {
+  Scalars value = writable(machine, place, shape.size);
+  Severer(machine).visit(shape, value, /*isInIsolate=*/false);
+  holdingsToSend(machine, {&shape, value});
+}
+
+void giveUp(Machine& machine, TypedValue value) {
+  for (AllocationId id : holdingsToSend(machine, value)) liveAllocation(machine, {id}).holder = {};
 }
 
 void adopt(Machine& machine, TypedValue value) {

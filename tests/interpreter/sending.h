@@ -7,7 +7,7 @@
 namespace glen::interpreter {
 
 /// Makes every reference and view into the value at `place` stale, and gives it counted values of
-/// its own. Traps if it holds an open isolate.
+/// its own. Traps if it holds an open isolate, and stops the run if it points elsewhere.
 void sever(Machine& machine, Pointer place, const Shape& shape);
 
 /// Ends the current task's hold on all that `value` holds. Stops the run if it points elsewhere.

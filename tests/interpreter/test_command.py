@@ -35,6 +35,11 @@ class InterpreterCommandTest(unittest.TestCase):
         mistyped = "exported func main() { n int = true; }"
         self.assert_ends(self.interpret(mistyped, "--unchecked"), ERROR_STATUS, "error[type.")
 
+    def test_a_function_that_an_error_left_with_no_body_is_not_run(self) -> None:
+        source = ("exported func main() { box = 'List<int>();"
+                  " renew = () => { set box = 'List<int>(); }; renew(); }")
+        self.assert_ends(self.interpret(source, "--unchecked"), UNSUPPORTED_STATUS, "no body")
+
     def test_each_budget_ends_a_run(self) -> None:
         programs = {
             "steps": "exported func main() { while true { } }",

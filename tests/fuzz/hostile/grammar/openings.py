@@ -43,10 +43,11 @@ RULES: Rules = {
         "set $var:callback = watcher($either);": 1,
         "set $var:span = $either.extras.marks.slice(0);": 1,
         "set $var:maybe = take(ref $either.next);": 2, "set $either.next = take(ref $var:maybe);": 2,
-        "swap(ref $either.next, ref $either.next);": 1, "set $either.next = Some(newItem(1));": 1,
+        "set $either.next = Some(newItem(1));": 1,
         "set $either.next = Some(linked($text, None(), Some($either)));": 1,
         "$free:item8 = newItem(1); $free:ref = &$8;": 1, "$free:maybe = take(ref $either.next);": 1,
-        "swap(ref $either.extras, ref $either.extras);": 1,
+        # To swap `next` could make an item own itself, which is a leak that the language allows.
+        "swap(ref $either.extras, ref $either.extras);": 2,
         "poke($either, 7);": 1, "defer befriend($old:ref, $old:ref);": 1,
         "$new:guard = Bumper(&&$either);": 0.5, "set $isolatePlace = $isolateAnew;": 1,
         "drop($move:isolate);": 0.5, "drop($move:dock);": 0.5,

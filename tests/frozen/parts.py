@@ -9,13 +9,13 @@ FREEZES = {
     "pure block": "func attack(ship0 &Ship) { «pure »block { $body } }",
     "parallel loop": "func attack(ship0 &Ship) { «parallel »foreach _ in 0..1 { $body } }",
     "parallel loop that writes": """
-        func attack(ship0 &Ship) { marks = [0]; «parallel »foreach ref _mark in marks { $body } }""",
+        func attack(ship0 &Ship) { marks = [0]; «parallel »foreach ref _m in marks { $body } }""",
     "inferred function": """
         func inferred(ship0 &Ship) { $body }
         func relay(ship &Ship) { inferred(ship); }
         «pure »func attack(ship &Ship) { relay(ship); }""",
     "argument of a pure function value": """
-        func attack(ship &Ship) { action «pure »func(&Ship) = ship0 => { $body }; action(ship); }""",
+        func attack(ship &Ship) { act «pure »func(&Ship) = ship0 => { $body }; act(ship); }""",
     "lambda made outside a pure block": """
         func attack(ship0 &Ship) {
           action = (unused int) => { $body };

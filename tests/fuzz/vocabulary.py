@@ -51,8 +51,8 @@ MODIFIERS = {
 }
 # The same, for those that go before and after a name.
 PREFIXES = ("&", "&&", "ref ", "readonly ref ", "'", "*", "-", "not ", "set ", "spawn ")
-SUFFIXES = ("!", " imm", " packed", " union", " copy", " send", " allows ref", " allows linear", "?",
-            ".rw", ".imm")
+SUFFIXES = ("!", " imm", " packed", " union", " copy", " send", " allows ref", " allows linear",
+            "?", ".rw", ".imm")
 
 TYPES = ("void", "bool", "str", "(@, @)", "(@, void)", "[#0]@", "[#1]@", "[#3]@", "[#300]@", "[]@",
          "#[]@", "*@", "Opt<@>", "Opt<Opt<@>>", "Result<@, void>", "List<@>", "Span<@>", "(u8, @)",

@@ -18,8 +18,10 @@ void checkNothingPointsIn(Machine& machine, const AllocationSet& members,
   };
   for (AllocationId id : members) forEachLink(machine, contentsOf(machine.memory[id]), leave);
   for (TypedValue outsider : outsiders) forEachLink(machine, outsider, goOnOutside);
-  for (size_t next = 0; next < outside.size(); ++next)
-    forEachLink(machine, contentsOf(machine.memory[outside[next]]), goOnOutside);
+  // The set grows while it is searched.
+  size_t next = 0;
+  while (next < outside.size())
+    forEachLink(machine, contentsOf(machine.memory[outside[next++]]), goOnOutside);
 }
 
 void checkWaysOut(Machine& machine, TypedValue contents, const AllocationSet& members,

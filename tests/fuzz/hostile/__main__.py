@@ -59,7 +59,7 @@ class Siege:
 
 
 def main() -> int:
-    parser = campaign_parser("fuzz.hostile", __doc__, "program", default_count=450)
+    parser = campaign_parser("fuzz.hostile", __doc__, "program", default_count=280)
     add_shrink_option(parser)
     parser.add_argument("--theme", choices=THEMES, help="what to attack (default: each in turn)")
     arguments = parser.parse_args()

@@ -34,7 +34,8 @@ def _rules_about(number: int, alias: str, place: str) -> Rules:
     # A lambda that was made before the loop has been checked as ordinary code.
     early = f"$new:action4 = () => {place}; " + next(iter(LOOPS)).replace("@", "set $2 += $4();")
     loops = {loop.replace("@", f"${name}"): weight for loop, weight in LOOPS.items()} | {early: 1}
-    return {"aliased": {f"$new:private1 = {alias}; {loop}": weight for loop, weight in loops.items()},
+    return {"aliased": {f"$new:private1 = {alias}; {loop}": weight
+                        for loop, weight in loops.items()},
             name: {reach.replace("@", place): weight for reach, weight in REACHES.items()}}
 
 
@@ -75,7 +76,8 @@ OWNERS: Rules = {
         "$new:item Item = set $2 = $isolateAnew; $few": 1, "$free:ref = $2.$permission; $body": 3,
     },
     "withCannon": {"fire($2.imm);": 2, "set $2.rw.power = $2.imm.target.value;": 1,
-                   "set $2.rw.target.value += 1;": 1, "$new:item = newItem(1); set $2.rw.target = $ref;": 1},
+                   "set $2.rw.target.value += 1;": 1,
+                   "$new:item = newItem(1); set $2.rw.target = $ref;": 1},
 }
 
 RULES = merge(NUMBERS, OWNERS,

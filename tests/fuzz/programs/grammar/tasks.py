@@ -28,18 +28,19 @@ CHANGING = merge({
         " { $apart $body $body return $int; }⟧": 3,
     },
     "mail": {
-        "[$new:private1, $new:private2] = channel<Ship>(3); $new:private3 = spawn launch($move:1, 3);"
-        " foreach $bind:ship in $2 { $looped $body }": 2,
+        "[$new:private1, $new:private2] = channel<Ship>(3);"
+        " $new:private3 = spawn launch($move:1, 3); foreach $bind:ship in $2 { $looped $body }": 2,
         "[$new:private1, $new:private2] = channel<'Item>(2); _ = $1.send($isolate);"
         " defer { _ = $1.send('newChain(1)); } $few"
         " if $flag { $new:isolate = $2.receive().get(); $body }": 2,
-        "[$new:private1, _] = channel<'Loud>(1); say(oneIf($1.send('newLoud($digit)).isOk()));": 0.5,
+        "[$new:private1, _] = channel<'Loud>(1);"
+        " say(oneIf($1.send('newLoud($digit)).isOk()));": 0.5,
     },
     "locking": {
         f"$new:private1 = Mutex($isolate); say($1.with({_ON_ISOLATE}));": 2,
         f"$new:private1 = Mutex($ship); say($1.with({_ON_SHIP}));": 2,
         "$new:private1 = Mutex($ship); $new:private2 = $1.clone();"
-        " say($1.with(ship => { if $danger { $2.with(again => again.hold.len()) } else { 0 } }));": 1,
+        " say($1.with(ship => { if $danger { $2.with(it => it.hold.len()) } else { 0 } }));": 1,
         "$new:meter1 = Mutex(0); $freeze say($1.with(count => count));": 2,
     },
     "handling": {

@@ -6,26 +6,41 @@ namespace glen::interpreter {
 namespace {
 
 void checkChange(Machine& machine, Pointer pointer, const Allocation& allocation, StringRef verb) {
-  machine.freezer.checkChange(allocation, verb);
+  // The whole array was found writable when it was lent.
+  if (!allocation.isLent) machine.freezer.checkChange(allocation, verb);
   if (pointer.readOnlyAtDepth != 0)
     stop(Rule::ReadOnly, format("this {0} data in a read-only region", verb));
+}
+
+/// What raw pointers do is up to the code that has them.
+void checkAccess(Machine& machine, Pointer pointer, const Allocation& allocation) {
+  if (pointer.isRaw || allocation.kind == Allocation::Kind::Constant) return;
+  if (allocation.isLent)
+    stop(Rule::Race,
+         "this reaches an array that a parallel loop is writing, and no check caught it");
+  if (allocation.holder != machine.scheduler.current())
+    stop(Rule::Race, "this uses data that another task has, or may have at any time",
+         allocation.location, "it was made or sent here");
 }
 
 Scalars scalarsAt(Machine& machine, Access access, Pointer pointer, const Allocation& allocation,
                   size_t count) {
   if (pointer.isPunned) unsupported("memory to be accessed as a type that it does not hold");
-  if (pointer.offset < 0 || pointer.offset + count > allocation.scalars.size())
+  Overlays::Extent extent = machine.overlays.extentOf(pointer, count);
+  if (extent.start.offset < 0 || extent.start.offset + extent.count > allocation.scalars.size())
     stop(Rule::Bounds, "this access lies outside its allocation");
   machine.budget.spendOnScalars(count);
-  if (machine.races.isInLoop() && !machine.freezer.isFrozen(allocation))
+  // Values that an overlay shows may share a scalar, though they share no byte.
+  if (machine.races.isInLoop() && !machine.freezer.isFrozen(allocation) && !pointer.overlay)
     machine.races.record(access, pointer, count, machine.site);
-  return allocation.scalars.slice(pointer.offset, count);
+  return allocation.scalars.slice(extent.start.offset, extent.count);
 }
 
 } // namespace
 
 Pointer allocate(Machine& machine, Allocation::Kind kind, const Shape& element, uint32_t capacity) {
   return {machine.memory.add({.kind = kind,
+                              .holder = machine.scheduler.current(),
                               .length = kind == Allocation::Kind::Array ? 0 : capacity,
                               .capacity = capacity,
                               .birth = machine.freezer.now(),
@@ -50,6 +65,7 @@ void freeAllocation(Machine& machine, Pointer pointer) {
   if (!allocation.isLive)
     stop(Rule::DoubleFree, "this frees memory a second time", allocation.location,
          "it was freed here");
+  checkAccess(machine, pointer, allocation);
   checkChange(machine, pointer, allocation, "frees");
   if (machine.races.isInLoop() && allocation.kind == Allocation::Kind::Scratch)
     machine.races.record(Access::Write, pointer, allocation.scalars.size(), machine.site);
@@ -62,6 +78,7 @@ Allocation& liveAllocation(Machine& machine, Pointer pointer) {
   if (!allocation.isLive)
     stop(Rule::Dead, "this uses memory that no longer exists", allocation.location,
          "it had ended by here");
+  checkAccess(machine, pointer, allocation);
   return allocation;
 }
 
@@ -73,7 +90,9 @@ Allocation& writableAllocation(Machine& machine, Pointer pointer) {
 
 ArrayRef<Scalar> readable(Machine& machine, Pointer pointer, size_t count) {
   if (count == 0 && pointer.isRaw) return {};
-  return scalarsAt(machine, Access::Read, pointer, liveAllocation(machine, pointer), count);
+  return machine.overlays.read(
+      pointer, count,
+      scalarsAt(machine, Access::Read, pointer, liveAllocation(machine, pointer), count));
 }
 
 Scalars writable(Machine& machine, Pointer pointer, size_t count) {
@@ -97,12 +116,14 @@ Value load(Machine& machine, Pointer pointer, const Shape& shape) {
 
 void store(Machine& machine, Pointer pointer, ArrayRef<Scalar> value) {
   Scalars target = writable(machine, pointer, value.size());
-  llvm::copy(value, target.begin());
+  machine.overlays.write(pointer, value, target);
   // Stored data may outlast the call that made a pointer read-only.
   clearReadOnly(target, 1);
 }
 
 bool isStale(Machine& machine, Pointer pointer, ir::TypeId type) {
+  if (pointer.isTied)
+    return !machine.memory[machine.ownersOfForeignMemory.at(pointer.allocation)].isLive;
   if (pointer.isRaw) return false;
   const Allocation& allocation = machine.memory[pointer.allocation];
   if (!allocation.isOnHeap()) return false;
@@ -114,8 +135,9 @@ bool isStale(Machine& machine, Pointer pointer, ir::TypeId type) {
   const ir::Type& view = machine.types[type];
   if (allocation.kind != Allocation::Kind::Array || !(view.isRef() || view.isSpan())) return false;
   int64_t count = view.isSpan() ? pointer.length : 1;
-  int64_t end = pointer.offset + (count * machine.shapes.elementOf(type).size);
-  return end > int64_t{allocation.length} * allocation.element->size;
+  Overlays::Extent extent =
+      machine.overlays.extentOf(pointer, count * machine.shapes.elementOf(type).size);
+  return extent.start.offset + extent.count > size_t{allocation.length} * allocation.element->size;
 }
 
 void clearReadOnly(Scalars value, uint32_t depth) {

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "tests/interpreter/freezer.h"
+#include "tests/interpreter/overlays.h"
 #include "tests/interpreter/race_detector.h"
+#include "tests/interpreter/scheduler.h"
+#include "tests/interpreter/shared_objects.h"
 
-#include "lower/layout.h"
 #include "llvm/ADT/EquivalenceClasses.h"
 
 namespace glen::interpreter {
@@ -27,7 +29,7 @@ struct Machine {
   Machine(mono::Module& module, const RegionRules& rules, std::vector<std::string> arguments,
           uint64_t steps)
       : module(module), types(module.types), rules(rules), arguments(std::move(arguments)),
-        shapes(types, rules), budget(steps), memory(budget), freezer(memory) {}
+        shapes(types, rules, layouts), budget(steps), memory(budget), freezer(memory) {}
 
   mono::Module& module;
   ir::Types& types;
@@ -35,7 +37,10 @@ struct Machine {
   /// The first is the program's name.
   std::vector<std::string> arguments;
 
+  /// Only `sizeOf`, `alignOf`, overlays and raw memory need these.
+  lower::Layouts layouts{module};
   Shapes shapes;
+  Overlays overlays{types, layouts};
   Budget budget;
   Memory memory;
   Freezer freezer;
@@ -45,20 +50,32 @@ struct Machine {
   Location site;
   /// The number of calls in progress.
   uint32_t depth = 0;
+  /// The steps that the running task has taken since another ran.
+  uint64_t stepsOfTurn = 0;
 
   DenseMap<ir::GlobalId, AllocationId> globals;
   DenseMap<Symbol, Pointer> stringLiterals;
   DenseMap<std::pair<const ir::Constant*, ir::TypeId>, Pointer> spanLiterals;
   /// Each is made when its function is first called.
   StableVector<ir::FunctionId, std::optional<FrameLayout>> frameLayouts;
-  /// Only `sizeOf`, `alignOf` and raw memory need these.
-  lower::Layouts layouts{module};
+  /// For each instruction that has ended an opening, the locals that must not point into it then.
+  DenseMap<const ir::Instruction*, std::vector<ir::LocalId>> localsInUse;
 
   /// The buffers that compiled code may have merged by appending in place. See strings.h.
   llvm::EquivalenceClasses<uint32_t> joinedBuffers;
   /// What the interpolation in progress has appended.
   std::string interpolatedText;
   uint64_t seedsGiven = 0;
+
+  /// A pointer to a function leads to an empty constant that stands for it.
+  DenseMap<ir::FunctionId, AllocationId> functionAddresses;
+  /// For raw memory, the object that views of it were last tied to.
+  DenseMap<AllocationId, AllocationId> ownersOfForeignMemory;
+  /// Where each task keeps what `errno` gives.
+  DenseMap<TaskId, Pointer> errorNumbers;
+  SharedObjects shared;
+  /// It comes last, so that the tasks end before anything that they use.
+  Scheduler scheduler;
 };
 
 } // namespace glen::interpreter

@@ -35,16 +35,30 @@ class InterpreterCommandTest(unittest.TestCase):
         mistyped = "exported func main() { n int = true; }"
         self.assert_ends(self.interpret(mistyped, "--unchecked"), ERROR_STATUS, "error[type.")
 
+    def test_a_function_that_an_error_left_with_no_body_is_not_run(self) -> None:
+        source = ("exported func main() { box = 'List<int>();"
+                  " renew = () => { set box = 'List<int>(); }; renew(); }")
+        self.assert_ends(self.interpret(source, "--unchecked"), UNSUPPORTED_STATUS, "no body")
+
     def test_each_budget_ends_a_run(self) -> None:
         programs = {
             "steps": "exported func main() { while true { } }",
             "stack": "func down() { down(); } exported func main() { down(); }",
+            "time": "import stdlib.tasks.*; exported func main() { [_sender, receiver] ="
+                    " channel<int>(1); _ = receiver.receiveWithin(60000); }",
             "memory": "exported func main() { println([]int(INT_MAX).len()); }",
         }
         for resource, source in programs.items():
             with self.subTest(resource):
                 outcome = self.interpret(source, "--steps", "3000000")
                 self.assert_ends(outcome, OVER_BUDGET_STATUS, f"budget[{resource}]")
+
+    def test_a_deadlock_ends_a_run(self) -> None:
+        source = ("import stdlib.tasks.*;"
+                  " func wait(messages Receiver<int>) { _ = messages.receive(); }"
+                  " exported func main() { [_sender, receiver] = channel<int>(1);"
+                  " (spawn wait(receiver)).join(); }")
+        self.assert_ends(self.interpret(source), OVER_BUDGET_STATUS, "deadlock")
 
     def test_a_call_of_c_is_named(self) -> None:
         source = "extern func getpid() int; exported func main() { unsafe { getpid(); } }"

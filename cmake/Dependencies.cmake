@@ -22,6 +22,10 @@ find_library(GLEN_LLD_ELF liblldELF.a HINTS ${LLVM_LIBRARY_DIR})
 find_library(GLEN_LLD_COMMON liblldCommon.a HINTS ${LLVM_LIBRARY_DIR})
 glen_require("${GLEN_LLD_ELF}" liblld-22-dev)
 
+# Only its headers are used to build. `glen bind` loads the library when it runs.
+find_path(GLEN_LIBCLANG_DIR clang-c/Index.h PATHS ${LLVM_INCLUDE_DIRS} NO_DEFAULT_PATH)
+glen_require("${GLEN_LIBCLANG_DIR}" libclang-22-dev)
+
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost QUIET COMPONENTS program_options)
 glen_require("${Boost_FOUND}" libboost-program-options-dev)

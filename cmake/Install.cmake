@@ -28,6 +28,6 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE xz)
 # and git only to fetch dependencies.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS git)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc | c-compiler, gdb")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc | c-compiler, gdb, libclang-22-dev")
 
 include(CPack)

@@ -2,6 +2,7 @@
 
 #include "driver/compilation.h"
 #include "driver/inputs.h"
+#include "tools/bind/command.h"
 #include "tools/doc/command.h"
 #include "tools/explain/explain.h"
 #include "tools/format/command.h"
@@ -98,6 +99,14 @@ int documentSources(Options& options) {
   return tools::printReference(options.operands.front(), options.program.libraryFolder);
 }
 
+int bindHeaders(Options& options) {
+  if (options.operands.empty() || options.output.empty())
+    throw Refusal("`glen bind` needs a C header, and `-o FOLDER` for the package");
+  options.binding.headers = options.operands;
+  tools::bind::bindHeaders(options.binding, options.output, options.program.libraryFolder);
+  return 0;
+}
+
 int serveEditor(Options& options) {
   if (!options.operands.empty())
     throw Refusal(format("`glen lsp` takes no path, but got `{0}`", options.operands.front()));
@@ -131,6 +140,8 @@ constexpr Command Commands[] = {
      FormatOptions, formatSources},
     {"doc", "[PATH | stdlib]", "print Markdown from `///` comments", "glen doc my_program/",
      NoOptions, documentSources},
+    {"bind", "HEADER... -o FOLDER", "write a package from C headers", "glen bind zlib.h -o z",
+     BindOptions, bindHeaders},
 };
 
 } // namespace

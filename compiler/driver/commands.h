@@ -17,6 +17,7 @@ enum OptionGroup : uint8_t {
   ServerOptions = 16,
   NewOptions = 32,
   ProfilerOptions = 64,
+  BindOptions = 128,
 };
 
 struct Command {

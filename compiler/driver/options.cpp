@@ -77,6 +77,13 @@ void addAnalysisOptions(po::options_description_easy_init add, Options& options)
   add("time", po::bool_switch(&options.showsTimes), "print the time spent in each stage");
 }
 
+void addBindOptions(po::options_description_easy_init add, tools::bind::Request& request) {
+  add(",I", po::value(&request.includeFolders)->value_name("FOLDER"), "look for headers here too");
+  add(",D", po::value(&request.definitions)->value_name("NAME[=VALUE]"), "define a macro");
+  add("names", po::value(&request.names)->value_name("GLOB"),
+      "bind only what matches one of these, and the types that it needs");
+}
+
 po::options_description describeOptions(unsigned groups, Options& options) {
   po::options_description described("Options", HelpWidth);
   auto add = described.add_options();
@@ -87,6 +94,9 @@ po::options_description describeOptions(unsigned groups, Options& options) {
         "the profile to write or add to");
   if (groups == NewOptions)
     add("lib", po::bool_switch(&options.code.isLibrary), "make a library, with no `main`");
+  if (groups == BindOptions)
+    add("output,o", po::value(&options.output)->value_name("FOLDER"), "the package's folder");
+  if (groups & BindOptions) addBindOptions(add, options.binding);
   if (groups & CodeOptions) addCodeOptions(add, options);
   if (groups & (AnalysisOptions | ServerOptions))
     add("module", po::value<Strings>()->value_name("NAME=FOLDER"),

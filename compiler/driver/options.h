@@ -3,6 +3,7 @@
 
 #include "backend/backend.h"
 #include "sema/load/loader.h"
+#include "tools/bind/request.h"
 
 namespace glen::driver {
 
@@ -41,6 +42,7 @@ struct Options {
   /// `fmt --check`.
   bool onlyChecksFormat = false;
   backend::Options code;
+  tools::bind::Request binding;
 };
 
 /// Gives nothing if the arguments only asked for help or the version, which it has then printed.

@@ -109,9 +109,10 @@ Attribute Parser::parseAttribute() {
 }
 
 Name Parser::parseAttributeArgument() {
-  if (!at(TokenKind::Integer)) return parseFunctionName();
-  const Token& number = advance();
-  return {number.symbol, number.location};
+  // A C function may be called by one of Glen's reserved words.
+  if (!at(TokenKind::Integer) && !at(TokenKind::Word)) return parseFunctionName();
+  const Token& token = advance();
+  return {token.symbol, token.location};
 }
 
 /// The heading of the declaration whose keyword comes next. The caller sets its end.

@@ -28,7 +28,10 @@ std::vector<std::string> argumentsFor(const Request& request) {
     if (!fs::is_directory(folder)) throw Refusal(format("there is no folder `{0}`", folder));
     arguments.insert(arguments.end(), {"-I", folder});
   }
-  for (const std::string& definition : request.definitions) arguments.push_back("-D" + definition);
+  for (const std::string& definition : request.definitions) {
+    if (definition.empty()) throw Refusal("write `-D NAME`, or `-D NAME=VALUE`");
+    arguments.push_back("-D" + definition);
+  }
   return arguments;
 }
 

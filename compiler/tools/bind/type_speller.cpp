@@ -85,12 +85,14 @@ std::string TypeSpeller::spellFunction(CXType function) {
 
 std::string TypeSpeller::spellParameter(CXType type) {
   if (isArray(type)) return spellPointerTo(elementOf(type));
-  return isFunction(type) ? spellPointerTo(type) : spell(type);
+  if (isFunction(type)) return spellPointerTo(type);
+  // A register holds it with its sign extended, which the other side may rely on.
+  return canonical(type).kind == CXType_Char_S ? "i8" : spell(type);
 }
 
 std::string TypeSpeller::spellResult(CXType function) {
   CXType result = clang().getResultType(function);
-  return canonical(result).kind == CXType_Void ? "" : " " + spell(result);
+  return canonical(result).kind == CXType_Void ? "" : " " + spellParameter(result);
 }
 
 std::string TypeSpeller::spellAsBytes(CXType type) {

@@ -20,7 +20,7 @@ public:
 
   /// `type` has no obstacle to naming it. A function's type is written as that of a pointer to it.
   std::string spell(CXType type);
-  /// An array or a function is passed as a pointer.
+  /// An array or a function is passed as a pointer, and a `char` as an `i8`.
   std::string spellParameter(CXType type);
   /// With a space before it, or empty for `void`.
   std::string spellResult(CXType function);

@@ -31,3 +31,4 @@ int addAll(int count, ...) {
 int versioned(void) { return 2; }
 int modern(void) { return 20; }
 int old(void) { return 10; }
+int widen(char letter) { return letter; }

@@ -32,3 +32,5 @@ int versioned(void) __asm__("versioned_2");
 int modern(void);
 int old(void);
 #define old modern
+
+int widen(char letter);

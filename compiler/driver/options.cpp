@@ -82,6 +82,7 @@ void addBindOptions(po::options_description_easy_init add, tools::bind::Request&
   add(",D", po::value(&request.definitions)->value_name("NAME[=VALUE]"), "define a macro");
   add("names", po::value(&request.names)->value_name("GLOB"),
       "bind only what matches one of these, and the types that it needs");
+  add("no-comments", po::bool_switch(&request.dropsComments), "leave out the headers' comments");
 }
 
 po::options_description describeOptions(unsigned groups, Options& options) {

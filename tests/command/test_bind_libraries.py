@@ -7,6 +7,8 @@ from harness.failure import expect_text
 from harness.process import output_of
 
 LEAST_SHARE = 0.98
+# C names this struct only by a typedef that has another alignment.
+NAMELESS_IN_C = {"struct___pthread_unwind_buf_t"}
 LIBC = """
     arpa/inet.h ctype.h dirent.h dlfcn.h errno.h fcntl.h locale.h netdb.h netinet/in.h netinet/ip.h
     poll.h pthread.h sched.h signal.h stdio.h stdlib.h string.h strings.h sys/epoll.h sys/mman.h
@@ -23,7 +25,7 @@ class LibraryTest(CommandTest):
         includes = "".join(f"#include <{header}>\n" for header in headers)
         self.write("includes.c", includes)
         probes = Probes(self.bindings, self.gcc("-E", "-P", "includes.c"))
-        self.assertEqual(probes.unchecked_structs(), set())
+        self.assertEqual(probes.unchecked_structs() - NAMELESS_IN_C, set())
         self.write("probe.c", probes.c_program(includes))
         self.gcc("probe.c", "-o", "in_c")
         in_glen = self.build(self.write("in_glen.glen", probes.glen_program()), "-O0")

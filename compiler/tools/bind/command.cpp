@@ -36,6 +36,7 @@ std::string writeHeading(const Request& request) {
   add("", request.headers);
   add("-I ", request.includeFolders);
   add("-D ", request.definitions);
+  if (request.dropsComments) words += " --no-comments";
   std::string heading = format("{0}{1}`, which replaces any edits.\n", Mark, words);
   for (const std::string& glob : request.names)
     heading += format("// --names {0}\n", printable(glob));

@@ -17,6 +17,13 @@ struct Context {
     package.omissions.push_back({format("`{0}`", name), std::move(reason)});
   }
 
+  std::string commentOf(CXCursor declaration) {
+    return request.dropsComments ? "" : comments.of(declaration);
+  }
+  std::string commentOf(CXCursor member, CXCursor parent) {
+    return request.dropsComments ? "" : comments.ofMember(member, parent);
+  }
+
   const Request& request;
   const TranslationUnit& unit;
   Package package;

@@ -13,6 +13,7 @@ struct Request {
   std::vector<std::string> definitions;
   /// Globs. With none, all that belongs to the headers is bound.
   std::vector<std::string> names;
+  bool dropsComments = false;
 };
 
 } // namespace glen::tools::bind

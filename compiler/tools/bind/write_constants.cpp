@@ -42,7 +42,7 @@ private:
     else if (!constant.obstacle.empty())
       context_.omit(nameOf(macro), constant.obstacle);
     else
-      add(context_.comments.of(macro), nameOf(macro), constant.type, constant.literal);
+      add(context_.commentOf(macro), nameOf(macro), constant.type, constant.literal);
   }
 
   /// They have the enum's type, so that they can be passed where it is wanted. Those of an enum
@@ -67,8 +67,7 @@ private:
         if (macro->second.literal != literal) continue;
         macros_.erase(macro);
       }
-      add(context_.comments.ofMember(enumerator, enumeration), name, context_.types.spell(type),
-          literal);
+      add(context_.commentOf(enumerator, enumeration), name, context_.types.spell(type), literal);
     }
   }
 

@@ -59,8 +59,8 @@ std::string writeFunction(Context& context, CXCursor function, StringRef cName) 
   }
   ++context.package.functionCount;
   std::string name = context.functionNames.keep(cName);
-  std::string comment = context.comments.of(clang().getCanonicalCursor(function));
-  if (comment.empty()) comment = context.comments.of(function);
+  std::string comment = context.commentOf(clang().getCanonicalCursor(function));
+  if (comment.empty()) comment = context.commentOf(function);
   std::string parameters = writeParameters(context, function);
   return format("\n{0}{1}extern func {2}({3}){4};\n", comment,
                 name == symbol ? "" : format("#!Symbol({0})\n", symbol), name, parameters,
@@ -123,7 +123,7 @@ std::string writeRequiredTypes(Context& context) {
     if (text.empty()) continue;
     ++context.package.typeCount;
     // A type that is declared in a field has that field's comment.
-    std::string comment = nameOf(*declaration).empty() ? "" : context.comments.of(*declaration);
+    std::string comment = nameOf(*declaration).empty() ? "" : context.commentOf(*declaration);
     texts[identityOf(*declaration)] = "\n" + comment + text;
   }
   return llvm::join(llvm::make_second_range(texts), "");

@@ -64,7 +64,7 @@ private:
     context_.typeNames.suggest(type, format("{0}_{1}", name_, name));
     bool isSharedBool = scalarName(innermostElement(type)) == "bool" &&
                         context_.recordsInUnions.contains(identityOf(record_));
-    return format("{0}{1}! {2};\n", context_.comments.ofMember(field, record_), name,
+    return format("{0}{1}! {2};\n", context_.commentOf(field, record_), name,
                   isSharedBool ? context_.types.spellAsBytes(type) : context_.types.spell(type));
   }
 
@@ -80,7 +80,7 @@ private:
                   .type = context_.types.spell(type),
                   .scalar = scalarName(type)};
     bits.isSigned = bits.scalar.starts_with("i") || canonical(type).kind == CXType_Char_S;
-    accessors_ += "\n" + context_.comments.ofMember(field, record_) +
+    accessors_ += "\n" + context_.commentOf(field, record_) +
                   writeGetter(bits, nameAccessor(name)) + "\n" +
                   writeSetter(bits, nameAccessor("set_" + name));
   }

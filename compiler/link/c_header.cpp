@@ -18,25 +18,47 @@ std::string onlyOnce(const std::string& declaration) {
                 llvm::xxh3_64bits(declaration), declaration);
 }
 
+/// C writes a type around the name that it declares, as in `int32_t (*steps[2])(int32_t)`.
+struct CType {
+  std::string before;
+  std::string after;
+
+  std::string declare(StringRef name) const {
+    bool isInParentheses = StringRef(before).contains('(') && StringRef(before).ends_with("*");
+    return before + (isInParentheses ? "" : " ") + name.str() + after;
+  }
+};
+
 /// A parameter or a field.
 struct Variable {
-  std::string type;
+  CType type;
   /// What it would be called, if C allowed that.
   std::string name;
-  /// Those of an array, such as `[2][3]`.
-  std::string dimensions;
+  /// The alignment that a field must be given, or 0 if its type's will do.
+  uint32_t alignment = 0;
 };
 
 /// Declares the variables of one function or struct. None may hide a type that another has.
 std::vector<std::string> declareAll(ArrayRef<Variable> variables) {
   CScope scope;
-  for (const Variable& variable : variables)
-    scope.reserve(StringRef(variable.type).substr(0, variable.type.find_first_of(" *")));
+  for (const Variable& variable : variables) {
+    std::string type = variable.type.before + variable.type.after;
+    SmallVector<StringRef> words;
+    llvm::SplitString(type, words, " *(),[]");
+    for (StringRef word : words) scope.reserve(word);
+  }
   std::vector<std::string> texts =
       scope.claimAll(llvm::map_to_vector(variables, std::mem_fn(&Variable::name)));
-  for (auto [text, variable] : llvm::zip(texts, variables))
-    text = format("{0} {1}{2}", variable.type, text, variable.dimensions);
+  for (auto [text, variable] : llvm::zip(texts, variables)) {
+    text = variable.type.declare(text);
+    if (variable.alignment > 0)
+      text += format(" __attribute__((aligned({0})))", variable.alignment);
+  }
   return texts;
+}
+
+std::string parameterList(ArrayRef<std::string> parameters) {
+  return format("({0})", parameters.empty() ? "void" : llvm::join(parameters, ", "));
 }
 
 class HeaderWriter {
@@ -67,36 +89,65 @@ private:
   std::string prototypeOf(const mono::Instance& function, StringRef cName) {
     SmallVector<Variable> parameters;
     for (auto [index, parameter] : llvm::enumerate(function.signature.parameters)) {
-      if (layouts_.of(parameter.type.id).size == 0) continue;
       std::string name =
           parameter.name ? spelling(parameter.name).str() : format("unnamed{0}", index);
-      bool isSpan = types_[parameter.type.id].isSpan();
-      parameters.push_back(
-          {isSpan ? pointerTo(parameter.type.id) : nameOf(parameter.type.id), name});
-      if (isSpan) parameters.push_back({"int32_t", name + "_length"});
+      parameters.append(parametersFor(parameter.type.id, name));
     }
-    return format("{0} {1}({2}){3};\n", nameOf(function.signature.result.id), cName,
-                  parameters.empty() ? "void" : llvm::join(declareAll(parameters), ", "),
-                  cName == spelling(function.name) ? ""
-                                                   : format(R"( __asm__("{0}"))", function.name));
+    std::string prototype = spell(function.signature.result.id)
+                                .declare(cName.str() + parameterList(declareAll(parameters)));
+    if (cName != spelling(function.name)) prototype += format(R"( __asm__("{0}"))", function.name);
+    return prototype + ";\n";
   }
 
-  std::string pointerTo(TypeId id) {
+  /// A span takes two, and a type with no bytes takes none.
+  SmallVector<Variable, 2> parametersFor(TypeId id, const std::string& name) {
+    if (layouts_.of(id).size == 0) return {};
+    if (types_[id].isSpan()) return {{pointerTo(id), name}, {{"int32_t"}, name + "_length"}};
+    return {{spell(id), name}};
+  }
+
+  CType spell(TypeId id) {
+    const ir::Type& type = types_[id];
+    if (type.isInteger()) return {format("{0}int{1}_t", type.isSigned() ? "" : "u", type.bits())};
+    if (type.isFloat()) return {id == ir::F32Type ? "float" : "double"};
+    if (id == ir::BoolType) return {"bool"};
+    if (layouts_.of(id).size == 0) return {"void"};
+    if (type.isRef() || type.kind == TypeKind::Pointer) return pointerTo(id);
+    if (types_.isCFunction(id)) return functionPointer(id);
+    return {nameOf(id) + (isHandle(id) ? "*" : "")};
+  }
+
+  /// `id` is a pointer, a ref or a span.
+  CType pointerTo(TypeId id) {
     bool isReadOnly = types_.is(id, TypeKind::ReadOnlyRef) || types_.is(id, TypeKind::ReadOnlySpan);
     TypeId target = types_[id].element();
-    return (types_.traits(target).isPlain ? nameOf(target) : "void") +
-           (isReadOnly ? " const*" : "*");
+    CType pointer = types_.traits(target).isPlain ? spell(target) : CType{"void"};
+    pointer.before += isReadOnly ? " const*" : "*";
+    return pointer;
   }
 
-  std::string nameOf(TypeId id) {
-    const ir::Type& type = types_[id];
-    if (type.isInteger()) return format("{0}int{1}_t", type.isSigned() ? "" : "u", type.bits());
-    if (type.isFloat()) return id == ir::F32Type ? "float" : "double";
-    if (id == ir::BoolType) return "bool";
-    if (layouts_.of(id).size == 0) return "void";
-    if (type.isRef() || type.kind == TypeKind::Pointer) return pointerTo(id);
-    if (auto known = names_.find(id); known != names_.end()) return known->second;
+  CType functionPointer(TypeId id) {
+    SmallVector<TypeId> parts(types_.partsOfFunction(id));
+    CType result = spell(parts.pop_back_val());
+    std::vector<std::string> parameters;
+    for (TypeId part : parts)
+      for (const Variable& parameter : parametersFor(part, ""))
+        parameters.push_back(parameter.type.before + parameter.type.after);
+    return {CType{result.before}.declare("(*"), ")" + parameterList(parameters) + result.after};
+  }
 
+  /// C sees a handle as a pointer to a struct that is never defined.
+  bool isHandle(TypeId id) const {
+    const ir::Nominal* nominal = types_.nominalOf(id);
+    return nominal && spelling(nominal->name) == "Handle" && module_.program.isLibrary(*nominal);
+  }
+
+  StringRef keywordOf(TypeId id) const { return types_.isUnion(id) ? "union" : "struct"; }
+
+  /// Declares the type when it is first named.
+  std::string nameOf(TypeId id) {
+    if (auto known = names_.find(id); known != names_.end()) return known->second;
+    const ir::Type& type = types_[id];
     StringRef prefix = type.kind == TypeKind::Tuple        ? "Tuple_"
                        : type.kind == TypeKind::FixedArray ? "Array_"
                                                            : "";
@@ -104,10 +155,11 @@ private:
     mentioned_.push_back(id);
     std::string declaration =
         type.kind == TypeKind::Simd
-            ? format("typedef {0} {1} __attribute__((vector_size({2}), aligned({3})));\n",
-                     nameOf(type.element() == ir::BoolType ? ir::ByteType : type.element()), name,
+            ? format("typedef {0} __attribute__((vector_size({1}), aligned({2})));\n",
+                     spell(type.element() == ir::BoolType ? ir::ByteType : type.element())
+                         .declare(name),
                      layouts_.of(id).size, layouts_.of(id).alignment)
-            : format("typedef struct {0} {0};\n", name);
+            : format("typedef {0} {1} {1};\n", keywordOf(id), name);
     declarations_ += onlyOnce(declaration);
     return names_[id] = name;
   }
@@ -118,31 +170,51 @@ private:
     for (; types_.is(id, TypeKind::FixedArray); id = types_[id].element())
       dimensions += format("[{0}]", types_[types_[id].arguments[1]].payload);
     if (types_.is(id, TypeKind::Tuple) || types_.is(id, TypeKind::Nominal)) define(id);
-    return {nameOf(id), std::move(name), dimensions};
+    CType type = spell(id);
+    type.after.insert(0, dimensions);
+    return {std::move(type), std::move(name)};
   }
 
   SmallVector<Variable> fieldsOf(TypeId id) {
-    if (types_[id].isSpan()) return {{pointerTo(id), "items"}, {"int32_t", "length"}};
+    if (types_[id].isSpan()) return {{pointerTo(id), "items"}, {{"int32_t"}, "length"}};
     if (types_.is(id, TypeKind::FixedArray)) return {fieldOf(id, "items")};
+    return fieldsOfRecord(id);
+  }
+
+  /// C has no field without bytes, so the alignment that one asks for goes to the next field.
+  /// That of the whole goes to the first, since gcc warns of an aligned type in a packed struct.
+  SmallVector<Variable> fieldsOfRecord(TypeId id) {
     const ir::Nominal* nominal = types_.nominalOf(id);
     SmallVector<Variable> fields;
-    for (auto [index, field] : llvm::enumerate(types_.fields(id))) {
-      if (layouts_.of(field).size == 0) continue;
-      fields.push_back(
-          fieldOf(field, nominal ? spelling(nominal->variants.front().fields[index].name).str()
-                                 : format("_{0}", index)));
+    uint32_t skippedAlignment = 1;
+    uint32_t greatestAlignment = 1;
+    for (auto [index, type] : llvm::enumerate(types_.fields(id))) {
+      uint32_t alignment = nominal && nominal->isPacked ? 1 : layouts_.of(type).alignment;
+      if (layouts_.of(type).size == 0) {
+        skippedAlignment = std::max(skippedAlignment, alignment);
+        continue;
+      }
+      Variable& field = fields.emplace_back(
+          fieldOf(type, nominal ? spelling(nominal->variants.front().fields[index].name).str()
+                                : format("_{0}", index)));
+      if (skippedAlignment > alignment) field.alignment = skippedAlignment;
+      greatestAlignment = std::max({greatestAlignment, alignment, skippedAlignment});
+      skippedAlignment = 1;
     }
+    if (uint32_t whole = layouts_.of(id).alignment; whole > greatestAlignment)
+      fields.front().alignment = whole;
     return fields;
   }
 
   void define(TypeId id) {
-    if (types_.is(id, TypeKind::Simd) || !defined_.insert(id).second) return;
+    bool hasFields = !types_.is(id, TypeKind::Simd) && !types_.isCFunction(id) && !isHandle(id);
+    if (!hasFields || !defined_.insert(id).second) return;
     std::string fields;
     for (const std::string& field : declareAll(fieldsOf(id))) fields += format("  {0};\n", field);
     const ir::Nominal* nominal = types_.nominalOf(id);
     StringRef attribute = nominal && nominal->isPacked ? "__attribute__((packed)) " : "";
-    definitions_ +=
-        "\n" + onlyOnce(format("struct {0}{1} {{\n{2}};\n", attribute, nameOf(id), fields));
+    definitions_ += "\n" + onlyOnce(format("{0} {1}{2} {{\n{3}};\n", keywordOf(id), attribute,
+                                           nameOf(id), fields));
   }
 
   mono::Module& module_;

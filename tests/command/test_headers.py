@@ -90,3 +90,82 @@ class HeaderTest(CommandTest):
               return one(body, &wide) + two(body, &wide) != 30;
             }
             """, "libone.a", "libtwo.a")
+
+    def test_unions_and_alignments_have_glen_s_layout(self) -> None:
+        types = {"Event": "inl struct Event union { tag u8; pair [#3]u16; real f64; }",
+                 "Tight": "inl struct Tight union packed { word u32; bytes [#5]u8; }",
+                 "Line": "#!Align(32) inl struct Line { tag u8; }",
+                 "Both": "#!Align(4) inl struct Both packed { tag u8; line Line; }",
+                 "Gaps": "inl struct Gaps { a u8; gap [#0]u32; b u8; c u16; end [#0]u64; }"}
+        self.build_library("shapes", "".join(
+            f"{text}\nexported func of{name}(_ *{name}) int "
+            f"{{ 100 * sizeof<{name}>() + alignof<{name}>() }}\n" for name, text in types.items())
+            + "exported func sum(event Event, line Line, gaps Gaps) u8 {\n"
+              "  u8(event.real) + line.tag + gaps.b\n}\n")
+        checks = "".join(
+            f"  if (of{name}(0) != 100 * sizeof({name}) + __alignof__({name})) return 1;\n"
+            for name in types)
+        self.assert_client_succeeds(f"""#include "libshapes.h"
+            int main(void) {{
+              Event event;
+              Line line = {{20}};
+              Gaps gaps = {{0, 3, 0}};
+              event.real = 100;
+              {checks}
+              return sum(event, line, gaps) != 123;
+            }}
+            """, "libshapes.a")
+
+    def test_function_pointers_nest_in_any_way(self) -> None:
+        self.build_library("steps", """\
+            type Step = extern func(int) int;
+            inl struct Point { x int; }
+            inl struct Plan { Point int; steps [#2]Step; sum extern func(Span<int>, void) Point; }
+            func twice(n int) int { 2 * n }
+            exported func doubler() Step { twice }
+            exported func chooser() extern func() Step { doubler }
+            exported func follow(plan Plan, last readonly ref Step, done extern func()) int {
+              unsafe {
+                done();
+                numbers = [plan.steps[0](1), plan.steps[1](10)];
+                step = last;
+                return step(plan.sum(numbers, block { }).x);
+              }
+            }
+            """)
+        self.assert_client_succeeds("""\
+            #include "libsteps.h"
+            static int calls;
+            static void done(void) { ++calls; }
+            static int32_t negate(int32_t n) { return -n; }
+            static Point sum(int32_t* items, int32_t count) {
+              Point total = {items[0] + items[count - 1]};
+              return total;
+            }
+            int main(void) {
+              Plan plan = {0, {negate, doubler()}, sum};
+              int32_t (*const last)(int32_t) = chooser()();
+              return follow(plan, &last, done) != 38 || calls != 1;
+            }
+            """, "libsteps.a")
+
+    def test_a_handle_is_a_pointer_to_an_undefined_struct(self) -> None:
+        header = self.build_library("notes", """\
+            struct Notes { lines List<str>; }
+            inl struct Book { number u8; notes Handle<Notes>; }
+            exported func newNotes() Handle<Notes> { handle(Notes([])) }
+            exported func note(book Book) { book.notes.with(n => n.lines.add(str(book.number))); }
+            exported func finish(notes Handle<Notes>) int { notes.take().lines.len() }
+            """)
+        self.assertIn("Handle_Notes* newNotes(void);", header)
+        self.assertNotIn("struct Handle_Notes {", header)
+        self.assert_client_succeeds("""\
+            #include "libnotes.h"
+            int main(void) {
+              void* context = newNotes();
+              Book book = {7, (Handle_Notes*)context};
+              note(book);
+              note(book);
+              return finish(book.notes) != 2;
+            }
+            """, "libnotes.a")

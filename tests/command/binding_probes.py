@@ -4,6 +4,7 @@ They print every struct's size and alignment, every field's offset and size, the
 each bit field leaves, and every integer constant. Glen's offsets are found by writing to memory.
 """
 import re
+import shlex
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -41,6 +42,12 @@ static void showBits(const char* name, const void* bytes, int size, long long va
   printf("\n");
 }
 """
+
+
+def recorded_arguments(bindings: str) -> list[str]:
+    """Those that the file's heading says it was made with."""
+    heading = bindings.split("\n\n")[0].splitlines()
+    return [word for line in heading[1:] for word in shlex.split(line.removeprefix("//"))]
 
 
 @dataclass(frozen=True)

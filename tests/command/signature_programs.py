@@ -60,7 +60,7 @@ def describe(signature: Signature) -> str:
 
 def _shape(of: Type) -> str:
     if isinstance(of, Struct):
-        return f"{'packed' if of.is_packed else ''}{{{', '.join(map(_shape, of.fields))}}}"
+        return f"{_glen_alignment(of)}{_glen_modifiers(of)}{{{', '.join(map(_shape, of.fields))}}}"
     return f"[#{of.length}]{_shape(of.element)}" if isinstance(of, Array) else _glen_type(of)
 
 
@@ -101,7 +101,16 @@ def _glen_notes(variables: dict[str, Value]) -> Iterator[str]:
 
 def _glen_struct(struct: Struct) -> str:
     fields = " ".join(f"{field_name(i)} {_glen_type(of)};" for i, of in enumerate(struct.fields))
-    return f"inl struct {struct.name} {'packed ' if struct.is_packed else ''}{{ {fields} }}"
+    return (f"{_glen_alignment(struct)}inl struct {struct.name} {_glen_modifiers(struct)}"
+            f"{{ {fields} }}")
+
+
+def _glen_alignment(struct: Struct) -> str:
+    return f"#!Align({struct.alignment}) " if struct.alignment > 1 else ""
+
+
+def _glen_modifiers(struct: Struct) -> str:
+    return ("" if struct.chosen is None else "union ") + ("packed " if struct.is_packed else "")
 
 
 def _glen_type(of: Type) -> str:
@@ -120,7 +129,10 @@ def _glen_literal(value: Value) -> str:
         return f"maskOf<{value.type.length}>([{parts}])"
     if isinstance(value.type, Vector):
         return f"load<{value.type.element.name}, {value.type.length}>([{parts}], 0)"
-    return f"[{parts}]" if isinstance(value.type, Array) else f"{value.type.name}({parts})"
+    if isinstance(value.type, Array):
+        return f"[{parts}]"
+    label = "" if value.type.chosen is None else f"{field_name(value.type.chosen)}: "
+    return f"{value.type.name}({label}{parts})"
 
 
 def _c_functions(signature: Signature) -> Iterator[str]:
@@ -148,8 +160,9 @@ def _c_notes(variables: dict[str, Value]) -> Iterator[str]:
 
 def _c_struct(struct: Struct) -> str:
     fields = " ".join(f"{_c_declaration(of, field_name(i))};" for i, of in enumerate(struct.fields))
-    attribute = "__attribute__((packed)) " if struct.is_packed else ""
-    return f"typedef struct {attribute}{{ {fields} }} {struct.name};"
+    keyword = "struct" if struct.chosen is None else "union"
+    attributes = f"aligned({struct.alignment}){', packed' if struct.is_packed else ''}"
+    return f"typedef {keyword} __attribute__(({attributes})) {{ {fields} }} {struct.name};"
 
 
 def _c_declaration(of: Type, declarator: str) -> str:
@@ -164,4 +177,6 @@ def _c_declaration(of: Type, declarator: str) -> str:
 def _c_initializer(value: Value) -> str:
     if isinstance(value, Number):
         return f"{value.amount}{'u' if value.type.lowest == 0 else ''}"
-    return f"{{{', '.join(map(_c_initializer, value.parts))}}}"
+    chosen = value.type.chosen if isinstance(value.type, Struct) else None
+    label = "" if chosen is None else f".{field_name(chosen)} = "
+    return f"{{{label}{', '.join(map(_c_initializer, value.parts))}}}"

@@ -8,6 +8,7 @@ MOST_PARAMETERS = 16
 DEEPEST_NESTING = 2
 # In bytes. A larger vector may not cross by value, and nor may one of a single lane.
 VECTOR_SIZES = (2, 4, 8, 16)
+ALIGNMENTS = (4, 8, 16, 32)
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,15 @@ class Struct:
     name: str
     fields: tuple["Type", ...]
     is_packed: bool
+    # What `#!Align` asks for, or 1.
+    alignment: int
+    # For a union, the index of the one field that its values set.
+    chosen: int | None
+
+    @property
+    def used_fields(self) -> dict[str, "Type"]:
+        return {field_name(index): field for index, field in enumerate(self.fields)
+                if self.chosen in (None, index)}
 
 
 Type = Scalar | Array | Vector | Struct
@@ -88,9 +98,16 @@ def numbers_in(value: Value, expression: str) -> Iterator[tuple[str, Number]]:
     if isinstance(value, Number):
         yield expression, value
         return
-    for index, part in enumerate(value.parts):
-        step = f".{field_name(index)}" if isinstance(value.type, Struct) else f"[{index}]"
+    steps = ([f".{name}" for name in value.type.used_fields] if isinstance(value.type, Struct)
+             else [f"[{index}]" for index in range(value.type.length)])
+    for step, part in zip(steps, value.parts):
         yield from numbers_in(part, expression + step)
+
+
+def holds_bool(of: Type) -> bool:
+    if isinstance(of, Struct):
+        return any(map(holds_bool, of.fields))
+    return of == BOOL if isinstance(of, Scalar) else holds_bool(of.element)
 
 
 class SignatureGenerator:
@@ -128,7 +145,11 @@ class SignatureGenerator:
             self._scalar_or_vector(float_share) if is_packed
             else self._field(float_share, depth + 1)
             for _ in range(self._random.randint(1, 4)))
-        self.structs.append(Struct(f"Struct{len(self.structs)}", fields, is_packed))
+        alignment = self._random.choice(ALIGNMENTS) if self._random.random() < 0.1 else 1
+        is_union = self._random.random() < 0.3 and not any(map(holds_bool, fields))
+        chosen = self._random.randrange(len(fields)) if is_union else None
+        name = f"Struct{len(self.structs)}"
+        self.structs.append(Struct(name, fields, is_packed, alignment, chosen))
         return self.structs[-1]
 
     def _field(self, float_share: float, depth: int) -> Type:
@@ -141,5 +162,5 @@ class SignatureGenerator:
         if isinstance(of, Scalar):
             amount = self._random.randint(of.lowest, of.highest)
             return Number(of, amount / 4 if of.is_float else amount)
-        parts = list(of.fields) if isinstance(of, Struct) else [of.element] * of.length
+        parts = [*of.used_fields.values()] if isinstance(of, Struct) else [of.element] * of.length
         return Aggregate(of, tuple(self._value(part) for part in parts))

@@ -1,6 +1,7 @@
 """`glen bind`: each construct of C, and each refusal."""
 import re
 
+from command.binding_probes import recorded_arguments
 from command.fixture import PROGRAMS, CommandTest, spellings
 from harness.compiler import CLANG
 from harness.process import Outcome, Word, output_of, run
@@ -201,11 +202,17 @@ extern func below() int;
 extern func bare() int;
 """, name)
 
+    def test_comments_can_be_left_out(self) -> None:
+        header = "/* A */\n#define A 1\nenum {\n  B /* B */\n};\n/* f */\nint f(void);\n"
+        self.assertEqual(self.declarations(header).count("///"), 3)
+        self.assertEqual(self.declarations(header, "--no-comments"),
+                         "const A int = 1;\nconst B int = 0;\nextern func f() int;\n")
+
     def test_a_comment_s_text_stays_a_comment(self) -> None:
         (self.folder / "a.h").write_bytes(
             b'\xef\xbb\xbf/* caf\xe9 \0 \x1b[0m\rconst X = 1; "{ \\\n\xe2\x80\xae*/\nint f(void);')
         self.glen("bind", "a.h", "-o", "c").expect_status(0)
-        self.assertEqual(self.bindings().splitlines()[2:],
+        self.assertEqual(self.bindings().splitlines()[3:],
                          ['/// caf\ufffd    [0m const X = 1; "{ \\', "extern func f() int;"])
 
     def test_what_cannot_be_bound_is_listed_with_its_reason(self) -> None:
@@ -288,7 +295,9 @@ class CommandLineTest(BindTest):
     def test_odd_paths_work(self) -> None:
         self.write("-ä b\\/it's {1}.h", "#define ONE 1")
         self.glen("bind", "./-ä b\\/it's {1}.h", "-D", "A=\n", "-o", "x y/c").expect_status(0)
-        self.assertIn("const ONE int = 1;", (self.folder / "x y/c/bindings.glen").read_text())
+        bindings = (self.folder / "x y/c/bindings.glen").read_text()
+        self.assertIn("const ONE int = 1;", bindings)
+        self.assertEqual(recorded_arguments(bindings), ["./-ä b\\/it's {1}.h", "-D", "A= "])
 
     def test_bad_requests_are_refused_and_write_nothing(self) -> None:
         self.write("good.h", "int f(void);")

@@ -5,7 +5,6 @@ from pathlib import Path
 
 from command.binding_probes import recorded_arguments
 from command.fixture import CommandTest
-from harness.compiler import SELF_CHECKS
 from harness.layout import EXAMPLES
 from harness.process import output_of, run
 
@@ -71,7 +70,7 @@ class SnakeTest(CommandTest):
         return run([snake, *moves], environment=NO_DISPLAY).expect_status(0).stdout.splitlines()
 
     def test_keys_go_through_sdl_and_the_picture_comes_back(self) -> None:
-        snake = self.build(EXAMPLES / "snake", *SELF_CHECKS)
+        snake = self.build(EXAMPLES / "snake", "--check-leaks")
         grass = "." * 16
         self.assertEqual(self.play(snake, "...d.r"), [
             *[grass] * 4,

@@ -129,7 +129,7 @@ class HeaderTest(CommandTest):
                 done();
                 numbers = [plan.steps[0](1), plan.steps[1](10)];
                 step = last;
-                return step(plan.sum(numbers, block { }).x);
+                return step(plan.sum(ref numbers, block { }).x);
               }
             }
             """)

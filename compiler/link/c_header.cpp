@@ -3,6 +3,7 @@
 
 #include "link/c_names.h"
 #include "lower/layout.h"
+#include "support/refusal.h"
 
 #include "llvm/Support/xxhash.h"
 
@@ -11,6 +12,9 @@ namespace {
 
 using ir::TypeId;
 using ir::TypeKind;
+
+/// The most that the names of all instances of generic structs may add up to.
+constexpr size_t MostInstanceNameBytes = 256 << 10;
 
 /// Lets the headers of several libraries, which have a type in common, be included together.
 std::string onlyOnce(const std::string& declaration) {
@@ -152,6 +156,7 @@ private:
                        : type.kind == TypeKind::FixedArray ? "Array_"
                                                            : "";
     std::string name = fileScope_.claim(prefix.str() + types_.name(id, ir::Spelling::Sized));
+    if (type.nominal() && !type.arguments.empty()) countInstance(id, name);
     mentioned_.push_back(id);
     std::string declaration =
         type.kind == TypeKind::Simd
@@ -162,6 +167,15 @@ private:
             : format("typedef {0} {1} {1};\n", keywordOf(id), name);
     declarations_ += onlyOnce(declaration);
     return names_[id] = name;
+  }
+
+  /// A generic struct may point to ever larger instances of itself.
+  void countInstance(TypeId id, StringRef name) {
+    instanceNameBytes_ += name.size();
+    if (instanceNameBytes_ <= MostInstanceNameBytes) return;
+    throw Refusal(format("the C header would need too many instances of `{0}`; if it points to "
+                         "ever larger ones, make that pointer a `*void`",
+                         types_.nominalOf(id)->name));
   }
 
   /// Defines what the field holds in place, too.
@@ -224,6 +238,7 @@ private:
   CScope fileScope_;
   std::deque<TypeId> mentioned_;
   DenseSet<TypeId> defined_;
+  size_t instanceNameBytes_ = 0;
   std::string declarations_;
   std::string definitions_;
 };

@@ -163,13 +163,23 @@ BY_FIRST_MEMBER: dict[str, Callable[[gdb.Value], Any]] = {
 }
 
 
+def show_c_word(value: gdb.Value) -> Plain | None:
+    """A pointer to a C function and a handle are each a struct around one word."""
+    name = value.type.name or ""
+    if name.startswith("extern func("):
+        return Plain(value["start"] if int(value["start"]) else "null")
+    if name.startswith("Handle<") and member_names(value) == ["bits"]:
+        return Plain(f"{name} {int(value['bits']):#x}")
+    return None
+
+
 def find_printer(value: gdb.Value) -> Any:
     if value.type.code != gdb.TYPE_CODE_STRUCT or not value.type.fields():
         return None
     try:
         if show := BY_FIRST_MEMBER.get(member_names(value)[0]):
             return show(value)
-        printer = show_cell(value)
+        printer = show_c_word(value) or show_cell(value)
         return None if isinstance(printer, Plain) and printer.shown is value else printer
     except gdb.error:
         # The value is optimized out, or was moved away and freed: gdb shows what there is.

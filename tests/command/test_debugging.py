@@ -20,13 +20,14 @@ class DebuggingTest(CommandTest):
         self.glen("build", SOURCE.name, "-g", level, "--verify").expect_status(0)
         return self.folder / SOURCE.stem
 
-    def gdb(self, *commands: str, trusts_script: bool = False, level: str = "-O0") -> str:
+    def gdb(self, *commands: str, trusts_script: bool = False, level: str = "-O0",
+            program: Path | None = None) -> str:
         words = ["gdb", "-nx", "-batch"]
         if trusts_script:
             words += ["-iex", f"add-auto-load-safe-path {self.folder}"]
         for command in commands:
             words += ["-ex", command]
-        return run([*words, self.build_fleet(level)], folder=self.folder,
+        return run([*words, program or self.build_fleet(level)], folder=self.folder,
                    environment={"LC_ALL": "C.UTF-8"}).stdout
 
     def assert_shows(self, output: str, *lines: str) -> None:
@@ -59,6 +60,22 @@ class DebuggingTest(CommandTest):
                      folder=self.folder).stdout
         self.assert_shows(output, "key = Space", "next = lambda {total = 2, step = 2}",
                           '14\t  defer println("deferred");')
+
+    def test_unions_c_function_pointers_and_handles(self) -> None:
+        source = self.write("bridge.glen", """\
+            inl struct Word union { real f32; bits u32; }
+            inl struct Plan { step extern func(int) int; none extern func(); word Word; }
+            exported func main() {
+              plan = Plan(n => 2 * n, null(), Word(real: 1.0));
+              count = handle(3);
+              println(int(plan.word.real) + count.take());
+            }
+            """)
+        output = self.gdb("break bridge.glen:6", "run", "info locals", trusts_script=True,
+                          program=self.build(source, "-g", "-O0"))
+        self.assertRegex(output, r"plan = \{step = 0x\w+ <main.\S+>, none = null, "
+                                 r"word = \{real = 1, bits = 1065353216\}\}")
+        self.assertRegex(output, r"count = Handle<int> 0x\w+00000001\n")
 
     def test_a_local_is_seen_only_in_its_scope(self) -> None:
         output = self.gdb(f"break fleet.glen:{line_of('p = Point')}", "run", "info locals",

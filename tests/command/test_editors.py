@@ -86,6 +86,16 @@ class ExtensionTest(CommandTest):
         # These are written as a region and as a call, and are coloured so.
         self.assertEqual(keywords - known, {"any", "iso"})
 
+    def test_the_grammar_colours_a_contextual_word_only_in_its_place(self) -> None:
+        keywords = "|".join(rule["match"]
+                            for rule in self.grammar["repository"]["keywords"]["patterns"])
+        for line, found in {"inl struct Event union packed {": ["inl", "union", "packed"],
+                            "step extern func(int) int;": ["extern", "func"],
+                            "both = union(a, b);": [],
+                            "task = spawn serve(jobs);": ["spawn"],
+                            "spawn = queue.spawn;": []}.items():
+            self.assertEqual(re.findall(keywords, line), found)
+
     def test_the_grammar_finds_a_format_only_at_the_end_of_an_insertion(self) -> None:
         pattern = self.grammar["repository"]["format"]["match"]
         for insertion, found in {"{x:>8.2}": [":>8.2"], "{s:-<{w}}": [":-<{w}"],

@@ -29,7 +29,7 @@ class FormatTest(CommandTest):
 
 class StyleTest(FormatTest):
     def test_samples(self) -> None:
-        for name in ("spacing", "long_lines", "comments"):
+        for name in ("spacing", "long_lines", "comments", "c_forms"):
             with self.subTest(name):
                 [result] = self.formatted([(SAMPLES / f"{name}.before").read_text()])
                 self.assertEqual(result, (SAMPLES / f"{name}.after").read_text())

@@ -169,3 +169,14 @@ class HeaderTest(CommandTest):
               return finish(book.notes) != 2;
             }
             """, "libnotes.a")
+
+    def test_types_without_end_are_refused(self) -> None:
+        for larger in ("*T", "(T, T)"):
+            self.write("nest.glen", f"""
+                inl struct Nest<T> {{ n int; inner *Nest<{larger}>; }}
+                exported func depth(_ *Nest<int>) {{ }}
+                """)
+            outcome = self.compiler.invoke_confined("build", "nest.glen", "--lib",
+                                                    folder=self.folder)
+            self.assert_refused(outcome, "instances of `Nest`")
+            self.assertEqual(self.file_names(), ["nest.glen"])

@@ -28,7 +28,9 @@ void refuseForeignFile(const std::string& path) {
 }
 
 std::string quoteForShell(StringRef word) {
-  auto isPlain = [](char each) { return llvm::isAlnum(each) || StringRef("_-./=+").contains(each); };
+  auto isPlain = [](char each) {
+    return llvm::isAlnum(each) || StringRef("_-./=+").contains(each);
+  };
   if (llvm::all_of(word, isPlain)) return word.str();
   std::string line = printable(word);
   return format("'{0}'", llvm::join(llvm::split(line, '\''), R"('\'')"));

@@ -82,6 +82,7 @@ void addAnalysisOptions(po::options_description_easy_init add, Options& options)
 void addBindOptions(po::options_description_easy_init add, tools::bind::Request& request) {
   add(",I", po::value(&request.includeFolders)->value_name("FOLDER"), "look for headers here too");
   add(",D", po::value(&request.definitions)->value_name("NAME[=VALUE]"), "define a macro");
+  add("pthread", "define _REENTRANT; `pkg-config --cflags` writes it as -pthread");
   add("names", po::value(&request.names)->value_name("GLOB"),
       "bind only what matches one of these, and the types that it needs");
   add("no-comments", po::bool_switch(&request.dropsComments), "leave out the headers' comments");
@@ -135,6 +136,11 @@ void printHelp(const Command& command) {
                          command.example, options.str());
 }
 
+/// Gives the name and the value of an option that C compilers write with one dash, or nothing.
+std::pair<std::string, std::string> readCompilerOption(const std::string& argument) {
+  return {argument == "-pthread" ? "pthread" : "", ""};
+}
+
 po::variables_map readArguments(const Strings& arguments, const po::options_description& visible) {
   po::options_description all;
   all.add(visible).add_options()("word", po::value<Strings>());
@@ -143,9 +149,9 @@ po::variables_map readArguments(const Strings& arguments, const po::options_desc
   po::variables_map values;
   try {
     int style = po::command_line_style::unix_style & ~po::command_line_style::allow_guessing;
-    po::store(
-        po::command_line_parser(arguments).options(all).positional(positional).style(style).run(),
-        values);
+    po::command_line_parser parser(arguments);
+    parser.options(all).positional(positional).style(style).extra_parser(readCompilerOption);
+    po::store(parser.run(), values);
     po::notify(values);
   } catch (const po::unknown_option& unknown) {
     auto names = llvm::map_to_vector(
@@ -175,6 +181,7 @@ void takeValues(const po::variables_map& values, Options& options) {
         choose(values["-O"].as<std::string>(), {"0", "2"}, "optimization level") == 1;
   if (values.contains("emit"))
     options.emit = static_cast<Dump>(choose(values["emit"].as<std::string>(), StageNames, "stage"));
+  if (values.contains("pthread")) options.binding.definitions.emplace_back("_REENTRANT");
   options.code.keepsNames = options.emit.has_value();
   options.code.hasPositions = options.code.hasDebugInfo || options.explainsLoops;
   for (const std::string& module :

@@ -156,7 +156,7 @@ private:
                        : type.kind == TypeKind::FixedArray ? "Array_"
                                                            : "";
     std::string name = fileScope_.claim(prefix.str() + types_.name(id, ir::Spelling::Sized));
-    if (type.nominal() && !type.arguments.empty()) countInstance(id, name);
+    if (type.nominal() && !type.arguments.empty()) countInstance(id);
     mentioned_.push_back(id);
     std::string declaration =
         type.kind == TypeKind::Simd
@@ -170,8 +170,8 @@ private:
   }
 
   /// A generic struct may point to ever larger instances of itself.
-  void countInstance(TypeId id, StringRef name) {
-    instanceNameBytes_ += name.size();
+  void countInstance(TypeId id) {
+    instanceNameBytes_ += types_.name(id, ir::Spelling::Sized).size();
     if (instanceNameBytes_ <= MostInstanceNameBytes) return;
     throw Refusal(format("the C header would need too many instances of `{0}`; if it points to "
                          "ever larger ones, make that pointer a `*void`",

@@ -66,7 +66,8 @@ class Probes:
                         for name, body in re.findall(r"inl struct (\w+)[^{]*\{([^}]*)\}", code)
                         if "priv opaque void" not in body}
         self._getters = re.findall(r"^func (\w+)\(self (\w+)\)", code, re.MULTILINE)
-        self._constants = re.findall(r"^const (\w+) \w+ = -?\d+;", code, re.MULTILINE)
+        # glibc's `__HAVE_` macros describe the compiler that reads them.
+        self._constants = re.findall(r"^const (?!__HAVE_)(\w+) \w+ = -?\d+;", code, re.MULTILINE)
         tags = re.findall(r"\b(struct|union)\s+(?:__attribute__ *\(\(\S*\)\)\s+)?(\w+)\s*\{",
                           preprocessed)
         c_types = {word: word for word in re.findall(r"\w+", preprocessed)}

@@ -259,6 +259,10 @@ class SelectionTest(BindTest):
                               "-I", "include", "-DWIDE", "-D", "COUNT=2"),
             "extern func more(_ *int) u64;\n")
 
+    def test_the_flags_of_pkg_config_are_taken(self) -> None:
+        self.assertEqual(self.declarations("#define SAFE _REENTRANT", "-pthread", "-I.", "-DA"),
+                         "const SAFE int = 1;\n")
+
     def test_a_filter_brings_the_types_that_are_needed(self) -> None:
         self.assertEqual(self.declarations("""
             #include <stdlib.h>
@@ -311,7 +315,7 @@ class CommandLineTest(BindTest):
                 ("good.h",): "-o FOLDER",
                 ("-o", "c"): "needs a C header",
                 ("missing.h", "-o", "c"): "'missing.h' file not found",
-                ("bad.h", "-o", "c"): "bad.h:2:1: unknown type name",
+                ("bad.h", "-o", "c"): "bad.h:2:1: unknown type name 'unknown'; if another header",
                 ("cpp.h", "-o", "c"): "cpp.h:1:1",
                 ("empty.h", "-o", "c"): "nothing to bind",
                 ("deep.h", "-o", "c"): "nothing is written",

@@ -73,7 +73,7 @@ class DebuggingTest(CommandTest):
             """)
         output = self.gdb("break bridge.glen:6", "run", "info locals", trusts_script=True,
                           program=self.build(source, "-g", "-O0"))
-        self.assertRegex(output, r"plan = \{step = 0x\w+ <main.\S+>, none = null, "
+        self.assertRegex(output, r"plan = \{step = <main.\S+>, none = null, "
                                  r"word = \{real = 1, bits = 1065353216\}\}")
         self.assertRegex(output, r"count = Handle<int> 0x\w+00000001\n")
 

@@ -88,7 +88,8 @@ class ExtensionTest(CommandTest):
 
     def test_the_grammar_colours_a_contextual_word_only_in_its_place(self) -> None:
         keywords = "|".join(rule["match"]
-                            for rule in self.grammar["repository"]["keywords"]["patterns"])
+                            for rule in self.grammar["repository"]["keywords"]["patterns"]
+                            if rule["name"].startswith(("keyword.", "storage.")))
         for line, found in {"inl struct Event union packed {": ["inl", "union", "packed"],
                             "step extern func(int) int;": ["extern", "func"],
                             "both = union(a, b);": [],

@@ -35,6 +35,13 @@ std::vector<std::string> argumentsFor(const Request& request) {
   return arguments;
 }
 
+const char* adviceFor(StringRef message) {
+  if (message.contains("file not found")) return "; give its folder with `-I`";
+  if (message.contains("unknown type name"))
+    return "; if another header declares it, name that one first. C++ cannot be bound";
+  return "";
+}
+
 } // namespace
 
 TranslationUnit::TranslationUnit(const Request& request, StringRef code) {
@@ -84,8 +91,7 @@ void TranslationUnit::refuseErrors() const {
     shown.consume_front("./");
     place = format("{0}:{1}:{2}: ", shown, position.line, position.column);
   }
-  bool isMissingFile = StringRef(message).contains("file not found");
-  throw Refusal(place + message + (isMissingFile ? "; give its folder with `-I`" : ""));
+  throw Refusal(place + message + adviceFor(message));
 }
 
 StringRef TranslationUnit::textOf(CXFile file) const {

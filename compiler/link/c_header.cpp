@@ -13,8 +13,8 @@ namespace {
 using ir::TypeId;
 using ir::TypeKind;
 
-/// The most that the names of all instances of generic structs may add up to.
-constexpr size_t MostInstanceNameBytes = 256 << 10;
+/// Of any one generic struct.
+constexpr unsigned MostInstances = 1000;
 
 /// Lets the headers of several libraries, which have a type in common, be included together.
 std::string onlyOnce(const std::string& declaration) {
@@ -156,7 +156,7 @@ private:
                        : type.kind == TypeKind::FixedArray ? "Array_"
                                                            : "";
     std::string name = fileScope_.claim(prefix.str() + types_.name(id, ir::Spelling::Sized));
-    if (type.nominal() && !type.arguments.empty()) countInstance(id);
+    if (type.nominal()) countInstance(type.nominal());
     mentioned_.push_back(id);
     std::string declaration =
         type.kind == TypeKind::Simd
@@ -170,12 +170,11 @@ private:
   }
 
   /// A generic struct may point to ever larger instances of itself.
-  void countInstance(TypeId id) {
-    instanceNameBytes_ += types_.name(id, ir::Spelling::Sized).size();
-    if (instanceNameBytes_ <= MostInstanceNameBytes) return;
-    throw Refusal(format("the C header would need too many instances of `{0}`; if it points to "
+  void countInstance(ir::NominalId generic) {
+    if (++instanceCounts_[generic] <= MostInstances) return;
+    throw Refusal(format("the C header would need over {0} instances of `{1}`; if it points to "
                          "ever larger ones, make that pointer a `*void`",
-                         types_.nominalOf(id)->name));
+                         MostInstances, types_.nominals[generic].name));
   }
 
   /// Defines what the field holds in place, too.
@@ -238,7 +237,7 @@ private:
   CScope fileScope_;
   std::deque<TypeId> mentioned_;
   DenseSet<TypeId> defined_;
-  size_t instanceNameBytes_ = 0;
+  DenseMap<ir::NominalId, unsigned> instanceCounts_;
   std::string declarations_;
   std::string definitions_;
 };

@@ -71,7 +71,7 @@ std::string spellForC(StringRef text) {
 std::string CScope::claim(StringRef wanted) {
   std::string stem = spellForC(wanted);
   std::string name = stem;
-  for (unsigned attempt = 1; isReserved(name) || !taken_.insert(name).second; ++attempt)
+  for (unsigned attempt = 1; !taken_.insert(name).second || isReserved(name); ++attempt)
     name = attempt == 1 ? stem + "_" : format("{0}_{1}", stem, attempt);
   return name;
 }

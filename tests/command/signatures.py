@@ -104,10 +104,21 @@ def numbers_in(value: Value, expression: str) -> Iterator[tuple[str, Number]]:
         yield from numbers_in(part, expression + step)
 
 
-def holds_bool(of: Type) -> bool:
-    if isinstance(of, Struct):
-        return any(map(holds_bool, of.fields))
-    return of == BOOL if isinstance(of, Scalar) else holds_bool(of.element)
+def types_in(of: Type) -> Iterator[Type]:
+    yield of
+    if not isinstance(of, Scalar):
+        for part in of.fields if isinstance(of, Struct) else [of.element]:
+            yield from types_in(part)
+
+
+def fits_union(field: Type) -> bool:
+    """Glen allows no `bool`. Where a struct has padding after an `f32`, clang loses what the union's
+    other fields keep there, even in a call from C to C."""
+    inside = list(types_in(field))
+    if any(isinstance(part, Vector) and part.length * part.element.size == 16 for part in inside):
+        return False
+    has_struct = any(isinstance(part, Struct) for part in inside)
+    return BOOL not in inside and not (has_struct and FLOATS[0] in inside)
 
 
 class SignatureGenerator:
@@ -146,7 +157,7 @@ class SignatureGenerator:
             else self._field(float_share, depth + 1)
             for _ in range(self._random.randint(1, 4)))
         alignment = self._random.choice(ALIGNMENTS) if self._random.random() < 0.1 else 1
-        is_union = self._random.random() < 0.3 and not any(map(holds_bool, fields))
+        is_union = self._random.random() < 0.3 and all(map(fits_union, fields))
         chosen = self._random.randrange(len(fields)) if is_union else None
         name = f"Struct{len(self.structs)}"
         self.structs.append(Struct(name, fields, is_packed, alignment, chosen))

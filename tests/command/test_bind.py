@@ -96,6 +96,18 @@ const SAME int = 1;
         self.assertEqual(self.declarations(header),
                          "".join(f"const GOOD{n} int = {n};\n" for n in range(len(bodies))))
 
+    def test_a_function_that_is_a_macro_too_is_not_reported(self) -> None:
+        report = self.bind("int twice(int);\n#define twice(n) (2 * (n))").expect_status(0).stdout
+        self.assertRegex(report, r"\Awrote .* functions: 1 of 1,")
+
+    def test_a_flexible_array_leads_to_its_elements(self) -> None:
+        self.bind("struct Row { char count; int cells[]; };").expect_status(0)
+        self.assertEqual(self.run_main("""
+            words = [2, 10, 20];
+            row = cast<Row>(words.pointer());
+            println(Span(row[0].cells.pointer(), int(row[0].count)));
+            """), ["[10, 20]"])
+
     def test_names_that_glen_cannot_use_are_changed(self) -> None:
         self.write("a.c", "int in(int a, int b) { return a - b; } int in_(void) { return 7; }")
         self.assertEqual(self.declarations("""
@@ -225,6 +237,7 @@ extern func bare() int;
             "__attribute__((ms_abi)) int x(int);": "calling convention",
             "__attribute__((returns_twice)) int x(int);": "returns twice",
             'int x(void) __asm__("x@V1");': "cannot name `x@V1`",
+            'void* x(long) __asm__("alloca");': "compilers provide it",
             'int x(void) __asm__("glen_x");': "belong to the runtime",
             "struct S; void x(struct S);": "not defined",
             "struct S { long double d; }; struct S x(void);": "a field whose type Glen lacks",
@@ -258,6 +271,9 @@ class SelectionTest(BindTest):
             self.declarations("#include <stdint.h>\n#include <stdio.h>\n#include <lib/more.h>\n",
                               "-I", "include", "-DWIDE", "-D", "COUNT=2"),
             "extern func more(_ *int) u64;\n")
+
+    def test_a_header_that_only_forwards_stands_for_what_it_includes(self) -> None:
+        self.assertIn("extern func strlen(", self.declarations("#include <string.h>\n"))
 
     def test_the_flags_of_pkg_config_are_taken(self) -> None:
         self.assertEqual(self.declarations("#define SAFE _REENTRANT", "-pthread", "-I.", "-DA"),
@@ -307,7 +323,7 @@ class CommandLineTest(BindTest):
         self.write("good.h", "int f(void);")
         self.write("bad.h", "int f(void);\nunknown g(void);")
         self.write("cpp.h", "namespace a { class B; }")
-        self.write("empty.h", "#include <stdio.h>")
+        self.write("empty.h", "#define GUARD\n#include <stdio.h>")
         self.write('a"b.h', "int f(void);")
         self.write("deep.h", f"int {'*' * 1500}f(void);")
         before = self.file_names()

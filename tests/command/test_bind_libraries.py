@@ -10,10 +10,10 @@ LEAST_SHARE = 0.98
 # C names this struct only by a typedef that has another alignment.
 NAMELESS_IN_C = {"struct___pthread_unwind_buf_t"}
 LIBC = """
-    arpa/inet.h ctype.h dirent.h dlfcn.h errno.h fcntl.h locale.h netdb.h netinet/in.h netinet/ip.h
-    poll.h pthread.h sched.h signal.h stdio.h stdlib.h string.h strings.h sys/epoll.h sys/mman.h
-    sys/resource.h sys/select.h sys/socket.h sys/stat.h sys/time.h sys/wait.h termios.h time.h
-    unistd.h""".split()
+    alloca.h arpa/inet.h ctype.h dirent.h dlfcn.h errno.h fcntl.h locale.h netdb.h netinet/in.h
+    netinet/ip.h poll.h pthread.h sched.h signal.h stdio.h stdlib.h string.h strings.h sys/epoll.h
+    sys/mman.h sys/resource.h sys/select.h sys/socket.h sys/stat.h sys/time.h sys/wait.h termios.h
+    time.h unistd.h""".split()
 
 
 class LibraryTest(CommandTest):
@@ -60,7 +60,7 @@ class LibraryTest(CommandTest):
         self.assert_binds(["SDL2/SDL.h"], "/SDL2/", 800)
 
     def test_libc(self) -> None:
-        self.assert_binds(LIBC, "/usr/include/", 900)
+        self.assert_binds(LIBC, "/usr/include/", 750)
 
     def test_maths_lacks_only_what_has_a_long_double(self) -> None:
         report = self.glen("bind", "math.h", "-o", "m").expect_status(0).stdout

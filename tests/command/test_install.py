@@ -12,7 +12,7 @@ from harness.process import Outcome, Word, output_of, run, scratch_folder
 GLIBC = {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2"}
 # Nothing of these is shipped, but for the last, which only points to a version of Boost.
 NOT_SHIPPED = {"libgtest-dev", "libclang-rt-22-dev", "libclang-22-dev", "libsqlite3-dev",
-               "libsdl2-dev", "libboost-program-options-dev"}
+               "libsdl2-dev", "rapidjson-dev", "libcsv-dev", "libboost-program-options-dev"}
 
 
 def files_under(folder: Path) -> list[str]:

@@ -44,16 +44,24 @@ Selection::Selection(const Request& request, const TranslationUnit& unit) : requ
 /// This follows the directives, since a header's guard lets only the first of them read it.
 void Selection::findOwnFiles(const TranslationUnit& unit) {
   DenseMap<CXFile, SmallVector<CXFile>> included;
+  DenseMap<CXFile, SmallVector<CXFile>> standardIncluded;
+  DenseSet<CXFile> filesWithContent;
   for (CXCursor cursor : unit.topLevel()) {
-    if (cursor.kind != CXCursor_InclusionDirective) continue;
+    if (cursor.kind != CXCursor_InclusionDirective) {
+      filesWithContent.insert(positionOf(cursor).file);
+      continue;
+    }
     std::string name = nameOf(cursor);
     CXSourceRange extent = clang().getCursorExtent(cursor);
     Position end = positionOf(clang().getRangeEnd(extent));
     bool isQuoted = end.file && unit.textOf(end.file).take_front(end.offset).ends_with("\"");
-    if (isQuoted || !isStandardHeader(name) || llvm::is_contained(request_.headers, name))
-      included[end.file].push_back(clang().getIncludedFile(cursor));
+    bool isOwn = isQuoted || !isStandardHeader(name) || llvm::is_contained(request_.headers, name);
+    (isOwn ? included : standardIncluded)[end.file].push_back(clang().getIncludedFile(cursor));
   }
   SmallVector<CXFile> pending = included.lookup(unit.mainFile());
+  // A header that only forwards to standard ones, as <poll.h> does, stands for them.
+  for (CXFile file : pending)
+    if (!filesWithContent.contains(file)) included.try_emplace(file, standardIncluded.lookup(file));
   while (!pending.empty()) {
     CXFile file = pending.pop_back_val();
     if (ownFiles_.insert(file).second) pending.append(included.lookup(file));

@@ -10,6 +10,9 @@ public:
   explicit ConstantWriter(Context& context) : context_(context) {}
 
   std::string run() {
+    for (CXCursor cursor : context_.declarations)
+      if (cursor.kind == CXCursor_FunctionDecl && context_.selection.contains(cursor))
+        functions_.insert(nameOf(cursor));
     std::vector<CXCursor> macros;
     for (CXCursor cursor : context_.declarations) {
       bool isMacro = cursor.kind == CXCursor_MacroDefinition;
@@ -26,10 +29,12 @@ public:
   }
 
 private:
-  /// An empty macro, such as a header's guard, has nothing to bind or to report.
+  /// An empty macro, such as a header's guard, has nothing to bind or to report. Nor has one that
+  /// is a quicker form of a function with its name, such as `isalpha`.
   bool mayHaveValue(CXCursor macro) {
     if (!clang().Cursor_isMacroFunctionLike(macro)) return context_.unit.countTokens(macro) > 1;
-    context_.omit(nameOf(macro), "the macro has parameters");
+    if (!functions_.contains(nameOf(macro)))
+      context_.omit(nameOf(macro), "the macro has parameters");
     return false;
   }
 
@@ -78,6 +83,7 @@ private:
 
   Context& context_;
   Scope names_{NameKind::Constant};
+  llvm::StringSet<> functions_;
   llvm::StringMap<Constant> macros_;
   std::string text_;
 };

@@ -29,6 +29,7 @@ bool returnsTwice(CXCursor function) {
 std::string obstacleToFunction(Context& context, CXCursor function, StringRef symbol) {
   if (clang().getCursorLinkage(function) != CXLinkage_External)
     return "the function is `static`, so no library has it";
+  if (symbol == "alloca") return "C compilers provide it, so no library has it";
   if (!isWord(symbol)) return format("`#!Symbol` cannot name `{0}`", symbol);
   if (symbol.starts_with("glen_")) return "C names that start with `glen_` belong to the runtime";
   if (returnsTwice(function)) return "the function returns twice";

@@ -112,8 +112,8 @@ def types_in(of: Type) -> Iterator[Type]:
 
 
 def fits_union(field: Type) -> bool:
-    """Glen allows no `bool`. Where a struct has padding after an `f32`, clang loses what the union's
-    other fields keep there, even in a call from C to C."""
+    """Glen allows no `bool`. Where a struct has padding after an `f32`, clang loses what the
+    union's other fields keep there, even in a call from C to C."""
     inside = list(types_in(field))
     if any(isinstance(part, Vector) and part.length * part.element.size == 16 for part in inside):
         return False

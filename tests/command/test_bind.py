@@ -28,7 +28,7 @@ class ConstructTest(BindTest):
         self.glen("bind", PROGRAMS / "bind/calls.h", "-o", "c").expect_status(0)
         for compiler in ("gcc", CLANG):
             output_of([compiler, "-O2", "-c", PROGRAMS / "bind/calls.c"], folder=self.folder)
-            self.assertEqual(self.run_main("""
+            lines = self.run_main("""
                 println("{newCounter(4).bump()} {after(BLUE, NEGATIVE) == GREEN} {widen(-56)}");
                 println("{swap(Point(1, 2))} {negate(Either(real: 1.5)).real}");
                 options = zeroed<Options>();
@@ -43,8 +43,10 @@ class ConstructTest(BindTest):
                 grid = [[0, 0], [0, 40]];
                 println(total(three.pointer(), 2, three.pointer(), grid.pointer()));
                 println("{addAll(3, 1, 2u8, 3)} {versioned()} {old()}");
-                """, "calls.o"),
-                ["5 true -56", "Point(2.0, 1.0) -1.5", "-2.0 0 9", "2", "9", "45", "6 2 20"])
+                """, "calls.o")
+            self.assertEqual(
+                lines, ["5 true -56", "Point(2.0, 1.0) -1.5", "-2.0 0 9", "2", "9", "45",
+                        "6 2 20"])
 
     def test_macros_have_their_last_values_and_their_types(self) -> None:
         self.assertEqual(self.declarations(r"""

@@ -37,7 +37,7 @@ class LibraryTest(CommandTest):
         return output_of(["gcc", "-w", "-mavx", *words], folder=self.folder)
 
     def unbound_functions(self, path_part: str) -> tuple[set[str], int]:
-        """Of those that gcc finds in files with `path_part` in their paths, and how many it finds."""
+        """Of those that gcc finds in files with `path_part` in their paths; and their total."""
         self.gcc("-fsyntax-only", "-aux-info", "prototypes", "includes.c")
         pattern = rf"^/\* \S*{re.escape(path_part)}\S* \*/ .*?(\w+) \((?!\*)"
         declared = set(re.findall(pattern, (self.folder / "prototypes").read_text(), re.MULTILINE))

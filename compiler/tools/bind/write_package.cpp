@@ -125,7 +125,7 @@ std::string writeRequiredTypes(Context& context) {
     ++context.package.typeCount;
     // A type that is declared in a field has that field's comment.
     std::string comment = nameOf(*declaration).empty() ? "" : context.commentOf(*declaration);
-    texts[identityOf(*declaration)] = "\n" + comment + text;
+    texts[identityOf(*declaration)] = format("\n{0}{1}", comment, text);
   }
   return llvm::join(llvm::make_second_range(texts), "");
 }

@@ -88,7 +88,8 @@ private:
   /// Those of different structs overload one another.
   std::string nameAccessor(const std::string& wanted) {
     std::string name = context_.functionNames.findFree(wanted);
-    while (!accessorNames_.insert(name).second) name = context_.functionNames.findFree(name + "_");
+    while (!accessorNames_.insert(name).second)
+      name = context_.functionNames.findFree(format("{0}_", name));
     return name;
   }
 

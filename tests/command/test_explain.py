@@ -9,7 +9,7 @@ from harness.process import output_of
 from harness.reports import error_names
 from manual.markdown import blocks_of
 
-TRAP_KINDS = ("bounds", "stale", "division", "panic", "memory", "stack")
+TRAP_KINDS = ("bounds", "stale", "overlap", "division", "panic", "memory", "stack")
 NAMES = error_names() + [f"trap.{kind}" for kind in TRAP_KINDS]
 
 

@@ -98,7 +98,8 @@ int formatSources(Options& options) {
 int documentSources(Options& options) {
   if (options.operands.empty()) options.operands = {defaultPath(options)};
   if (options.operands.size() != 1) throw Refusal("`glen doc` needs one source file or folder");
-  return tools::printReference(options.operands.front(), options.program.libraryFolder);
+  options.program.path = options.operands.front();
+  return tools::printReference(options.program);
 }
 
 int serveEditor(Options& options) {

@@ -93,7 +93,16 @@ SHAPES_REFERENCE = """\
     - `func scale(x float) float`
     - `func scale<T>(items Span<T>, by float) where func *(T, float) T`\\
       Grows each.
+      - Inferred: `func scale<r1', T>(items r1'Span<T>, by float)`
     """
+
+SHIPS = """\
+struct Ship { hp! int; }
+func first(fleet &List<Ship>) &Ship { fleet[0] }
+func heal(from &Ship, into &Ship) { set into.hp += from.hp; }
+pure func isSunk(ship &Ship) bool { ship.hp == 0 }
+func twice(n int) int { 2 * n }
+"""
 
 
 class DocTest(CommandTest):
@@ -120,6 +129,31 @@ class DocTest(CommandTest):
         self.assertIn("## draw.flat\n\nNeeds `import draw.flat.*;`.\n", reference)
         self.assertIn("### `scale`\n\n- `func scale(x int) int`\n- `func scale(x float)", reference)
         self.assertNotIn("inner", reference)
+
+    def test_inferred_regions(self) -> None:
+        self.write("app/main.glen", HELLO)
+        self.write("app/navy/ships.glen", SHIPS)
+        for path in ("app", "app/navy", "app/navy/ships.glen"):
+            with self.subTest(path):
+                self.assertEqual(re.findall("(?m)^  - Inferred: `(.*)`$", self.document(path)), [
+                    "func first<r1'>(fleet &r1'List<Ship>) &r1'Ship",
+                    "func heal<r1', r2' rw>(from &r1'Ship, into &r2'Ship)"])
+
+    def test_inferred_regions_of_a_project(self) -> None:
+        self.glen("new", "app").expect_status(0)
+        self.write("app/navy/ships.glen", SHIPS)
+        self.write("app/war/raid.glen", "import navy.*;\nfunc raid(s &Ship) { heal(s, s); }\n")
+        for path in ("app/war", "."):
+            with self.subTest(path):
+                self.assertIn("Inferred: `func raid<r1' rw>(s &r1'Ship)`", self.document(path))
+
+    def test_a_program_with_errors_is_documented_without_regions(self) -> None:
+        for mistake in ("func wrong() int { true }\n", "import missing.*;\n"):
+            with self.subTest(mistake):
+                self.write("ships.glen", mistake + SHIPS)
+                reference = self.document("ships.glen")
+                self.assertIn("- `func heal(from &Ship, into &Ship)`\n", reference)
+                self.assertNotIn("Inferred", reference)
 
     def test_awkward_constants(self) -> None:
         self.write("a.glen", 'const TICK = "`";\nconst POEM str = """a\nb""";\n')

@@ -36,6 +36,14 @@ class HoverTest(EditorTest):
             "With its regions:\n"
             + code("func strongest<r' imm, x' rw>(ships &r'List<Ship>) &r'Ship"))
 
+    def test_a_function_with_no_annotation_shows_what_was_inferred(self) -> None:
+        document = self.open("main.glen", FLEET)
+        self.assert_hover(
+            document, "leader.$repair", code("func repair(self &Ship, amount int)"),
+            "Mends it, up to the limit.",
+            "With its inferred regions:\n" + code("func repair<r1' rw>(self &r1'Ship, amount int)"))
+        self.assert_hover(document, "min($self.hp", code("self &r1'Ship"), "In `repair<r1' rw>`.")
+
     def test_types_fields_and_constants(self) -> None:
         document = self.open("main.glen", FLEET)
         self.assert_hover(document, "List<$Ship>()", code("struct Ship"), "A boat with a name.",

@@ -36,20 +36,24 @@ void markPrelude(const syntax::File& prelude, Reference& reference) {
   reference.packages["stdlib.vale.dialect"].needsImport = false;
 }
 
-Reference gather(const std::string& root, Sources& sources, Diagnostics& diagnostics) {
+Reference gather(const sema::ProgramPaths& paths, Sources& sources, Diagnostics& diagnostics) {
+  const std::string& root = paths.path;
   Reference reference{.title = titleOf(root)};
   bool isLibrary = reference.title == LibraryName;
+  // The library's page is for newcomers too, and its comments say what each function changes.
+  InferredRegions inferred;
+  if (!isLibrary) inferred.addPrograms(paths);
   for (const std::string& source : findSources(root)) {
     syntax::File file =
         syntax::parse(sources, sources.add(source, readSource(source)), diagnostics);
     SmallVector<StringRef> folders = foldersOf(source, root);
     if (folders.empty()) {
-      reference.top.add(sources, file);
+      reference.top.add(sources, file, inferred);
       if (isLibrary && path::stem(source) == "prelude") markPrelude(file, reference);
       continue;
     }
     if (isLibrary) folders.insert(folders.begin(), LibraryName);
-    reference.packages[llvm::join(folders, ".")].add(sources, file);
+    reference.packages[llvm::join(folders, ".")].add(sources, file, inferred);
   }
   std::erase_if(reference.packages, [](const auto& named) { return named.second.topics.empty(); });
   return reference;
@@ -57,11 +61,12 @@ Reference gather(const std::string& root, Sources& sources, Diagnostics& diagnos
 
 } // namespace
 
-int printReference(std::string path, const std::string& libraryFolder) {
-  if (path == LibraryName && !fs::exists(path)) path = format("{0}/{1}", libraryFolder, path);
+int printReference(sema::ProgramPaths paths) {
+  if (paths.path == LibraryName && !fs::exists(paths.path))
+    paths.path = format("{0}/{1}", paths.libraryFolder, LibraryName);
   Sources sources;
   Diagnostics diagnostics;
-  Reference reference = gather(path, sources, diagnostics);
+  Reference reference = gather(paths, sources, diagnostics);
   if (!diagnostics.empty()) {
     printDiagnostics(diagnostics, sources, llvm::errs());
     return 1;

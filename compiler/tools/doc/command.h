@@ -1,13 +1,13 @@
 // `glen doc`.
 #pragma once
 
-#include "support/common.h"
+#include "sema/load/loader.h"
 
 namespace glen::tools {
 
-/// Prints the reference of a file, or of a folder and the packages under it. If nothing has that
-/// name, `stdlib` means the library in `libraryFolder`. Gives the exit status, or throws a
+/// Prints the reference of the file at `paths.path`, or of a folder and the packages under it. If
+/// nothing has that name, `stdlib` means the standard library. Gives the exit status, or throws a
 /// `Refusal`.
-int printReference(std::string path, const std::string& libraryFolder);
+int printReference(sema::ProgramPaths paths);
 
 } // namespace glen::tools

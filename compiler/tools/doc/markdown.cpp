@@ -35,6 +35,8 @@ void printEntries(ArrayRef<DocEntry> entries, unsigned indent, llvm::raw_ostream
     if (!comment.empty())
       for (StringRef line : llvm::split(comment, '\n'))
         out.indent(line.empty() ? 0 : indent + 2) << line << '\n';
+    if (!entry.inferredSignature.empty())
+      out.indent(indent + 2) << "- Inferred: " << asCode(entry.inferredSignature) << '\n';
     printEntries(entry.members, indent + 2, out);
   }
 }

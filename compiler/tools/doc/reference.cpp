@@ -75,7 +75,8 @@ private:
 
 } // namespace
 
-void DocPackage::add(const Sources& sources, const syntax::File& file) {
+void DocPackage::add(const Sources& sources, const syntax::File& file,
+                     const InferredRegions& inferred) {
   if (std::string comment = fileComment(sources, file); !comment.empty())
     introduction.push_back(std::move(comment));
   Describer describer(sources, file);
@@ -89,9 +90,12 @@ void DocPackage::add(const Sources& sources, const syntax::File& file) {
   for (const syntax::ConstDeclaration& constant : file.constants)
     if (isPublic(constant))
       topicOf(constant.name).constants.push_back(describer.describe(constant));
-  for (const syntax::FunctionDeclaration& function : file.functions)
-    if (isPublic(function))
-      topicOf(function.name).functions.push_back(describer.describe(function.heading));
+  for (const syntax::FunctionDeclaration& function : file.functions) {
+    if (!isPublic(function)) continue;
+    DocEntry entry = describer.describe(function.heading);
+    entry.inferredSignature = inferred.signatureAt(sources, function.name.location);
+    topicOf(function.name).functions.push_back(std::move(entry));
+  }
 }
 
 } // namespace glen::tools

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "syntax/file.h"
+#include "tools/doc/inferred_regions.h"
 
 #include <map>
 
@@ -11,6 +12,8 @@ namespace glen::tools {
 struct DocEntry {
   std::string signature;
   std::string comment;
+  /// A function's signature again, if its regions are inferred.
+  std::string inferredSignature;
   /// Fields, variants or methods.
   std::vector<DocEntry> members;
 };
@@ -24,7 +27,7 @@ struct DocTopic {
 
 struct DocPackage {
   /// Adds what is public in a file.
-  void add(const Sources& sources, const syntax::File& file);
+  void add(const Sources& sources, const syntax::File& file, const InferredRegions& inferred);
 
   /// The comments that open its files.
   std::vector<std::string> introduction;

@@ -2,6 +2,7 @@
 #include "ir/print.h"
 #include "opt/layout_report.h"
 #include "tools/lsp/requests.h"
+#include "tools/region_signature.h"
 
 #include <set>
 
@@ -21,8 +22,6 @@ Cursor findName(Workspace& workspace, const json::Value& params) {
   Draft draft = mend(text, offset, std::min(text.find_first_of("\r\n", offset), text.size()));
   return draft.text == text ? cursor : workspace.probe(document, draft, draft.cursor);
 }
-
-bool mentionsRegion(StringRef type) { return type.contains('\''); }
 
 /// Writes the paragraphs of a hover.
 class Describer {
@@ -70,16 +69,9 @@ private:
 
   void addRegionsOfFunction() {
     if (!regions_) return;
-    ArrayRef<ir::Parameter> declared = function().signature.parameters;
-    std::string parameters = commaList(llvm::seq(declared.size()), [&](size_t index) {
-      Symbol name = declared[index].name ? declared[index].name : word::Underscore;
-      return format("{0} {1}", name, regions_->localTypes[ir::LocalId(index)]);
-    });
-    if (!mentionsRegion(parameters + regions_->resultType)) return;
-    std::string result = function().signature.result.id == ir::VoidType ? "" : regions_->resultType;
-    std::string text =
-        format("func {0}{1}({2}) {3}", entity_.name, regions_->parameters, parameters, result);
-    paragraphs_.push_back("With its regions:\n" + codeBlock(StringRef(text).rtrim()));
+    if (std::optional<std::string> signature = signatureWithRegions(function(), *regions_))
+      paragraphs_.push_back(format("With its {0}regions:\n{1}",
+                                   regions_->isInferred ? "inferred " : "", codeBlock(*signature)));
   }
 
   void addLocal() {

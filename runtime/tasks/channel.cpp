@@ -4,10 +4,12 @@
 #include "runtime/abi.h"
 #include "runtime/support/units.h"
 #include "runtime/tasks/library.h"
+#include "runtime/text/copy_bytes.h"
 #include "runtime/threads/futex.h"
 
+#include <algorithm>
+#include <bit>
 #include <climits>
-#include <cstring>
 #include <memory>
 #include <sched.h>
 
@@ -17,6 +19,8 @@ namespace {
 /// The waits of a thread that expects another to get on soon, each longer than the last.
 class Backoff {
 public:
+  explicit Backoff(unsigned firstStep = 0) : step_(firstStep) {}
+
   bool isSpent() const { return step_ >= LastStep; }
 
   void wait() {
@@ -29,7 +33,7 @@ public:
 private:
   static constexpr unsigned FirstYield = 7;
   static constexpr unsigned LastStep = 11;
-  unsigned step_ = 0;
+  unsigned step_;
 };
 
 /// The threads that wait for one kind of change. To tell of a change costs a load while none does.
@@ -94,7 +98,8 @@ public:
   ~Channel() { glen_free_scratch(slots_); }
 
   bool send(const void* message) {
-    for (Backoff backoff; receiverCount_.load(std::memory_order_relaxed) > 0; backoff.wait()) {
+    for (Backoff backoff = patience(); receiverCount_.load(std::memory_order_relaxed) > 0;
+         backoff.wait()) {
       if (trySend(message)) return true;
       if (backoff.isSpent())
         senders_.sleepUnless([&] { return !isFull() || receiverCount_ == 0; }, nullptr);
@@ -104,12 +109,13 @@ public:
 
   bool receive(void* message, int64_t millis) {
     if (tryReceive(message)) return true;
-    if (millis == 0) return false;
+    if (millis == 0) return receiveUnlessEmpty(message);
     const timespec deadline = millis > 0 ? deadlineAfter(millis) : timespec{};
-    for (Backoff backoff;; backoff.wait()) {
-      const bool isLastTry = senderCount_ == 0 || (millis > 0 && hasPassed(deadline));
+    for (Backoff backoff = patience();;) {
+      backoff.wait();
       if (tryReceive(message)) return true;
-      if (isLastTry) return false;
+      if (senderCount_ == 0 || (millis > 0 && hasPassed(deadline)))
+        return receiveUnlessEmpty(message);
       if (backoff.isSpent())
         receivers_.sleepUnless([&] { return !isEmpty() || senderCount_ == 0; },
                                millis > 0 ? &deadline : nullptr);
@@ -148,23 +154,44 @@ private:
   bool isEmpty() const { return head_.load() == tail_.load(); }
   bool isFull() const { return head_.load() + Lap == tail_.load(); }
 
-  /// Claims the next slot of `end`, once its turn is `offset` past the start of the lap. Gives null
-  /// if `isStuck`. Otherwise another thread is still copying there, which is worth waiting for.
-  template <typename Test>
-  Turn* claim(std::atomic<Position>& end, uint64_t offset, Test isStuck) {
+  /// A thread that follows on the heels of another takes each cache line from it several times. So
+  /// where there is room, it first waits for the other to get some way ahead.
+  Backoff patience() const {
+    constexpr unsigned SlotsPerSpin = 8;
+    constexpr unsigned LongestFirstStep = 6;
+    return Backoff(std::min<unsigned>(std::bit_width(capacity_ / SlotsPerSpin), LongestFirstStep));
+  }
+
+  /// Claims the next slot of `end` if its turn is `offset` past the start of the lap, and else
+  /// gives null. It does not read the other end, which would slow the threads that work there.
+  Turn* claim(std::atomic<Position>& end, uint64_t offset) {
     for (Backoff backoff;; backoff.wait()) {
       Position position = end.load(std::memory_order_relaxed);
       Turn& turn = turnAt(position);
-      if (turn.load(std::memory_order_acquire) != startOfLap(position) + offset) {
-        if (isStuck()) return nullptr;
-      } else if (end.compare_exchange_weak(position, after(position))) {
-        return &turn;
-      }
+      if (turn.load(std::memory_order_acquire) != startOfLap(position) + offset) return nullptr;
+      if (!end.compare_exchange_weak(position, after(position))) continue;
+      prefetchAfter(turn);
+      return &turn;
     }
   }
 
+  /// The slots ahead are in the cache of the thread that used them last, and the next claim would
+  /// wait for them. In a short queue, that thread may not be done with them.
+  void prefetchAfter(const Turn& turn) const {
+    constexpr size_t Distance = 4 * CacheLineSize;
+    if (capacity_ * slotSize_ < 16 * Distance) return;
+    asm("prefetchw %c1(%0)" : : "r"(&turn), "i"(Distance));
+  }
+
+  /// A sender that is still copying hides the messages after its own, and so is waited for.
+  bool receiveUnlessEmpty(void* message) {
+    for (Backoff backoff; !isEmpty(); backoff.wait())
+      if (tryReceive(message)) return true;
+    return false;
+  }
+
   bool trySend(const void* message) {
-    Turn* turn = claim(tail_, 0, [&] { return isFull(); });
+    Turn* turn = claim(tail_, 0);
     if (!turn) return false;
     copyMessage(turn + 1, message);
     turn->store(turn->load(std::memory_order_relaxed) + 1, std::memory_order_release);
@@ -173,7 +200,7 @@ private:
   }
 
   bool tryReceive(void* message) {
-    Turn* turn = claim(head_, 1, [&] { return isEmpty(); });
+    Turn* turn = claim(head_, 1);
     if (!turn) return false;
     copyMessage(message, turn + 1);
     turn->store(turn->load(std::memory_order_relaxed) - 1 + Lap, std::memory_order_release);
@@ -182,7 +209,7 @@ private:
   }
 
   void copyMessage(void* target, const void* source) const {
-    std::memcpy(target, source, messageSize_);
+    copyBytes(static_cast<char*>(target), {static_cast<const char*>(source), messageSize_});
   }
 
   uint32_t capacity_;

@@ -37,6 +37,7 @@ SUITES = {
     "packages": Suite(package_time.CASES, package_time.measure),
     "regions": Suite(workloads_of("regions"), purity.measure),
     "parallel": Suite(parallel_time.NAMES, parallel_time.measure),
+    "tasks": Suite(workloads_of("tasks"), parallel_time.measure_tasks),
     "systems": Suite(workloads_of("systems"), run_time.measure_systems),
 }
 

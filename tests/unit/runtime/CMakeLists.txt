@@ -42,7 +42,8 @@ gtest_discover_tests(glen_runtime_tests TEST_PREFIX unit/runtime/ NO_PRETTY_VALU
 get_target_property(threaded_sources glen_runtime SOURCES)
 list(FILTER threaded_sources EXCLUDE REGEX "/(start|parse_float|format_fixed|formats|hash)\\.cpp$")
 list(FILTER threaded_sources EXCLUDE REGEX "interop/[^/]*$")
-add_executable(glen_thread_tests generated_code.cpp threads_test.cpp ${threaded_sources})
+add_executable(glen_thread_tests
+  generated_code.cpp tasks_test.cpp threads_test.cpp ${threaded_sources})
 target_include_directories(glen_thread_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(glen_thread_tests PRIVATE ${plain} -fsanitize=thread -O1 -g1)
 target_link_options(glen_thread_tests PRIVATE ${plain} -fsanitize=thread)

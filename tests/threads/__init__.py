@@ -1,0 +1,1 @@
+"""A stress test: a threaded program does the same in every run."""

@@ -57,7 +57,7 @@ public:
   void wakeAll() { wake(INT_MAX); }
 
 private:
-  void wake(int most) {
+  [[gnu::noinline]] void wake(int most) {
     ++epoch_;
     wakeSleepers(epoch_, most);
   }
@@ -98,28 +98,11 @@ public:
   ~Channel() { glen_free_scratch(slots_); }
 
   bool send(const void* message) {
-    for (Backoff backoff = patience(); receiverCount_.load(std::memory_order_relaxed) > 0;
-         backoff.wait()) {
-      if (trySend(message)) return true;
-      if (backoff.isSpent())
-        senders_.sleepUnless([&] { return !isFull() || receiverCount_ == 0; }, nullptr);
-    }
-    return false;
+    return (hasReceiver() && trySend(message)) || waitToSend(message);
   }
 
   bool receive(void* message, int64_t millis) {
-    if (tryReceive(message)) return true;
-    if (millis == 0) return receiveUnlessEmpty(message);
-    const timespec deadline = millis > 0 ? deadlineAfter(millis) : timespec{};
-    for (Backoff backoff = patience();;) {
-      backoff.wait();
-      if (tryReceive(message)) return true;
-      if (senderCount_ == 0 || (millis > 0 && hasPassed(deadline)))
-        return receiveUnlessEmpty(message);
-      if (backoff.isSpent())
-        receivers_.sleepUnless([&] { return !isEmpty() || senderCount_ == 0; },
-                               millis > 0 ? &deadline : nullptr);
-    }
+    return tryReceive(message) || waitToReceive(message, millis);
   }
 
   void addEnd(bool isSender) {
@@ -139,8 +122,17 @@ private:
   /// A slot's index in the lower half, and the number of laps around the queue in the upper.
   using Position = uint64_t;
   static constexpr Position Lap = Position{1} << 32;
-  /// For a sender, the start of the lap. For a receiver, one more. So zeros are an empty queue.
-  using Turn = std::atomic<uint64_t>;
+  /// Counts the times that a slot has been filled or emptied. So zeros are an empty queue.
+  using Turn = std::atomic<uint32_t>;
+  /// The two turns of each lap, in order.
+  enum class Action : uint8_t { Fill, Empty };
+
+  static uint32_t turnOf(Position position, Action action) {
+    return (2 * static_cast<uint32_t>(position / Lap)) + static_cast<uint32_t>(action);
+  }
+  static void pass(Turn& turn) {
+    turn.store(turn.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+  }
 
   static Position startOfLap(Position position) { return position & ~(Lap - 1); }
   Position after(Position position) const {
@@ -151,8 +143,33 @@ private:
     return *reinterpret_cast<Turn*>(slots_ + (static_cast<uint32_t>(position) * slotSize_));
   }
 
+  bool hasReceiver() const { return receiverCount_.load(std::memory_order_relaxed) > 0; }
   bool isEmpty() const { return head_.load() == tail_.load(); }
   bool isFull() const { return head_.load() + Lap == tail_.load(); }
+
+  [[gnu::noinline]] bool waitToSend(const void* message) {
+    for (Backoff backoff = patience(); hasReceiver();) {
+      backoff.wait();
+      if (trySend(message)) return true;
+      if (backoff.isSpent())
+        senders_.sleepUnless([&] { return !isFull() || receiverCount_ == 0; }, nullptr);
+    }
+    return false;
+  }
+
+  [[gnu::noinline]] bool waitToReceive(void* message, int64_t millis) {
+    if (millis == 0) return receiveUnlessEmpty(message);
+    const timespec deadline = millis > 0 ? deadlineAfter(millis) : timespec{};
+    for (Backoff backoff = patience();;) {
+      backoff.wait();
+      if (tryReceive(message)) return true;
+      if (senderCount_ == 0 || (millis > 0 && hasPassed(deadline)))
+        return receiveUnlessEmpty(message);
+      if (backoff.isSpent())
+        receivers_.sleepUnless([&] { return !isEmpty() || senderCount_ == 0; },
+                               millis > 0 ? &deadline : nullptr);
+    }
+  }
 
   /// A thread that follows on the heels of another takes each cache line from it several times. So
   /// where there is room, it first waits for the other to get some way ahead.
@@ -162,17 +179,17 @@ private:
     return Backoff(std::min<unsigned>(std::bit_width(capacity_ / SlotsPerSpin), LongestFirstStep));
   }
 
-  /// Claims the next slot of `end` if its turn is `offset` past the start of the lap, and else
-  /// gives null. It does not read the other end, which would slow the threads that work there.
-  Turn* claim(std::atomic<Position>& end, uint64_t offset) {
-    for (Backoff backoff;; backoff.wait()) {
-      Position position = end.load(std::memory_order_relaxed);
-      Turn& turn = turnAt(position);
-      if (turn.load(std::memory_order_acquire) != startOfLap(position) + offset) return nullptr;
-      if (!end.compare_exchange_weak(position, after(position))) continue;
-      prefetchAfter(turn);
-      return &turn;
-    }
+  /// Claims the next slot of `end`. Gives null if that is not ready for `action`, or if another
+  /// thread gets there first. It does not read the other end, which would slow the threads that
+  /// work there.
+  Turn* claim(std::atomic<Position>& end, Action action) {
+    Position position = end.load(std::memory_order_relaxed);
+    Turn& turn = turnAt(position);
+    if (turn.load(std::memory_order_acquire) != turnOf(position, action) ||
+        !end.compare_exchange_strong(position, after(position)))
+      return nullptr;
+    prefetchAfter(turn);
+    return &turn;
   }
 
   /// The slots ahead are in the cache of the thread that used them last, and the next claim would
@@ -190,20 +207,20 @@ private:
     return false;
   }
 
-  bool trySend(const void* message) {
-    Turn* turn = claim(tail_, 0);
+  [[gnu::always_inline]] bool trySend(const void* message) {
+    Turn* turn = claim(tail_, Action::Fill);
     if (!turn) return false;
     copyMessage(turn + 1, message);
-    turn->store(turn->load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    pass(*turn);
     receivers_.wakeOne();
     return true;
   }
 
-  bool tryReceive(void* message) {
-    Turn* turn = claim(head_, 1);
+  [[gnu::always_inline]] bool tryReceive(void* message) {
+    Turn* turn = claim(head_, Action::Empty);
     if (!turn) return false;
     copyMessage(message, turn + 1);
-    turn->store(turn->load(std::memory_order_relaxed) - 1 + Lap, std::memory_order_release);
+    pass(*turn);
     senders_.wakeOne();
     return true;
   }

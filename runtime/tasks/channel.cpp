@@ -4,10 +4,12 @@
 #include "runtime/abi.h"
 #include "runtime/support/units.h"
 #include "runtime/tasks/library.h"
+#include "runtime/text/copy_bytes.h"
 #include "runtime/threads/futex.h"
 
+#include <algorithm>
+#include <bit>
 #include <climits>
-#include <cstring>
 #include <memory>
 #include <sched.h>
 
@@ -17,6 +19,8 @@ namespace {
 /// The waits of a thread that expects another to get on soon, each longer than the last.
 class Backoff {
 public:
+  explicit Backoff(unsigned firstStep = 0) : step_(firstStep) {}
+
   bool isSpent() const { return step_ >= LastStep; }
 
   void wait() {
@@ -29,7 +33,7 @@ public:
 private:
   static constexpr unsigned FirstYield = 7;
   static constexpr unsigned LastStep = 11;
-  unsigned step_ = 0;
+  unsigned step_;
 };
 
 /// The threads that wait for one kind of change. To tell of a change costs a load while none does.
@@ -53,7 +57,7 @@ public:
   void wakeAll() { wake(INT_MAX); }
 
 private:
-  void wake(int most) {
+  [[gnu::noinline]] void wake(int most) {
     ++epoch_;
     wakeSleepers(epoch_, most);
   }
@@ -94,26 +98,11 @@ public:
   ~Channel() { glen_free_scratch(slots_); }
 
   bool send(const void* message) {
-    for (Backoff backoff; receiverCount_.load(std::memory_order_relaxed) > 0; backoff.wait()) {
-      if (trySend(message)) return true;
-      if (backoff.isSpent())
-        senders_.sleepUnless([&] { return !isFull() || receiverCount_ == 0; }, nullptr);
-    }
-    return false;
+    return (hasReceiver() && trySend(message)) || waitToSend(message);
   }
 
   bool receive(void* message, int64_t millis) {
-    if (tryReceive(message)) return true;
-    if (millis == 0) return false;
-    const timespec deadline = millis > 0 ? deadlineAfter(millis) : timespec{};
-    for (Backoff backoff;; backoff.wait()) {
-      const bool isLastTry = senderCount_ == 0 || (millis > 0 && hasPassed(deadline));
-      if (tryReceive(message)) return true;
-      if (isLastTry) return false;
-      if (backoff.isSpent())
-        receivers_.sleepUnless([&] { return !isEmpty() || senderCount_ == 0; },
-                               millis > 0 ? &deadline : nullptr);
-    }
+    return tryReceive(message) || waitToReceive(message, millis);
   }
 
   void addEnd(bool isSender) {
@@ -133,8 +122,17 @@ private:
   /// A slot's index in the lower half, and the number of laps around the queue in the upper.
   using Position = uint64_t;
   static constexpr Position Lap = Position{1} << 32;
-  /// For a sender, the start of the lap. For a receiver, one more. So zeros are an empty queue.
-  using Turn = std::atomic<uint64_t>;
+  /// Counts the times that a slot has been filled or emptied. So zeros are an empty queue.
+  using Turn = std::atomic<uint32_t>;
+  /// The two turns of each lap, in order.
+  enum class Action : uint8_t { Fill, Empty };
+
+  static uint32_t turnOf(Position position, Action action) {
+    return (2 * static_cast<uint32_t>(position / Lap)) + static_cast<uint32_t>(action);
+  }
+  static void pass(Turn& turn) {
+    turn.store(turn.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+  }
 
   static Position startOfLap(Position position) { return position & ~(Lap - 1); }
   Position after(Position position) const {
@@ -145,44 +143,90 @@ private:
     return *reinterpret_cast<Turn*>(slots_ + (static_cast<uint32_t>(position) * slotSize_));
   }
 
+  bool hasReceiver() const { return receiverCount_.load(std::memory_order_relaxed) > 0; }
   bool isEmpty() const { return head_.load() == tail_.load(); }
   bool isFull() const { return head_.load() + Lap == tail_.load(); }
 
-  /// Claims the next slot of `end`, once its turn is `offset` past the start of the lap. Gives null
-  /// if `isStuck`. Otherwise another thread is still copying there, which is worth waiting for.
-  template <typename Test>
-  Turn* claim(std::atomic<Position>& end, uint64_t offset, Test isStuck) {
-    for (Backoff backoff;; backoff.wait()) {
-      Position position = end.load(std::memory_order_relaxed);
-      Turn& turn = turnAt(position);
-      if (turn.load(std::memory_order_acquire) != startOfLap(position) + offset) {
-        if (isStuck()) return nullptr;
-      } else if (end.compare_exchange_weak(position, after(position))) {
-        return &turn;
-      }
+  [[gnu::noinline]] bool waitToSend(const void* message) {
+    for (Backoff backoff = patience(); hasReceiver();) {
+      backoff.wait();
+      if (trySend(message)) return true;
+      if (backoff.isSpent())
+        senders_.sleepUnless([&] { return !isFull() || receiverCount_ == 0; }, nullptr);
+    }
+    return false;
+  }
+
+  [[gnu::noinline]] bool waitToReceive(void* message, int64_t millis) {
+    if (millis == 0) return receiveUnlessEmpty(message);
+    const timespec deadline = millis > 0 ? deadlineAfter(millis) : timespec{};
+    for (Backoff backoff = patience();;) {
+      backoff.wait();
+      if (tryReceive(message)) return true;
+      if (senderCount_ == 0 || (millis > 0 && hasPassed(deadline)))
+        return receiveUnlessEmpty(message);
+      if (backoff.isSpent())
+        receivers_.sleepUnless([&] { return !isEmpty() || senderCount_ == 0; },
+                               millis > 0 ? &deadline : nullptr);
     }
   }
 
-  bool trySend(const void* message) {
-    Turn* turn = claim(tail_, 0, [&] { return isFull(); });
+  /// A thread that follows on the heels of another takes each cache line from it several times. So
+  /// where there is room, it first waits for the other to get some way ahead.
+  Backoff patience() const {
+    constexpr unsigned SlotsPerSpin = 8;
+    constexpr unsigned LongestFirstStep = 6;
+    return Backoff(std::min<unsigned>(std::bit_width(capacity_ / SlotsPerSpin), LongestFirstStep));
+  }
+
+  /// Claims the next slot of `end`. Gives null if that is not ready for `action`, or if another
+  /// thread gets there first. It does not read the other end, which would slow the threads that
+  /// work there.
+  Turn* claim(std::atomic<Position>& end, Action action) {
+    Position position = end.load(std::memory_order_relaxed);
+    Turn& turn = turnAt(position);
+    if (turn.load(std::memory_order_acquire) != turnOf(position, action) ||
+        !end.compare_exchange_strong(position, after(position)))
+      return nullptr;
+    prefetchAfter(turn);
+    return &turn;
+  }
+
+  /// The slots ahead are in the cache of the thread that used them last, and the next claim would
+  /// wait for them. In a short queue, that thread may not be done with them.
+  void prefetchAfter(const Turn& turn) const {
+    constexpr size_t Distance = 4 * CacheLineSize;
+    if (capacity_ * slotSize_ < 16 * Distance) return;
+    asm("prefetchw %c1(%0)" : : "r"(&turn), "i"(Distance));
+  }
+
+  /// A sender that is still copying hides the messages after its own, and so is waited for.
+  bool receiveUnlessEmpty(void* message) {
+    for (Backoff backoff; !isEmpty(); backoff.wait())
+      if (tryReceive(message)) return true;
+    return false;
+  }
+
+  [[gnu::always_inline]] bool trySend(const void* message) {
+    Turn* turn = claim(tail_, Action::Fill);
     if (!turn) return false;
     copyMessage(turn + 1, message);
-    turn->store(turn->load(std::memory_order_relaxed) + 1, std::memory_order_release);
+    pass(*turn);
     receivers_.wakeOne();
     return true;
   }
 
-  bool tryReceive(void* message) {
-    Turn* turn = claim(head_, 1, [&] { return isEmpty(); });
+  [[gnu::always_inline]] bool tryReceive(void* message) {
+    Turn* turn = claim(head_, Action::Empty);
     if (!turn) return false;
     copyMessage(message, turn + 1);
-    turn->store(turn->load(std::memory_order_relaxed) - 1 + Lap, std::memory_order_release);
+    pass(*turn);
     senders_.wakeOne();
     return true;
   }
 
   void copyMessage(void* target, const void* source) const {
-    std::memcpy(target, source, messageSize_);
+    copyBytes(static_cast<char*>(target), {static_cast<const char*>(source), messageSize_});
   }
 
   uint32_t capacity_;

@@ -10,9 +10,8 @@ from harness.layout import PROJECT
 from harness.process import Outcome, Word, output_of, run, scratch_folder
 
 GLIBC = {"libc.so.6", "libm.so.6", "ld-linux-x86-64.so.2"}
-# Only tests and benchmarks use these, but for the last, which points to a version of Boost.
-NOT_SHIPPED = {"libgtest-dev", "libclang-rt-22-dev", "rapidjson-dev", "libcsv-dev",
-               "libboost-program-options-dev"}
+# Nothing of the first two is shipped, and the last only points to a version of Boost.
+NOT_SHIPPED = {"libgtest-dev", "libclang-rt-22-dev", "libboost-program-options-dev"}
 
 
 def files_under(folder: Path) -> list[str]:

@@ -114,6 +114,10 @@ class HttpServerTest(CommandTest):
             sizes.append(self.resident_kib())
         self.assertLess(sizes[-1] - sizes[1], MOST_GROWTH_KIB, sizes)
 
+    def test_its_own_tests_pass_and_leak_nothing(self) -> None:
+        outcome = self.glen("test", EXAMPLES / "http_server", "--check-leaks", "--deny-warnings")
+        self.assertIn("3 passed, 0 failed", outcome.expect_status(0).stdout)
+
     def test_its_pages_on_one_connection(self) -> None:
         self.start()
         client = http.client.HTTPConnection(LOOPBACK, self.port, HANG_SECONDS)

@@ -237,6 +237,12 @@ class AgainstPythonTest(OracleTest):
         texts += [self.damage(base64.b64encode(blob), b"AQgw+/=-\r\n") for blob in blobs * 3]
         self.assert_answers("from_base64", {text: strict_base64(text) for text in texts})
 
+    def test_damaged_hex(self) -> None:
+        texts = [self.damage(self.random.randbytes(4).hex(), b"09afAFG/:@` ") for _ in range(COUNT)]
+        self.assert_answers("from_hex", {
+            text: binascii.unhexlify(text) if re.fullmatch(rb"(?i)([0-9a-f]{2})*", text) else None
+            for text in texts})
+
     def test_radixes(self) -> None:
         for radix in (2, 7, 16, 36):
             digits = "0123456789abcdefGHIJKLMNOPQRSTUVWXYZ"[:radix]

@@ -59,6 +59,8 @@ def statuses(responses: bytes) -> list[int]:
 
 
 class HttpServerTest(CommandTest):
+    program: Path
+
     @classmethod
     def setUpClass(cls) -> None:
         folder = cls.enterClassContext(scratch_folder())
@@ -68,7 +70,8 @@ class HttpServerTest(CommandTest):
         command = [self.program, "--port", "0", "--timeout", timeout, *options]
         self.server = self.enterContext(subprocess.Popen(command, stderr=subprocess.PIPE))
         self.addCleanup(self.server.kill)
-        self.port = int(re.search(rb":(\d+)/", self.server.stderr.readline())[1])
+        assert self.server.stderr
+        self.port = int(re.findall(rb":(\d+)/", self.server.stderr.readline())[0])
         self.files_at_start = self.count_in_proc("fd")
 
     def connect(self) -> socket.socket:
@@ -92,7 +95,7 @@ class HttpServerTest(CommandTest):
 
     def resident_kib(self) -> int:
         status = Path(f"/proc/{self.server.pid}/status").read_text()
-        return int(re.search(r"VmRSS:\s*(\d+)", status)[1])
+        return int(re.findall(r"VmRSS:\s*(\d+)", status)[0])
 
     def await_idle(self) -> None:
         """Waits until the server has no task and no connection left."""

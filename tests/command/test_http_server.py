@@ -14,7 +14,7 @@ from pathlib import Path
 
 from command.fixture import CommandTest
 from harness.layout import EXAMPLES
-from harness.process import HANG_SECONDS, run, scratch_folder
+from harness.process import HANG_SECONDS, Command, run, scratch_folder
 
 LOOPBACK = "127.0.0.1"
 GREETING = b"Hello from Glen!\n"
@@ -67,7 +67,7 @@ class HttpServerTest(CommandTest):
         cls.program = cls.compiler.build(EXAMPLES / "http_server", folder / "server", "--verify")
 
     def start(self, *options: str, timeout: str = f"{HANG_SECONDS}s") -> None:
-        command = [self.program, "--port", "0", "--timeout", timeout, *options]
+        command: Command = (self.program, "--port", "0", "--timeout", timeout, *options)
         self.server = self.enterContext(subprocess.Popen(command, stderr=subprocess.PIPE))
         self.addCleanup(self.server.kill)
         assert self.server.stderr

@@ -49,9 +49,8 @@ int compile(Options& options) {
   options.goal = goal;
   takeProgramOperands(options);
   options.code.checksLeaks |= goal == Goal::Test;
-  // A copy has the same checks as its loop, but its traps are in another function.
-  options.code.hasAvx2Copies =
-      options.code.cpu.empty() && !options.explainsChecks && !options.code.countsChecks;
+  // A check is known by its trap, and those of a copy are in another function.
+  options.code.hasAvx2Copies = options.code.cpu.empty() && !options.code.countsChecks;
   if (options.code.cpu.empty())
     options.code.cpu = goal == Goal::Build || goal == Goal::Check ? "x86-64-v2" : "native";
   tools::TestRunner tests(options.testFilter.value_or(""), llvm::outs());

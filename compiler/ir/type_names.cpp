@@ -56,6 +56,10 @@ private:
         if (types_.isFunctionType(id) || types_.isCFunction(id)) return writeFunctionType(id);
         if (type.nominal() == types_.erasedIsolate)
           return writeList(bracketsOf(TypeKind::Isolate), type.arguments);
+        if (style_ == Spelling::Usual && types_.is(id, NominalKind::Lambda)) {
+          text += "lambda";
+          return;
+        }
         if (qualifier_) text += qualifier_(*types_.nominalOf(id));
         text += spelling(types_.nominalOf(id)->name);
         if (type.arguments.empty() || types_.is(id, NominalKind::Lambda)) return;

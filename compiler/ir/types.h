@@ -11,7 +11,7 @@ struct Substitution {
   ArrayRef<TypeId> arguments;
 };
 
-/// `Sized` writes `int` and `float` as `i32` and `f64`.
+/// `Sized` writes `int` and `float` as `i32` and `f64`, and gives each lambda its number.
 enum class Spelling : uint8_t { Usual, Sized };
 
 /// Gives what is written before a declared type's name, such as its package.

@@ -148,6 +148,9 @@ public:
       case Builtin::CheckViews:
         trapIfShowsLent(emitter_, spill(emitter_, value(0), typeOf(0)), site());
         return {};
+      case Builtin::HoldShown:
+        holdShown(emitter_, spill(emitter_, value(0), typeOf(0)), scalar(1), site());
+        return {};
       case Builtin::TryOpen: return {tryOpen()};
       case Builtin::EndOpening: endOpening(); return {};
       case Builtin::Sever: sever(emitter_, {start(0).address, type()}, site()); return {};

@@ -81,7 +81,7 @@ private:
       // gcc and clang both pass a vector that is smaller than `__m64` as an integer.
       bool isVector = type.kind == TypeKind::Simd && layout.size >= Eightbyte;
       Class own = type.isFloat() || isVector ? Class::Sse : Class::Integer;
-      if (isVector && layout.size > Eightbyte) classes[1] = Class::SseUpper;
+      if (isVector && layout.size > Eightbyte) classes[1] = std::max(classes[1], Class::SseUpper);
       if (offset % layout.alignment != 0) own = Class::Memory;
       classes[offset / Eightbyte] = std::max(classes[offset / Eightbyte], own);
     }
@@ -102,7 +102,8 @@ private:
     std::array<Class, 2> classes{};
     classify(id, 0, classes);
     if (llvm::is_contained(classes, Class::Memory)) return {Crossing::Kind::Memory, id, {}};
-    if (classes[1] == Class::SseUpper) return {Crossing::Kind::Coerced, id, {WholeSseRegister}};
+    if (classes == std::array{Class::Sse, Class::SseUpper})
+      return {Crossing::Kind::Coerced, id, {WholeSseRegister}};
     Crossing crossing{Crossing::Kind::Coerced, id, {}};
     // An eightbyte that is all padding takes no register.
     for (Class each : classes)

@@ -243,6 +243,17 @@ void forGuardedArray(Emitter& emitter, ValueId guard, llvm::function_ref<void(Va
   });
 }
 
+void forOtherGuardedCell(Emitter& emitter, ValueId guard,
+                         llvm::function_ref<void(ValueId)> emitUse) {
+  ValueId isOther =
+      emitter.binary(BinaryOp::And, emitter.compareToZero(Comparison::NotEqual, guard),
+                     emitter.compareToZero(Comparison::Equal, isArrayGuard(emitter, guard)));
+  emitter.when(isOther, [&] {
+    ValueId cell = emitter.add(Pointer, MaskAddress{guard, 0, abi::AddressMask});
+    emitter.when(hasGeneration(emitter, guard, cell, {}), [&] { emitUse(cell); });
+  });
+}
+
 ValueId isLive(Emitter& emitter, const Value& value, TypeId type, ScopeListId frozenIn) {
   if (emitter.types.isView(type)) return isViewLive(emitter, value, type, frozenIn);
   return hasGeneration(emitter, value.front(), cellOf(emitter, value.front()), frozenIn);

@@ -55,6 +55,9 @@ ValueId arrayGuard(Emitter& emitter, ValueId reference, ir::TypeId array);
 /// Runs `emitUse` on the cell of the array that a view's guard leads to, if there still is one.
 void forGuardedArray(Emitter& emitter, ValueId guard,
                      llvm::function_ref<void(ValueId cell)> emitUse);
+/// The same for a guard that is not an array's, and so is an object's or a shared value's.
+void forOtherGuardedCell(Emitter& emitter, ValueId guard,
+                         llvm::function_ref<void(ValueId cell)> emitUse);
 /// `value` is a reference, a weak one or a view.
 ValueId isLive(Emitter& emitter, const Value& value, ir::TypeId type, ScopeListId frozenIn);
 void trapIfStale(Emitter& emitter, const Value& value, ir::TypeId type, ScopeListId frozenIn,

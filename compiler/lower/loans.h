@@ -14,5 +14,8 @@ void returnArray(Emitter& emitter, ValueId guard);
 void trapIfLent(Emitter& emitter, ValueId cell, ValueId site);
 /// Traps if the value at `address` holds a view of a marked array, or a `ref` to such a value.
 void trapIfShowsLent(Emitter& emitter, const Address& address, ValueId site);
+/// With a `step` of 1, keeps alive the shared values that such views show. With -1, lets them go,
+/// and traps if nothing else has kept one.
+void holdShown(Emitter& emitter, const Address& address, ValueId step, ValueId site);
 
 } // namespace glen::lower

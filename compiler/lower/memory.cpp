@@ -26,7 +26,8 @@ Access accessOf(Emitter& emitter, const Address& address, Leaf leaf) {
   else if (!emitter.function.body.isOnOwnStack(address.pointer))
     access.aliasClass = ValueClass;
   // A view that was cast from another type may have any address.
-  if (address.isTyped && access.aliasClass == ValueClass && !leaf.overlaysObjects)
+  if (!emitter.context.source.castTypes.empty() && address.isTyped &&
+      access.aliasClass == ValueClass && !leaf.overlaysObjects)
     access.alignment = 1;
   access.frozenIn = address.frozenIn;
   access.readableBytes = leaf.readableBytes;

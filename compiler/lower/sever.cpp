@@ -12,7 +12,43 @@ namespace {
 using ir::NominalKind;
 using ir::TypeId;
 
-enum class Side : uint8_t { OutsideIsolates, InsideIsolate };
+enum class Side : uint8_t {
+  OutsideIsolates,
+  InsideIsolate,
+  /// Inside an isolate that has references. They are followed too, since one may lead to an object
+  /// that has come to own itself, and so has no owner in the isolate.
+  InsideGraph,
+};
+
+bool isReferenceOrWeak(const ir::Types& types, TypeId type) {
+  return types.isReference(type) || types.is(type, ir::TypeKind::Weak);
+}
+
+/// Whether a value, or anything that it owns, can hold a reference.
+bool mayHoldReference(const mono::Module& source, TypeId whole) {
+  ir::Types& types = source.types;
+  llvm::SmallSetVector<TypeId, 16> owned;
+  owned.insert(whole);
+  for (size_t next = 0; next < owned.size(); ++next) {
+    TypeId type = owned[next];
+    if (isReferenceOrWeak(types, type)) return true;
+    if (types.traits(type).isImmutable || types.is(type, ir::TypeKind::Pointer)) continue;
+    if (types.is(type, ir::TypeKind::Array))
+      owned.insert(types[type].element());
+    else if (types.is(type, NominalKind::Interface))
+      owned.insert_range(source.implementers.lookup(type));
+    else if (!types.is(type, NominalKind::Object))
+      owned.insert_range(types.parts(type));
+    else if (source.constructed.contains(type))
+      owned.insert_range(types.fields(type));
+  }
+  return false;
+}
+
+bool needsSevering(const mono::Module& source, TypeId type, Side side) {
+  return source.types.needsDrop(type) ||
+         (side == Side::InsideGraph && mayHoldReference(source, type));
+}
 
 void callSeverer(Emitter& emitter, const Address& address, Side side, ValueId site);
 
@@ -29,11 +65,15 @@ public:
       callRuntime(emitter_, Runtime::SeverString, place.pointer);
     } else if (types_.isShared(type)) {
       severShared(place);
+    } else if (isReferenceOrWeak(types_, type)) {
+      followReference(place);
     } else if (emitter_.context.layouts.hasCell(type)) {
       severOwner(place);
     } else if (types_[type].nominal() == types_.erasedIsolate) {
       visit(fieldOf(emitter_, place, 0));
-      callSeverer(emitter_, fieldOf(emitter_, place, 1), Side::InsideIsolate, site_);
+      Address contents = fieldOf(emitter_, place, 1);
+      bool isGraph = mayHoldReference(source_, contents.type);
+      callSeverer(emitter_, contents, isGraph ? Side::InsideGraph : Side::InsideIsolate, site_);
     } else {
       severFields(place);
     }
@@ -45,6 +85,21 @@ private:
 
   void visit(const Address& part) { callSeverer(emitter_, part, side_, site_); }
 
+  bool hasWork(TypeId type) const { return needsSevering(source_, type, side_); }
+
+  /// What is in a graph is in a checked cell if anything refers to it, so a reference to it has the
+  /// same bits as its owner.
+  void followReference(const Address& place) {
+    emitter_.when(isLive(emitter_, peek(emitter_, place), place.type, {}),
+                  [&] { visit({place.pointer, types_[place.type].element()}); });
+  }
+
+  void returnIfVisited(ValueId cell) {
+    ValueId isFirst = callRuntime(emitter_, Runtime::IsFirstVisit, cell);
+    emitter_.when(emitter_.compareToZero(Comparison::Equal, isFirst),
+                  [&] { emitter_.returnValues(); });
+  }
+
   void severFields(const Address& whole) {
     if (types_[whole.type].nominal() == source_.program.isolates.openState) {
       ValueId openings = peek(emitter_, fieldOf(emitter_, whole, 0)).front();
@@ -53,9 +108,9 @@ private:
           [&] { trapAs(emitter_, "overlap", "this sends an isolate that is open", site_); },
           /*isRare=*/true);
     }
-    visitParts(emitter_, whole,
-               {[&](TypeId type) { return types_.needsDrop(type); },
-                [&](const Address& part) { visit(part); }});
+    visitParts(
+        emitter_, whole,
+        {[&](TypeId type) { return hasWork(type); }, [&](const Address& part) { visit(part); }});
   }
 
   /// Visits the elements of an array, or the struct in a shared interface value.
@@ -63,7 +118,7 @@ private:
     if (!types_.nominalOf(type)) {
       return visitElements(emitter_, {elementsOf(emitter_, cell), types_[type].element()},
                            loadSize(emitter_, {cell, type}, Hidden::Length),
-                           {[&](TypeId element) { return types_.needsDrop(element); }, visitPart});
+                           {[&](TypeId element) { return hasWork(element); }, visitPart});
     }
     visitInstance(cell, type,
                   [&](TypeId instance) { visitPart(boxedIn(emitter_, cell, instance)); });
@@ -83,6 +138,7 @@ private:
     if (types_.is(type, NominalKind::Interface))
       return visitInstance(cell, type, [&](TypeId instance) { visit({place.pointer, instance}); });
     unlessNoElements(emitter_, owner, type, [&] {
+      if (side_ == Side::InsideGraph) returnIfVisited(cell);
       // Where references carry no generation, none outlasts the move that a send is.
       if (side_ == Side::OutsideIsolates && source_.placements.isChecked(type)) {
         noteDrop(emitter_, cell, site_);
@@ -128,11 +184,11 @@ private:
 void callSeverer(Emitter& emitter, const Address& address, Side side, ValueId site) {
   Context& context = emitter.context;
   TypeId type = address.type;
-  if (!context.types.needsDrop(type)) return;
+  if (!needsSevering(context.source, type, side)) return;
   FunctionId& known = context.severers[{llvm::to_underlying(side), type}];
   if (!known) {
-    Function function{.symbol = format("glen.sever{0}#<{1}>",
-                                       side == Side::InsideIsolate ? "_inside" : "",
+    constexpr std::array Suffixes{"", "_inside", "_graph"};
+    Function function{.symbol = format("glen.sever{0}#<{1}>", Suffixes[llvm::to_underlying(side)],
                                        context.types.name(type, ir::Spelling::Sized)),
                       .parameters = {{Pointer}, {I32}}};
     known = declare(context, std::move(function), [&context, side, type](FunctionId id) {

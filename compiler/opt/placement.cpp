@@ -96,6 +96,12 @@ private:
     if (function.builtin == Builtin::IdentityOf)
       keepChecked(types_[function.typeArguments.front()].element(), Obstacle::Compared,
                   function.usersCall);
+    // A send follows the references in an isolate, even those that the program would never use.
+    if (function.builtin == Builtin::Sever)
+      for (unsigned index : reach_.of(function.typeArguments.front()).pointees |
+                                reach_.of(function.typeArguments.front()).storedPointees)
+        keepChecked(types_.unborrowed(TypeId(index)), Obstacle::OutlastingReference,
+                    function.usersCall);
     if (function.builtin == Builtin::Swap || function.builtin == Builtin::MoveMemory)
       shuffled_.insert_range(objectsIn(function.typeArguments.front()));
     if (!function.body) return;

@@ -100,9 +100,18 @@ private:
         .error(ErrorKind::MoveUsedAfterMove, use.location,
                format("{0} is used after it was moved", nameOf(id)))
         .note(move, "it is moved here")
-        .help(format("if a borrow will do there, lend it with `&{0}`; or else use it before the "
-                     "move, or refill it with `set`",
+        .help(format(isSharedByCloning(id)
+                         ? "to share it, pass `{0}.clone()` there"
+                         : "if a borrow will do there, lend it with `&{0}`; or else use it before "
+                           "the move, or refill it with `set`",
                      body_.locals[id].name));
+  }
+
+  /// These are moved to other tasks, where no borrow can go.
+  bool isSharedByCloning(LocalId id) const {
+    const ir::Nominal* nominal = types_.nominalOf(body_.locals[id].type);
+    return nominal && program_.isLibrary(*nominal) &&
+           llvm::is_contained({"Mutex", "Sender", "Receiver"}, spelling(nominal->name));
   }
 
   void checkBackEdge(const Moved& moved, const Moved& atHead) {
@@ -112,7 +121,9 @@ private:
           .error(ErrorKind::MoveLoop, location,
                  format("{0} is moved here, but the loop may run again", nameOf(id)))
           .note(body_.locals[id].location, "it is declared outside the loop")
-          .help("lend it with `&`, refill it with `set`, or leave the loop");
+          .help(isSharedByCloning(id)
+                    ? format("to share it, pass `{0}.clone()`", body_.locals[id].name)
+                    : "lend it with `&`, refill it with `set`, or leave the loop");
     }
   }
 

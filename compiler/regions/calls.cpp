@@ -234,6 +234,9 @@ void FunctionChecker::demandWrites(CallState& call) {
   bool isLibrary = callee && program_.isLibrary(program_.functions[callee]);
   Write byCall{isLibrary ? Write::Kind::LibraryCall : Write::Kind::Call, call.instruction->location,
                call.name};
+  // The user wrote no call of a private function of the library, but a form such as a loop.
+  if (isLibrary && program_.functions[callee].isPrivate)
+    byCall = {Write::Kind::Store, byCall.location};
   if (callee && !isLibrary) byCall.reason = whole_.inference.whyNotInferred(callee);
   for (const CalleeRegion& region : call.regions) {
     if (region.permission != Permission::Writable) continue;

@@ -138,7 +138,11 @@ Shape FunctionChecker::declaredShape(const ir::AnnotatedType& type) {
 /// Makes each region of a value one that the function's caller chooses.
 void FunctionChecker::leaveToCaller(Shape& shape, ir::TypeId type, Location location) {
   if (shape.home) solver_.markInterface(shape.home, location);
-  for (auto [slot, kind] : llvm::zip(shape.slots, shapes_.slotsOf(type))) {
+  // A view that the function may set is in `any'` too, so that any view can be stored in it.
+  SmallVector<SlotKind> kinds(shapes_.slotsOf(type));
+  if (types_.is(type, ir::TypeKind::Ref))
+    llvm::copy(shapes_.slotsOf(types_[type].element()), kinds.begin() + 1);
+  for (auto [slot, kind] : llvm::zip(shape.slots, kinds)) {
     if (kind == SlotKind::Widening && !solver_.nameOf(slot))
       slot = Solver::any();
     else

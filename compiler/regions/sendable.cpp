@@ -110,9 +110,9 @@ private:
       return error.help(format("declare it as `{0} send`", name));
     if (nominal && nominal->isNoSend) return error.help("make it in the task that uses it");
     return error.help(
-        isOwnFault
-            ? "send an owner or a copy; to send a graph of references, isolate it with `'make(..)`"
-            : "to send a graph of references, isolate it with `'make(..)`");
+        isOwnFault ? "a task's function must take owners or copies, and a `with` lambda can name "
+                     "only those; to send a graph of references, isolate it with `'make(..)`"
+                   : "to send a graph of references, isolate it with `'make(..)`");
   }
 
   TypeId subject() const {

@@ -265,6 +265,10 @@ std::string Shapes::describe(TypeId id, const Shape& shape,
     case TypeKind::Tuple: return home + "(" + llvm::join(parts, ", ") + ")";
     default: break;
   }
+  if (types_.isFunctionType(id) && !parts.empty())
+    return format("{0}{1}func({2}) {3}", home,
+                  types_.nominalOf(id)->isPureFunctionType ? "pure " : "",
+                  llvm::join(ArrayRef(parts).drop_back(), ", "), parts.back());
   if (loose_.contains(type.nominal())) {
     home = own.front();
     own.erase(own.begin());

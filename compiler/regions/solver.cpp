@@ -158,8 +158,8 @@ void Solver::addFlow(Region from, Region to, Location location) {
     blocks_.back().flows.push_back({from, to, location});
 }
 
-void Solver::openBlock(Location location, std::string description) {
-  blocks_.push_back({location, std::move(description), nodes_.size(), {}});
+void Solver::openBlock(Location location, std::string description, StringRef help) {
+  blocks_.push_back({location, std::move(description), help, nodes_.size(), {}});
 }
 
 void Solver::closeBlock() {
@@ -282,6 +282,7 @@ void Solver::reportWrite(const Write& write, Region frozen) {
           ? format("to write it, declare the region as `{0}' rw`, or leave it unannotated",
                    named->name)
           : "work on a copy, and give that back as the result";
+  if (!isReadOnly && !blocks_.back().help.empty()) help = blocks_.back().help;
   switch (write.kind) {
     case Write::Kind::Create:
     case Write::Kind::Store:
@@ -316,7 +317,8 @@ void Solver::reportWrite(const Write& write, Region frozen) {
   }
   Diagnostic& error =
       diagnostics_.error(ErrorKind::RegionFrozen, write.location, message).help(help);
-  if (named && named->role == Role::Opened && write.kind != Write::Kind::Call)
+  if (named && named->role == Role::Opened && named->permission != ir::Permission::Writable &&
+      write.kind != Write::Kind::Call)
     error.help("to write, open the isolate with `.rw`");
   followCalls(error, write);
   explain(error, frozen);

@@ -91,7 +91,7 @@ public:
   void addFlow(Region from, Region to, Location location);
 
   uint16_t level() const { return blocks_.size() - 1; }
-  void openBlock(Location location, std::string description);
+  void openBlock(Location location, std::string description, StringRef help = "");
   /// Decides the flows that were added in the current block.
   void solveFlows();
   void closeBlock();
@@ -138,6 +138,8 @@ private:
   struct Block {
     Location location;
     std::string description;
+    /// What to do in place of a write, if the block has a way of its own.
+    StringRef help;
     size_t firstRegion = 0;
     std::vector<Flow> flows;
   };

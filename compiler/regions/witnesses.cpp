@@ -151,7 +151,9 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
     description = "an override that takes this struct as read-only calls its bound, so that "
                   "must write nothing";
   Region given = solver_.addNamed({intern("given"), Permission::Immutable, NamedRegion::Role::Given,
-                                   "the bound `{0}` is pure, so its arguments are frozen",
+                                   bound.name == word::Call
+                                       ? "this lambda must be pure, so its arguments are frozen"
+                                       : "the bound `{0}` is pure, so its arguments are frozen",
                                    bound.name, location});
   auto shapeOf = [&](const ir::AnnotatedType& type) {
     Shape shape = shapeIn(call, type, given, solver_.any());
@@ -162,7 +164,11 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
       llvm::map_to_vector(bound.signature.parameters,
                           [&](const ir::Parameter& parameter) { return shapeOf(parameter.type); });
   size_t firstObligation = obligations_.size();
-  solver_.openBlock(location, description);
+  solver_.openBlock(location, description,
+                    summary->reportsInside
+                        ? "to write each element, loop with `parallel foreach ref`; to collect "
+                          "values, use the loop's own value; for a total, use `parallelFold`"
+                        : "");
   Regions written;
   Shape result = applySummary(witness, arguments, location, written);
   // The callee cannot see what the drop of a type argument writes, and may run it while all this

@@ -49,6 +49,12 @@ Node Parser::parseStatement() {
     return make(NodeKind::Destruct, location, parseExpression());
   }
   rejectForeignStatement();
+  // `_` is no type, so `defer _ = e` declares no local named `defer`.
+  if (atDefer() && at(word::Underscore, 1) && at(TokenKind::Assign, 2)) {
+    advance();
+    Location start = here();
+    return make(NodeKind::Defer, location, make(NodeKind::Block, start, parseStatement()));
+  }
   if (Node pattern = tryParsePatternAndAssign())
     return make(NodeKind::Declaration, location, {pattern, parseValue()});
   if (!atDefer()) return parseExpression();

@@ -3,6 +3,7 @@
 #include "runtime/heap/chunks.h"
 #include "runtime/heap/shared_heap.h"
 #include "runtime/heap/trimming.h"
+#include "runtime/threads/thread_state.h"
 
 #include <optional>
 #include <utility>
@@ -17,6 +18,10 @@ constexpr int BlocksPerSweep = 4;
 /// Threads that draw on one block end up sharing cache lines. So each thread has an arena, which it
 /// shares only when there are more threads than this, and a block serves one arena at a time.
 constexpr size_t ArenaCount = 32;
+
+/// A thread keeps a batch of each class that it uses, and one that takes all the free cells of a
+/// block makes the others in its arena carve more. So where tasks are many, batches are this small.
+constexpr size_t CrowdedBatchSize = 2 * Kibibyte;
 
 /// The blocks in use that have cells to give, by size class and then by arena.
 constinit std::array<std::array<ClassList, ArenaCount>, LastBlockClass + 1> availableBlocks;
@@ -53,14 +58,29 @@ Extent* takeBlock(SizeClass sizeClass, uint8_t arena) {
   if (Extent* block = extentPool.takeIdle(sizeClass)) return block;
   if (Extent* block = takeSpareBlock(sizeClass)) return block;
   if (Extent* block = extentPool.takeReleased(sizeClass)) return block;
-  return newBlock(sizeClass);
+  return newBlock(sizeClass, std::min(threadsSeen, ArenaCount));
+}
+
+/// How many cells to hand out at once, where that is `usualBytes` of them unless tasks are many.
+uint32_t batchCount(const Extent& block, size_t usualBytes) {
+  const bool isCrowded = runningTaskCount.load(std::memory_order_relaxed) > int64_t{ArenaCount};
+  const size_t bytes = isCrowded ? CrowdedBatchSize : usualBytes;
+  return std::max<uint32_t>(bytes / sizeOfClass(block.sizeClass), 1);
+}
+
+/// Ends a list after `count` cells, and gives the rest.
+abi::FreeCell* splitAfter(abi::FreeCell* cells, uint32_t count) {
+  for (uint32_t passed = 1; passed < count; ++passed) cells = cells->next;
+  return std::exchange(cells->next, nullptr);
 }
 
 CellBatch takeFreeCells(Extent& block) {
   extentPool.reclaimFreeCells(block);
-  const size_t bytes = block.freeBytes();
-  block.freeCount = 0;
-  return {.cells = std::exchange(block.freeCells, nullptr), .recycledBytes = bytes};
+  const uint32_t count = std::min(block.freeCount, batchCount(block, BlockSize));
+  abi::FreeCell* const cells = block.freeCells;
+  block.freeCount -= count;
+  block.freeCells = block.freeCount > 0 ? splitAfter(cells, count) : nullptr;
+  return {.cells = cells, .recycledBytes = count * sizeOfClass(block.sizeClass)};
 }
 
 /// Neighbouring cells that one thread has claimed, and has yet to thread into a list.
@@ -73,9 +93,8 @@ struct Carving {
 };
 
 Carving claimCells(Extent& block) {
-  const auto wanted = std::max<uint32_t>(CarveSize / sizeOfClass(block.sizeClass), 1);
   const uint32_t first = block.carvedCount;
-  const uint32_t end = std::min(first + wanted, block.cellCount());
+  const uint32_t end = std::min(first + batchCount(block, CarveSize), block.cellCount());
   const uint32_t firstBlank = std::min(block.initializedCount, end);
   block.carvedCount = end;
   block.initializedCount = std::max(block.initializedCount, end);

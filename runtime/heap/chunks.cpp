@@ -10,8 +10,6 @@ namespace {
 constexpr size_t ChunkSize = HugePageSize;
 /// A small heap does without huge pages, which would be mostly waste.
 constexpr size_t BlocksWithoutHugePages = 32;
-/// So do the first blocks of each class, since most classes never fill one.
-constexpr size_t BlocksOfClassWithoutHugePages = 2;
 
 struct Chunk {
   std::array<Extent*, ChunkSize / BlockSize> blocks;
@@ -62,9 +60,10 @@ std::span<std::byte> reserveChunk(bool prefersHugePages) {
 
 } // namespace
 
-Extent* newBlock(SizeClass sizeClass) {
-  const bool prefersHugePages = blockCount >= BlocksWithoutHugePages &&
-                                blockCountOfClass[sizeClass] >= BlocksOfClassWithoutHugePages;
+Extent* newBlock(SizeClass sizeClass, size_t arenaCount) {
+  // Each arena starts a block of its own, and in most classes it never fills that.
+  const bool prefersHugePages =
+      blockCount >= BlocksWithoutHugePages && blockCountOfClass[sizeClass] > arenaCount;
   std::span<std::byte>& restOfChunk = prefersHugePages ? restOfHugeChunk : restOfPlainChunk;
   if (restOfChunk.empty()) restOfChunk = reserveChunk(prefersHugePages);
   if (restOfChunk.empty()) return nullptr;

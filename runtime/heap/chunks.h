@@ -6,8 +6,9 @@
 
 namespace glen::runtime {
 
-/// Puts new pages to use as a block; null if the system has no memory to give.
-Extent* newBlock(SizeClass sizeClass);
+/// Puts new pages to use as a block; null if the system has no memory to give. `arenaCount` is
+/// how many arenas have threads.
+Extent* newBlock(SizeClass sizeClass, size_t arenaCount);
 
 Extent& blockOf(const abi::FreeCell* cell);
 

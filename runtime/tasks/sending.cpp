@@ -11,8 +11,8 @@
 namespace glen::runtime {
 namespace {
 
-/// The private copy that the current send has made of each shared value. It is a hash table with
-/// linear probing, at most half full.
+/// The private copy that the current send has made of each shared value. An object that it has
+/// visited is its own copy. It is a hash table with linear probing, at most half full.
 class Copies {
 public:
   abi::ArrayHeader* find(const abi::ArrayHeader* original) {
@@ -96,6 +96,12 @@ using namespace glen;
 using namespace glen::runtime;
 
 void glen_end_send() { copies.clear(); }
+
+uint32_t glen_is_first_visit(abi::ArrayHeader* cell) {
+  if (copies.find(cell)) return 0;
+  copies.add(cell, cell);
+  return 1;
+}
 
 abi::Header* glen_renew(abi::Header* cell) {
   if (canRenew(*cell)) {

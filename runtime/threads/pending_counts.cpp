@@ -82,6 +82,13 @@ void glen_retain_in_parallel(abi::ArrayHeader* cell) {
   ++pending.copies;
 }
 
+uint32_t glen_hold_shown(abi::ArrayHeader* cell, int32_t step) {
+  const bool isObject = std::atomic_ref(cell->header.typeIdOrLength).load() >= abi::FirstTypeId;
+  if (isObject || isConstant(*cell)) return 1;
+  publishPendingCounts();
+  return std::atomic_ref(cell->elementSizeOrCount).fetch_add(step) + step;
+}
+
 int32_t glen_add_atomically(int32_t* count, int32_t step) {
   if (!isInParallel()) return std::exchange(*count, *count + step);
   return std::atomic_ref(*count).fetch_add(step, std::memory_order_relaxed);

@@ -115,8 +115,6 @@ def fits_union(field: Type) -> bool:
     """Glen allows no `bool`. Where a struct has padding after an `f32`, clang loses what the
     union's other fields keep there, even in a call from C to C."""
     inside = list(types_in(field))
-    if any(isinstance(part, Vector) and part.length * part.element.size == 16 for part in inside):
-        return False
     has_struct = any(isinstance(part, Struct) for part in inside)
     return BOOL not in inside and not (has_struct and FLOATS[0] in inside)
 

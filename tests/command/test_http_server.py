@@ -24,6 +24,7 @@ MOST_BODY_BYTES = 1 << 20
 CLIENT_COUNT = 200
 # Under 25 bytes for each request that is measured, which is less than any one of them allocates.
 MOST_GROWTH_KIB = 2048
+MOST_KIB_PER_CLIENT = 400
 
 REFUSALS = {
     b"ahoy\r\n\r\n": 400,
@@ -161,6 +162,17 @@ class HttpServerTest(CommandTest):
         self.assert_constant_memory(make_10_000_requests)
         self.assertEqual(self.count_in_proc("task"), 1 + CLIENT_COUNT)
         self.assertIn(b'{"200":100000}', self.exchange(b"GET /stats HTTP/1.1\r\n\r\n"))
+
+    def test_requests_of_many_sizes_take_little_memory_for_each_client(self) -> None:
+        """Each task's thread keeps some free cells of every size that it has used."""
+        self.start()
+        clients = [self.connect() for _ in range(CLIENT_COUNT)]
+        for length in range(0, 2000, 20):
+            for client in clients:
+                client.sendall(POST.replace(b"4", b"%d" % (4 + length)) + bytes(length) + GET)
+            for client in clients:
+                self.await_greetings(client, 1)
+        self.assertLess(self.resident_kib(), CLIENT_COUNT * MOST_KIB_PER_CLIENT)
 
     def test_clients_come_and_go_in_constant_memory(self) -> None:
         self.start()

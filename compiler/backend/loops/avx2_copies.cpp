@@ -89,7 +89,7 @@ SmallVector<BasicBlock*> addCopy(Loop& loop, LoopAnalyses analyses) {
       copy.choice->getTerminator(),
       llvm::BranchInst::Create(copy.preheader, copy.choice->getSingleSuccessor(), isChosen));
   analyses.dominators.recalculate(*copy.choice->getParent());
-  markRarelyRun(loop);
+  markAsFallback(loop);
   if (!loop.isInnermost()) markEarlyExitsAsTraps(*copy.loop);
   SmallVector<BasicBlock*> blocks{copy.preheader};
   llvm::append_range(blocks, copy.loop->blocks());

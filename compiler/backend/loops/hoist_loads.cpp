@@ -12,6 +12,17 @@ namespace {
 /// In instructions. Each load is compared with each write.
 constexpr size_t LargestLoop = 600;
 
+/// What a call's attributes say of an address holds only behind the tests before it.
+bool hoistAddress(llvm::LoadInst& load, llvm::Loop& loop, bool& isChanged) {
+  llvm::Instruction* entry = loop.getLoopPreheader()->getTerminator();
+  llvm::Instruction* lastUnmoved = entry->getPrevNode();
+  bool isInvariant = loop.makeLoopInvariant(load.getPointerOperand(), isChanged);
+  for (llvm::Instruction* moved = entry->getPrevNode(); moved != lastUnmoved;
+       moved = moved->getPrevNode())
+    moved->dropUBImplyingAttrsAndMetadata();
+  return isInvariant;
+}
+
 bool hoistFrom(llvm::Loop& loop, LoopAnalyses analyses, llvm::AAResults& aliases) {
   llvm::Instruction* entry = loop.getLoopPreheader()->getTerminator();
   Dependences dependences(loop, analyses, aliases);
@@ -19,8 +30,7 @@ bool hoistFrom(llvm::Loop& loop, LoopAnalyses analyses, llvm::AAResults& aliases
   for (llvm::BasicBlock* block : blocksInOrder(loop, analyses.loops)) {
     for (llvm::Instruction& instruction : llvm::make_early_inc_range(*block)) {
       auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
-      if (!load || !load->isSimple() ||
-          !loop.makeLoopInvariant(load->getPointerOperand(), isChanged) ||
+      if (!load || !load->isSimple() || !hoistAddress(*load, loop, isChanged) ||
           !llvm::isSafeToSpeculativelyExecute(load, entry, nullptr, &analyses.dominators) ||
           !dependences.isNeverWritten(*load))
         continue;

@@ -18,6 +18,7 @@ using llvm::BasicBlock;
 namespace {
 
 constexpr const char* RarelyRunAttribute = "glen.loop.rarely_run";
+constexpr const char* FallbackAttribute = "glen.loop.fallback";
 
 template <typename Remark>
 void remark(const llvm::Loop& loop, StringRef name, StringRef text) {
@@ -137,6 +138,16 @@ void markRarelyRun(llvm::Loop& loop) {
 
 bool isRarelyRun(const llvm::Loop& loop) {
   return llvm::getBooleanLoopAttribute(&loop, RarelyRunAttribute);
+}
+
+void markAsFallback(llvm::Loop& loop) {
+  for (llvm::Loop* each : loop.getLoopsInPreorder())
+    if (!isRarelyRun(*each)) llvm::addStringMetadataToLoop(each, FallbackAttribute, 1);
+  markRarelyRun(loop);
+}
+
+bool isFallback(const llvm::Loop& loop) {
+  return llvm::getBooleanLoopAttribute(&loop, FallbackAttribute);
 }
 
 void remarkChange(const llvm::Loop& loop, StringRef text) {

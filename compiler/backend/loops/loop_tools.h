@@ -63,6 +63,10 @@ private:
 /// Keeps later passes, ours too, from making a loop larger for the sake of speed.
 void markRarelyRun(llvm::Loop& loop);
 bool isRarelyRun(const llvm::Loop& loop);
+/// The same for a loop that is rarely run only because it has a copy for other processors. The
+/// report of checks takes it for that copy.
+void markAsFallback(llvm::Loop& loop);
+bool isFallback(const llvm::Loop& loop);
 
 // Remarks, which tell `--explain-loops` of a loop. Each text follows the words "the loop".
 

@@ -24,7 +24,7 @@ bool usesLoad(const llvm::Value* value, const llvm::Loop& loop,
 CheckFate fateOf(const llvm::Instruction& branch, const llvm::Loop* loop, CheckKind kind) {
   if (!loop) return CheckFate::OutsideLoops;
   for (const llvm::Loop* around = loop; around; around = around->getParentLoop())
-    if (isRarelyRun(*around)) return CheckFate::InSlowCopy;
+    if (isRarelyRun(*around) && !isFallback(*around)) return CheckFate::InSlowCopy;
   const llvm::Value* condition = branch.getOperand(0);
   auto isHeader = [](const llvm::LoadInst& load) {
     return isHeaderTag(load.getMetadata(llvm::LLVMContext::MD_tbaa));

@@ -182,7 +182,8 @@ private:
                format("this moves `{0}`, which is frozen", source->variable->name))
         .note(lambda_->syntax.location(),
               "all that exists outside a parallel loop is frozen inside it")
-        .help(format("lend it with `&{0}`", source->variable->name));
+        .help(format("lend it with `&{0}`; or, if it must be sent, copy what is needed to a local",
+                     source->variable->name));
   }
 
   void checkMove(Expr* move) {

@@ -6,6 +6,12 @@
 namespace glen::sema {
 namespace {
 
+/// The first field of either kind is its start.
+bool isAnyRange(const Context& context, TypeId type) {
+  return llvm::is_contained({context.library.range, context.library.inclusiveRange},
+                            context.types[type].nominal());
+}
+
 /// The place that a loop runs over, as it is written: `world.cells` in `world.cells.parts(8)`.
 Node placeIn(Node source) {
   while (source.is(NodeKind::MethodCall) || source.is(NodeKind::Borrow) ||
@@ -39,8 +45,6 @@ Node findMention(Node node, Node place) {
 Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
   Location location = node.location();
   Expr* source = check(node[1]);
-  if (types_[source->type].nominal() == context_.library.inclusiveRange)
-    source = callLibrary("halfOpen", source, source->location);
   TypeId type = types_.unborrowed(source->type);
   TypeId element = type == ir::StrType ? TypeId() : spanElement(type);
   bool bindsRef = node[0].is(NodeKind::Binding) && node[0].has(NodeFlag::ByRef);
@@ -56,7 +60,7 @@ Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
     source = writable
                  ? writable
                  : coerce(source, types_.make(TypeKind::ReadOnlySpan, element), Passing::Operand);
-  } else if (!isRange(type) && !isError(source)) {
+  } else if (!isAnyRange(context_, type) && !isError(source)) {
     source =
         failed(ErrorKind::TypeNotIterable, source->location,
                format("a parallel loop needs a range, array, list or span, not {0}", quoted(type)));
@@ -65,8 +69,9 @@ Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
 
   Variable* items = makeVariable({}, location, source->type);
   Expr* declared = declare(items, toValue(source));
-  Expr* count = isRange(type) ? callLibrary("iterationCount", place(items, location), location)
-                              : length(place(items, location));
+  Expr* count = isAnyRange(context_, type)
+                    ? callLibrary("iterationCount", place(items, location), location)
+                    : length(place(items, location));
   return block(declared, runIterations("parallelMap", count, checkLambda(node, items), expected));
 }
 
@@ -139,7 +144,7 @@ Expr* BodyChecker::checkParallelIteration(const Lambda& lambda, TypeId expected)
     else
       item = aggregate(types_.make(TypeKind::Tuple, {ir::IntType, source->type}),
                        {position, source}, location);
-  } else if (isRange(source->type)) {
+  } else if (isAnyRange(context_, source->type)) {
     Expr* start = borrow(field(source, 0, location));
     Expr* offset = instruction(ir::Op::Convert, start->type, location, position);
     item = compute(ir::Operation::Add, start->type, location, {start, offset});

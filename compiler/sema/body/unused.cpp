@@ -112,7 +112,7 @@ void warnOfUnusedLocals(Unit& unit) {
   for (const Variable* variable : finder.declared)
     if (variable->isRead) read.insert(variable->location);
   for (const Variable* variable : finder.declared) {
-    if (!read.insert(variable->location).second || !variable->name ||
+    if (!read.insert(variable->location).second || !variable->name || !variable->location ||
         spelling(variable->name).starts_with("_"))
       continue;
     // Such a value may be kept only for the sake of its drop.

@@ -14,7 +14,8 @@ FunctionId findAdapter(BodyChecker& caller, const Call& call, const ir::Bound& b
   Unit& unit = caller.unit();
   Location location = call.location;
   FileId file = bound.origin ? context.typeSources[bound.origin].file : caller.calls().fileOf(call);
-  bool looksAtHome = bound.origin || call.looksInHomePackages;
+  // The package of a qualified call need not be open, and neither need those of its arguments.
+  bool looksAtHome = bound.origin || call.looksInHomePackages || call.qualifier.package;
   ir::Function adapter =
       makeNested(caller, ir::FunctionKind::Adapter, {bound.name, location}, signature);
   Context::GeneratedKey key = keyOf(adapter, file);

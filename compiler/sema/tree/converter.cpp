@@ -257,7 +257,7 @@ std::string Converter::howToConvert(Expr* expr, TypeId type, Passing passing) {
   // What an adapter passes on is written nowhere, so there is nothing to change there.
   if (passing == Passing::Forwarded) return "";
   if (types_.is(types_.unborrowed(found), TypeKind::Isolate))
-    return format("open it, with `{0}.rw` or `{0}.imm`", name);
+    return format("open it, with `{0}.rw` or `{0}.imm`", variable ? name : "");
   if (types_.is(type, TypeKind::Isolate) && types_[type].element() == found)
     return "make an isolate with `'make(..)` or `iso(..)`";
   if (types_.isLinear(found) && implements(found, type))

@@ -83,9 +83,9 @@ TEST_F(Partitions, ACallerTakesInOnlySoMuch) {
 TEST_F(Partitions, AnOversizedFunctionIsAlone) {
   Partition partition = partitionOf(1, 10'000);
   PartId home = partition.homeOf(idOf("main.f0"));
-  EXPECT_TRUE(partition.isOversized(home));
+  EXPECT_FALSE(partition.isOptimized(home));
   EXPECT_EQ(partition.membersOf(home).size(), 1U);
-  EXPECT_FALSE(partition.isOversized(partition.homeOf(idOf("glen_main"))));
+  EXPECT_TRUE(partition.isOptimized(partition.homeOf(idOf("glen_main"))));
 }
 
 class CloneLoops : public Backend {

@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 
 from bench import (
-    compile_time, editor_time, library_time, package_time, parallel_time, purity, run_suite,
-    run_time, scaling, startup)
+    compile_time, editor_time, library_time, package_time, parallel_time, profile_gain, purity,
+    rebuild_time, run_suite, run_time, scaling, startup)
 from bench.workload import workloads_of
 from harness.compiler import Compiler, add_compiler_option
 from harness.failure import Failure
@@ -30,6 +30,8 @@ SUITES = {
     "run": Suite(run_suite.KERNELS, run_suite.measure_kernels),
     "more": Suite(workloads_of("more"), partial(run_time.measure, "more")),
     "compile": Suite(compile_time.NAMES, compile_time.measure, compile_time.write),
+    "rebuild": Suite(rebuild_time.PROGRAMS, rebuild_time.measure),
+    "profile": Suite(run_suite.APPLICATIONS, profile_gain.measure),
     "scaling": Suite(scaling.SHAPES, scaling.measure, scaling.write),
     "startup": Suite(startup.NAMES, startup.measure),
     "editor": Suite(editor_time.ACTIONS, editor_time.measure),

@@ -45,6 +45,9 @@ SHAPES = {
     "nested_types": Shape(shapes.nested_types, 1000),
     "impls": Shape(shapes.impls, 5000),
     "lambdas": Shape(shapes.lambdas, 5000),
+    "short_loops": Shape(shapes.short_loops, 640),
+    "type_ring": Shape(shapes.type_ring, 2000),
+    "ref_targets": Shape(shapes.ref_targets, 1000),
 }
 
 

@@ -149,6 +149,38 @@ def lambdas(size: int) -> Program:
     return _one_file([apply], body, _mix_all(range(size)))
 
 
+def short_loops(size: int) -> Program:
+    body, state, cells = ["cells = []int(seed + 4, i => i);"], 0, range(4)
+    for i in range(size):
+        stirred = _mix_code("state", f"(cell + {i})")
+        body.append(f"foreach cell in cells {{ set state = {stirred}; }}")
+        state = reduce(_mix, (cell + i for cell in cells), state)
+    return _one_file([], body, state)
+
+
+def type_ring(size: int) -> Program:
+    """Each type may own the next, and the last the first."""
+    definitions = [f"struct Link{i} {{ value int; next Opt<Link{(i + 1) % size}>; }}"
+                   for i in range(size)]
+    definitions += [f"func make{i}(count int) Opt<Link{i}> {{\n"
+                    f"  if count == 0 {{ return None(); }}\n"
+                    f"  return Some(Link{i}(count, make{(i + 1) % size}(count - 1)));\n}}"
+                    for i in range(size)]
+    return _one_file(definitions, [f"set state = make0(seed + {size}).get().value;"], size)
+
+
+def ref_targets(size: int) -> Program:
+    """One `ref` is pointed at each local in turn."""
+    body = [*(f"v{i} = seed + {i};" for i in range(size)), "chosen = ref v0;"]
+    state = chosen = 0
+    for i in range(size):
+        body += [f"if state >= 0 {{ set chosen = ref v{i}; }}",
+                 f"set state = {_mix_code('state', 'chosen')};"]
+        chosen = i if state >= 0 else chosen
+        state = _mix(state, chosen)
+    return _one_file([], body, state)
+
+
 def _literal_match(size: int, key_type: str, pattern: Callable[[int], str], key: str) -> Program:
     arms = [f"{pattern(i)} => {_mix_code('state', i)}," for i in range(size)]
     body = [f"foreach i in seed..{size} {{ set state = stir(state, {key}); }}"]

@@ -33,8 +33,8 @@ def build_glen(compiler: Compiler, source: Path, output: Path, *options: str) ->
     return [compiler.build(source, output, *_callees(source, output), "--cpu", "native", *options)]
 
 
-def build_c(source: Path, output: Path) -> Command:
-    output_of([CLANG, *C_OPTIONS, source, *_callees(source, output), "-o", output, "-lm"])
+def build_c(source: Path, output: Path, *options: str) -> Command:
+    output_of([CLANG, *C_OPTIONS, *options, source, *_callees(source, output), "-o", output, "-lm"])
     return [output]
 
 

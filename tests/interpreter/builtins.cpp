@@ -113,7 +113,7 @@ public:
       case Builtin::ParallelFor: parallelFor(); return {};
       case Builtin::LendArray: return numberValue(lendArray(machine_, pointer(0), element()));
       case Builtin::ReturnArray: machine_.memory[pointer(0).allocation].isLent = false; return {};
-      // Here, a view is checked at each use, and the use of one that is stale stops the program.
+      // Not modelled: a view whose text an iteration has dropped stops the run when it is used.
       case Builtin::HoldShown: return {};
       case Builtin::CheckViews:
         trapIfShowsLent(machine_, {&machine_.shapes.of(parameterType(0)), arguments_[0]});

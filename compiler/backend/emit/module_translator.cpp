@@ -62,6 +62,10 @@ llvm::Function* ModuleTranslator::functionOf(lower::FunctionId id) {
   if (functions_[id]) return functions_[id];
   llvm::Function* function = functions_[id] = declare(program.functions[id]);
   PartId home = partition_.homeOf(id);
+  // The symbol of a generated helper need not be unique, and that of a unit must.
+  if (home && program.functions[id].sourceSize == 0 &&
+      program.functions[id].linkage == Linkage::Internal)
+    function->setName(format("{0}#{1}", program.functions[id].symbol, id.index));
   if (program.functions[id].hasBody() && (!home || home == part_)) {
     prepareDefinition(id, *function);
     pendingBodies_.push_back(id);

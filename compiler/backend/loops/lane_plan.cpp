@@ -96,8 +96,9 @@ bool LanePlan::findNeeded() {
     if (region_.ends.contains(block))
       for (llvm::PHINode& phi : block->phis()) need(&phi);
   }
-  for (size_t next = 0; next < needed_.size(); ++next) {
-    Instruction& instruction = *needed_[next];
+  // The list grows as it is read.
+  for (size_t next = 0; next < needed_.size();) {
+    Instruction& instruction = *needed_[next++];
     if (!region_.blocks.contains(instruction.getParent()) || !canRunInLanes(instruction))
       return false;
     if (!isHeaderPhi(instruction) || instruction.getParent() != region_.loop->getHeader())

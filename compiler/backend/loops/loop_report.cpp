@@ -63,7 +63,8 @@ public:
     } else if (name == "MissedDetails" || name == "VectorizationNotBeneficial") {
       // The reasons come first, and each is at the instruction that it is about.
       record(*remark, (firstObstacle_ ? *firstObstacle_ : obstacleFor(name)).str(), false);
-    } else if (remark->isAnalysis() && !firstObstacle_ && !obstacleFor(name).empty()) {
+    } else if (!remark->isPassed() && !remark->isMissed() && !firstObstacle_ &&
+               !obstacleFor(name).empty()) {
       firstObstacle_ = obstacleFor(name);
     }
     return true;

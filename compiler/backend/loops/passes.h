@@ -43,4 +43,10 @@ struct VectorizeSearches : llvm::PassInfoMixin<VectorizeSearches> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
+/// Makes a function of each loop in one that has very many, to keep the time of later passes
+/// linear.
+struct OutlineLoops : llvm::PassInfoMixin<OutlineLoops> {
+  static llvm::PreservedAnalyses run(llvm::Module& module, llvm::ModuleAnalysisManager& analyses);
+};
+
 } // namespace glen::backend

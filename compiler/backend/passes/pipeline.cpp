@@ -124,6 +124,7 @@ private:
     passes.addPass(StackCells{{}, parsed(format("sroa<modify-cfg>,instsimplify,{0}", JoinBlocks))});
     add(passes, "globaldce");
     passes.addPass(llvm::createModuleToFunctionPassAdaptor(DropScopesInCycles()));
+    passes.addPass(OutlineLoops());
     passes.addPass(llvm::createModuleToPostOrderCGSCCPassAdaptor(simplifySurvivors()));
     add(passes, "deadargelim,globalopt");
     passes.addPass(onLoops(cloneLoops()));

@@ -20,11 +20,18 @@ constexpr size_t LargestCopiedLoop = 250;
 /// In bytes. Frames add up as they are inlined, and a stack holds few of this size.
 constexpr uint64_t LargestInlinedFrame = 1 << 20;
 constexpr size_t LargestOptimized = 30'000;
+/// LLVM's time grows with the square of a cycle of calls. In one of more functions than this, about
+/// one in `CutSpacing` is a unit, so that no part has the whole cycle.
+constexpr size_t LargestCycle = 200;
+constexpr uint64_t CutSpacing = 8;
 /// A part should repay the work that each one repeats, and be quick to compile again after an edit.
 constexpr size_t LargestOptimizedPart = 2000;
 constexpr size_t LargestUnoptimizedPart = 24'000;
 /// Parts are made larger until the whole program is at most this many times the largest.
 constexpr size_t MostFullParts = 48;
+
+/// A number that is as good as random, and that no edit to other functions changes.
+uint64_t rankOf(const lower::Function& function) { return llvm::xxh3_64bits(function.symbol); }
 
 /// Decides which functions are units, and how much work each brings with it.
 class UnitFinder {
@@ -44,7 +51,7 @@ public:
   UnitFinder(const lower::Module& program, bool optimizes)
       : nodes(program.functions.size()), program_(program), optimizes_(optimizes) {
     program.calls.forEachComponent([&](ArrayRef<FunctionId> group, bool /*isCycle*/) {
-      for (FunctionId id : group) visit(id);
+      for (FunctionId id : group) visit(id, /*isInLargeCycle=*/group.size() > LargestCycle);
     });
     llvm::erase_if(units, [&](FunctionId id) { return !nodes[id].isUnit; });
   }
@@ -54,13 +61,17 @@ public:
   std::vector<FunctionId> units;
 
 private:
-  void visit(FunctionId id) {
+  void visit(FunctionId id, bool isInLargeCycle) {
     const lower::Function& function = program_.functions[id];
     Node& node = nodes[id];
     node.forcedSize = node.work = node.size = function.sourceSize;
     node.hasLoop = function.hasLoop;
     if (optimizes_) addCallees(id);
     node.isUnit = function.hasBody() && mustBeUnit(id);
+    if (isInLargeCycle && optimizes_ && rankOf(function) % CutSpacing == 0) {
+      node.isUnit = true;
+      node.work = std::max(node.work, function.body.instructions.size());
+    }
     units.push_back(id);
   }
 
@@ -72,7 +83,7 @@ private:
            (function.prefersInlining && function.inlining == ir::Inlining::Default);
   }
 
-  /// The symbol of a generated helper need not be unique, so a helper is always copied.
+  /// A generated helper is copied, unless it is to cut a cycle.
   bool isHelper(FunctionId id) const { return program_.functions[id].sourceSize == 0; }
 
   void addCallees(FunctionId id) {
@@ -162,7 +173,7 @@ Partition::Partition(const lower::Module& program, bool optimizes)
     const UnitFinder::Node& node = finder.nodes[id];
     // The estimate counts a copied function once for each way to reach it, so it needs a ceiling.
     Unit unit{id, std::min(node.work, (4 * node.size) + LargestCopied),
-              llvm::xxh3_64bits(program.functions[id].symbol)};
+              rankOf(program.functions[id])};
     if (optimizes && isTooLargeToOptimize(program.functions[id]))
       add(unit, /*isOptimized=*/false);
     else

@@ -84,12 +84,11 @@ TEST_F(RegionChecker, ErasureKeepsOnlyWhatIsFrozen) {
   EXPECT_EQ(local("f", "own").frozenAtDepth, ir::Local::NeverFrozen);
 }
 
-TEST_F(RegionChecker, ErasureRemovesIsolates) {
+TEST_F(RegionChecker, AnIsolateOutlastsErasure) {
   checkRegions(Ships + "func f() { ship = 'Ship(1); }");
-  ASSERT_EQ(countOps(function("f"), ir::Op::Isolate), 1U);
   stages_->runThrough(tools::Stage::Erase);
-  EXPECT_EQ(countOps(function("f"), ir::Op::Isolate), 0U);
-  EXPECT_EQ(program_->types.name(local("f", "ship").type), "Ship");
+  EXPECT_EQ(countOps(function("f"), ir::Op::Isolate), 1U);
+  EXPECT_EQ(program_->types.name(local("f", "ship").type), "'Ship");
 }
 
 } // namespace

@@ -26,23 +26,8 @@ bool isReferenceOrWeak(const ir::Types& types, TypeId type) {
 
 /// Whether a value, or anything that it owns, can hold a reference.
 bool mayHoldReference(const mono::Module& source, TypeId whole) {
-  ir::Types& types = source.types;
-  llvm::SmallSetVector<TypeId, 16> owned;
-  owned.insert(whole);
-  for (size_t next = 0; next < owned.size(); ++next) {
-    TypeId type = owned[next];
-    if (isReferenceOrWeak(types, type)) return true;
-    if (types.traits(type).isImmutable || types.is(type, ir::TypeKind::Pointer)) continue;
-    if (types.is(type, ir::TypeKind::Array))
-      owned.insert(types[type].element());
-    else if (types.is(type, NominalKind::Interface))
-      owned.insert_range(source.implementers.lookup(type));
-    else if (!types.is(type, NominalKind::Object))
-      owned.insert_range(types.parts(type));
-    else if (source.constructed.contains(type))
-      owned.insert_range(types.fields(type));
-  }
-  return false;
+  return llvm::any_of(mono::ownedTypes(source, whole),
+                      [&](TypeId type) { return isReferenceOrWeak(source.types, type); });
 }
 
 bool needsSevering(const mono::Module& source, TypeId type, Side side) {
@@ -74,6 +59,10 @@ public:
       Address contents = fieldOf(emitter_, place, 1);
       bool isGraph = mayHoldReference(source_, contents.type);
       callSeverer(emitter_, contents, isGraph ? Side::InsideGraph : Side::InsideIsolate, site_);
+    } else if (side_ == Side::InsideGraph &&
+               types_[types_.unborrowed(type)].nominal() == types_.erasedIsolate) {
+      // A borrow of an isolate shows nothing, and the isolate itself may have gone elsewhere.
+      callSeverer(emitter_, place, Side::InsideIsolate, site_);
     } else {
       severFields(place);
     }

@@ -14,6 +14,7 @@ std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnosti
   Instantiator(*module, diagnostics).run();
   if (!diagnostics.empty()) return module;
   orderGlobals(*module, diagnostics);
+  checkSentTypes(*module, diagnostics);
   findPunnedTypes(*module);
   guardLentArrays(*module);
   return module;

@@ -84,6 +84,13 @@ void findPunnedTypes(Module& module);
 /// writes could reach its array.
 void guardLentArrays(Module& module);
 
+/// `whole`, and the types of all that a value of it can own, at any depth.
+llvm::SmallSetVector<ir::TypeId, 16> ownedTypes(const Module& module, ir::TypeId whole);
+
+/// Reports a `#!NoSend` struct that generic code has hidden in an isolate which is sent. The region
+/// checker sees all the others.
+void checkSentTypes(const Module& module, Diagnostics& diagnostics);
+
 /// Sorts the globals so that each comes after those that its initializer can read.
 void orderGlobals(Module& module, Diagnostics& diagnostics);
 

@@ -150,6 +150,24 @@ void FunctionChecker::leaveToCaller(Shape& shape, ir::TypeId type, Location loca
   }
 }
 
+bool FunctionChecker::isTakenByRef(ir::LocalId id) const {
+  return types_.isView(typeOf(id)) && !types_[typeOf(id)].isRef() &&
+         llvm::any_of(body_.blocks, [&](const ir::Block& block) {
+           return llvm::any_of(block.instructions, [&](const ir::Instruction& each) {
+             return each.op == ir::Op::RefOf && each.place.isLocal() && each.place.base == id;
+           });
+         });
+}
+
+/// Lets the views in a parameter come to be in `any'`, as those in a copy of it could.
+void FunctionChecker::widen(Shape& shape, ir::TypeId type, Location location) {
+  for (auto [slot, kind] : llvm::zip(shape.slots, shapes_.slotsOf(type))) {
+    if (kind != SlotKind::Widening) continue;
+    Region given = std::exchange(slot, solver_.fresh());
+    solver_.addFlow(given, slot, location);
+  }
+}
+
 void FunctionChecker::declareSignature() {
   for (auto [index, parameter] : llvm::enumerate(function_.signature.parameters)) {
     ir::TypeId type = parameter.type.id;
@@ -161,7 +179,10 @@ void FunctionChecker::declareSignature() {
           .error(ErrorKind::RegionPureOwner, parameter.location, "a pure function takes no owners")
           .help(format("borrow it as `&{0}`, or take an isolate, `'{0}`", types_.name(type)));
     }
-    if (hasSummary()) leaveToCaller(shape, type, parameter.location);
+    if (hasSummary())
+      leaveToCaller(shape, type, parameter.location);
+    else if (isTakenByRef(ir::LocalId(index)))
+      widen(shape, type, parameter.location);
   }
   result_ = declaredShape(function_.signature.result);
   // A lambda's result may turn out to be in `any'`, which one that is declared never does.

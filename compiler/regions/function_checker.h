@@ -155,6 +155,8 @@ private:
   Region named(Symbol name);
   Shape declaredShape(const ir::AnnotatedType& type);
   void leaveToCaller(Shape& shape, ir::TypeId type, Location location);
+  bool isTakenByRef(ir::LocalId id) const;
+  void widen(Shape& shape, ir::TypeId type, Location location);
   void checkBlock(ir::PureBlockId id, ArrayRef<const ir::Instruction*> instructions);
   void finishBlock(size_t firstObligation);
   void judge(const Obligation& obligation);

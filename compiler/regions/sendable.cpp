@@ -16,8 +16,9 @@ public:
   }
 
   std::optional<Diagnostic> run(Location location) {
-    for (size_t next = 0; next < steps_.size(); ++next) {
-      Step step = steps_[next];
+    // The list grows as it is read.
+    for (size_t next = 0; next < steps_.size();) {
+      Step step = steps_[next++];
       if (const char* obstacle = obstacleAt(step)) return explain(step, obstacle, location);
       addPartsOf(step);
     }
@@ -53,6 +54,9 @@ private:
     }
     if (step.isInIsolate) return nullptr;
     if (type.kind == TypeKind::Borrow) return "is a reference";
+    // The regions of the outermost type are tested where it is sent, and these are hidden from that.
+    if (step.isDeclared && nominal && !nominal->generics->regions.empty())
+      return "has a region parameter, through which it may point to other data";
     if (type.kind == TypeKind::Weak) return "is a weak reference";
     if (type.isRef() || type.isSpan() || types_.is(step.type, ir::NominalKind::RefStruct))
       return "is a view";
@@ -110,8 +114,9 @@ private:
       return error.help(format("declare it as `{0} send`", name));
     if (nominal && nominal->isNoSend) return error.help("make it in the task that uses it");
     return error.help(
-        isOwnFault ? "a task's function must take owners or copies, and a `with` lambda can name "
-                     "only those; to send a graph of references, isolate it with `'make(..)`"
+        isOwnFault ? "a task's function and a `with` lambda can take and give only owners and "
+                     "copies, so copy or clone what is needed; to send a graph of references, "
+                     "isolate it with `'make(..)`"
                    : "to send a graph of references, isolate it with `'make(..)`");
   }
 

@@ -56,9 +56,8 @@ void Parser::rejectForeignContinuation() {
   } else if (binary.precedence >= Precedence::BitOr && at(TokenKind::Assign, binary.tokenCount)) {
     reject("an assignment needs `set`", format("write `set place {0}= value`", binary.name));
   } else if (at(TokenKind::Colon) && atTouching(TokenKind::Colon, 1)) {
-    reject(
-        "Glen has no `::`",
-        "write `.` after a package or an enum, and call a constructor by its type: `List<int>()`");
+    reject("Glen has no `::`",
+           "write `Colour.Red()`, or just `Red()`; a constructor is called by its type's name");
   } else if (at(TokenKind::ThinArrow)) {
     reject("Glen has no `->`", "`.` reaches through a reference");
   } else if (at(word::As) && atName(1) && !atExpression(2)) {

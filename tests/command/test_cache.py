@@ -101,8 +101,8 @@ class CacheTest(CommandTest):
               println(values[args().len()]);
             }
             """)
-        for options in ([], ["-O0"], ["-g"], ["--cpu", "x86-64-v2"], ["--cpu", "x86-64-v3"],
-                        ["--cpu", "x86-64-v2", "--count-checks"], ["--explain-loops"]):
+        for options in map(str.split, ("", "-O0", "-g", "--cpu x86-64-v2", "--cpu x86-64-v3",
+                                       "--cpu x86-64-v2 --count-checks", "--explain-loops")):
             with self.subTest(options):
                 self.missed_parts(*options)
                 self.assert_same_as_clean(*options)

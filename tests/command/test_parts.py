@@ -12,7 +12,7 @@ from harness.process import Command, output_of, run
 STAGE_COUNT = 8
 # Lines in each stage that count toward the size of a part, and take LLVM little time.
 PADDING = {"-O0": 2000, "-O2": 1100}
-# A first, a last and one between them.
+# Two of code, and the one of data.
 FEWEST_PARTS = 3
 NO_STAGE = "0"
 ON_ONE_CORE = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
@@ -99,7 +99,7 @@ class PartsTest(CommandTest):
         for source, is_divided in ((alone, False), (apart, True)):
             with self.subTest(source.name):
                 program = self.build(source, "--count-checks")
-                self.assertEqual(part_count(program) > 1, is_divided)
+                self.assertEqual(part_count(program) >= FEWEST_PARTS, is_divided)
                 allocations = re.search(r"allocations\D*(\d+)", run([program]).stderr)
                 self.assertLess(int(allocations[1]) if allocations else 1000, 100)
 

@@ -15,9 +15,12 @@ from harness.failure import Failure
 from harness.process import scratch_folder
 from loops.comparison import FINISHED, Builds
 from loops.kernel import Kernel, random_kernel
+from loops.passes import PASSES
 from loops.program import source_of
 
-KERNELS_PER_PROGRAM = 24
+KERNELS_PER_PROGRAM = 30
+# A run of at least this many kernels fails if some pass changes none of them.
+DEFAULT_COUNT = 60
 
 
 def failed(seed: int, kernels: Sequence[Kernel], failure: Failure) -> Counter[str]:
@@ -39,14 +42,15 @@ def check_program(compiler: Compiler, seed: int, numbers: Sequence[int]) -> Coun
             builds = Builds.of(compiler, kernels, folder)
         except Failure as failure:
             return failed(seed, kernels, failure)
-        return sum((check_kernel(builds, seed, kernel) for kernel in kernels), Counter())
+        return sum((check_kernel(builds, seed, kernel) for kernel in kernels), builds.changed)
 
 
 def main() -> int:
-    arguments = campaign_parser("loops", __doc__, "kernel", default_count=72).parse_args()
+    arguments = campaign_parser("loops", __doc__, "kernel", DEFAULT_COUNT).parse_args()
     check = partial(check_program, arguments.glen, arguments.seed)
     counts = count_in_batches(check, numbers_of(arguments), KERNELS_PER_PROGRAM)
-    return conclude(arguments, counts, FINISHED)
+    is_long = arguments.count >= DEFAULT_COUNT
+    return conclude(arguments, counts, FINISHED, *(PASSES if is_long else ()))
 
 
 if __name__ == "__main__":

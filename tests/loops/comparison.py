@@ -2,7 +2,7 @@
 import random
 import subprocess
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,10 +13,15 @@ from harness.failure import Failure, expect_text
 from harness.process import run
 from loops.arguments import random_arguments
 from loops.kernel import Kernel
+from loops.passes import count_changed_kernels
 from loops.program import PRELUDE, TOO_LONG_STATUS, metered, source_of, source_of_one
 
 SOURCE_NAME = "loops.glen"
-OPTIMIZED = ("-O2", "-O2 --cpu native")
+# Only a build that names no processor has copies of its loops for AVX2.
+PORTABLE = "-O2"
+OPTIMIZED = (PORTABLE, "-O2 --cpu native", "-O2 --cpu x86-64-v2")
+# The runtime asks glibc what the processor has, so this makes a portable build pass its copies by.
+WITHOUT_AVX2 = {"GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX2"}
 # How many runs of each kernel are compared, by their status, and how many are tried to find them.
 QUOTAS = {0: 12, TRAP_STATUS: 4}
 MOST_TRIES = 40
@@ -36,19 +41,27 @@ class Builds:
     folder: Path
     unoptimized: Path
     optimized: dict[str, Path]
+    # How many of the kernels each pass changed in the portable build.
+    changed: Counter[str]
 
     @staticmethod
     def of(compiler: Compiler, kernels: Sequence[Kernel], folder: Path) -> "Builds":
+        reports = {}
+
         def build(source: str, options: str) -> Path:
             (folder / SOURCE_NAME).write_text(PRELUDE + source)
             output = folder / f"loops{options.replace(' ', '')}"
-            compiler.invoke("build", SOURCE_NAME, *options.split(), *SELF_CHECKS, "-o", output,
-                            folder=folder).expect_status(0)
+            explain = ["--explain-loops"] if options == PORTABLE else []
+            reports[options] = compiler.invoke(
+                "build", SOURCE_NAME, *options.split(), *explain, *SELF_CHECKS, "-o", output,
+                folder=folder).expect_status(0).stdout
             return output
 
         source = source_of(kernels)
-        return Builds(compiler, kernels, folder, build(metered(source), "-O0"),
-                      {options: build(source, options) for options in OPTIMIZED})
+        unoptimized = build(metered(source), "-O0")
+        optimized = {options: build(source, options) for options in OPTIMIZED}
+        return Builds(compiler, kernels, folder, unoptimized, optimized,
+                      count_changed_kernels(reports[PORTABLE], PRELUDE + source))
 
     def compare(self, kernel: Kernel, dice: random.Random) -> Counter[str]:
         """Counts the runs that agreed, by how they ended, or fails at the first that does not."""
@@ -60,6 +73,8 @@ class Builds:
                 expected = unoptimized[words]
             runs = {"-O0": unoptimized[words]} | {
                 options: _run_once(program, words) for options, program in self.optimized.items()}
+            runs[f"{PORTABLE} without AVX2"] = _run_once(
+                self.optimized[PORTABLE], words, WITHOUT_AVX2)
             for options, actual in runs.items():
                 expect_text(f"with the arguments {' '.join(words)}, the run at {options}",
                             str(expected), str(actual))
@@ -90,6 +105,6 @@ class Builds:
         return Oracle(self.compiler, MOST_STEPS).run_each(source, word_lists)
 
 
-def _run_once(program: Path, words: Words) -> Run:
-    outcome = run([program, *words], stderr=subprocess.STDOUT)
+def _run_once(program: Path, words: Words, environment: Mapping[str, str] | None = None) -> Run:
+    outcome = run([program, *words], environment=environment, stderr=subprocess.STDOUT)
     return runs_of_process(outcome.stdout, outcome.status, planned_count=1)[0]

@@ -38,6 +38,12 @@ LOOPS = {
     "windowAcross": Loop("windowOfX", "gridAccess", "windowShape"),
     "lanes": Loop("laneRange", "laneBody", "windowShape"),
     "laneRows": Loop("laneRowRange", "laneRowBody"),
+    "borderWalk": Loop("borderRange", "borderBody"),
+    "borderRows": Loop("borderRange", "borderRowBody", "windowShape"),
+    "borderColumns": Loop("borderRange", "borderGridAccess", "windowShape"),
+    "sums": Loop("sumRange", "sumBody", "windowShape"),
+    "scan": Loop("scanRange", "scanBody", "windowShape"),
+    "map": Loop("scanRange", "mapBody", "windowShape"),
 }
 
 COUNTER_TYPES = {"int": 24, "i64": 4, "u32": 3, "u64": 2, "u8": 1, "i16": 1}

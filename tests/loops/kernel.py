@@ -4,14 +4,19 @@ import re
 from dataclasses import dataclass, field, replace
 
 from harness.generating import indented
+from loops.borders import BORDERS
 from loops.clamps import CLAMPS, WINDOWS
 from loops.grammar import COUNTER_TYPES, GRIDS, HEADS, LOOPS, PURE, STATEMENTS, Loop, Rules
 from loops.lanes import LANES
+from loops.maps import MAPS
+from loops.searches import SEARCHES
+from loops.sums import SUMS
 
-RULES = HEADS | STATEMENTS | GRIDS | WINDOWS | CLAMPS | LANES
+RULES = HEADS | STATEMENTS | GRIDS | WINDOWS | CLAMPS | BORDERS | LANES | SUMS | SEARCHES | MAPS
 # The outermost loops, which kernels take in turn so that a short run has some of each.
-NESTS = ("walk", "clampedWalk", "slide", "lanes", "walk", "rows", "slideDown", "clampedWalk",
-         "lanes", "walk", "clampedRows", "laneRows")
+NESTS = ("walk", "sums", "clampedWalk", "scan", "slide", "lanes", "borderWalk", "sums",
+         "walk", "rows", "map", "slideDown", "scan", "sums", "borderWalk", "clampedRows",
+         "walk", "laneRows", "sums", "borderRows")
 
 _SYMBOL = re.compile(r"\$([A-Za-z]+)")
 _FRAME = """\

@@ -21,6 +21,23 @@ constexpr size_t LargestLoop = 600;
 /// A shorter run of an innermost loop does not repay the call.
 constexpr uint64_t FewestIterations = 24;
 
+bool holdsVector(const llvm::Type* type) {
+  return type->isVectorTy() || llvm::any_of(type->subtypes(), holdsVector);
+}
+
+bool touchesVector(const llvm::Instruction& instruction) {
+  auto isVector = [](const llvm::Value* value) { return holdsVector(value->getType()); };
+  return isVector(&instruction) || llvm::any_of(instruction.operand_values(), isVector);
+}
+
+/// The copy and the function that it called would expect a wide vector in different registers.
+bool callsWithVector(const llvm::BasicBlock* block) {
+  return llvm::any_of(*block, [](const llvm::Instruction& each) {
+    return llvm::isa<llvm::CallBase>(each) && !llvm::isa<llvm::IntrinsicInst>(each) &&
+           touchesVector(each);
+  });
+}
+
 /// Whether the loop steps through an array element by element, or has wide vectors of its own.
 bool usesVectors(Loop& loop, LoopAnalyses analyses) {
   bool isConsecutive = false;
@@ -60,8 +77,10 @@ SmallVector<Loop*> findCandidates(llvm::Function& function,
         usesVectors(*loop, found) && !isColdInProfile(*loop, analyses))
       candidates.push_back(loop);
   }
-  llvm::erase_if(candidates,
-                 [](Loop* loop) { return sizeOf(*loop) > LargestLoop || !loop->isSafeToClone(); });
+  llvm::erase_if(candidates, [](Loop* loop) {
+    return sizeOf(*loop) > LargestLoop || !loop->isSafeToClone() ||
+           llvm::any_of(loop->blocks(), callsWithVector);
+  });
   return candidates;
 }
 
@@ -98,10 +117,8 @@ SmallVector<BasicBlock*> addCopy(Loop& loop, LoopAnalyses analyses) {
 
 void outline(ArrayRef<BasicBlock*> blocks) {
   // The two functions would pass wide vectors in different registers.
-  bool takesVectors = llvm::any_of(blocks, [](BasicBlock* block) {
-    return llvm::any_of(*block,
-                        [](llvm::Instruction& each) { return each.getType()->isVectorTy(); });
-  });
+  bool takesVectors =
+      llvm::any_of(blocks, [](BasicBlock* block) { return llvm::any_of(*block, touchesVector); });
   llvm::CodeExtractorAnalysisCache cache(*blocks.front()->getParent());
   llvm::Function* wide =
       llvm::CodeExtractor(blocks, nullptr, /*AggregateArgs=*/takesVectors, nullptr, nullptr,

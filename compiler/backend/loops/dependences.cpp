@@ -34,10 +34,15 @@ struct Congruence {
     const auto* factor = llvm::dyn_cast<llvm::SCEVConstant>(
         llvm::isa<llvm::SCEVMulExpr>(term) ? term->operands().front() : term);
     if (!factor || !factor->getAPInt().isSignedIntN(32)) return false;
-    modulus = std::gcd(modulus, factor->getAPInt().getSExtValue());
+    // A product that wraps stays a multiple only of the factor's power of two.
+    constexpr unsigned SafeBits = 56;
+    int64_t multiple = factor->getAPInt().getSExtValue();
+    bool mayWrap = evolution.getSignedRange(term).getMinSignedBits() > SafeBits;
+    modulus = std::gcd(modulus, mayWrap ? multiple & -multiple : multiple);
     return true;
   }
 
+  llvm::ScalarEvolution& evolution;
   int64_t constant = 0;
   int64_t modulus = 0;
 };
@@ -87,15 +92,15 @@ bool Dependences::updatesOwnElement(llvm::StoreInst& store, llvm::LoadInst& load
   return step && step->getAPInt().abs().uge(std::max(bytesOf(store), bytesOf(load)));
 }
 
-/// In one array of structs, two fields never meet, whatever the indices. Addresses that are in
-/// bounds do not wrap, so their remainders show that.
+/// In one array of structs, two fields never meet, whatever the indices. The remainders of their
+/// offsets show that.
 bool Dependences::areDifferentFields(llvm::StoreInst& store, llvm::LoadInst& load) const {
   llvm::ScalarEvolution& evolution = analyses_.evolution;
   const SCEV* stored = evolution.getSCEV(store.getPointerOperand());
   const SCEV* loaded = evolution.getSCEV(load.getPointerOperand());
   const SCEV* base = evolution.getPointerBase(stored);
-  Congruence ofStore;
-  Congruence ofLoad;
+  Congruence ofStore{evolution};
+  Congruence ofLoad{evolution};
   if (base != evolution.getPointerBase(loaded) || !evolution.isLoopInvariant(base, &loop_) ||
       !ofStore.add(evolution.removePointerBase(stored)) ||
       !ofLoad.add(evolution.removePointerBase(loaded)))

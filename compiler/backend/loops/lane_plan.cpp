@@ -46,6 +46,34 @@ bool hasVectorForm(const Instruction& instruction) {
          instruction.getOpcode() != Instruction::FRem;
 }
 
+/// Whether what SCEV makes of an instruction holds in an idle lane too. It trusts the flags of an
+/// `or`, and of a difference that is extended, and those hold only behind the tests before them.
+bool isLinear(const Instruction& instruction) {
+  if (llvm::isa<llvm::SExtInst>(instruction))
+    return !llvm::isa<llvm::SubOperator>(instruction.getOperand(0));
+  return llvm::is_contained(
+             {Instruction::Add, Instruction::Sub, Instruction::Mul, Instruction::Shl},
+             instruction.getOpcode()) ||
+         llvm::isa<llvm::CastInst, llvm::GetElementPtrInst>(instruction);
+}
+
+/// Whether a branch depends on a counter of `loop`, other than through memory or an inner loop.
+bool testsCounter(Instruction& branch, llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  llvm::SmallSetVector<Instruction*, 16> sources;
+  sources.insert(&branch);
+  for (size_t next = 0; next < sources.size();) {
+    Instruction* source = sources[next++];
+    if (auto* phi = llvm::dyn_cast<llvm::PHINode>(source)) {
+      if (phi->getParent() == loop.getHeader() && asCounter(*phi, loop, evolution)) return true;
+    } else if (!llvm::isa<llvm::LoadInst>(source)) {
+      for (Value* operand : source->operand_values())
+        if (auto* earlier = llvm::dyn_cast<Instruction>(operand); earlier && loop.contains(earlier))
+          sources.insert(earlier);
+    }
+  }
+  return false;
+}
+
 } // namespace
 
 std::optional<LanePlan> LanePlan::make(LaneRegion region, LoopAnalyses analyses) {
@@ -53,6 +81,7 @@ std::optional<LanePlan> LanePlan::make(LaneRegion region, LoopAnalyses analyses)
   if (!plan.findNeeded()) return std::nullopt;
   plan.findTwins();
   plan.findVarying();
+  if (plan.mayRelyOnLaterTest()) return std::nullopt;
   plan.findStrides();
   plan.findScalars();
   return plan;
@@ -173,14 +202,31 @@ bool LanePlan::varies(Instruction& instruction) const {
          });
 }
 
+/// LLVM removes a check by induction where a later test of a counter, in the iteration before,
+/// proves it. Lanes run before the earlier lanes have come to that test. One that gives the loop a
+/// count is harmless, since they stay below every count.
+bool LanePlan::mayRelyOnLaterTest() const {
+  llvm::Loop& loop = *region_.loop;
+  SmallVector<BasicBlock*> exiting;
+  loop.getExitingBlocks(exiting);
+  return llvm::any_of(exiting, [&](BasicBlock* test) {
+    auto mayFaultBefore = [&](Instruction* each) {
+      return forms_.contains(each) && !llvm::isa<llvm::PHINode>(each) &&
+             !llvm::isSafeToSpeculativelyExecute(each) &&
+             !analyses_.dominators.properlyDominates(test, each->getParent());
+    };
+    return analyses_.dominators.dominates(test, loop.getLoopLatch()) &&
+           llvm::isa<llvm::SCEVCouldNotCompute>(analyses_.evolution.getExitCount(&loop, test)) &&
+           testsCounter(*test->getTerminator(), loop, analyses_.evolution) &&
+           llvm::any_of(needed_, mayFaultBefore);
+  });
+}
+
 /// The first lane's value must also follow from the first lane's operands.
 void LanePlan::findStrides() {
   llvm::ScalarEvolution& evolution = analyses_.evolution;
   for (Instruction* instruction : needed_) {
-    bool isArithmetic =
-        isHeaderPhi(*instruction) ||
-        llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::GetElementPtrInst>(instruction);
-    if (!forms_.contains(instruction) || !isArithmetic || instruction->isIntDivRem() ||
+    if (!forms_.contains(instruction) || !(isHeaderPhi(*instruction) || isLinear(*instruction)) ||
         !evolution.isSCEVable(instruction->getType()))
       continue;
     if (std::optional<int64_t> stride = strideOf(evolution.getSCEV(instruction)))

@@ -76,6 +76,7 @@ private:
   bool allLanesReach(llvm::BasicBlock* from, llvm::BasicBlock* target) const;
   void findVarying();
   bool varies(llvm::Instruction& instruction) const;
+  bool mayRelyOnLaterTest() const;
   void findStrides();
   std::optional<int64_t> strideOf(const llvm::SCEV* value) const;
   void findScalars();

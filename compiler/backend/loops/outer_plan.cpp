@@ -43,12 +43,20 @@ public:
       return refuse(
           "too much of it would differ from one iteration of the loop around it to the next");
     for (Loop* loop : inner_.getLoopsInPreorder())
-      if (llvm::isa<llvm::SCEVCouldNotCompute>(evolution_.getSymbolicMaxBackedgeTakenCount(loop)))
-        plan.unboundedLoops.push_back(loop);
+      if (mayOutlastFirstLane(*loop, plan.lanes)) plan.unboundedLoops.push_back(loop);
     return plan;
   }
 
 private:
+  /// A later lane may belong to an iteration that a trap forestalls, and have any count.
+  bool mayOutlastFirstLane(Loop& loop, const LanePlan& lanes) const {
+    constexpr unsigned LongestShortLoop = 1 << 16;
+    if (llvm::isa<llvm::SCEVCouldNotCompute>(evolution_.getSymbolicMaxBackedgeTakenCount(&loop)))
+      return true;
+    unsigned most = evolution_.getSmallConstantMaxTripCount(&loop);
+    return lanes.isDivergent(loop.getHeader()) && (most == 0 || most > LongestShortLoop);
+  }
+
   std::nullopt_t refuse(StringRef reason) const {
     if (inner_.isInnermost()) remarkObstacle(inner_, reason);
     return std::nullopt;

@@ -115,6 +115,8 @@ void warnOfUnusedLocals(Unit& unit) {
     if (!read.insert(variable->location).second || !variable->name || !variable->location ||
         spelling(variable->name).starts_with("_"))
       continue;
+    // A call of a function's name goes by its type alone, and reads nothing.
+    if (unit.context.types.is(variable->type, TypeKind::FunctionName)) continue;
     // Such a value may be kept only for the sake of its drop.
     if (mayRunDeclaredDrop(unit.context, variable->type)) continue;
     unit.context.diagnostics

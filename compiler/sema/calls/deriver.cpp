@@ -101,8 +101,12 @@ void Deriver::blameField(Diagnostic& failure, const Expr* part) const {
     return;
   const ir::Field& field = nominal->variants[part->part.variant].fields[part->part.index];
   failure.notes.clear();
+  const ir::Nominal* lacking = types_.nominalOf(types_.unborrowed(part->type));
+  bool isUsers = lacking && !context_.program.isLibrary(*lacking);
   failure.note(field.location, format("the field `{0}` needs it", field.name))
-      .help(format("declare `{0}` for the field's type, or put `#!Derive({0})` on that", function));
+      .help(format(isUsers ? "declare `{0}` for the field's type, or put `#!Derive({0})` on that"
+                           : "declare `{0}` for the field's type",
+                   function));
 }
 
 /// Gives a statement that runs `visit` on each part of the parameters, taken side by side.

@@ -38,6 +38,23 @@ bool isMoreTelling(const Rejection& a, const Rejection& b) {
          std::tuple(b.reason.fix.empty(), b.candidate.rank.distance, b.candidate.function);
 }
 
+/// The user's struct or enum for which `#!Derive` would give the function that `call` lacks.
+const ir::Nominal* findDerivable(const ir::Program& program, const Call& call) {
+  bool isBinary = call.name == word::Equal || call.name == word::Less;
+  if (!isBinary && !llvm::is_contained({word::Hash, word::Str, word::Clone}, call.name))
+    return nullptr;
+  auto nominalOf = [&](const Argument& argument) {
+    return argument.expr ? program.types.nominalOf(program.types.unborrowed(argument.expr->type))
+                         : nullptr;
+  };
+  if (call.arguments.size() != (isBinary ? 2 : 1)) return nullptr;
+  const ir::Nominal* nominal = nominalOf(call.arguments.front());
+  bool mayDerive = nominal && nominal == nominalOf(call.arguments.back()) &&
+                   !program.isLibrary(*nominal) && !nominal->isInterface() &&
+                   nominal->kind != ir::NominalKind::Lambda;
+  return mayDerive ? nominal : nullptr;
+}
+
 } // namespace
 
 std::string CallResolver::describeArguments(const Call& call) {
@@ -70,6 +87,17 @@ Diagnostic CallResolver::explainUnknownFunction(const Call& call, ArrayRef<Symbo
   if (NominalId enumeration = call.qualifier.enumeration) {
     return {ErrorKind::NameUnknown, call.location,
             format("`{0}` has no variant `{1}`", types_.nominals[enumeration].name, call.name)};
+  }
+  if (call.name == word::ToEnum) {
+    return Diagnostic{ErrorKind::TypeNoOverload, call.location,
+                      "`toEnum` needs an enum with values as its type argument, and one integer"}
+        .help("write `toEnum<Key>(n)`, with the enum for `Key`");
+  }
+  if (call.name == word::Spawn && call.arguments.size() == 1 && call.arguments.front().expr &&
+      types_.is(call.arguments.front().expr->type, ir::NominalKind::Lambda)) {
+    return Diagnostic{ErrorKind::TypeMismatch, call.location,
+                      "`spawn` needs a call of a named function"}
+        .help("put the work in a function, and pass it what it needs");
   }
   Viewpoint from{.file = fileOf(call), .within = call.qualifier.package};
   const Names::Entry* type =
@@ -152,7 +180,12 @@ Diagnostic CallResolver::explainNoMatch(const Call& call, ArrayRef<Symbol> local
   if (call.name == word::Call && !call.arguments.empty()) return explainNotCallable(call);
   bool isBuiltin = isOperator || call.name == word::Not || ir::basicTypeNamed(call.name);
   if (candidates.empty() && !isBuiltin) return explainUnknownFunction(call, localNames);
-  return explainOverloads(call, rejections.empty() ? rejectByArity(candidates) : rejections);
+  Diagnostic failure =
+      explainOverloads(call, rejections.empty() ? rejectByArity(candidates) : rejections);
+  if (const ir::Nominal* lacking = findDerivable(context_.program, call))
+    failure.help(format("put `#!Derive({0})` on `{1}`, or declare that function for it", call.name,
+                        lacking->name));
+  return failure;
 }
 
 Diagnostic CallResolver::explainNotCallable(const Call& call) {

@@ -2,10 +2,11 @@
 
 #include "sema/constants/fold.h"
 #include "sema/constants/literals.h"
+#include "sema/declare/qualifiers.h"
+#include "sema/declare/type_resolver.h"
 #include "sema/index/indexer.h"
 #include "support/limits.h"
 
-#include "sema/declare/qualifiers.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace glen::sema {
@@ -31,6 +32,29 @@ std::optional<TypedInteger> evaluateOperator(Context& context, Node node, FileId
   return folded ? std::optional(TypedInteger{first->type, folded->integer}) : std::nullopt;
 }
 
+/// The basic type that `name` stands for, by itself or as an alias. It may give any other too.
+TypeId basicTypeOf(Context& context, Node name, FileId file) {
+  if (TypeId basic = ir::basicTypeNamed(name.symbol())) return basic;
+  Node qualifier = name.is(NodeKind::NamedType) ? name.qualifier() : Node();
+  TypeResolver resolver(context, file, *context.noGenerics);
+  resolver.makeProvisional();
+  return resolver.findAliased(
+      name, {.file = file, .within = findQualifier(context, qualifier, file).package});
+}
+
+/// A conversion such as `u8(n)`.
+std::optional<TypedInteger> evaluateConversion(Context& context, Node call, FileId file) {
+  if (call.size() != 2 || !call[0].is(NodeKind::Name)) return std::nullopt;
+  TypeId type = ir::basicTypeNamed(call[0].symbol());
+  if (!type || !context.types[type].isInteger() || call[1].untyped() != syntax::Untyped::No)
+    return std::nullopt;
+  std::optional<TypedInteger> value = evaluate(context, call[1], file, {});
+  if (!value || value->type == ir::ErrorType) return value;
+  // An addition cuts its operands to the type's width.
+  return TypedInteger{
+      type, fold(ir::Operation::Add, context.types[type], {.integer = value->bits}, {})->integer};
+}
+
 /// Reports a name that means nothing among the operands of `node`, and says whether there is one.
 /// The sizes that depend on its constant then need no error of their own.
 bool reportUnknownName(Context& context, Node node, FileId file) {
@@ -54,6 +78,7 @@ bool reportUnknownName(Context& context, Node node, FileId file) {
 std::optional<TypedInteger> evaluate(Context& context, Node node, FileId file, TypeId expected) {
   if (node.is(NodeKind::Parentheses)) return evaluate(context, node[0], file, expected);
   if (node.is(NodeKind::Operator)) return evaluateOperator(context, node, file, expected);
+  if (node.is(NodeKind::Call)) return evaluateConversion(context, node, file);
   if (node.is(NodeKind::Integer)) {
     TypeId type = literalType(context.types, node, expected);
     std::optional<uint64_t> bits =
@@ -78,7 +103,7 @@ std::optional<TypedInteger> evaluate(Context& context, Const& constant) {
     return constant.integer;
   Node written = constant.syntax->type;
   TypeId declared =
-      written.is(NodeKind::NamedType) ? ir::basicTypeNamed(written.symbol()) : TypeId();
+      written.is(NodeKind::NamedType) ? basicTypeOf(context, written, constant.file) : TypeId();
   std::optional<TypedInteger> value =
       evaluate(context, constant.syntax->value, constant.file, declared);
   if (!value && reportUnknownName(context, constant.syntax->value, constant.file))

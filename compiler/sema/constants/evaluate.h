@@ -7,8 +7,8 @@
 namespace glen::sema {
 
 /// `expected` is the type that literals take where nothing else gives them one. Gives nothing
-/// unless `node` is made of integer literals, such constants and built-in arithmetic, and is well
-/// typed.
+/// unless `node` is made of integer literals, such constants, conversions of them and built-in
+/// arithmetic, and is well typed.
 std::optional<TypedInteger> evaluate(Context& context, Node node, FileId file, TypeId expected);
 /// One whose error has been reported has the type `ErrorType`.
 std::optional<TypedInteger> evaluate(Context& context, Const& constant);

@@ -52,7 +52,14 @@ private:
     else if (next)
       value = {type_, *next};
     if (value && value->type == ir::ErrorType) return std::nullopt;
-    if (!value || value->type != type_) {
+    if (value && value->type != type_) {
+      const ir::Types& types = context_.types;
+      fail(location, format("the value of `{0}` must be a `{1}`, and this is a `{2}`",
+                            syntax.name.symbol, types.name(type_), types.name(value->type)))
+          .help(format("convert it, with `{0}(..)`", types.name(type_)));
+      return std::nullopt;
+    }
+    if (!value) {
       fail(location, format("the value of `{0}` must be a constant that fits `{1}`",
                             syntax.name.symbol, context_.types.name(type_)));
       return std::nullopt;

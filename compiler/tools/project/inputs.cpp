@@ -48,10 +48,12 @@ void addC(const Project& project, const Member& member, Inputs& inputs) {
   for (const Setting& library : manifest.libraries) inputs.libraries.push_back(library.value);
 }
 
-/// A project's own name stands for its top folder, unless that has a folder of the name.
+/// A project's own name stands for its top folder, unless that has a folder of the name. An import
+/// cannot spell a `-`, so it has a `_` for each.
 sema::ImportRoot rootOf(const Project& project, const Member& member, size_t position) {
   sema::ImportRoot root{member.name, project.spell(member.folder), member.dependencies};
-  const std::string& ownName = member.manifest.name.empty() ? member.name : member.manifest.name;
+  std::string ownName = member.manifest.name.empty() ? member.name : member.manifest.name;
+  std::ranges::replace(ownName, '-', '_');
   if (!llvm::sys::fs::is_directory((member.folder / ownName).native()))
     root.imports.try_emplace(ownName, position);
   return root;

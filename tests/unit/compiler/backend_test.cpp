@@ -67,7 +67,7 @@ protected:
   }
 };
 
-TEST_F(Partitions, ASmallProgramIsOnePartAndAllMayBeInlined) {
+TEST_F(Partitions, ASmallProgramIsOnePartOfCodeAndAllMayBeInlined) {
   Partition partition = partitionOf(3, 50);
   EXPECT_EQ(partition.partCount(), 1U);
   EXPECT_FALSE(partition.homeOf(idOf("main.f2")));

@@ -9,7 +9,7 @@
 namespace {
 
 constexpr std::array<glen::abi::Site, 2> Sites = {
-    {{7, 0, 1, 1}, {glen::runtime::TestSite, 11, 12, 5}}};
+    {{0, 0, 1, 1}, {glen::runtime::TestSite, 11, 12, 5}}};
 
 } // namespace
 

@@ -23,6 +23,12 @@ class NewTest(ProjectTest):
         self.glen("fmt", "--check", "größe-2").expect_status(0)
         self.assert_refused(self.glen("run", "größe-2"), "`größe-2` has no `main`")
 
+    def test_its_own_name_is_imported_with_underscores_for_hyphens(self) -> None:
+        self.glen("new", "--lib", "my-lib").expect_status(0)
+        self.write("my-lib/answer.glen", "func answer() int { 42 }\n")
+        self.write("my-lib/inner/twice.glen", "import my_lib.*;\nfunc twice() int { 2 * answer() }")
+        self.glen("check", "my-lib").expect_status(0)
+
     def test_it_touches_nothing_that_exists_and_leaves_nothing_when_it_fails(self) -> None:
         self.write("app/main.glen", HELLO)
         for name in ("app", "a b", 'a"b', "a\nb", "", ".", "x.glen", "absent/inner"):

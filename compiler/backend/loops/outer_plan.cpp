@@ -51,10 +51,12 @@ private:
   /// A later lane may belong to an iteration that a trap forestalls, and have any count.
   bool mayOutlastFirstLane(Loop& loop, const LanePlan& lanes) const {
     constexpr unsigned LongestShortLoop = 1 << 16;
-    if (llvm::isa<llvm::SCEVCouldNotCompute>(evolution_.getSymbolicMaxBackedgeTakenCount(&loop)))
-      return true;
+    const llvm::SCEV* count = evolution_.getSymbolicMaxBackedgeTakenCount(&loop);
+    if (llvm::isa<llvm::SCEVCouldNotCompute>(count)) return true;
+    bool mayDiffer =
+        !evolution_.isLoopInvariant(count, &outer_) || lanes.isDivergent(loop.getHeader());
     unsigned most = evolution_.getSmallConstantMaxTripCount(&loop);
-    return lanes.isDivergent(loop.getHeader()) && (most == 0 || most > LongestShortLoop);
+    return mayDiffer && (most == 0 || most > LongestShortLoop);
   }
 
   std::nullopt_t refuse(StringRef reason) const {

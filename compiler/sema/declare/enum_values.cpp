@@ -54,7 +54,7 @@ private:
     if (value && value->type == ir::ErrorType) return std::nullopt;
     if (value && value->type != type_) {
       const ir::Types& types = context_.types;
-      fail(location, format("the value of `{0}` must be a `{1}`, and this is a `{2}`",
+      fail(location, format("the value of `{0}` must have the type `{1}`, and this has `{2}`",
                             syntax.name.symbol, types.name(type_), types.name(value->type)))
           .help(format("convert it, with `{0}(..)`", types.name(type_)));
       return std::nullopt;

@@ -1,5 +1,6 @@
 #include "link/static_library.h"
 
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/ObjCopy/CommonConfig.h"
 #include "llvm/ObjCopy/ELF/ELFConfig.h"
 #include "llvm/ObjCopy/ELF/ELFObjcopy.h"
@@ -61,6 +62,10 @@ llvm::Expected<std::string> isolate(StringRef code, ArrayRef<std::string> export
 /// Adds an object, or every member of an archive.
 llvm::Error addMembers(llvm::MemoryBufferRef file, std::vector<llvm::NewArchiveMember>& members) {
   if (!file.getBuffer().starts_with(llvm::object::ArchiveMagic)) {
+    if (llvm::identify_magic(file.getBuffer()) != llvm::file_magic::elf_relocatable)
+      return llvm::createStringError(
+          format("`{0}` is neither an object file nor an archive that holds its members",
+                 file.getBufferIdentifier()));
     StringRef name = llvm::sys::path::filename(file.getBufferIdentifier());
     members.emplace_back(llvm::MemoryBufferRef(file.getBuffer(), name));
     return llvm::Error::success();

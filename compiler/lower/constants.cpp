@@ -123,7 +123,7 @@ DataId globalOf(Context& context, ir::GlobalId id) {
   const Layout& layout = context.layouts.of(global.type);
   return variable = context.module.data.add(
              {.kind = Data::Kind::Variable,
-              .name = format("const.{0}.{1}", program.packages[global.package].name, global.name),
+              .name = format("const#{0}.{1}", program.packages[global.package].name, global.name),
               .alignment = layout.alignment,
               .size = layout.size});
 }

@@ -219,7 +219,7 @@ ValueId noElements(Emitter& emitter) {
   DataId& cell = emitter.context.noElements;
   if (!cell)
     cell = emitter.context.module.data.add({.kind = Data::Kind::Variable,
-                                            .name = "glen.no_elements",
+                                            .name = "glen#no_elements",
                                             .alignment = abi::Granule,
                                             .size = sizeof(abi::ArrayHeader)});
   return emitter.addressOf(cell);

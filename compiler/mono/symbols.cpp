@@ -13,6 +13,8 @@ std::string shortSymbolOf(const Module& module, const Instance& instance,
                           ir::Qualifier qualifier = nullptr) {
   std::string symbol = format("{0}.{1}{2}", module.program.packages[instance.package].name,
                               instance.name, roleOf(instance.kind));
+  // LLVM takes every such name for one of its intrinsics.
+  if (symbol.starts_with("llvm.")) symbol.insert(0, "#");
   if (instance.typeArguments.empty()) return symbol;
   auto nameOf = [&](ir::TypeId type) {
     return module.types.name(type, ir::Spelling::Sized, qualifier);

@@ -203,7 +203,8 @@ void FunctionChecker::checkPureArgument(CallState& call, LocalId argument) {
   } else if (shapes_.ownsAnything(type) && !staysInside(type, locals_[argument].slots)) {
     diagnostics_
         .error(ErrorKind::RegionPureOwner, location,
-               format("`{0}` is pure, so it cannot take an isolate that points out", call.name))
+               format("{0} is pure, so it cannot take an isolate that points out",
+                      call.name ? format("`{0}`", call.name) : "this function value"))
         .help("open it for the call, with `.imm`");
   }
 }
@@ -269,6 +270,8 @@ void FunctionChecker::requireSeparation(CallState& call, const CalleeRegion& fro
 bool FunctionChecker::areDistinctOwners(CallState& call, Region frozen) {
   auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
   if (!call.generics || llvm::any_of(call.generics->bounds, isImpure)) return false;
+  for (size_t position : llvm::seq(call.generics->parameters.size()))
+    if (hasLocalPointers(call, position)) return false;
   SmallVector<LocalId, 2> read;
   SmallVector<LocalId, 2> written;
   for (auto [parameter, argument] : llvm::zip(call.parameters, call.instruction->operands)) {
@@ -335,6 +338,12 @@ void FunctionChecker::passArgument(CallState& call, LocalId argument, const Shap
   Shape wanted = parameter;
   auto isReadOnlyView = [&](TypeId type) { return shapes_.isReadOnlyView(type); };
   if (wanted.home) call.written.push_back(wanted.home);
+  // An isolate has no home, but an interface in it may write all that the isolate points out to.
+  bool isIsolated = !wanted.home && shapes_.ownsAnything(typeOf(argument));
+  if (isIsolated && !call.signature->isPure && reach_.hasInterface(typeOf(argument)))
+    llvm::copy_if(given.slots, std::back_inserter(call.written), [&](Region slot) {
+      return !solver_.isUndecided(slot) && solver_.find(slot) != Solver::own();
+    });
   for (auto [source, target] : llvm::zip(given.slots, wanted.slots)) {
     CalleeRegion* region = findRegion(call, target);
     if (!region) continue;
@@ -353,6 +362,7 @@ void FunctionChecker::passArgument(CallState& call, LocalId argument, const Shap
 void FunctionChecker::checkTypeArguments(CallState& call) {
   if (!call.generics) return;
   Location location = call.instruction->location;
+  checkImplsOfBounds(*call.generics, call.callee->typeArguments, call.home, location);
   bool canWrite = !call.written.empty() ||
                   llvm::any_of(call.instruction->operands,
                                [&](LocalId id) { return shapes_.ownsAnything(typeOf(id)); });
@@ -375,19 +385,72 @@ void FunctionChecker::checkTypeArguments(CallState& call) {
   }
 }
 
-/// The callee takes all that a `T local` points to to be in its default region.
+/// Code that is promised `T local` takes all that a `T` points to to be in `home`.
+void FunctionChecker::keepLocal(TypeId argument, ArrayRef<Region> slots, Region home,
+                                Location location) {
+  checkHideable(argument, location);
+  checkHidesNoIsolate(argument, location);
+  for (Region slot : slots) solver_.unify(slot, home, location);
+  if (mentionsLocal(argument)) solver_.unify(home, regionOfLocalParameters(), location);
+}
+
+/// That is the default region, as each call checks. No call checks it of a pure function value,
+/// whose arguments may be in any region, so there it is the frozen one.
+Region FunctionChecker::regionOfLocalParameters() const {
+  return root_.kind == ir::FunctionKind::Closure ? ambient_ : default_;
+}
+
+/// Code with the bound `implements(T, I)` upcasts without seeing the impl, or what that asks for.
+void FunctionChecker::checkImplsOfBounds(const ir::Generics& generics, ArrayRef<TypeId> arguments,
+                                         Region home, Location location) {
+  for (const ir::InterfaceBound& bound : generics.interfaces) {
+    auto concrete = [&](TypeId type) {
+      return types_.substitute(type, {generics.parameters, arguments});
+    };
+    std::optional<ir::Program::ImplMatch> match =
+        program_.findImpl(concrete(bound.type), concrete(bound.interface));
+    if (!match) continue;
+    for (auto [parameter, argument] :
+         llvm::zip(match->impl->generics->parameters, match->arguments))
+      checkSendable(parameter, argument, uniformShape(argument, home).slots, location);
+  }
+}
+
+bool FunctionChecker::hasLocalPointers(const CallState& call, size_t position) const {
+  return types_.promises(call.generics->parameters[position]).isLocal &&
+         (!call.typeArguments[position].empty() ||
+          mentionsLocal(call.callee->typeArguments[position]));
+}
+
+/// A callee that has a `T local` of its own can write through it, by hiding it in an interface and
+/// casting that back. It gets one as a copy, or from a bound, if it can take no owner.
+void FunctionChecker::checkWritesThroughLocal(CallState& call, size_t position) {
+  TypeId argument = call.callee->typeArguments[position];
+  if (!hasLocalPointers(call, position)) return;
+  if (!call.signature->isPure) return call.written.push_back(call.home);
+  // The callers of a pure function are held to this in turn, unless they call an interface.
+  bool isCallersDuty = call.typeArguments[position].empty() && root_.signature.isPure &&
+                       root_.kind == ir::FunctionKind::Ordinary;
+  if (isCallersDuty || (!types_.isCopyable(argument) && call.generics->bounds.empty())) return;
+  diagnostics_
+      .error(ErrorKind::RegionHidden, call.instruction->location,
+             format("`{0}` is pure, so its `{1} local` cannot be `{2}`, which points to other data",
+                    call.name, types_.name(call.generics->parameters[position]),
+                    types_.name(argument)))
+      .help(format("take `pure` off `{0}`", call.name));
+}
+
 void FunctionChecker::checkLocalArgument(CallState& call, size_t position) {
   Location location = call.instruction->location;
   TypeId argument = call.callee->typeArguments[position];
-  checkHideable(argument, location);
-  checkHidesNoIsolate(argument, location);
-  for (Region slot : call.typeArguments[position]) solver_.unify(slot, call.home, location);
-  if (mentionsLocal(argument)) solver_.unify(call.home, default_, location);
+  keepLocal(argument, call.typeArguments[position], call.home, location);
+  checkWritesThroughLocal(call, position);
 
   // A cast of the parameter itself takes it to point to where it lies, which may be in any region
   // of the callee's.
   bool isCast = llvm::any_of(call.generics->interfaces, [&](const ir::InterfaceBound& bound) {
-    return bound.type == call.generics->parameters[position];
+    auto isParameter = [&](TypeId type) { return type == call.generics->parameters[position]; };
+    return isParameter(bound.type) || types_.mentions(bound.interface, isParameter);
   });
   bool mayPoint = !call.typeArguments[position].empty() ||
                   (mentionsLocal(argument) && !types_.is(argument, ir::TypeKind::Parameter));

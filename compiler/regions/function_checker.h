@@ -180,7 +180,7 @@ private:
   void visitStore(const ir::Instruction& instruction);
   void visitDrop(const ir::Instruction& instruction);
   void visitConstruct(const ir::Instruction& instruction);
-  void checkSendableArguments(ir::TypeId type, const Shape& shape, Location location);
+  void checkPromises(ir::TypeId type, const Shape& shape, Location location);
   void visitView(const ir::Instruction& instruction);
   void visitCast(const ir::Instruction& instruction);
   void checkHideable(ir::TypeId type, Location location);
@@ -212,6 +212,12 @@ private:
   void checkTypeArguments(CallState& call);
   bool mayDropResult(const ir::Bound& bound, ir::TypeId parameter);
   void mergeSources(CallState& call, Region variable);
+  Region regionOfLocalParameters() const;
+  void keepLocal(ir::TypeId argument, ArrayRef<Region> slots, Region home, Location location);
+  void checkImplsOfBounds(const ir::Generics& generics, ArrayRef<ir::TypeId> arguments, Region home,
+                          Location location);
+  bool hasLocalPointers(const CallState& call, size_t position) const;
+  void checkWritesThroughLocal(CallState& call, size_t position);
   void checkLocalArgument(CallState& call, size_t position);
 
   // witnesses.cpp

@@ -227,7 +227,7 @@ void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
   TypeId type = typeOf(instruction.result);
   Location location = instruction.location;
   Shape shape = freshShape(type);
-  if (!shape.home && shape.slots.empty()) return checkSendableArguments(type, shape, location);
+  if (!shape.home && shape.slots.empty()) return checkPromises(type, shape, location);
   if (shape.home) solver_.demandWrite(shape.home, {Write::Kind::Create, location});
   auto [variant, callee] = instruction.detail.construction();
   if (callee) annotate(type, {.arguments = callee->regions}, shape, location);
@@ -240,7 +240,7 @@ void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
     isFresh &= freshResults_.contains(operand) ||
                (!shapes_.ownsData(typeOf(operand)) && llvm::all_of(locals_[operand].slots, isOwn));
   }
-  checkSendableArguments(type, shape, location);
+  checkPromises(type, shape, location);
   if (isFresh) freshResults_.insert(instruction.result);
   if (callee && !callee->witnesses.empty()) {
     // A type keeps these witnesses for its drop and its overrides.
@@ -258,15 +258,25 @@ void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
 }
 
 /// A struct's drop and its overrides rely on the promises of its type parameters.
-void FunctionChecker::checkSendableArguments(TypeId type, const Shape& shape, Location location) {
+void FunctionChecker::checkPromises(TypeId type, const Shape& shape, Location location) {
   const ir::Nominal* nominal = types_.nominalOf(type);
-  auto isSend = [&](TypeId parameter) { return types_.promises(parameter).isSend; };
+  auto promisesAny = [&](TypeId parameter) {
+    return types_.promises(parameter).isSend || types_.promises(parameter).isLocal;
+  };
   if (!nominal || nominal->kind == ir::NominalKind::Lambda ||
-      llvm::none_of(nominal->generics->parameters, isSend))
+      llvm::none_of(nominal->generics->parameters, promisesAny))
     return;
-  for (auto [parameter, argument, slots] : llvm::zip(
-           nominal->generics->parameters, types_[type].arguments, shapes_.split(type, shape.slots)))
+  // A closure has the type parameters of its function, whose callers answer for them.
+  bool mayRunCode = shape.home && !nominal->isClosure;
+  if (mayRunCode)
+    checkImplsOfBounds(*nominal->generics, types_[type].arguments, shape.home, location);
+  for (auto [parameter, argument, slots] :
+       llvm::zip(nominal->generics->parameters, types_[type].arguments,
+                 shapes_.split(type, shape.slots))) {
     checkSendable(parameter, argument, slots, location);
+    if (mayRunCode && types_.promises(parameter).isLocal)
+      keepLocal(argument, slots, shape.home, location);
+  }
 }
 
 void FunctionChecker::visitView(const ir::Instruction& instruction) {
@@ -341,8 +351,9 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
     bool isShown =
         types_.mentions(match->impl->interface, [&](TypeId type) { return type == parameter; });
     arguments.push_back(isShown ? freshShape(argument).slots : uniformShape(argument, home).slots);
-    if (isUpcast)
-      checkSendable(parameter, argument, isShown ? arguments.back() : Regions(), location);
+    if (isUpcast) checkSendable(parameter, argument, arguments.back(), location);
+    if (isUpcast && isShown && !nominal.isClosure && types_.promises(parameter).isLocal)
+      keepLocal(argument, arguments.back(), home, location);
     // A closure has all the type parameters of its function, whether or not it holds them.
     auto holdsIt = [&](TypeId field) { return holdsValueOf(types_, field, argument); };
     if (isShown || !hides ||
@@ -350,8 +361,8 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
       continue;
     checkHideable(argument, location);
     checkHidesNoIsolate(argument, location);
-    // The regions of a `T local` are the default one, so the object must be there too.
-    if (mentionsLocal(argument)) solver_.unify(home, default_, location);
+    // The object must be where a `T local` points to.
+    if (mentionsLocal(argument)) solver_.unify(home, regionOfLocalParameters(), location);
   }
   auto own = [&](Symbol) { return home; };
   Frame frame{own, home, {}, {match->impl->generics->parameters, match->arguments}, arguments};

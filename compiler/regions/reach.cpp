@@ -8,11 +8,6 @@ using ir::TypeId;
 
 namespace {
 
-bool namesAny(const ir::RegionAnnotation& regions) {
-  return regions.region == word::Any || llvm::is_contained(regions.regionArguments, word::Any) ||
-         llvm::any_of(regions.arguments, namesAny);
-}
-
 bool hasField(const ir::Nominal& nominal, llvm::function_ref<bool(const ir::Field&)> isWanted) {
   return llvm::any_of(nominal.variants, [&](const ir::Variant& variant) {
     return llvm::any_of(variant.fields, isWanted);
@@ -20,6 +15,11 @@ bool hasField(const ir::Nominal& nominal, llvm::function_ref<bool(const ir::Fiel
 }
 
 } // namespace
+
+bool namesAny(const ir::RegionAnnotation& regions) {
+  return regions.region == word::Any || llvm::is_contained(regions.regionArguments, word::Any) ||
+         llvm::any_of(regions.arguments, namesAny);
+}
 
 bool Reach::hasFieldInAny(TypeId type) {
   auto isInAny = [](const ir::Field& field) { return namesAny(field.type.regions); };
@@ -56,6 +56,11 @@ bool Reach::hasPointerField(TypeId type) {
     });
   }
   return mentionsOneOf(type, *withPointerField_);
+}
+
+bool Reach::hasInterface(TypeId type) {
+  if (!withInterface_) withInterface_ = findReaching(std::mem_fn(&ir::Nominal::isInterface));
+  return mentionsOneOf(type, *withInterface_);
 }
 
 bool Reach::hasDeclaredDrop(TypeId type) {

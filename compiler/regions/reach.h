@@ -6,6 +6,9 @@
 
 namespace glen::regions {
 
+/// Whether `any'` is written anywhere in a type.
+bool namesAny(const ir::RegionAnnotation& regions);
+
 class Reach {
 public:
   explicit Reach(ir::Program& program) : program_(program), types_(program.types) {}
@@ -19,6 +22,8 @@ public:
   bool hasPointerField(ir::TypeId type);
   /// Whether a value can reach one whose type declares a drop.
   bool hasDeclaredDrop(ir::TypeId type);
+  /// Whether a value can reach an interface value or a function value.
+  bool hasInterface(ir::TypeId type);
 
 private:
   using Nominals = DenseSet<ir::NominalId>;
@@ -39,6 +44,7 @@ private:
   std::optional<Nominals> withFieldInAny_;
   std::optional<Nominals> withPointerField_;
   std::optional<Nominals> withDeclaredDrop_;
+  std::optional<Nominals> withInterface_;
 };
 
 } // namespace glen::regions

@@ -2,6 +2,8 @@
 // are judged apart. So the search ends even where a generic type leads to ever larger ones.
 #include "regions/sendable.h"
 
+#include "regions/reach.h"
+
 namespace glen::regions {
 namespace {
 
@@ -38,14 +40,18 @@ private:
   };
 
   void add(Step step) {
-    if (seen_.insert({step.type, (step.isInIsolate ? 2 : 0) + (step.isDeclared ? 1 : 0)}).second)
+    if (isInAny(step) ||
+        seen_.insert({step.type, (step.isInIsolate ? 2 : 0) + (step.isDeclared ? 1 : 0)}).second)
       steps_.push_back(step);
   }
+
+  static bool isInAny(const Step& step) { return step.field && namesAny(step.field->type.regions); }
 
   const char* obstacleAt(const Step& step) {
     const ir::Type& type = types_[step.type];
     const ir::Nominal* nominal = types_.nominalOf(step.type);
     if (nominal && nominal->isNoSend) return "is marked `#!NoSend`";
+    if (isInAny(step)) return "is written with `any'`, and so may point anywhere";
     if (type.kind == TypeKind::Parameter) {
       ir::Promises promises = types_.promises(step.type);
       bool isKnown = promises.isSend || promises.isImm || promises.isPlain ||
@@ -54,7 +60,8 @@ private:
     }
     if (step.isInIsolate) return nullptr;
     if (type.kind == TypeKind::Borrow) return "is a reference";
-    // The regions of the outermost type are tested where it is sent, and these are hidden from that.
+    // The regions of the outermost type are tested where it is sent, and these are hidden from
+    // that.
     if (step.isDeclared && nominal && !nominal->generics->regions.empty())
       return "has a region parameter, through which it may point to other data";
     if (type.kind == TypeKind::Weak) return "is a weak reference";

@@ -181,7 +181,10 @@ Shapes::DropWrites Shapes::writesOfDeclaredDrop(ir::NominalId id) const {
   const ir::Nominal& nominal = types_.nominals[id];
   const ir::Function& drop = program_.functions[nominal.declaredDrop];
   auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
-  if (llvm::any_of(drop.generics->bounds, isImpure)) return DropWrites::AllSlots;
+  auto isLocal = [&](ir::TypeId parameter) { return types_.promises(parameter).isLocal; };
+  if (llvm::any_of(drop.generics->bounds, isImpure) ||
+      llvm::any_of(drop.generics->parameters, isLocal))
+    return DropWrites::AllSlots;
   const ir::RegionAnnotation& self = drop.signature.parameters.front().type.regions;
   auto isWritable = [](const ir::RegionParameter& region) {
     return region.permission == ir::Permission::Writable;

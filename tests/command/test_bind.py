@@ -48,6 +48,28 @@ class ConstructTest(BindTest):
                 lines, ["5 true -56", "Point(2.0, 1.0) -1.5", "-2.0 0 9", "2", "9", "45",
                         "6 2 20"])
 
+    def test_what_c_passes_in_another_way_is_left_out_or_keeps_its_sign(self) -> None:
+        self.write("odd.h", """\
+            double half(x) float x; { return x / 2; }
+            struct Pair { float x, y; };
+            struct __attribute__((packed, aligned(4))) Word { long bits; };
+            union __attribute__((transparent_union)) Either { struct Pair pair; struct Word word; };
+            float first(union Either either);
+            union Gapped { int : 0; double real; };
+            double second(union Gapped gapped);
+            enum Letter : char { NO_LETTER = -1 };
+            """)
+        report = self.glen("bind", "odd.h", "-o", "c").expect_status(0).stdout
+        self.assertRegex(report, "`half`.*old style")
+        self.assertRegex(report, "`first`.*transparent union")
+        self.assertRegex(report, "`second`.*unnamed bit field")
+        self.assertIn("NO_LETTER Letter = -1;", (self.folder / "c/bindings.glen").read_text())
+
+    def test_a_byte_order_that_clang_would_ignore_is_refused(self) -> None:
+        self.write("wire.h",
+                   'struct __attribute__((scalar_storage_order("big-endian"))) Wire { int n; };')
+        self.assert_refused(self.glen("bind", "wire.h", "-o", "c"), "byte order")
+
     def test_macros_have_their_last_values_and_their_types(self) -> None:
         self.assertEqual(self.declarations(r"""
             #define GUARD

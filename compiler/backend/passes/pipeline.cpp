@@ -237,6 +237,8 @@ void tuneLlvm() {
   set("unroll-runtime-multi-exit", "true");
   // It would turn a select that picks the next node or index back into an unpredictable branch.
   set("x86-cmov-converter", "false");
+  // Strength reduction gives each index of an unrolled body a counter, even where they then spill.
+  set("lsr-drop-solution", "true");
   // A profile has edges alone, and a function that has changed since simply goes without.
   set("disable-vp", "true");
   set("no-pgo-warn-mismatch", "true");

@@ -149,6 +149,11 @@ void GenericsBuilder::declareInterfaceBound(const syntax::ImplementsBound& synta
                                format("`{0}` is not an interface", types_.name(interface)));
   }
   if (types_.is(type, TypeKind::Parameter)) types_.parameter(type).promises.isLocal = true;
+  // A cast takes all that the interface shows to be where the object is.
+  types_.mentions(interface, [&](TypeId shown) {
+    if (types_.is(shown, TypeKind::Parameter)) types_.parameter(shown).promises.isLocal = true;
+    return false;
+  });
   generics_.interfaces.push_back({type, interface});
 }
 

@@ -56,8 +56,10 @@ StringRef scalarName(CXType type) {
     case CXType_ULongLong: return "u64";
     case CXType_Float: return "f32";
     case CXType_Double: return "f64";
-    case CXType_Enum:
-      return scalarName(clang().getEnumDeclIntegerType(clang().getTypeDeclaration(type)));
+    case CXType_Enum: {
+      CXType values = canonical(clang().getEnumDeclIntegerType(clang().getTypeDeclaration(type)));
+      return values.kind == CXType_Char_S ? "i8" : scalarName(values);
+    }
     default: return "";
   }
 }

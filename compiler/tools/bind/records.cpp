@@ -94,9 +94,15 @@ const RecordLayout& RecordLayouts::of(CXType record) {
 
 /// Bytes that Glen adds would count as integers. gcc and clang differ over the other cases.
 std::string RecordLayouts::findObstacleInRegisters(CXType record, const RecordLayout& layout) {
+  // C passes a transparent union as its first field, which for a number or a pointer is the same.
+  CXCursor definition = clang().getTypeDeclaration(canonical(record));
+  std::string text = takeText(clang().getCursorPrettyPrinted(definition, nullptr));
+  if (StringRef(text).contains("transparent_union") && !layout.members.empty() &&
+      canonical(clang().getCursorType(fieldsOf(record).front())).kind == CXType_Record)
+    return "a struct first, in a transparent union";
   for (CXCursor field : fieldsOf(record)) {
     if (clang().Cursor_isBitField(field) && nameOf(field).empty() &&
-        clang().getFieldDeclBitWidth(field) > 0)
+        (clang().getFieldDeclBitWidth(field) > 0 || layout.isUnion))
       return "an unnamed bit field";
   }
   for (const Member& member : layout.members) {

@@ -24,6 +24,9 @@ std::string includeLine(StringRef header) {
 
 std::vector<std::string> argumentsFor(const Request& request) {
   std::vector<std::string> arguments{"-xc", "-w", "-ferror-limit=0", "-fno-spell-checking"};
+  // gcc swaps the bytes of such a struct's fields, and clang would ignore that. This is an error.
+  for (StringRef attribute : {"scalar_storage_order", "__scalar_storage_order__"})
+    arguments.push_back(format("-D{0}(order)=aligned(no_scalar_storage_order)", attribute));
   for (const std::string& folder : request.includeFolders) {
     if (!fs::is_directory(folder)) throw Refusal(format("there is no folder `{0}`", folder));
     arguments.insert(arguments.end(), {"-I", folder});
@@ -37,6 +40,8 @@ std::vector<std::string> argumentsFor(const Request& request) {
 
 const char* adviceFor(StringRef message) {
   if (message.contains("file not found")) return "; give its folder with `-I`";
+  if (message.contains("no_scalar_storage_order"))
+    return "; a struct with a byte order of its own cannot be bound";
   if (message.contains("unknown type name"))
     return "; if another header declares it, name that one first. C++ cannot be bound";
   return "";

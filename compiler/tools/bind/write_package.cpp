@@ -26,6 +26,15 @@ bool returnsTwice(CXCursor function) {
          StringRef(text).contains("::returns_twice");
 }
 
+/// Such a function gets its `float` as a `double`, and its `char` as an `int`.
+bool hasPromotedParameter(CXCursor function) {
+  CXType type = clang().getCursorType(function);
+  return llvm::any_of(llvm::seq(std::max(clang().getNumArgTypes(type), 0)), [&](int index) {
+    CXType written = clang().getCursorType(clang().Cursor_getArgument(function, index));
+    return scalarName(written) != scalarName(clang().getArgType(type, index));
+  });
+}
+
 std::string obstacleToFunction(Context& context, CXCursor function, StringRef symbol) {
   if (clang().getCursorLinkage(function) != CXLinkage_External)
     return "the function is `static`, so no library has it";
@@ -33,6 +42,8 @@ std::string obstacleToFunction(Context& context, CXCursor function, StringRef sy
   if (!isWord(symbol)) return format("`#!Symbol` cannot name `{0}`", symbol);
   if (symbol.starts_with("glen_")) return "C names that start with `glen_` belong to the runtime";
   if (returnsTwice(function)) return "the function returns twice";
+  if (hasPromotedParameter(function))
+    return "it is defined in the old style, which widens its arguments";
   return context.layouts.obstacleToCalling(clang().getCursorType(function));
 }
 

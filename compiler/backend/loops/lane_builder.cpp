@@ -277,9 +277,10 @@ void LaneBuilder::emitInnerLoop(llvm::Loop& loop, Value* mask) {
   BasicBlock* before = builder_.GetInsertBlock();
   size_t blockCount = addedBlocks_.size();
   BasicBlock* iteration = addBlock("lanes.inner");
+  SmallVector<std::pair<PHINode*, Value*>> firstValues;
   auto carry = [&](Value* first) {
     PHINode* phi = PHINode::Create(first->getType(), 2, "", iteration->begin());
-    phi->addIncoming(first, before);
+    firstValues.emplace_back(phi, first);
     return phi;
   };
   SmallVector<std::pair<PHINode*, Parts>> carried;
@@ -313,6 +314,7 @@ void LaneBuilder::emitInnerLoop(llvm::Loop& loop, Value* mask) {
     active->addIncoming(values_.spread(masks_[backEdge]), latch);
     keepExitValues(loop, carry);
   }
+  for (auto [phi, first] : firstValues) phi->addIncoming(first, before);
   BasicBlock* after = addBlock("lanes.after");
   markVectorized(*builder_.CreateCondBr(builder_.CreateFreeze(values_.any(masks_[backEdge])),
                                         iteration, after));

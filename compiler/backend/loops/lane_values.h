@@ -7,6 +7,8 @@
 
 namespace glen::backend {
 
+/// It simplifies what it is asked for, and looks through phis to do so. So a loop's phi gets no
+/// incoming value until the body is built, or it would be taken to have that value alone.
 using LaneIrBuilder = llvm::IRBuilder<llvm::InstSimplifyFolder>;
 
 /// One value, or one for each lane if the form is `Scalars`.

@@ -24,11 +24,12 @@ constexpr unsigned GatheringLanes = 4;
 constexpr uint64_t ShortestGatheringLoop = 6;
 
 /// What a value was in the first iteration of a loop. `blocks` are that loop's, and the one after.
-/// The value depends on the loop only through arithmetic on its header's phis.
+/// The value depends on the loop only through arithmetic on its header's phis, whose second
+/// operand is their first value.
 Value* inFirstIteration(Value* value, ArrayRef<BasicBlock*> blocks, LaneIrBuilder& builder) {
   auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
   if (!instruction || !llvm::is_contained(blocks, instruction->getParent())) return value;
-  if (auto* phi = llvm::dyn_cast<llvm::PHINode>(instruction)) return phi->getIncomingValue(0);
+  if (auto* phi = llvm::dyn_cast<llvm::PHINode>(instruction)) return phi->getIncomingValue(1);
   llvm::Instruction* copy = instruction->clone();
   for (llvm::Use& operand : copy->operands())
     operand.set(inFirstIteration(operand.get(), blocks, builder));

@@ -57,7 +57,6 @@ public:
 
     builder_.SetInsertPoint(batch);
     PHINode* done = builder_.CreatePHI(builder_.getInt64Ty(), 2);
-    done->addIncoming(builder_.getInt64(0), preheader);
     // The tests after this one have not been made, so no lane of the batch is known to pass.
     auto stopEarly = [&](Value* mask) {
       passed->addIncoming(done, builder_.GetInsertBlock());
@@ -73,6 +72,7 @@ public:
         BasicBlock::Create(rest->getContext(), "search.found", rest->getParent(), rest);
     body_->leaveIfAny(stopping, *found);
     Value* next = builder_.CreateAdd(done, builder_.getInt64(lanes_));
+    done->addIncoming(builder_.getInt64(0), preheader);
     done->addIncoming(next, builder_.GetInsertBlock());
     passed->addIncoming(next, builder_.GetInsertBlock());
     markVectorized(*builder_.CreateCondBr(builder_.CreateICmpEQ(next, wholeBatches), rest, batch));

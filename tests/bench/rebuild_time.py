@@ -12,6 +12,7 @@ from bench.generated_program import large_program
 from bench.sources import Sources, write_sources
 from bench.table import milliseconds, print_row, ratio
 from harness.compiler import Compiler
+from harness.failure import Failure
 from harness.process import Command, run, scratch_folder
 
 LINES = 10_000
@@ -33,13 +34,13 @@ incremental = true
 @dataclass(frozen=True)
 class Program:
     generate: Callable[[int], Sources]
-    # Each is edited in turn.
-    functions: tuple[str, ...]
+    # Each is edited in turn: the stem of a file's name, and a pattern for a function in it.
+    functions: list[tuple[str, str]]
 
 
 PROGRAMS = {
-    "plain": Program(large_program, ("stir20", "stir90", "stir160", "stir230", "stir300")),
-    "generic": Program(application, ("trade10", "trade40", "trade70")),
+    "plain": Program(large_program, [("main", f"stir{n}") for n in range(20, 301, 70)]),
+    "generic": Program(application, [(f"shop{n}", r"trade\d*") for n in (10, 40, 70)]),
 }
 
 
@@ -67,18 +68,20 @@ def _add_row(label: str, build: Command, folder: Path, suffix: str, program: Pro
     clean = seconds()
     unchanged = min(seconds() for _ in range(3))
     edits = []
-    for function in program.functions:
-        _edit(folder, suffix, function)
+    for stem, function in program.functions:
+        _edit(next(folder.rglob(stem + suffix)), function)
         edits.append(seconds())
     edit = sorted(edits)[len(edits) // 2]
     print_row(label, milliseconds(clean), milliseconds(unchanged), ratio(clean / unchanged),
               milliseconds(edit), ratio(clean / edit))
 
 
-def _edit(folder: Path, suffix: str, function: str) -> None:
+def _edit(path: Path, function: str) -> None:
     """Adds a line to the function, which prints if its last parameter has a rare value."""
-    header = re.compile(rf"\b(?:func|fn) {function}\((?:.*, )?(\w+):? \w+\).*\{{\n")
-    printing = "println" if suffix == ".glen" else "println!"
-    [path] = (path for path in folder.rglob(f"*{suffix}") if header.search(path.read_text()))
-    path.write_text(header.sub(rf'\g<0>  if \1 == -77 {{ {printing}("rare"); }}\n',
-                               path.read_text()))
+    header = rf"\b(?:func|fn) {function}\((?:.*, )?(\w+):? \w+\).*\{{\n"
+    printing = "println" if path.suffix == ".glen" else "println!"
+    text, count = re.subn(header, rf'\g<0>  if \1 == -77 {{ {printing}("rare"); }}\n',
+                          path.read_text())
+    if count != 1:
+        raise Failure(f"{path} has {count} functions that match {function}")
+    path.write_text(text)

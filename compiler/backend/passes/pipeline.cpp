@@ -22,9 +22,8 @@ namespace {
 
 using llvm::FunctionPassManager;
 
-constexpr StringRef Simplify = "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>";
-/// A load that LLVM speculates loses its alias tag, so none is until `HoistLoads` has run.
-constexpr StringRef JoinBlocks = "simplifycfg<no-speculate-blocks>";
+constexpr StringRef CleanUp =
+    "sroa<modify-cfg>,early-cse<memssa>,instcombine<no-verify-fixpoint>,simplifycfg";
 
 constexpr StringRef RotateLoops =
     "loop-mssa(licm<no-allowspeculation>,loop-rotate),simplifycfg,loop-simplify,lcssa";
@@ -105,7 +104,7 @@ public:
 private:
   llvm::ModulePassManager allPasses() {
     llvm::ModulePassManager passes;
-    add(passes, format("inferattrs,function<eager-inv>(sroa<modify-cfg>,{0})", JoinBlocks));
+    add(passes, "inferattrs,function<eager-inv>(sroa<modify-cfg>,simplifycfg)");
     if (options_.counting) passes.addPass(CountEdges{{}, &*options_.counting, &counters_});
     if (!options_.indexedProfile.empty()) {
       passes.addPass(ApplyProfile{{}, options_.indexedProfile});
@@ -121,7 +120,7 @@ private:
     passes.addPass(Unpin());
     add(passes, "globaldce");
     passes.addPass(llvm::createModuleToFunctionPassAdaptor(SplitResults()));
-    passes.addPass(StackCells{{}, parsed(format("sroa<modify-cfg>,instsimplify,{0}", JoinBlocks))});
+    passes.addPass(StackCells{{}, parsed("sroa<modify-cfg>,instsimplify,simplifycfg")});
     add(passes, "globaldce");
     passes.addPass(llvm::createModuleToFunctionPassAdaptor(DropScopesInCycles()));
     passes.addPass(OutlineLoops());
@@ -167,7 +166,7 @@ private:
     FunctionPassManager simplify;
     simplify.addPass(DropScopesInCycles());
     simplify.addPass(SplitResults());
-    add(simplify, format("{0},{1}", Simplify, JoinBlocks));
+    add(simplify, CleanUp);
     wrapper.getPM().addPass(llvm::createCGSCCToFunctionPassAdaptor(
         Only{{}, isInliningOpen, std::move(simplify)}, /*EagerlyInvalidate=*/true));
     return wrapper;
@@ -176,8 +175,7 @@ private:
   /// Callees come first, so that what is learned of their effects serves their callers.
   llvm::CGSCCPassManager simplifySurvivors() {
     // Loop passes need to see past the checks that inlining has made redundant.
-    FunctionPassManager split =
-        parsed(format("{0},{1},jump-threading,gvn,loop-simplify", Simplify, JoinBlocks));
+    FunctionPassManager split = parsed(format("{0},jump-threading,gvn,loop-simplify", CleanUp));
     split.addPass(HoistLoads());
     add(split, format("simplifycfg,instcombine<no-verify-fixpoint>,{0}", RotateLoops));
     split.addPass(SplitIndexSets());
@@ -209,8 +207,8 @@ private:
 
   FunctionPassManager vectorizeLoops() {
     FunctionPassManager passes = parsed("loop-simplify,lcssa");
-    passes.addPass(IfChanged<VectorizeOuter>{
-        {}, parsed(format("{0},simplifycfg,adce,loop-mssa(licm)", Simplify))});
+    passes.addPass(
+        IfChanged<VectorizeOuter>{{}, parsed(format("{0},adce,loop-mssa(licm)", CleanUp))});
     passes.addPass(VectorizeSearches());
     return passes;
   }

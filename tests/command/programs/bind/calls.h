@@ -11,10 +11,22 @@ typedef enum { RED, GREEN = 5, BLUE } Colour;
 enum Sign { NEGATIVE = -1, POSITIVE = 1 };
 Colour after(Colour colour, enum Sign sign);
 
-typedef struct { float x, y; } Point;
-typedef union { long whole; double real; } Either;
-typedef struct { float scale; unsigned mode : 3; int bias : 5; } Options;
-typedef struct { long double precise; int count; } Large;
+typedef struct {
+  float x, y;
+} Point;
+typedef union {
+  long whole;
+  double real;
+} Either;
+typedef struct {
+  float scale;
+  unsigned mode : 3;
+  int bias : 5;
+} Options;
+typedef struct {
+  long double precise;
+  int count;
+} Large;
 Point swap(Point point);
 Either negate(Either either);
 Options flip(Options options);

@@ -57,12 +57,16 @@ class ConstructTest(BindTest):
             float first(union Either either);
             union Gapped { int : 0; double real; };
             double second(union Gapped gapped);
+            int third(int __seg_fs *local);
+            int fourth(void *const bytes __attribute__((pass_object_size(0))));
             enum Letter : char { NO_LETTER = -1 };
             """)
         report = self.glen("bind", "odd.h", "-o", "c").expect_status(0).stdout
         self.assertRegex(report, "`half`.*old style")
         self.assertRegex(report, "`first`.*transparent union")
         self.assertRegex(report, "`second`.*unnamed bit field")
+        self.assertRegex(report, "`third`.*address space")
+        self.assertRegex(report, "`fourth`.*size of an argument")
         self.assertIn("NO_LETTER Letter = -1;", (self.folder / "c/bindings.glen").read_text())
 
     def test_a_byte_order_that_clang_would_ignore_is_refused(self) -> None:

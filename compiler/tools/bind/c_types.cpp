@@ -66,6 +66,8 @@ StringRef scalarName(CXType type) {
 
 std::string obstacleToNaming(CXType type) {
   CXType plain = canonical(type);
+  if (StringRef(takeText(clang().getTypeSpelling(plain))).contains("((address_space("))
+    return format("{0} is in another address space", quoted(type));
   if (isArray(plain)) {
     if (plain.kind == CXType_VariableArray) return "the array's length is not constant";
     CXType written = withoutSugar(type);

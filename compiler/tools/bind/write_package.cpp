@@ -26,6 +26,12 @@ bool returnsTwice(CXCursor function) {
          StringRef(text).contains("::returns_twice");
 }
 
+bool hasHiddenParameter(CXCursor function) {
+  std::string text = takeText(clang().getCursorPrettyPrinted(function, nullptr));
+  return StringRef(text).contains("pass_object_size") ||
+         StringRef(text).contains("pass_dynamic_object_size");
+}
+
 /// Such a function gets its `float` as a `double`, and its `char` as an `int`.
 bool hasPromotedParameter(CXCursor function) {
   CXType type = clang().getCursorType(function);
@@ -42,6 +48,7 @@ std::string obstacleToFunction(Context& context, CXCursor function, StringRef sy
   if (!isWord(symbol)) return format("`#!Symbol` cannot name `{0}`", symbol);
   if (symbol.starts_with("glen_")) return "C names that start with `glen_` belong to the runtime";
   if (returnsTwice(function)) return "the function returns twice";
+  if (hasHiddenParameter(function)) return "clang passes it the size of an argument too";
   if (hasPromotedParameter(function))
     return "it is defined in the old style, which widens its arguments";
   return context.layouts.obstacleToCalling(clang().getCursorType(function));

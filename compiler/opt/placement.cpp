@@ -97,11 +97,12 @@ private:
       keepChecked(types_[function.typeArguments.front()].element(), Obstacle::Compared,
                   function.usersCall);
     // A send follows the references in an isolate, even those that the program would never use.
-    if (function.builtin == Builtin::Sever)
-      for (unsigned index : reach_.of(function.typeArguments.front()).pointees |
-                                reach_.of(function.typeArguments.front()).storedPointees)
+    if (function.builtin == Builtin::Sever) {
+      const Reach& sent = reach_.of(function.typeArguments.front());
+      for (unsigned index : sent.pointees | sent.storedPointees)
         keepChecked(types_.unborrowed(TypeId(index)), Obstacle::OutlastingReference,
                     function.usersCall);
+    }
     if (function.builtin == Builtin::Swap || function.builtin == Builtin::MoveMemory)
       shuffled_.insert_range(objectsIn(function.typeArguments.front()));
     if (!function.body) return;

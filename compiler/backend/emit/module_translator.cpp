@@ -60,13 +60,13 @@ llvm::Function* ModuleTranslator::declare(const lower::Function& function) {
 
 llvm::Function* ModuleTranslator::functionOf(lower::FunctionId id) {
   if (functions_[id]) return functions_[id];
-  llvm::Function* function = functions_[id] = declare(program.functions[id]);
+  const lower::Function& lowered = program.functions[id];
+  llvm::Function* function = functions_[id] = declare(lowered);
   PartId home = partition_.homeOf(id);
   // The symbol of a generated helper need not be unique, and that of a unit must.
-  if (home && program.functions[id].sourceSize == 0 &&
-      program.functions[id].linkage == Linkage::Internal)
-    function->setName(format("{0}#{1}", program.functions[id].symbol, id.index));
-  if (program.functions[id].hasBody() && (!home || home == part_)) {
+  if (home && isHelper(lowered) && lowered.linkage == Linkage::Internal)
+    function->setName(format("{0}#{1}", lowered.symbol, id.index));
+  if (lowered.hasBody() && (!home || home == part_)) {
     prepareDefinition(id, *function);
     pendingBodies_.push_back(id);
   }

@@ -83,9 +83,6 @@ private:
            (function.prefersInlining && function.inlining == ir::Inlining::Default);
   }
 
-  /// A generated helper is copied, unless it is to cut a cycle.
-  bool isHelper(FunctionId id) const { return program_.functions[id].sourceSize == 0; }
-
   void addCallees(FunctionId id) {
     Node& node = nodes[id];
     DenseSet<FunctionId> counted;
@@ -97,7 +94,7 @@ private:
       if (!counted.insert(calleeId).second) continue;
       if (callCountOf(calleeId) == 1) {
         callee.isUnit = callee.size > SmallCallee && node.size + callee.size > LargestCaller &&
-                        !wantsInlining(calleeId) && !isHelper(calleeId);
+                        !wantsInlining(calleeId) && !isHelper(program_.functions[calleeId]);
         if (callee.isUnit) continue;
         node.size += callee.size;
         node.hasLoop |= callee.hasLoop;
@@ -110,7 +107,8 @@ private:
     const lower::Function& function = program_.functions[id];
     const Node& node = nodes[id];
     if (function.linkage != lower::Linkage::Internal) return true;
-    if (isHelper(id)) return false;
+    // A helper is copied, unless it is to cut a cycle.
+    if (isHelper(function)) return false;
     if (!optimizes_ || function.inlining == ir::Inlining::Never) return true;
     if (node.forcedSize > LargestCaller || function.frameBytes > LargestInlinedFrame) return true;
     // A copy for a caller that is not optimized would not be optimized either.

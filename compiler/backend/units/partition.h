@@ -15,6 +15,9 @@ using PartId = Id<struct PartTag>;
 /// LLVM's optimizer takes more than linear time on one function, and would take minutes on these.
 bool isTooLargeToOptimize(const lower::Function& function);
 
+/// Whether lowering generated it, so that it stands for no source.
+inline bool isHelper(const lower::Function& function) { return function.sourceSize == 0; }
+
 /// It depends on the program alone, so the output is the same on any number of cores. An edit to
 /// one function seldom changes which units share a part, so the other parts stay in the cache.
 class Partition {

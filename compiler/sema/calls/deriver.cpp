@@ -261,15 +261,19 @@ ir::Signature signatureOf(Context& context, const Call& call, TypeId type) {
 
 } // namespace
 
+bool namesDerivableFunction(const Call& call) {
+  if (call.name == word::Equal || call.name == word::Less) return call.arguments.size() == 2;
+  return llvm::is_contained({word::Hash, word::Str, word::Clone}, call.name) &&
+         call.arguments.size() == 1;
+}
+
 TypeId derivableType(const ir::Types& types, const Call& call) {
   if (call.qualifier || !call.argumentNames.empty()) return {};
   if (call.name == word::ToEnum && call.arguments.size() == 1 && call.typeArguments.size() == 1) {
     const ir::Nominal* nominal = types.nominalOf(call.typeArguments.front());
     return nominal && nominal->valueType ? call.typeArguments.front() : TypeId();
   }
-  bool isBinary = call.name == word::Equal || call.name == word::Less;
-  if (!isBinary && !llvm::is_contained({word::Hash, word::Str, word::Clone}, call.name)) return {};
-  if (call.arguments.size() != (isBinary ? 2 : 1) || !call.typeArguments.empty()) return {};
+  if (!namesDerivableFunction(call) || !call.typeArguments.empty()) return {};
   auto typeOfArgument = [&](const Argument& argument) {
     if (!argument.expr) return TypeId();
     const ir::Type& type = types[argument.expr->type];

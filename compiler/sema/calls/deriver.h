@@ -5,6 +5,9 @@
 
 namespace glen::sema {
 
+/// Whether the call has the name and the arity of a function that `#!Derive` can give.
+bool namesDerivableFunction(const Call& call);
+
 /// The type for which the call's function could be generated, if any.
 TypeId derivableType(const ir::Types& types, const Call& call);
 /// Generates that function, unless it exists, and calls it.

@@ -1,5 +1,6 @@
 // Explains why a call has no meaning.
 #include "ir/print.h"
+#include "sema/calls/deriver.h"
 #include "sema/calls/resolver.h"
 #include "sema/constants/fold.h"
 #include "sema/declare/type_rules.h"
@@ -40,14 +41,11 @@ bool isMoreTelling(const Rejection& a, const Rejection& b) {
 
 /// The user's struct or enum for which `#!Derive` would give the function that `call` lacks.
 const ir::Nominal* findDerivable(const ir::Program& program, const Call& call) {
-  bool isBinary = call.name == word::Equal || call.name == word::Less;
-  if (!isBinary && !llvm::is_contained({word::Hash, word::Str, word::Clone}, call.name))
-    return nullptr;
+  if (!namesDerivableFunction(call)) return nullptr;
   auto nominalOf = [&](const Argument& argument) {
     return argument.expr ? program.types.nominalOf(program.types.unborrowed(argument.expr->type))
                          : nullptr;
   };
-  if (call.arguments.size() != (isBinary ? 2 : 1)) return nullptr;
   const ir::Nominal* nominal = nominalOf(call.arguments.front());
   bool mayDerive = nominal && nominal == nominalOf(call.arguments.back()) &&
                    !program.isLibrary(*nominal) && !nominal->isInterface() &&

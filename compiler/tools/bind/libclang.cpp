@@ -45,6 +45,11 @@ std::string takeText(CXString text) {
   return copy;
 }
 
+bool declarationHolds(CXCursor declaration, ArrayRef<StringRef> texts) {
+  std::string printed = takeText(clang().getCursorPrettyPrinted(declaration, nullptr));
+  return llvm::any_of(texts, [&](StringRef text) { return StringRef(printed).contains(text); });
+}
+
 std::string nameOf(CXCursor cursor) {
   std::string name = takeText(clang().getCursorSpelling(cursor));
   // libclang describes such a thing instead, as in `struct (unnamed at a.h:1:1)`.

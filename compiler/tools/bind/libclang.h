@@ -22,6 +22,10 @@ std::string takeText(CXString text);
 
 /// Empty for what C leaves without a name.
 std::string nameOf(CXCursor cursor);
+
+/// Whether the declaration, as clang prints it with its macros expanded, holds one of `texts`. That
+/// finds the attributes for which libclang has no function.
+bool declarationHolds(CXCursor declaration, ArrayRef<StringRef> texts);
 std::vector<CXCursor> childrenOf(CXCursor parent);
 /// Includes the fields that stand for anonymous structs and unions.
 std::vector<CXCursor> fieldsOf(CXType record);

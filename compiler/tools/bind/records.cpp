@@ -96,8 +96,7 @@ const RecordLayout& RecordLayouts::of(CXType record) {
 std::string RecordLayouts::findObstacleInRegisters(CXType record, const RecordLayout& layout) {
   // C passes a transparent union as its first field, which for a number or a pointer is the same.
   CXCursor definition = clang().getTypeDeclaration(canonical(record));
-  std::string text = takeText(clang().getCursorPrettyPrinted(definition, nullptr));
-  if (StringRef(text).contains("transparent_union") && !layout.members.empty() &&
+  if (declarationHolds(definition, {"transparent_union"}) && !layout.members.empty() &&
       canonical(clang().getCursorType(fieldsOf(record).front())).kind == CXType_Record)
     return "a struct first, in a transparent union";
   for (CXCursor field : fieldsOf(record)) {

@@ -21,15 +21,7 @@ bool returnsTwice(CXCursor function) {
   if (llvm::is_contained({"setjmp", "sigsetjmp", "savectx", "vfork", "getcontext"},
                          StringRef(name).ltrim('_')))
     return true;
-  std::string text = takeText(clang().getCursorPrettyPrinted(function, nullptr));
-  return StringRef(text).contains("((returns_twice))") ||
-         StringRef(text).contains("::returns_twice");
-}
-
-bool hasHiddenParameter(CXCursor function) {
-  std::string text = takeText(clang().getCursorPrettyPrinted(function, nullptr));
-  return StringRef(text).contains("pass_object_size") ||
-         StringRef(text).contains("pass_dynamic_object_size");
+  return declarationHolds(function, {"((returns_twice))", "::returns_twice"});
 }
 
 /// Such a function gets its `float` as a `double`, and its `char` as an `int`.
@@ -48,7 +40,8 @@ std::string obstacleToFunction(Context& context, CXCursor function, StringRef sy
   if (!isWord(symbol)) return format("`#!Symbol` cannot name `{0}`", symbol);
   if (symbol.starts_with("glen_")) return "C names that start with `glen_` belong to the runtime";
   if (returnsTwice(function)) return "the function returns twice";
-  if (hasHiddenParameter(function)) return "clang passes it the size of an argument too";
+  if (declarationHolds(function, {"pass_object_size", "pass_dynamic_object_size"}))
+    return "clang passes it the size of an argument too";
   if (hasPromotedParameter(function))
     return "it is defined in the old style, which widens its arguments";
   return context.layouts.obstacleToCalling(clang().getCursorType(function));

@@ -200,6 +200,16 @@ enum class FunctionKind : uint8_t {
 
 enum class Inlining : uint8_t { Default, Always, Never };
 
+/// What a function of the library is in a chain such as `items.filter(keep).map(f).sum()`. A stage
+/// takes a span and a callable, calls that once for each element in turn, and gives a new list.
+enum class ChainStage : uint8_t {
+  None,
+  /// The list has the results.
+  Map,
+  /// The list has the elements whose result was true.
+  Filter,
+};
+
 enum class Builtin : uint8_t {
   None,
 #define GLEN_BUILTIN(Name, text) Name,
@@ -215,10 +225,15 @@ struct Prototype : Declaration {
   Signature signature;
   Inlining inlining = Inlining::Default;
   Builtin builtin = Builtin::None;
+  ChainStage stage = ChainStage::None;
   bool isUnsafe = false;
   bool isExported = false;
   /// An extern that frees nothing, and touches Glen's memory only through its arguments.
   bool isSealed = false;
+  /// A sealed extern that always returns, does no I/O, and changes nothing that a program can read.
+  bool isQuiet = false;
+  /// Set by erasure, in place of the signature's `isPure`: it writes nothing that it did not make.
+  bool wasPure = false;
   /// A lambda that is the body of a parallel loop.
   bool isParallelBody = false;
   /// The C name of an extern.

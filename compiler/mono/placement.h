@@ -43,12 +43,17 @@ public:
   /// All choices must be made before the first question is asked.
   void choose(ir::TypeId object, PlacementChoice choice) { choices_[object] = choice; }
 
+  /// For an object that is a value.
+  void chooseColumns(ir::TypeId object) { columnar_.insert(object); }
+
   PlacementChoice choiceOf(ir::TypeId object) const { return choices_.lookup(object); }
   bool isValue(ir::TypeId type) const { return choiceOf(type).placement == Placement::Value; }
   /// Whether the owners of this type, and references to it, carry a generation.
   bool isChecked(ir::TypeId type) const {
     return choiceOf(type).placement == Placement::CheckedCell;
   }
+  /// Whether an array of this type keeps the same field of all its elements side by side.
+  bool hasColumns(ir::TypeId type) const { return columnar_.contains(type); }
   /// Whether `type` is an object that is a value, or has one in place. A borrow of it then holds an
   /// address, where it would otherwise be a copy of its bits.
   bool holdsValueObject(ir::TypeId type);
@@ -56,6 +61,7 @@ public:
 private:
   ir::Types& types_;
   DenseMap<ir::TypeId, PlacementChoice> choices_;
+  DenseSet<ir::TypeId> columnar_;
   DenseMap<ir::TypeId, bool> holders_;
 };
 

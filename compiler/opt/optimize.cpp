@@ -4,8 +4,10 @@
 
 namespace glen::opt {
 
-void optimize(mono::Module& module) {
-  // Counts come first: a function that no longer drops its lent strings frees nothing.
+void optimize(mono::Module& module, Options options) {
+  // Inlining needs each function to count its own parameters still.
+  if (!options.keepsSourceForm) fuseChains(module);
+  // Counts come next: a function that no longer drops its lent strings frees nothing.
   for (ir::FunctionId id : module.functions.ids())
     if (module.functions[id].body) removeParameterCounts(module, id);
   Effects withCounts(module);

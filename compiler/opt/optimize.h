@@ -1,10 +1,15 @@
-// Optimizations that need to know what Glen knows. None changes when anything is freed.
+// Optimizations that need to know what Glen knows. None changes what a program can observe.
 #pragma once
 
 #include "mono/module.h"
 
 namespace glen::opt {
 
-void optimize(mono::Module& module);
+struct Options {
+  /// Each call keeps its frame, and each value its variable, for a debugger to show.
+  bool keepsSourceForm = false;
+};
+
+void optimize(mono::Module& module, Options options = {});
 
 } // namespace glen::opt

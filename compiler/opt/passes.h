@@ -5,6 +5,8 @@
 
 namespace glen::opt {
 
+/// Replaces chains of `map` and `filter` with loops that make no list (`fusion/chain.h`).
+void fuseChains(mono::Module& module);
 /// Removes the counting of parameters that are only lent.
 void removeParameterCounts(mono::Module& module, ir::FunctionId function);
 /// Removes the counting of copies whose original is sure to outlast them.

@@ -23,6 +23,7 @@ public:
         std::tie(impl.type, impl.interface) = std::pair(erased(impl.type), erased(impl.interface));
     for (ir::FunctionId id : program_.functions.ids()) {
       ir::Function& function = program_.functions[id];
+      function.wasPure = function.signature.isPure;
       erase(function.signature);
       if (function.forwardsTo) function.forwardsTo = erased(function.forwardsTo);
       if (function.body) erase(*function.body, table[id]);

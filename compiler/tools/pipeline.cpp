@@ -78,7 +78,8 @@ void Pipeline::run(Stage stage) {
       if (diagnostics_.empty()) lower::checkSizes(*instances, diagnostics_);
       return;
     case Stage::Optimize:
-      if (options_.code.optimizes) opt::optimize(*instances);
+      if (options_.code.optimizes)
+        opt::optimize(*instances, {.keepsSourceForm = options_.code.hasDebugInfo});
       if (options_.verifies) verify(*instances);
       return;
     case Stage::Lower: lowered = lower::lower(*instances, sources_, options_.code); return;

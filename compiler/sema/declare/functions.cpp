@@ -126,6 +126,10 @@ private:
       function.linkName = attribute.argument();
     } else if (name == "Sealed" && isExtern && program_.isLibrary(function)) {
       function.isSealed = true;
+    } else if (name == "Quiet" && isExtern && program_.isLibrary(function)) {
+      function.isSealed = function.isQuiet = true;
+    } else if ((name == "Maps" || name == "Filters") && program_.isLibrary(function)) {
+      function.stage = name == "Maps" ? ir::ChainStage::Map : ir::ChainStage::Filter;
     } else if (name == "Builtin" && program_.isLibrary(function) &&
                builtinNamed(attribute.argument()) != ir::Builtin::None) {
       function.kind = FunctionKind::Builtin;

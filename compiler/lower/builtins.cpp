@@ -107,6 +107,8 @@ public:
       case Builtin::Forget: return {};
       case Builtin::IsTrivial:
         return {emitter_.integer(Bool, emitter_.types.needsDrop(type()) ? 0 : 1)};
+      case Builtin::IsCopyable:
+        return {emitter_.integer(Bool, emitter_.types.isCopyable(type()) ? 1 : 0)};
 
       case Builtin::Sqrt: return {unary(IntrinsicKind::Sqrt)};
       case Builtin::Floor: return {unary(IntrinsicKind::Floor)};

@@ -87,7 +87,7 @@ void guardLentArrays(Module& module);
 /// `whole`, and the types of all that a value of it can own, at any depth.
 llvm::SmallSetVector<ir::TypeId, 16> ownedTypes(const Module& module, ir::TypeId whole);
 
-/// Reports a `#!NoSend` struct that generic code has hidden in an isolate which is sent. The region
+/// Reports a `#!NoSend` struct that generic code has hidden in what is sent. The region
 /// checker sees all the others.
 void checkSentTypes(const Module& module, Diagnostics& diagnostics);
 

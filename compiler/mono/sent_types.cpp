@@ -33,12 +33,18 @@ void checkSentTypes(const Module& module, Diagnostics& diagnostics) {
   if (llvm::none_of(llvm::make_first_range(module.constructed), isNoSend)) return;
   for (const Instance& function : module.functions) {
     if (function.builtin != ir::Builtin::Sever) continue;
-    for (TypeId type : ownedTypes(module, function.typeArguments.front())) {
+    auto sent = ownedTypes(module, function.typeArguments.front());
+    // The parts of an immutable value are not owned, but copies of them are sent.
+    for (size_t next = 0; next < sent.size(); ++next) {
+      TypeId type = sent[next];
+      if (module.types.traits(type).isImmutable) {
+        sent.insert_range(module.types.parts(type));
+        sent.insert_range(module.implementers.lookup(type));
+      }
       if (!isNoSend(type)) continue;
       diagnostics
           .error(ErrorKind::RegionSend, function.usersCall,
-                 format("this cannot be sent: an interface or a function value in it may hold a "
-                        "`{0}`, which is marked `#!NoSend`",
+                 format("this cannot be sent: it may hold a `{0}`, which is marked `#!NoSend`",
                         module.types.name(type)))
           .help("make it in the task that uses it");
       return;

@@ -66,6 +66,7 @@ private:
                                   ? types_.nominalOf(body_.locals[instruction.result].type)
                                   : nullptr;
     if (made && made->isClosure) closures_.insert(instruction.location);
+    if (instruction.op == Op::Call && !moved.empty()) noteSends(instruction, out);
 
     ir::TypeId stored =
         instruction.op == Op::Assign ? body_.locals[instruction.operand()].type : ir::VoidType;
@@ -96,15 +97,33 @@ private:
                     : "keep the value in a struct, and capture a reference to that");
       return;
     }
+    const char* help = "if a borrow will do there, lend it with `&{0}`; or else use it before the "
+                       "move, or refill it with `set`";
+    if (sends_.contains(move)) help = HelpForSent;
+    if (isSharedByCloning(id)) help = "to share it, pass `{0}.clone()` there";
     diagnostics_
         .error(ErrorKind::MoveUsedAfterMove, use.location,
                format("{0} is used after it was moved", nameOf(id)))
         .note(move, "it is moved here")
-        .help(format(isSharedByCloning(id)
-                         ? "to share it, pass `{0}.clone()` there"
-                         : "if a borrow will do there, lend it with `&{0}`; or else use it before "
-                           "the move, or refill it with `set`",
-                     body_.locals[id].name));
+        .help(format(help, body_.locals[id].name));
+  }
+
+  static constexpr const char* HelpForSent =
+      "a task, a channel and a `with` lambda take what they are given, and can borrow nothing: give "
+      "them a clone of `{0}`, or copy what they need to a local first";
+
+  /// Notes the moves whose values, alone or in a tuple, `call` sends.
+  void noteSends(const Instruction& call, ArrayRef<Instruction> before) {
+    const ir::Signature& signature = program_.signatureOf(call.detail.callee(), program_.functions[id_]);
+    SmallVector<LocalId, 2> sent;
+    for (auto [parameter, operand] : llvm::zip(signature.parameters, call.operands))
+      if (types_.promises(parameter.type.id).isSend) sent.push_back(operand);
+    if (sent.empty()) return;
+    for (const Instruction& earlier : llvm::reverse(before)) {
+      if (!llvm::is_contained(sent, earlier.result)) continue;
+      if (earlier.op == Op::Construct) llvm::append_range(sent, earlier.operands);
+      if (earlier.op == Op::Move) sends_.insert(earlier.location);
+    }
   }
 
   /// These are moved to other tasks, where no borrow can go.
@@ -117,13 +136,14 @@ private:
   void checkBackEdge(const Moved& moved, const Moved& atHead) {
     for (auto [id, location] : moved) {
       if (atHead.contains(id) || !reported_.insert(id).second) continue;
+      const char* help = "lend `{0}` with `&`, refill it with `set`, or leave the loop";
+      if (sends_.contains(location)) help = HelpForSent;
+      if (isSharedByCloning(id)) help = "to share it, pass `{0}.clone()`";
       diagnostics_
           .error(ErrorKind::MoveLoop, location,
                  format("{0} is moved here, but the loop may run again", nameOf(id)))
           .note(body_.locals[id].location, "it is declared outside the loop")
-          .help(isSharedByCloning(id)
-                    ? format("to share it, pass `{0}.clone()`", body_.locals[id].name)
-                    : "lend it with `&`, refill it with `set`, or leave the loop");
+          .help(format(help, body_.locals[id].name));
     }
   }
 
@@ -179,6 +199,8 @@ private:
   DenseSet<LocalId> reported_;
   /// Where the closures so far are made.
   DenseSet<Location> closures_;
+  /// Where the values so far that are sent to another task are moved.
+  DenseSet<Location> sends_;
 };
 
 } // namespace

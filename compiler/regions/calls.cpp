@@ -68,6 +68,22 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
 /// The call asks nothing here. Each caller checks it against what meets the bound.
 void FunctionChecker::visitBoundCall(const ir::Instruction& instruction) {
   BoundCall call{instruction.detail.callee().bound};
+  // A view that converts to `any'` is followed as that, by `checkOpenings`.
+  auto pointsIntoOpening = [&](LocalId id) {
+    for (auto [slot, kind] : llvm::zip(locals_[id].slots, shapes_.slotsOf(typeOf(id))))
+      if (const NamedRegion* name = solver_.nameOf(slot);
+          name && name->role == NamedRegion::Role::Opened && kind != SlotKind::Widening)
+        return true;
+    return false;
+  };
+  if (llvm::any_of(instruction.operands, pointsIntoOpening)) {
+    diagnostics_
+        .error(ErrorKind::RegionOpened, instruction.location,
+               "a bound that is not pure could keep this pointer into an opened isolate")
+        .help("write the bound as `pure func`; or pass it the isolate's owner, to open for itself");
+    locals_[instruction.result] = freshShape(typeOf(instruction.result));
+    return;
+  }
   for (LocalId operand : instruction.operands) {
     call.shapes.push_back(locals_[operand]);
     if (!shapes_.ownsData(typeOf(operand))) call.shapes.back().home = {};
@@ -194,17 +210,18 @@ void FunctionChecker::passArguments(CallState& call, const Shape& result) {
 void FunctionChecker::checkPureArgument(CallState& call, LocalId argument) {
   TypeId type = typeOf(argument);
   Location location = call.instruction->location;
+  std::string callee = call.name ? format("`{0}`", call.name) : "this function value";
   if (shapes_.ownsData(type)) {
     diagnostics_
         .error(ErrorKind::RegionPureOwner, location,
-               format("`{0}` is pure, so it cannot take the owner `{1}`", call.name,
+               format("{0} is pure, so it cannot take the owner `{1}`", callee,
                       types_.name(type)))
         .help("lend it with `&`");
   } else if (shapes_.ownsAnything(type) && !staysInside(type, locals_[argument].slots)) {
     diagnostics_
         .error(ErrorKind::RegionPureOwner, location,
                format("{0} is pure, so it cannot take an isolate that points out",
-                      call.name ? format("`{0}`", call.name) : "this function value"))
+                      callee))
         .help("open it for the call, with `.imm`");
   }
 }
@@ -236,7 +253,7 @@ void FunctionChecker::demandWrites(CallState& call) {
   Write byCall{isLibrary ? Write::Kind::LibraryCall : Write::Kind::Call, call.instruction->location,
                call.name};
   // The user wrote no call of a private function of the library, but a form such as a loop.
-  if (isLibrary && program_.functions[callee].isPrivate)
+  if (isLibrary && call.name && program_.functions[callee].isPrivate)
     byCall = {Write::Kind::Store, byCall.location};
   if (callee && !isLibrary) byCall.reason = whole_.inference.whyNotInferred(callee);
   for (const CalleeRegion& region : call.regions) {

@@ -214,8 +214,16 @@ void FunctionChecker::checkBlock(ir::PureBlockId id,
       visit(*instruction);
     } else if (ir::PureBlockId child = childOf(instruction);
                children[child].front() == instruction) {
-      solver_.openBlock(body_.pureBlocks[child].location,
-                        "all that exists outside this pure block is frozen inside it");
+      Location location = body_.pureBlocks[child].location;
+      auto isolatesBlock = [&](const ir::Instruction* each) {
+        return each->op == ir::Op::Isolate && each->location == location;
+      };
+      if (llvm::any_of(children[child], isolatesBlock))
+        solver_.openBlock(location, "while an isolate is made, all that existed before is frozen",
+                          "an object that exists cannot go into an isolate: make it inside the "
+                          "call, or pass a clone");
+      else
+        solver_.openBlock(location, "all that exists outside this pure block is frozen inside it");
       checkBlock(child, children[child]);
       solver_.closeBlock();
     }

@@ -185,7 +185,6 @@ private:
   void visitCast(const ir::Instruction& instruction);
   void checkHideable(ir::TypeId type, Location location);
   void checkHidesNoIsolate(ir::TypeId type, Location location);
-  bool isOpaque(ir::TypeId type) const;
   bool mentionsLocal(ir::TypeId type) const;
   ir::TypeId typeOf(ir::LocalId id) const { return body_.locals[id].type; }
 

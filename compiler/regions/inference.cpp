@@ -23,6 +23,13 @@ bool hasLocalParameter(const ir::Function& function, const ir::Types& types) {
                       [&](ir::TypeId type) { return types.promises(type).isLocal; });
 }
 
+/// Whether a bound could give back a pointer that it takes inside a `T`, where no slot shows it.
+bool mayHideArgumentInResult(const ir::Signature& bound, Shapes& shapes, const ir::Types& types) {
+  auto isPointer = [&](const ir::Parameter& each) { return !shapes.slotsOf(each.type.id).empty(); };
+  return llvm::any_of(bound.parameters, isPointer) &&
+         types.mentions(bound.result.id, [&](ir::TypeId part) { return shapes.isOpaque(part); });
+}
+
 } // namespace
 
 bool isDefaultMentioned(const ir::Function& function, Shapes& shapes, const ir::Types& types) {
@@ -42,8 +49,8 @@ bool isDefaultMentioned(const ir::Function& function, Shapes& shapes, const ir::
                         [&](const ir::Parameter& parameter) { return mentions(parameter.type); });
   };
   auto isInBound = [&](const ir::Bound& bound) {
-    return !bound.signature.isPure && !bound.ambientRegion &&
-           (isIn(bound.signature) || mentions(bound.signature.result));
+    if (bound.signature.isPure) return mayHideArgumentInResult(bound.signature, shapes, types);
+    return !bound.ambientRegion && (isIn(bound.signature) || mentions(bound.signature.result));
   };
   return isIn(function.signature) || llvm::any_of(function.generics->bounds, isInBound) ||
          hasLocalParameter(function, types);

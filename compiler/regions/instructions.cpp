@@ -37,8 +37,11 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
     case Op::Move:
     case Op::Take: {
       Shape shape = placeOf(instruction.place).shape;
+      size_t errorsBefore = diagnostics_.count();
       solver_.demandWrite(shape.home,
                           {Write::Kind::Move, location, body_.locals[instruction.place.base].name});
+      // Whatever takes the value would only echo that error.
+      if (diagnostics_.count() > errorsBefore) shape = freshShape(typeOf(result));
       locals_[result] = {shapes_.ownsData(typeOf(result)) ? shape.home : Region(), shape.slots};
       return;
     }
@@ -219,8 +222,10 @@ void FunctionChecker::visitDrop(const ir::Instruction& instruction) {
   if (shapes_.ownsData(typeOf(value))) written.push_back(homeOf(value));
   if (instruction.op == Op::Drop)
     shapes_.addDropWrites(typeOf(value), locals_[value].slots, written);
-  for (Region region : written)
-    solver_.demandWrite(region, {Write::Kind::Drop, body_.locals[value].location});
+  Write::Kind kind = types_.isFunctionType(typeOf(value)) ? Write::Kind::Capture : Write::Kind::Drop;
+  for (Region region : written) solver_.demandWrite(region, {kind, body_.locals[value].location});
+  if (!openings_.empty() && instruction.op == Op::Drop && reach_.hasDeclaredDrop(typeOf(value)))
+    writesOfCalls_[&instruction] = std::move(written);
 }
 
 void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {
@@ -285,12 +290,6 @@ void FunctionChecker::visitView(const ir::Instruction& instruction) {
       shapes_.isPointer(typeOf(source)) ? locals_[source].slots : Regions{solver_.any()};
 }
 
-/// Whether this is a type parameter whose values may hold pointers, which no slot shows.
-bool FunctionChecker::isOpaque(TypeId type) const {
-  return types_.is(type, TypeKind::Parameter) && !types_.parameter(type).isSize &&
-         !types_.promises(type).isImm && !types_.promises(type).isPlain;
-}
-
 bool FunctionChecker::mentionsLocal(TypeId type) const {
   return types_.mentions(type, [&](TypeId inner) { return types_.promises(inner).isLocal; });
 }
@@ -308,7 +307,7 @@ void FunctionChecker::checkHidesNoIsolate(TypeId type, Location location) {
 void FunctionChecker::checkHideable(TypeId type, Location location) {
   TypeId opaque;
   types_.mentions(type, [&](TypeId inner) {
-    if (isOpaque(inner) && !types_.promises(inner).isLocal) opaque = inner;
+    if (shapes_.isOpaque(inner) && !types_.promises(inner).isLocal) opaque = inner;
     return bool(opaque);
   });
   if (!opaque) return;

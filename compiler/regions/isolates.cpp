@@ -7,6 +7,19 @@ namespace glen::regions {
 using ir::LocalId;
 using ir::TypeId;
 
+namespace {
+
+bool maySetView(ir::Types& types, const ir::Signature& signature) {
+  auto isSettableView = [&](TypeId type) {
+    return types.is(type, ir::TypeKind::Ref) && types.isRefToView(type);
+  };
+  return llvm::any_of(signature.parameters, [&](const ir::Parameter& parameter) {
+    return types.mentions(parameter.type.id, isSettableView);
+  });
+}
+
+} // namespace
+
 void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
   LocalId value = instruction.operand();
   Location location = instruction.location;
@@ -16,7 +29,7 @@ void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
         .error(ErrorKind::RegionIsolate, location, format("this cannot be isolated: {0}", reason))
         .help("isolate a call, as in `'make(..)`, whose result points only to what it made itself");
   };
-  if (types_.mentions(typeOf(value), [&](TypeId type) { return isOpaque(type); }))
+  if (types_.mentions(typeOf(value), [&](TypeId type) { return shapes_.isOpaque(type); }))
     return reject("a type parameter may point anywhere");
   if (reach_.hasFieldInAny(typeOf(value))) return reject("a field in `any'` may point anywhere");
   if (types_.isCopyable(typeOf(value)) && !locals_[value].slots.empty())
@@ -87,17 +100,21 @@ Shape FunctionChecker::contentsOf(TypeId isolate, ArrayRef<Region> slots, Region
 }
 
 /// Whether a function could leave a pointer to its fresh data in something that it was given. Only
-/// one in `any'` can point there.
+/// one in `any'` can point there, which is also where a view is that the function may set.
 bool FunctionChecker::mayKeepAnyPointer(const ir::Function& function) {
   return !function.signature.isPure &&
-         (reach_.mentionsAny(function.signature) || hasBoundTakingAny(*function.generics));
+         (reach_.mentionsAny(function.signature) || maySetView(types_, function.signature) ||
+          hasBoundTakingAny(*function.generics));
 }
 
 /// Whether one of the bounds may keep a pointer to any region.
 bool FunctionChecker::hasBoundTakingAny(const ir::Generics& generics) {
   return llvm::any_of(generics.bounds, [&](const ir::Bound& bound) {
+    bool mayStoreArgument =
+        bound.signature.parameters.size() > 1 && maySetView(types_, bound.signature);
     return !bound.signature.isPure &&
            (bound.ambientRegion == word::Any || reach_.mentionsAny(bound.signature) ||
+            mayStoreArgument ||
             reach_.mentionsAny(bound.signature.result));
   });
 }
@@ -123,7 +140,7 @@ bool FunctionChecker::isIsolatedInSignature(TypeId parameter, const ir::Function
 
 bool FunctionChecker::mayHoldUnseenPointer(TypeId type) const {
   return types_.mentions(
-      type, [&](TypeId inner) { return isOpaque(inner) && !isIsolatedInSignature(inner, root_); });
+      type, [&](TypeId inner) { return shapes_.isOpaque(inner) && !isIsolatedInSignature(inner, root_); });
 }
 
 /// The errors since `errorsBefore`, from passing the arguments, would only echo this one.

@@ -82,7 +82,10 @@ private:
 
   void follow(const Instruction& instruction, Inside& inside) {
     auto pointsIn = [&](LocalId id) { return id && inside.locals.test(id.index); };
-    bool isGiven = llvm::any_of(instruction.operands, pointsIn);
+    // A callee can point to what it makes, as to what it is given.
+    bool makesInside = instruction.op == Op::Call && pointsIn(instruction.result) &&
+                       checker_.shapes_.ownsData(checker_.typeOf(instruction.result));
+    bool isGiven = makesInside || llvm::any_of(instruction.operands, pointsIn);
     if (instruction.result && (isGiven || pointsIn(instruction.place.base)))
       reach(instruction.result, instruction, inside);
     if (!isGiven) return;

@@ -76,7 +76,7 @@ private:
 
   void addPartsOf(Step step) {
     const ir::Type& type = types_[step.type];
-    if (type.kind == TypeKind::Pointer || types_.traits(step.type).isImmutable) return;
+    if (type.kind == TypeKind::Pointer) return;
     step.isInIsolate |= type.kind == TypeKind::Isolate;
     // A function type holds none of its arguments, only what its closures do.
     for (TypeId argument : types_.isFunctionType(step.type) ? ArrayRef<TypeId>() : type.arguments)

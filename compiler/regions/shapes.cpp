@@ -14,6 +14,11 @@ bool Shapes::isPointer(TypeId type) const {
   return types_[type].kind >= TypeKind::Borrow && types_[type].kind <= TypeKind::ReadOnlySpan;
 }
 
+bool Shapes::isOpaque(TypeId type) const {
+  return types_.is(type, TypeKind::Parameter) && !types_.parameter(type).isSize &&
+         !types_.promises(type).isImm && !types_.promises(type).isPlain;
+}
+
 bool Shapes::isWidening(TypeId id) {
   return isReadOnlyView(id) && types_.traits(types_[id].element()).isImmutable;
 }

@@ -46,6 +46,8 @@ public:
   ArrayRef<SlotKind> slotsOf(ir::TypeId type);
   /// Whether the first slot is that of the type's own target.
   bool isPointer(ir::TypeId type) const;
+  /// Whether this is a type parameter whose values may hold pointers, which no slot shows.
+  bool isOpaque(ir::TypeId type) const;
   bool isReadOnlyView(ir::TypeId type) const {
     return types_.is(type, ir::TypeKind::ReadOnlySpan) ||
            types_.is(type, ir::TypeKind::ReadOnlyRef);

@@ -293,6 +293,10 @@ void Solver::reportWrite(const Write& write, Region frozen) {
     case Write::Kind::Drop:
       message = format("this drops something that is {0}, or whose `drop` writes to it", state);
       break;
+    case Write::Kind::Capture:
+      message = format("a function value cannot capture a reference to data that is {0}", state);
+      help = "capture copies, or let the callee take any lambda: `f &F`, with `where pure func(&F, A) R`";
+      break;
     case Write::Kind::Nested:
       message = format("what this calls writes to data that is {0}", state);
       break;
@@ -336,6 +340,15 @@ void Solver::reportMix(Region a, Region b, Location location) {
     for (Region region : {a, b})
       if (isOpened(region)) explain(error, region);
     error.help("take out copies or indices, and put in only new objects or other isolates");
+    return;
+  }
+  if (find(a) == own() || find(b) == own()) {
+    diagnostics_
+        .error(ErrorKind::RegionMixed, location,
+               "this takes an isolate that points only into itself, and is given one that points out")
+        .help(level() > 0 ? "make the isolate own what it points to, or keep an index in place of "
+                            "the reference"
+                          : "name the region that it points into, as in `'List<&e'Ship>`");
     return;
   }
   Diagnostic& error =

@@ -44,7 +44,18 @@ struct NamedRegion {
 
 /// Why a region must be writable.
 struct Write {
-  enum class Kind : uint8_t { Create, Store, Move, Drop, Call, LibraryCall, InferredCall, Nested };
+  enum class Kind : uint8_t {
+    Create,
+    Store,
+    Move,
+    Drop,
+    /// A function value lies in the region of what it captures, and is dropped there.
+    Capture,
+    Call,
+    LibraryCall,
+    InferredCall,
+    Nested,
+  };
 
   Kind kind = Kind::Create;
   Location location;

@@ -28,9 +28,9 @@ struct Input {
   SmallVector<ir::PackageId> prelude;
   /// Whether some source could not be read or found, so that an unknown name proves nothing.
   bool isIncomplete = false;
-  /// Gives the name of a package, loaded or not, that declares a public name.
-  /// It is empty for a file beside the program that is not part of it.
-  std::function<std::optional<std::string>(Symbol)> findPackageOf;
+  /// Gives the names of the packages, loaded or not, that declare a public name.
+  /// One is empty for a file beside the program that is not part of it.
+  std::function<std::vector<std::string>(Symbol)> findPackagesOf;
   /// Library bodies are otherwise checked only when they are reached.
   bool checksWholeLibrary = false;
   /// The entry runs one of the `test` blocks in place of `main`.

@@ -26,5 +26,9 @@ int32_t glen_check_leaks(int32_t status, const char* typeNames, uint32_t typeCou
     }
   }
   std::free(objects.data());
-  return count > 0 ? abi::LeakStatus : status;
+  // A handle's value need not have a cell.
+  const auto handles = static_cast<uint64_t>(heldHandleCount.load(std::memory_order_relaxed));
+  if (handles > 0)
+    ErrorMessage() << "leak: " << handles << (handles == 1 ? " handle was" : " handles were") << " never taken\n";
+  return count > 0 || handles > 0 ? abi::LeakStatus : status;
 }

@@ -4,6 +4,7 @@
 #include "runtime/support/mutex.h"
 #include "runtime/tasks/library.h"
 #include "runtime/threads/lock.h"
+#include "runtime/threads/thread_state.h"
 
 #include <array>
 #include <bit>
@@ -39,6 +40,7 @@ public:
     const uint32_t index = firstFree_ != 0 ? firstFree_ : addSlot();
     Slot& slot = *slotOf(index);
     firstFree_ = slot.nextFree;
+    heldHandleCount.fetch_add(1, std::memory_order_relaxed);
     slot.value = value;
     slot.type = type;
     const uint64_t handle = (uint64_t{nextStamp()} << 32) | index;
@@ -50,6 +52,7 @@ public:
     const std::lock_guard lock(mutex_);
     slotOf(handle)->nextFree = firstFree_;
     firstFree_ = static_cast<uint32_t>(handle);
+    heldHandleCount.fetch_sub(1, std::memory_order_relaxed);
   }
 
 private:

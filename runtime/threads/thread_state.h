@@ -26,6 +26,8 @@ void limitUnknownStack();
 
 /// The tasks that may still hold cells.
 inline constinit std::atomic<int64_t> runningTaskCount = 0;
+/// The handles that have been made and not taken.
+inline constinit std::atomic<int64_t> heldHandleCount = 0;
 
 struct CheckCounts {
   uint64_t bounds;

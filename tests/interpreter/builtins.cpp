@@ -82,6 +82,7 @@ public:
       case Builtin::Zeroed: return zeroed();
       case Builtin::Forget: return {};
       case Builtin::IsTrivial: return numberValue(!element().needsDrop);
+      case Builtin::IsCopyable: return numberValue(types_.isCopyable(callee_.typeArguments.front()));
 
       case Builtin::Sqrt: return floatValue(std::sqrt(real(0)));
       case Builtin::Floor: return floatValue(std::floor(real(0)));

@@ -178,6 +178,7 @@ Footprint Footprints::ofBuiltin(const mono::Instance& builtin) {
     case Builtin::Zeroed:
     case Builtin::Forget:
     case Builtin::IsTrivial:
+    case Builtin::IsCopyable:
     case Builtin::Sqrt:
     case Builtin::Floor:
     case Builtin::Ceil:

@@ -292,6 +292,8 @@ private:
   SmallVector<std::pair<Symbol, Variable*>> hidden_;
   unsigned scopeDepth_ = 0;
   LoopState* loop_ = nullptr;
+  /// Where the call is that the latest `spawn` runs. It must stay one call.
+  Location spawnedCall_;
   /// Absent until a lambda's first `return` or its last value decides it.
   TypeId resultType_;
   /// The exits whose values wait for that, each with what makes its value.

@@ -48,7 +48,7 @@ Expr* BodyChecker::checkNamedCall(Call& call, Node name, ArrayRef<Node> argument
   if (isBareNull && call.expected && types_.isCFunction(call.expected))
     return callLibrary("zeroed", {}, call.location, call.expected);
   if (arguments.size() == 1 && !arguments.front().is(NodeKind::NamedArgument) &&
-      isLibraryPrint(call))
+      call.location != spawnedCall_ && isLibraryPrint(call))
     return checkPrint(call, arguments.front());
   return finishCall(call, arguments);
 }

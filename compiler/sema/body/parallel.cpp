@@ -119,8 +119,8 @@ bool BodyChecker::checkWritableElements(Node loop, TypeId element) {
                 quoted(element)))
         .help(types_.is(element, TypeKind::Parameter)
                   ? format("declare it as `{0} plain`", types_.name(element))
-                  : "make the elements an `inl struct` of numbers, or isolates (`'T`); or leave "
-                    "out the `ref`, and only read them");
+                  : "make the elements an `inl struct` of numbers and `bool`s, with no enum or "
+                    "`str`, or else isolates (`'T`); or leave out the `ref`, and only read them");
     return false;
   }
   Node mention = findMention(loop[2], placeIn(loop[1]));

@@ -4,6 +4,16 @@
 #include "sema/calls/nested.h"
 
 namespace glen::sema {
+namespace {
+
+/// Whether the operand of a `spawn` has the form `f(x).join()` or `f(x).detach()`.
+bool looksLikeUseOfTask(Node operand) {
+  return operand.is(NodeKind::MethodCall) && operand.size() == 2 &&
+         llvm::is_contained({"join", "detach"}, spelling(operand[0].symbol())) &&
+         (operand[1].is(NodeKind::Call) || operand[1].is(NodeKind::MethodCall));
+}
+
+} // namespace
 
 Expr* BodyChecker::pack(ArrayRef<Expr*> values, Location location) {
   if (values.empty()) return nothing(location);
@@ -45,7 +55,16 @@ Expr* BodyChecker::callWithWitness(StringRef name, ArrayRef<TypeId> typeArgument
 
 Expr* BodyChecker::checkSpawn(Node node) {
   Location location = node.location();
+  spawnedCall_ = node[0].location();
+  size_t errorsBefore = context_.diagnostics.count();
   Expr* whole = check(node[0]);
+  if (isError(whole) && looksLikeUseOfTask(node[0])) {
+    context_.diagnostics.takeSince(errorsBefore);
+    return failed(ErrorKind::TypeMismatch, node[0].location(),
+                  format("`spawn` takes all that follows it, so this `{0}` is not of the task",
+                         node[0][0].symbol()),
+                  format("write `(spawn f(..)).{0}()`", node[0][0].symbol()));
+  }
   if (isError(whole)) return whole;
   Exprs prelude;
   Expr* call = whole;

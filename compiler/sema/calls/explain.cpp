@@ -183,6 +183,8 @@ Diagnostic CallResolver::explainNoMatch(const Call& call, ArrayRef<Symbol> local
   if (const ir::Nominal* lacking = findDerivable(context_.program, call))
     failure.help(format("put `#!Derive({0})` on `{1}`, or declare that function for it", call.name,
                         lacking->name));
+  else if (std::string help = isBuiltin ? "" : suggestHiddenOverload(call); !help.empty())
+    failure.help(help);
   return failure;
 }
 
@@ -190,15 +192,22 @@ Diagnostic CallResolver::explainNotCallable(const Call& call) {
   Diagnostic failure{ErrorKind::TypeNoOverload, call.location,
                      format("{0} cannot be called with these arguments",
                             quoted(valueType(call.arguments.front())))};
-  for (const Names::Entry& entry : context_.names.all(Namespace::Function, word::Call)) {
+  std::string help = suggestHiddenOverload(call);
+  return help.empty() ? failure : failure.help(help);
+}
+
+/// Says how to see a function that takes the receiver, in a package that is not imported here.
+std::string CallResolver::suggestHiddenOverload(const Call& call) {
+  if (call.arguments.empty() || !call.arguments.front().expr) return "";
+  for (const Names::Entry& entry : context_.names.all(Namespace::Function, call.name)) {
     const ir::Function& function = context_.program.functions[FunctionId(entry.index)];
     if (entry.isPrivate || context_.names.distance(entry, {fileOf(call), {}}) ||
         !takesReceiver(call, {.signature = &function.signature, .generics = function.generics}))
       continue;
-    return failure.help(format("its `__call` is not visible here; write `import {0}.*;`",
-                               context_.program.packages[function.package].name));
+    return format("its `{0}` is not visible here; write `import {1}.*;`", call.name,
+                  context_.program.packages[function.package].name);
   }
-  return failure;
+  return "";
 }
 
 /// The expected type could have said what `parameter` is. If it did not, the arguments disagree
@@ -247,6 +256,8 @@ Diagnostic CallResolver::explainOverloads(const Call& call, std::vector<Rejectio
     auto describeParameter = [&](const Argument& argument) {
       return "_ " + types_.name(valueType(argument));
     };
+    if (rejections.empty() && types_.is(types_.unborrowed(valueType(call.arguments.front())), TypeKind::Tuple))
+      return failure.help("take a tuple apart with a pattern, as in `[start, part]`, or read its `.0`");
     if (rejections.empty())
       return failure.help(
           format("declare `func []({0}) ..`", commaList(call.arguments, describeParameter)));

@@ -69,6 +69,7 @@ private:
   std::optional<Diagnostic> explainMissingBound(const Call& call);
   Diagnostic explainUnknownFunction(const Call& call, ArrayRef<Symbol> localNames);
   Diagnostic explainNotCallable(const Call& call);
+  std::string suggestHiddenOverload(const Call& call);
   std::string describe(const Candidate& candidate) const;
 
   FileId file_;

@@ -2,6 +2,7 @@
 
 #include "support/limits.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 
 namespace glen::sema {
@@ -21,6 +22,9 @@ StringRef translate(Symbol name) {
       .Cases({"null", "nil", "NULL", "nullptr"}, "None()")
       .Cases({"printf", "puts"}, "println")
       .Case("unwrap", "get")
+      .Cases({"isSome", "is_some", "hasValue"}, "nonEmpty")
+      .Cases({"isNone", "is_none"}, "isEmpty")
+      .Case("sorted", "sort")
       .Cases({"length", "Length", "Count"}, "len")
       .Cases({"toString", "ToString", "to_string"}, "str")
       .Default("");
@@ -165,8 +169,12 @@ std::string Names::suggest(ArrayRef<Namespace> spaces, Symbol name, const Viewpo
       for (const Entry& entry : all(space, name))
         if (import.alias && packageOf(entry.file) == imported && !entry.isPrivate)
           return format("write `{0}.{1}`", import.alias, name);
-  std::optional<std::string> package = from.within ? std::nullopt : input_.findPackageOf(name);
-  if (package && !package->empty()) return format("add `import {0}.*;`", *package);
+  std::vector<std::string> packages;
+  if (!from.within) packages = input_.findPackagesOf(name);
+  bool isInFileBeside = llvm::is_contained(packages, "");
+  llvm::erase(packages, "");
+  auto importOf = [](const std::string& package) { return format("`import {0}.*;`", package); };
+  if (!packages.empty()) return "add " + llvm::join(llvm::map_range(packages, importOf), " or ");
   if (StringRef translated = translate(name); !translated.empty())
     return format("Glen calls it `{0}`", translated);
 
@@ -179,7 +187,7 @@ std::string Names::suggest(ArrayRef<Namespace> spaces, Symbol name, const Viewpo
   }
   Symbol nearest = nearestSpelling(name, candidates);
   std::string advice = nearest ? format("did you mean `{0}`?", nearest) : "";
-  if (!package) return advice;
+  if (!isInFileBeside) return advice;
   return advice + (nearest ? " Also, a" : "a") +
          " file beside this one declares it; to build them together, name their folder";
 }

@@ -86,10 +86,7 @@ Input& Loader::load(syntax::Bodies libraryBodies) {
   // Resolving imports adds files.
   for (size_t index = 0; index < input_.files.size(); ++index) resolveImports(FileId(index));
   input_.prelude = input_.files[prelude].imports;
-  input_.findPackageOf = [this](Symbol name) {
-    auto found = publicNames().find(name);
-    return found == publicNames().end() ? std::nullopt : std::optional(found->second);
-  };
+  input_.findPackagesOf = [this](Symbol name) { return publicNames().lookup(name); };
   return input_;
 }
 
@@ -258,7 +255,7 @@ ir::PackageId Loader::resolve(const syntax::Import& import, size_t root, bool is
   return {};
 }
 
-const DenseMap<Symbol, std::string>& Loader::publicNames() {
+const Loader::PublicNames& Loader::publicNames() {
   if (index_) return *index_;
   index_.emplace();
   indexPackagesUnder(joinPath(paths_.libraryFolder, "stdlib"), "stdlib", 0);
@@ -295,10 +292,14 @@ void Loader::indexFile(const std::string& path, const std::string& package) {
   Diagnostics ignored;
   syntax::File file = syntax::parse(sources, sources.add(path, (*contents)->getBuffer()), ignored,
                                     syntax::Bodies::OnDemand);
+  auto addName = [&](Symbol name) {
+    std::vector<std::string>& packages = (*index_)[name];
+    if (!llvm::is_contained(packages, package)) packages.push_back(package);
+  };
   auto add = [&](const auto& declarations) {
     for (const auto& declaration : declarations)
       if (!declaration.modifiers.has(word::Priv))
-        index_->try_emplace(declaration.name.symbol, package);
+        addName(declaration.name.symbol);
   };
   add(file.functions);
   add(file.types);
@@ -306,7 +307,7 @@ void Loader::indexFile(const std::string& path, const std::string& package) {
   add(file.constants);
   for (const syntax::TypeDeclaration& type : file.types)
     for (const syntax::Variant& variant : type.variants)
-      if (!type.modifiers.has(word::Priv)) index_->try_emplace(variant.name.symbol, package);
+      if (!type.modifiers.has(word::Priv)) addName(variant.name.symbol);
 }
 
 } // namespace glen::sema

@@ -58,9 +58,10 @@ public:
 
   /// The names that could follow `path` in an import of the program's own.
   std::vector<std::string> namesAfter(ArrayRef<Symbol> path) const { return namesAfter(path, 0); }
-  /// A package for each public name that is in reach but not in the prelude. It is empty for a file
-  /// beside the program that is not part of it.
-  const DenseMap<Symbol, std::string>& publicNames();
+  /// The packages of each public name that is in reach but not in the prelude. One is empty for a
+  /// file beside the program that is not part of it.
+  using PublicNames = DenseMap<Symbol, std::vector<std::string>>;
+  const PublicNames& publicNames();
 
 private:
   /// What an import's path leads to, whether or not anything is there.
@@ -97,7 +98,7 @@ private:
   IdVector<ir::PackageId, size_t> rootOfPackage_;
   llvm::StringMap<unsigned> packageNameCounts_;
   /// Made when `publicNames` is first called.
-  std::optional<DenseMap<Symbol, std::string>> index_;
+  std::optional<PublicNames> index_;
   unsigned entriesSearched_ = 0;
 };
 

@@ -44,7 +44,7 @@ void Analysis::checkAround(Location cursor) {
       if (cursor < function.name.location || function.end < cursor) function.body = {};
   }
   // No error is shown, so it is not worth searching the disk for an import to suggest.
-  input_.findPackageOf = [](Symbol) { return std::nullopt; };
+  input_.findPackagesOf = [](Symbol) { return std::vector<std::string>(); };
   index_.cursor = cursor;
   pipeline_.runThrough(Stage::Types);
 }

@@ -132,8 +132,9 @@ const std::map<std::string, std::string>& Workspace::importableBy(const Program&
   std::map<std::string, std::string>& packages = importable_[program];
   if (!packages.empty()) return packages;
   std::shared_ptr<Analysis> analysis = load(program);
-  for (const auto& [name, package] : analysis->loader().publicNames())
-    if (!package.empty() && name != word::Main) packages.emplace(spelling(name), package);
+  for (const auto& [name, declaring] : analysis->loader().publicNames())
+    if (!declaring.front().empty() && name != word::Main)
+      packages.emplace(spelling(name), declaring.front());
   return packages;
 }
 

@@ -79,6 +79,21 @@ abi::Str makeString(abi::Header* cell, size_t cellSize, size_t length) {
   return joined;
 }
 
+[[gnu::always_inline]] inline abi::Str concatenate(abi::Str left, abi::Str right) {
+  if (!endsItsBuffer(left) || !claimBytesAfter(left, right.length)) [[unlikely]]
+    return joinCopies(left, right);
+  char* end = bytesOf(left.buffer) + endOf(left);
+  left.length += right.length;
+  retain(left);
+  copyBytes(end, viewOf(right));
+  return left;
+}
+
+/// Kept apart, so that appending a short string on one thread makes no call and saves no registers.
+[[gnu::noinline]] abi::Str concatenateAny(abi::Str left, abi::Str right) {
+  return concatenate(left, right);
+}
+
 void freeUnshared(abi::Str text) {
   if (!isConstant(*text.buffer)) glen_free(&text.buffer->header);
 }
@@ -162,12 +177,9 @@ abi::Str glen_copy_string(const char* bytes, int32_t length) {
 }
 
 abi::Str glen_concatenate(abi::Str left, abi::Str right) {
-  if (!endsItsBuffer(left) || !claimBytesAfter(left, right.length)) return joinCopies(left, right);
-  char* end = bytesOf(left.buffer) + endOf(left);
-  left.length += right.length;
-  retain(left);
-  copyBytes(end, viewOf(right));
-  return left;
+  if (isInParallel() || viewOf(right).size() > LongestInlineCopy) [[unlikely]]
+    return concatenateAny(left, right);
+  return concatenate(left, right);
 }
 
 int32_t glen_find_bytes(const char* bytes, int32_t length, const char* needle,

@@ -11,10 +11,14 @@
 namespace glen::runtime {
 namespace {
 
-/// Zero where that is not known, as for a pipe.
+/// To make room for the whole of a file this small costs less than to ask how much has been read.
+constexpr off_t SmallFileSize = 32 * Kibibyte;
+
+/// Zero where that is not known, as for a pipe. It may be too much, by up to `SmallFileSize`.
 size_t expectedBytesLeft(int descriptor) {
   struct stat status = {};
   if (fstat(descriptor, &status) != 0 || !S_ISREG(status.st_mode)) return 0;
+  if (status.st_size <= SmallFileSize) return status.st_size;
   return std::max<off_t>(status.st_size - lseek(descriptor, 0, SEEK_CUR), 0);
 }
 

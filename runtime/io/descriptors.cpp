@@ -24,9 +24,13 @@ void reserveStandardDescriptors() {
     if (stream.revents & POLLNVAL) open("/", O_PATH | O_CLOEXEC);
 }
 
+int32_t duplicate(int32_t descriptor) {
+  return resultOrFailure(fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+}
+
 int32_t avoidStandardDescriptors(int32_t descriptor) {
   if (descriptor < 0 || descriptor > STDERR_FILENO) return descriptor;
-  const int32_t moved = resultOrFailure(fcntl(descriptor, F_DUPFD_CLOEXEC, STDERR_FILENO + 1));
+  const int32_t moved = duplicate(descriptor);
   close(descriptor);
   return moved;
 }

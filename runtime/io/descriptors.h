@@ -16,6 +16,9 @@ inline int32_t resultOrFailure(int32_t result) { return result < 0 ? -errno : re
 /// write the stream still fails, and it is closed again in a program that this one starts.
 void reserveStandardDescriptors();
 
+/// Gives a failure, or another descriptor for the same file, which is none of the standard ones.
+int32_t duplicate(int32_t descriptor);
+
 /// Moves a new descriptor out of the place of a standard stream, which a library's host may have
 /// closed. Gives the descriptor to use, or a failure. A failure that it is given passes through.
 int32_t avoidStandardDescriptors(int32_t descriptor);

@@ -23,5 +23,7 @@ int32_t glen_accept(int32_t listener);
 /// Gives the number of bytes sent. It raises no `SIGPIPE`.
 int32_t glen_send(int32_t descriptor, const char* bytes, int32_t length);
 int32_t glen_shut_down_output(int32_t descriptor);
+/// Gives another descriptor for the same socket.
+int32_t glen_duplicate_socket(int32_t descriptor);
 
 } // extern "C"

@@ -81,3 +81,5 @@ int32_t glen_send(int32_t descriptor, const char* bytes, int32_t length) {
 int32_t glen_shut_down_output(int32_t descriptor) {
   return resultOrFailure(shutdown(descriptor, SHUT_WR));
 }
+
+int32_t glen_duplicate_socket(int32_t descriptor) { return duplicate(descriptor); }

@@ -28,14 +28,12 @@ std::vector<std::string> featuresOfThisCpu() {
   return features;
 }
 
-std::string featuresFor(bool isNative, bool optimizes) {
+std::string featuresFor(bool isNative) {
   std::vector<std::string> features = isNative ? featuresOfThisCpu() : std::vector<std::string>();
   // LLVM mixes its shuffles, which have no AVX form, into AVX code, where they take very long.
   features.emplace_back("-sse4a");
   // They take longer than the scalar accesses that they stand for.
   features.insert(features.end(), {"+prefer-no-gather", "+prefer-no-scatter"});
-  // LLVM 22's fast instruction selector crashes on a call that gives a mask register's value.
-  if (!optimizes) features.emplace_back("-avx512f");
   return llvm::join(features, ",");
 }
 
@@ -60,7 +58,7 @@ std::unique_ptr<llvm::TargetMachine> makeMachine(const Options& options, bool op
   std::unique_ptr<llvm::TargetMachine> machine(
       llvm::TargetRegistry::lookupTarget(triple, error)
           ->createTargetMachine(
-              triple, isNative ? llvm::sys::getHostCPUName() : options.cpu, featuresFor(isNative, optimizes),
+              triple, isNative ? llvm::sys::getHostCPUName() : options.cpu, featuresFor(isNative),
               target, options.isLibrary ? llvm::Reloc::PIC_ : llvm::Reloc::Static, std::nullopt,
               optimizes ? llvm::CodeGenOptLevel::Aggressive : llvm::CodeGenOptLevel::None));
   return machine;

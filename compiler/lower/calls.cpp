@@ -10,6 +10,17 @@ namespace {
 
 using Role = Parameter::Role;
 
+/// A mask crosses a call as bytes. With AVX-512, LLVM's unoptimized code generator crashes on one
+/// that does not, and a very long function goes through that even in an optimized build.
+Scalar passed(Scalar type) { return type.isVector() ? type.stored() : type; }
+
+/// Turns what has crossed a call into the leaves of a `type` again.
+Value received(Emitter& emitter, Value value, ir::TypeId type) {
+  for (auto [part, leaf] : llvm::zip(value, emitter.representationOf(type).leaves))
+    part = emitter.cast(CastKind::TruncateExactly, part, leaf.type);
+  return value;
+}
+
 void measure(Context& context, const mono::Instance& instance, Function& function) {
   function.sourceSize = instance.targets.size();
   if (!instance.body) return;
@@ -47,7 +58,7 @@ void addSignature(Context& context, const mono::Instance& instance, Function& fu
   else if (returnsInMemory(context, result))
     function.parameters.push_back({Pointer});
   else
-    for (const Leaf& leaf : representation.leaves) function.results.push_back({leaf.type});
+    for (const Leaf& leaf : representation.leaves) function.results.push_back({passed(leaf.type)});
 
   for (auto [index, parameter] : llvm::enumerate(instance.signature.parameters)) {
     size_t first = function.parameters.size();
@@ -103,7 +114,7 @@ void addParameters(Context& context, Function& function, ir::TypeId type, Symbol
   const Representation& representation = context.representations.of(type);
   if (representation.isInMemory) function.parameters.push_back({Pointer, Role::LargeValue, name});
   for (const Leaf& leaf : representation.leaves)
-    function.parameters.push_back({.type = leaf.type,
+    function.parameters.push_back({.type = passed(leaf.type),
                                    .role = leaf.isLength ? Role::Length : Role::Plain,
                                    .name = name,
                                    .alignment = leaf.targetAlignment,
@@ -114,6 +125,12 @@ Value Arguments::take(ir::TypeId type) {
   const Representation& representation = emitter_.representationOf(type);
   Value value(representation.isInMemory ? 1 : representation.leaves.size());
   for (ValueId& leaf : value) leaf = emitter_.argument(next_++);
+  return received(emitter_, value, type);
+}
+
+Value toPass(Emitter& emitter, Value value) {
+  for (ValueId& part : value)
+    part = emitter.cast(CastKind::ZeroExtend, part, passed(emitter.typeOf(part)));
   return value;
 }
 
@@ -131,7 +148,7 @@ Value call(Emitter& emitter, ir::FunctionId id, ArrayRef<Value> arguments, Value
     resultSlot = addSlot(emitter, result);
     flat.push_back(resultSlot->pointer);
   }
-  for (const Value& argument : arguments) flat.append(argument);
+  for (const Value& argument : arguments) flat.append(toPass(emitter, argument));
   if (callee.usesCallerSite) flat.push_back(site);
   // What makes an object is inlined for the sake of the loops that use it, which learn its length.
   Value returned =
@@ -139,11 +156,11 @@ Value call(Emitter& emitter, ir::FunctionId id, ArrayRef<Value> arguments, Value
                     .frozenIn = frozenIn,
                     .arguments = flat,
                     .isOffHotPath = emitter.isOffHotPath && !emitter.types.isObject(result)});
-  return resultSlot ? peek(emitter, *resultSlot) : returned;
+  return resultSlot ? peek(emitter, *resultSlot) : received(emitter, returned, result);
 }
 
 void returnValue(Emitter& emitter, const Value& value, ir::TypeId type) {
-  if (!returnsInMemory(emitter.context, type)) return emitter.returnValues(value);
+  if (!returnsInMemory(emitter.context, type)) return emitter.returnValues(toPass(emitter, value));
   store(emitter, value, {emitter.argument(0), type});
   emitter.returnValues();
 }

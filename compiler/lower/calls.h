@@ -38,6 +38,8 @@ inline ValueId callersSite(Emitter& emitter) {
 /// Calls an instance that is not a builtin. `site` is needed only if that uses its caller's.
 Value call(Emitter& emitter, ir::FunctionId id, ArrayRef<Value> arguments, ValueId site,
            ScopeListId frozenIn = {});
+/// The leaves of a value, in the form in which they cross a call.
+Value toPass(Emitter& emitter, Value value);
 void returnValue(Emitter& emitter, const Value& value, ir::TypeId type);
 
 } // namespace glen::lower

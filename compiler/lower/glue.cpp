@@ -187,7 +187,7 @@ FunctionId glueOf(Context& context, Glue glue, TypeId type) {
 
 void callGlue(Emitter& emitter, Glue glue, const Value& value, TypeId type, ValueId site) {
   if (!hasWork(emitter.context, glue, type)) return;
-  Value arguments = value;
+  Value arguments = toPass(emitter, value);
   if (site) arguments.push_back(site);
   emitter.call({.callee = glueOf(emitter.context, glue, type),
                 .arguments = arguments,

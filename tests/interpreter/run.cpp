@@ -32,6 +32,9 @@ void checkLeaks(Machine& machine) {
   auto leaked = llvm::filter_to_vector(machine.memory.ids(), [&](AllocationId id) {
     return machine.memory[id].isLive && machine.memory[id].isOnHeap();
   });
+  auto handles = llvm::make_second_range(machine.shared.handles);
+  if (leaked.empty() && !llvm::all_of(handles, std::mem_fn(&Handle::isTaken)))
+    throw Halt{LeakStatus, "leak: a handle was never taken"};
   if (leaked.empty()) return;
   const Allocation& oldest = machine.memory[leaked.front()];
   machine.site = oldest.location;

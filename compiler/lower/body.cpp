@@ -4,6 +4,7 @@
 #include "lower/block_layout.h"
 #include "lower/bounds.h"
 #include "lower/builtins.h"
+#include "lower/columns.h"
 #include "lower/constants.h"
 #include "lower/debug_scopes.h"
 #include "lower/glue.h"
@@ -44,11 +45,6 @@ Value callFunction(BodyEmitter& emitter, const ir::Instruction& instruction) {
   SmallVector<Value> arguments = operandsOf(emitter, instruction);
   ValueId site = callee.usesCallerSite ? emitter.site(instruction) : ValueId();
   return call(emitter, id, arguments, site, emitter.frozen.of(instruction));
-}
-
-Value refTo(BodyEmitter& emitter, const ir::Place& place) {
-  Address address = addressOf(emitter, place);
-  return RefValue{address.pointer, address.guard ? address.guard : eternalGuard(emitter)}.leaves();
 }
 
 /// Gives the old value if the instruction has a result.
@@ -196,7 +192,7 @@ private:
       case Op::Move:
       case Op::Take: return read(emitter_, instruction.place);
       case Op::Release: release(emitter_, instruction); return {};
-      case Op::RefOf: return refTo(emitter_, instruction.place);
+      case Op::RefOf: return viewOf(emitter_, addressOf(emitter_, instruction.place)).leaves();
       case Op::Init:
         locals_.initialize(instruction.place.base, instruction.operand());
         show(instruction.place.base);

@@ -3,6 +3,7 @@
 #include "lower/arithmetic.h"
 #include "lower/bounds.h"
 #include "lower/c_abi.h"
+#include "lower/columns.h"
 #include "lower/glue.h"
 #include "lower/heap.h"
 #include "lower/loans.h"
@@ -179,6 +180,7 @@ private:
 
   /// The first type argument.
   TypeId type() const { return callee_.typeArguments.front(); }
+  bool hasColumns() const { return emitter_.context.placements.hasColumns(type()); }
   const ir::Type& number() const { return emitter_.types[type()]; }
   Scalar result() {
     return emitter_.representationOf(emitter_.locals.typeOf(call_.result)).leaves.front().type;
@@ -199,11 +201,11 @@ private:
   }
 
   Address elementOf(ArrayCell array, ValueId index) {
-    return {.pointer = elementAt(emitter_, elementsOf(emitter_, array.cell), type(),
-                                 emitter_.widenIndex(index)),
-            .type = type(),
-            .container = {array.type},
-            .isTyped = true};
+    Address element = firstElementOf(emitter_, array);
+    element.pointer = elementAt(emitter_, element.pointer, type(), emitter_.widenIndex(index));
+    element.container = {array.type};
+    element.isTyped = true;
+    return element;
   }
 
   ValueId newArray() {
@@ -212,10 +214,11 @@ private:
     checkSize(emitter_, capacity, site());
     ValueId elementSize = emitter_.i32(emitter_.layoutOf(type()).size);
     uint32_t alignment = emitter_.layoutOf(type()).alignment;
+    ValueId rows = hasColumns() ? rowsFor(emitter_, capacity) : capacity;
     ValueId cell = alignment > abi::CellAlignment
                        ? callRuntime(emitter_, Runtime::AllocateAlignedArray,
-                                     {capacity, elementSize, emitter_.i32(alignment)})
-                       : callRuntime(emitter_, Runtime::AllocateArray, {capacity, elementSize});
+                                     {rows, elementSize, emitter_.i32(alignment)})
+                       : callRuntime(emitter_, Runtime::AllocateArray, {rows, elementSize});
     ValueId owner = referenceTo(emitter_, cell, made);
     // The runtime has set these, but the optimizer cannot see that.
     ArrayCell array{cellOf(emitter_, owner, made), made};
@@ -250,14 +253,31 @@ private:
     ArrayCell source = array(0);
     ArrayCell target = array(1);
     ValueId length = loadSize(emitter_, source, Hidden::Length);
-    Context& context = emitter_.context;
     emitter_.when(emitter_.compareToZero(Comparison::NotEqual, length), [&] {
-      callRuntime(
-          emitter_, Runtime::Relocate,
-          {elementsOf(emitter_, target.cell), elementsOf(emitter_, source.cell), bytesOf(length)},
-          context.aliasClasses.ofArray(source.type, context.representations));
+      relocate(source, target, length);
       storeSize(emitter_, target, Hidden::Length, length);
       storeSize(emitter_, source, Hidden::Length, emitter_.i32(0));
+    });
+  }
+
+  void relocate(ArrayCell source, ArrayCell target, ValueId length) {
+    Context& context = emitter_.context;
+    auto copy = [&](ValueId to, ValueId from, ValueId bytes) {
+      callRuntime(emitter_, Runtime::Relocate, {to, from, bytes},
+                  context.aliasClasses.ofArray(source.type, context.representations));
+    };
+    Address from = firstElementOf(emitter_, source);
+    Address to = firstElementOf(emitter_, target);
+    if (!hasColumns()) return copy(to.pointer, from.pointer, bytesOf(length));
+    uint32_t width = from.columns.width;
+    emitter_.countDown(emitter_.i32(emitter_.layoutOf(type()).size / width), [&](ValueId column) {
+      auto startIn = [&](const Address& first) {
+        ValueId stride = emitter_.plus(first.columns.gap, width);
+        return emitter_.addBytes(first.pointer,
+                                 emitter_.binary(BinaryOp::Multiply, stride, column));
+      };
+      copy(startIn(to), startIn(from),
+           emitter_.binary(BinaryOp::Multiply, emitter_.widenIndex(length), emitter_.i64(width)));
     });
   }
 
@@ -302,8 +322,8 @@ private:
   }
 
   void swap() {
-    Address left{.pointer = start(0).address, .type = type(), .isTyped = true};
-    Address right{.pointer = start(1).address, .type = type(), .isTyped = true};
+    Address left = targetOf(emitter_, start(0), type());
+    Address right = targetOf(emitter_, start(1), type());
     Value first = load(emitter_, left);
     store(emitter_, load(emitter_, right), left);
     store(emitter_, first, right);

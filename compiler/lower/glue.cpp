@@ -1,6 +1,7 @@
 #include "lower/glue.h"
 
 #include "lower/calls.h"
+#include "lower/columns.h"
 #include "lower/counts.h"
 #include "lower/heap.h"
 #include "lower/runtime_calls.h"
@@ -79,7 +80,7 @@ private:
   }
 
   void visitArray(ValueId cell, TypeId type) {
-    Address first{elementsOf(emitter_, cell), types_[type].element()};
+    Address first = firstElementOf(emitter_, {cell, type});
     ValueId count = loadSize(emitter_, {cell, type}, Hidden::Length);
     if (first.type == ir::StrType && glue_ == Glue::Drop)
       callRuntime(emitter_, Runtime::DropStrings, {first.pointer, count});

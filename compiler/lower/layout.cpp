@@ -58,7 +58,7 @@ Layout Layouts::compute(TypeId id) {
   if (id == ir::BoolType) return {1, 1};
   if (isAddress(id) || type.kind == TypeKind::Pointer) return {Word, Word};
   if (id == ir::StrType) return {sizeof(abi::Str), alignof(abi::Str)};
-  if (type.isRef()) return {sizeof(StoredRef), alignof(StoredRef)};
+  if (type.isRef() || isReferenceIntoColumns(id)) return {sizeof(StoredRef), alignof(StoredRef)};
   if (type.isSpan()) return {sizeof(StoredSpan), alignof(StoredSpan)};
   if (type.kind == TypeKind::FixedArray || type.kind == TypeKind::Simd) {
     const Layout& element = of(type.element());

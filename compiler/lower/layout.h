@@ -54,7 +54,12 @@ public:
   }
   /// Whether a value is one address, which is never null.
   bool isAddress(ir::TypeId type) {
+    if (isReferenceIntoColumns(type)) return false;
     return (types_.isHandle(type) && !placements_.isValue(type)) || isIndirectSnapshot(type);
+  }
+  /// Whether it is a reference that has a gap after its address (`columns.h`).
+  bool isReferenceIntoColumns(ir::TypeId type) const {
+    return types_.is(type, ir::TypeKind::Borrow) && placements_.hasColumns(types_[type].element());
   }
   /// Whether it is a snapshot of an enum that holds objects as values, and so is the address of the
   /// original. An enum changes only as a whole, which no reference to those objects outlasts.

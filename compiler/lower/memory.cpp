@@ -37,13 +37,37 @@ Access accessOf(Emitter& emitter, const Address& address, Leaf leaf) {
   return access;
 }
 
+/// Moves an address on by `offset` bytes of its value.
+Address advanced(Emitter& emitter, Address address, uint64_t offset) {
+  Columns& columns = address.columns;
+  if (!columns.gap) {
+    address.pointer = emitter.offsetBy(address.pointer, offset);
+    return address;
+  }
+  uint64_t gapCount = (columns.start + offset) / columns.width;
+  columns.start = (columns.start + offset) % columns.width;
+  ValueId gaps = emitter.binary(BinaryOp::Multiply, columns.gap, emitter.i64(gapCount));
+  address.pointer =
+      emitter.offsetBy(emitter.add(Pointer, Offset{address.pointer, gaps, 1, true}), offset);
+  return address;
+}
+
 ValueId loadLeaf(Emitter& emitter, const Address& address, const Leaf& leaf) {
-  ValueId pointer = emitter.offsetBy(address.pointer, leaf.offset);
+  ValueId pointer = advanced(emitter, address, leaf.offset).pointer;
   ValueId loaded = emitter.add(leaf.type.stored(), Load{pointer, accessOf(emitter, address, leaf)});
   return emitter.cast(CastKind::TruncateExactly, loaded, leaf.type);
 }
 
+void copyByWords(Emitter& emitter, const Address& source, const Address& target) {
+  const Layout& layout = emitter.layoutOf(target.type);
+  Scalar word = Scalar::integer(layout.alignment * 8);
+  for (uint64_t offset = 0; offset < layout.size; offset += layout.alignment)
+    emitter.storeScalar(emitter.loadScalar(word, advanced(emitter, source, offset).pointer),
+                        advanced(emitter, target, offset).pointer);
+}
+
 void copy(Emitter& emitter, const Address& source, const Address& target) {
+  if (source.columns.gap || target.columns.gap) return copyByWords(emitter, source, target);
   emitter.add(Void, CopyBytes{.target = target.pointer,
                               .source = source.pointer,
                               .count = emitter.i64(emitter.layoutOf(target.type).size),
@@ -87,18 +111,20 @@ Address fieldOf(Emitter& emitter, Address whole, uint32_t index, uint32_t varian
   whole.isPacked |= nominal && nominal->isPacked;
   whole.isInUnion |= nominal && nominal->isUnion;
   whole.isTyped &= !whole.isInUnion;
-  whole.pointer = emitter.offsetBy(whole.pointer, offset);
   whole.type = part;
-  return whole;
+  return advanced(emitter, whole, offset);
 }
 
 ValueId elementAt(Emitter& emitter, ValueId first, TypeId element, ValueId index, bool isInBounds) {
-  return emitter.add(Pointer, Offset{first, index, emitter.layoutOf(element).size, isInBounds});
+  const Layout& layout = emitter.layoutOf(element);
+  uint64_t stride = emitter.context.placements.hasColumns(element) ? layout.alignment : layout.size;
+  return emitter.add(Pointer, Offset{first, index, stride, isInBounds});
 }
 
 Value peek(Emitter& emitter, const Address& address) {
   const Representation& representation = emitter.representationOf(address.type);
-  if (representation.isInMemory) return {address.pointer};
+  if (representation.isInMemory)
+    return address.columns.gap ? load(emitter, address) : Value{address.pointer};
   Value value;
   for (const Leaf& leaf : representation.leaves) value.push_back(loadLeaf(emitter, address, leaf));
   return value;
@@ -117,7 +143,7 @@ void store(Emitter& emitter, const Value& value, const Address& address) {
     copy(emitter, {value.front(), address.type}, address);
   for (auto [leaf, part] : llvm::zip(representation.leaves, value)) {
     ValueId stored = emitter.cast(CastKind::ZeroExtend, part, leaf.type.stored());
-    ValueId pointer = emitter.offsetBy(address.pointer, leaf.offset);
+    ValueId pointer = advanced(emitter, address, leaf.offset).pointer;
     emitter.add(Void, Store{pointer, stored, accessOf(emitter, address, leaf)});
   }
 }
@@ -158,6 +184,8 @@ Address spill(Emitter& emitter, const Value& value, TypeId type) {
 Value borrow(Emitter& emitter, const Address& address) {
   if (!emitter.context.placements.holdsValueObject(address.type)) return load(emitter, address);
   TypeId borrowed = emitter.types.borrow(address.type);
+  if (emitter.context.layouts.isReferenceIntoColumns(borrowed))
+    return {address.pointer, address.columns.gap ? address.columns.gap : emitter.i64(0)};
   if (emitter.context.layouts.isAddress(borrowed)) return {address.pointer};
   SmallVector<Value> fields;
   for (uint32_t index : llvm::seq<uint32_t>(emitter.types.fields(address.type).size()))

@@ -5,6 +5,15 @@
 
 namespace glen::lower {
 
+/// How a place is spread over the columns of an array (`columns.h`).
+struct Columns {
+  /// Absent if its bytes are known to lie together.
+  ValueId gap;
+  uint32_t width = 0;
+  /// Where in a word it starts.
+  uint32_t start = 0;
+};
+
 struct Address {
   ValueId pointer;
   ir::TypeId type;
@@ -18,13 +27,14 @@ struct Address {
   bool isInUnion = false;
   /// The scopes in which it is frozen, if any.
   ScopeListId frozenIn;
+  Columns columns;
 };
 
 Address addSlot(Emitter& emitter, ir::TypeId type, Symbol name = {});
 /// Where the enum is that an indirect snapshot shows. Any other address stays as it is.
 Address originalOf(Emitter& emitter, const Address& address);
 Address fieldOf(Emitter& emitter, Address whole, uint32_t index, uint32_t variant = 0);
-/// `index` is an `I64`.
+/// `index` is an `I64`. For an element in columns, this is its first word.
 ValueId elementAt(Emitter& emitter, ValueId first, ir::TypeId element, ValueId index,
                   bool isInBounds = true);
 

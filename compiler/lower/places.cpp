@@ -1,5 +1,6 @@
 #include "lower/places.h"
 
+#include "lower/columns.h"
 #include "lower/heap.h"
 
 namespace glen::lower {
@@ -32,8 +33,10 @@ RefValue startOf(BodyEmitter& emitter, LocalId container) {
   }
   if (emitter.types.is(type, TypeKind::SharedArray))
     return {elementsOf(emitter, value.front()), referenceTo(emitter, value.front())};
-  return {elementsOf(emitter, emitter.locals.cellBehind(container)),
-          arrayGuard(emitter, value.front(), emitter.types.unborrowed(type))};
+  ArrayCell array{emitter.locals.cellBehind(container), emitter.types.unborrowed(type)};
+  ValueId gap = gapIn(emitter, array, emitter.frozen.of(container));
+  return {elementsOf(emitter, array.cell), gap ? emitter.cast(CastKind::Reinterpret, gap, Pointer)
+                                               : arrayGuard(emitter, value.front(), array.type)};
 }
 
 /// The first step of a place, which goes through the pointer, view or array in `base`.
@@ -47,23 +50,23 @@ Address addressBehind(BodyEmitter& emitter, LocalId base, const Projection& firs
     ValueId index = emitter.resize(locals.scalarOf(first.position()), I64, isSigned);
     return {elementAt(emitter, locals.scalarOf(base), target, index, /*isInBounds=*/false), target};
   }
-  Address address{.type = target, .isTyped = true, .frozenIn = emitter.frozen.of(base)};
+  if (emitter.context.placements.isValue(type)) return {locals.slotOf(base), type};
+  Address address{.type = target, .isTyped = true};
   if (first.kind == Projection::Kind::Element) {
     RefValue start = startOf(emitter, base);
-    address.pointer = elementAt(emitter, start.address, target, checkedIndexOf(emitter, first));
-    address.guard = start.guard;
+    start.address = elementAt(emitter, start.address, target, checkedIndexOf(emitter, first));
+    address = targetOf(emitter, start, target);
     if (types.pointsToObject(type)) address.container.type = types.unborrowed(type);
   } else if (types[type].isRef()) {
-    RefValue reference = RefValue::of(locals.valueOf(base));
-    address.pointer = reference.address;
-    address.guard = reference.guard;
-  } else if (emitter.context.placements.isValue(type)) {
-    return {locals.slotOf(base), type};
+    address = targetOf(emitter, RefValue::of(locals.valueOf(base)), target);
   } else {
     address.pointer = locals.cellBehind(base);
     // No view outlasts an object whose references are not checked.
     if (emitter.context.placements.isChecked(target)) address.guard = locals.scalarOf(base);
+    if (emitter.context.layouts.isReferenceIntoColumns(type))
+      address = withGap(emitter, address, locals.valueOf(base).back());
   }
+  address.frozenIn = emitter.frozen.of(base);
   return address;
 }
 

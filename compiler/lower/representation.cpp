@@ -66,6 +66,8 @@ Representation Representations::compute(TypeId id) {
     return {{{offsetof(abi::Str, buffer), Pointer},
              length(offsetof(abi::Str, offset)),
              length(offsetof(abi::Str, length))}};
+  if (layouts_.isReferenceIntoColumns(id))
+    return {{{offsetof(StoredRef, address), Pointer}, {offsetof(StoredRef, guard), I64}}};
   if (type.isRef())
     return {{{offsetof(StoredRef, address), Pointer}, {offsetof(StoredRef, guard), Pointer}}};
   if (type.isSpan())

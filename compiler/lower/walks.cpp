@@ -29,7 +29,9 @@ void visitParts(Emitter& emitter, const Address& whole, PartVisitor visitor) {
 void visitElements(Emitter& emitter, const Address& first, ValueId count, PartVisitor visitor) {
   if (!visitor.hasWork(first.type)) return;
   emitter.countDown(count, [&](ValueId index) {
-    visitor.visit({elementAt(emitter, first.pointer, first.type, index), first.type});
+    visitor.visit({.pointer = elementAt(emitter, first.pointer, first.type, index),
+                   .type = first.type,
+                   .columns = first.columns});
   });
 }
 

@@ -52,7 +52,7 @@ public:
   bool isChecked(ir::TypeId type) const {
     return choiceOf(type).placement == Placement::CheckedCell;
   }
-  /// Whether an array of this type keeps the same field of all its elements side by side.
+  /// Whether an array of this type keeps the same word of all its elements side by side.
   bool hasColumns(ir::TypeId type) const { return columnar_.contains(type); }
   /// Whether `type` is an object that is a value, or has one in place. A borrow of it then holds an
   /// address, where it would otherwise be a copy of its bits.

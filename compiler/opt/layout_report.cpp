@@ -41,6 +41,7 @@ ir::TypeId structMadeBy(const mono::Module& module, const ir::Instruction& instr
 std::string describePlacement(const mono::Module& module, const Sources& sources,
                               ir::TypeId object) {
   auto [placement, obstacle, location] = module.placements.choiceOf(object);
+  if (module.placements.hasColumns(object)) return "is a value, which its lists keep in columns";
   if (placement == mono::Placement::Value) return "is a value, which lies in its owner";
   return format("has a cell{0}: {1}{2}",
                 placement == mono::Placement::CheckedCell ? " and checked references" : "",

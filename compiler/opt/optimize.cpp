@@ -12,7 +12,7 @@ void optimize(mono::Module& module, Options options) {
     if (module.functions[id].body) removeParameterCounts(module, id);
   Effects withCounts(module);
   // A snapshot may come to share its original's strings, so its drop must still count as a use.
-  placeObjects(module, withCounts.graph());
+  placeObjects(module, withCounts.graph(), /*mayUseColumns=*/!options.keepsSourceForm);
   for (ir::FunctionId id : module.functions.ids())
     if (module.functions[id].body) removeCounts(module, id, withCounts);
   Effects withoutCounts(module);

@@ -6,7 +6,7 @@
 namespace glen::opt {
 
 struct Options {
-  /// Each call keeps its frame, and each value its variable, for a debugger to show.
+  /// Each call keeps its frame, and each object its bytes together, for a debugger to show.
   bool keepsSourceForm = false;
 };
 

@@ -12,7 +12,7 @@ void removeParameterCounts(mono::Module& module, ir::FunctionId function);
 /// Removes the counting of copies whose original is sure to outlast them.
 void removeCounts(mono::Module& module, ir::FunctionId function, Effects& effects);
 /// Fills in the module's `placements`, and removes the checks of references that are never stale.
-void placeObjects(mono::Module& module, const mono::CallGraph& graph);
+void placeObjects(mono::Module& module, const mono::CallGraph& graph, bool mayUseColumns);
 /// Removes the generation checks of values that are known to be live.
 void removeLiveChecks(mono::Module& module, Effects& effects);
 /// Fills in each instance's `borrowedParameters`.

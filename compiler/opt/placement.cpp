@@ -1,5 +1,6 @@
 // Chooses where the objects of each type are kept. An object is a value unless something could
 // tell, or the cost model prefers a cell.
+#include "opt/columns/columns.h"
 #include "opt/identity/identity.h"
 #include "opt/passes.h"
 
@@ -231,11 +232,12 @@ void removeChecks(mono::Module& module, const TypeReach& reach) {
 
 } // namespace
 
-void placeObjects(mono::Module& module, const mono::CallGraph& graph) {
+void placeObjects(mono::Module& module, const mono::CallGraph& graph, bool mayUseColumns) {
   TypeReach reach(module);
   Identities identities = findIdentities(module, graph, reach);
   PlacementChooser(module, reach, identities).run();
   removeChecks(module, reach);
+  if (mayUseColumns) chooseColumns(module, graph, reach);
 }
 
 } // namespace glen::opt

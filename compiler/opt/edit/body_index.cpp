@@ -18,6 +18,9 @@ BodyIndex::BodyIndex(ir::Types& types, const ir::Function& function)
     for (uint32_t index : llvm::seq<uint32_t>(block.instructions.size())) note(types, {id, index});
     for (BlockId successor : block.successors()) predecessors_[successor].push_back(id);
   }
+  for (BlockId id : body_.blocks.ids())
+    if (!predecessors_[id].empty() && predecessors_[id].back() >= id)
+      loops_.push_back({id, predecessors_[id].back()});
 }
 
 void BodyIndex::note(ir::Types& types, Position at) {
@@ -70,12 +73,9 @@ std::vector<Position> BodyIndex::between(Position start, ArrayRef<Position> ends
   return found;
 }
 
-bool BodyIndex::repeatsWithout(BlockId inner, BlockId outer) const {
-  for (size_t index : llvm::seq<size_t>(outer.index + 1, std::max(inner, outer).index + 1)) {
-    auto closesLoopAroundInner = [&](BlockId latch) { return latch >= inner; };
-    if (llvm::any_of(predecessors_[BlockId(index)], closesLoopAroundInner)) return true;
-  }
-  return false;
+SmallVector<Loop, 2> BodyIndex::loopsAround(BlockId id) const {
+  return llvm::filter_to_vector<2>(
+      loops_, [&](const Loop& loop) { return loop.header <= id && id <= loop.latch; });
 }
 
 size_t sizeOf(const ir::Body& body) {

@@ -12,6 +12,12 @@ struct Position {
   uint32_t index = 0;
 };
 
+/// A loop's blocks are those from its header to its latch.
+struct Loop {
+  ir::BlockId header;
+  ir::BlockId latch;
+};
+
 /// It describes the body as it is when the index is made.
 class BodyIndex {
 public:
@@ -39,8 +45,8 @@ public:
   /// All that may run after the latest run of `start` and before one of `ends`, in source order.
   /// `start` must dominate them. An end is among these if it can come before an end, as in a loop.
   std::vector<Position> between(Position start, ArrayRef<Position> ends) const;
-  /// Whether some loop has `inner` in it, and not `outer`.
-  bool repeatsWithout(ir::BlockId inner, ir::BlockId outer) const;
+  /// From the outermost inwards.
+  SmallVector<Loop, 2> loopsAround(ir::BlockId id) const;
 
 private:
   struct Facts {
@@ -56,6 +62,8 @@ private:
   IdVector<ir::LocalId, Facts> locals_;
   IdVector<ir::LocalId, bool> isExposed_;
   IdVector<ir::BlockId, SmallVector<ir::BlockId, 2>> predecessors_;
+  /// In the order of their headers.
+  std::vector<Loop> loops_;
 };
 
 /// The number of instructions.

@@ -48,7 +48,8 @@ private:
     // A list that is made once may be worth keeping for a loop that uses it many times.
     ir::BlockId consumer =
         chain_.loop ? index_.predecessorsOf(chain_.loop->header).front() : result.origin.block;
-    if (index_.repeatsWithout(consumer, start_.block)) return false;
+    SmallVector<Loop, 2> loops = index_.loopsAround(consumer);
+    if (!loops.empty() && loops.back().header > start_.block) return false;
     if (result.lengths.size() > (chain_.loop ? 1 : 0))
       for (auto [position, stage] : llvm::enumerate(chain_.stages))
         if (stage.isFilter) chain_.countedStage = position;

@@ -201,7 +201,8 @@ enum class FunctionKind : uint8_t {
 enum class Inlining : uint8_t { Default, Always, Never };
 
 /// What a function of the library is in a chain such as `items.filter(keep).map(f).sum()`. A stage
-/// takes a span and a callable, calls that once for each element in turn, and gives a new list.
+/// takes a span and a callable, and gives a new list. The first call in its one loop is of the
+/// callable.
 enum class ChainStage : uint8_t {
   None,
   /// The list has the results.

@@ -3,10 +3,28 @@
 #include "opt/passes.h"
 
 namespace glen::opt {
+namespace {
+
+/// The passes that change when calls run.
+void reorder(mono::Module& module) {
+  auto isStage = [](const mono::Instance& each) { return each.stage != ir::ChainStage::None; };
+  if (llvm::any_of(module.functions, isStage)) {
+    // Fusion has to count each check that is left as a possible trap.
+    Effects effects(module);
+    removeLiveChecks(module, effects);
+  }
+  Footprints footprints(module);
+  fuseChains(module, footprints);
+  for (ir::FunctionId id : module.functions.ids())
+    if (module.functions[id].body && !module.program.isLibrary(module.functions[id]))
+      shareRepeatedCalls(module, id, footprints);
+}
+
+} // namespace
 
 void optimize(mono::Module& module, Options options) {
   // Inlining needs each function to count its own parameters still.
-  if (!options.keepsSourceForm) fuseChains(module);
+  if (!options.keepsSourceForm) reorder(module);
   // Counts come next: a function that no longer drops its lent strings frees nothing.
   for (ir::FunctionId id : module.functions.ids())
     if (module.functions[id].body) removeParameterCounts(module, id);

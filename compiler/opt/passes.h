@@ -1,12 +1,14 @@
 // The steps of `optimize`.
 #pragma once
 
-#include "opt/effects.h"
+#include "opt/order/footprints.h"
 
 namespace glen::opt {
 
 /// Replaces chains of `map` and `filter` with loops that make no list (`fusion/chain.h`).
-void fuseChains(mono::Module& module);
+void fuseChains(mono::Module& module, Footprints& footprints);
+/// Lets equal calls that only read, and the runs of one in a loop, share their result.
+void shareRepeatedCalls(mono::Module& module, ir::FunctionId id, Footprints& footprints);
 /// Removes the counting of parameters that are only lent.
 void removeParameterCounts(mono::Module& module, ir::FunctionId function);
 /// Removes the counting of copies whose original is sure to outlast them.

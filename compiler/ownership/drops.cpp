@@ -100,7 +100,7 @@ private:
     const char* help = "if a borrow will do there, lend it with `&{0}`; or else use it before the "
                        "move, or refill it with `set`";
     if (sends_.contains(move)) help = HelpForSent;
-    if (isSharedByCloning(id)) help = "to share it, pass `{0}.clone()` there";
+    if (isSharedByCloning(id)) help = helpForSharing(id);
     diagnostics_
         .error(ErrorKind::MoveUsedAfterMove, use.location,
                format("{0} is used after it was moved", nameOf(id)))
@@ -109,12 +109,14 @@ private:
   }
 
   static constexpr const char* HelpForSent =
-      "a task, a channel and a `with` lambda take what they are given, and can borrow nothing: give "
-      "them a clone of `{0}`, or copy what they need to a local first";
+      "a task, a channel and a `with` lambda take what they are given, and can borrow nothing: "
+      "give "
+      "them a clone of `{0}` that is made beforehand, or a local with just what they need";
 
   /// Notes the moves whose values, alone or in a tuple, `call` sends.
   void noteSends(const Instruction& call, ArrayRef<Instruction> before) {
-    const ir::Signature& signature = program_.signatureOf(call.detail.callee(), program_.functions[id_]);
+    const ir::Signature& signature =
+        program_.signatureOf(call.detail.callee(), program_.functions[id_]);
     SmallVector<LocalId, 2> sent;
     for (auto [parameter, operand] : llvm::zip(signature.parameters, call.operands))
       if (types_.promises(parameter.type.id).isSend) sent.push_back(operand);
@@ -133,12 +135,19 @@ private:
            llvm::is_contained({"Mutex", "Sender", "Receiver"}, spelling(nominal->name));
   }
 
+  const char* helpForSharing(LocalId id) const {
+    if (spelling(types_.nominalOf(body_.locals[id].type)->name) != "Sender")
+      return "to share it, write `mine = {0}.clone();` just before the move, and use `mine` there";
+    return "to share it, write `mine = {0}.clone();` just before the move, and use `mine` there; a "
+           "receiver waits until every sender is gone, so `drop({0})` when you have done";
+  }
+
   void checkBackEdge(const Moved& moved, const Moved& atHead) {
     for (auto [id, location] : moved) {
       if (atHead.contains(id) || !reported_.insert(id).second) continue;
       const char* help = "lend `{0}` with `&`, refill it with `set`, or leave the loop";
       if (sends_.contains(location)) help = HelpForSent;
-      if (isSharedByCloning(id)) help = "to share it, pass `{0}.clone()`";
+      if (isSharedByCloning(id)) help = helpForSharing(id);
       diagnostics_
           .error(ErrorKind::MoveLoop, location,
                  format("{0} is moved here, but the loop may run again", nameOf(id)))

@@ -221,7 +221,7 @@ void FunctionChecker::checkBlock(ir::PureBlockId id,
       if (llvm::any_of(children[child], isolatesBlock))
         solver_.openBlock(location, "while an isolate is made, all that existed before is frozen",
                           "an object that exists cannot go into an isolate: make it inside the "
-                          "call, or pass a clone");
+                          "call, from numbers and text, or pass a clone");
       else
         solver_.openBlock(location, "all that exists outside this pure block is frozen inside it");
       checkBlock(child, children[child]);

@@ -107,15 +107,14 @@ bool FunctionChecker::mayKeepAnyPointer(const ir::Function& function) {
           hasBoundTakingAny(*function.generics));
 }
 
-/// Whether one of the bounds may keep a pointer to any region.
+/// Whether one of the bounds may keep a pointer to any region, or give a place that can.
 bool FunctionChecker::hasBoundTakingAny(const ir::Generics& generics) {
   return llvm::any_of(generics.bounds, [&](const ir::Bound& bound) {
-    bool mayStoreArgument =
-        bound.signature.parameters.size() > 1 && maySetView(types_, bound.signature);
-    return !bound.signature.isPure &&
-           (bound.ambientRegion == word::Any || reach_.mentionsAny(bound.signature) ||
-            mayStoreArgument ||
-            reach_.mentionsAny(bound.signature.result));
+    const ir::Signature& signature = bound.signature;
+    if (reach_.mentionsAny(signature.result)) return true;
+    bool mayStoreArgument = signature.parameters.size() > 1 && maySetView(types_, signature);
+    return !signature.isPure &&
+           (bound.ambientRegion == word::Any || reach_.mentionsAny(signature) || mayStoreArgument);
   });
 }
 
@@ -139,8 +138,9 @@ bool FunctionChecker::isIsolatedInSignature(TypeId parameter, const ir::Function
 }
 
 bool FunctionChecker::mayHoldUnseenPointer(TypeId type) const {
-  return types_.mentions(
-      type, [&](TypeId inner) { return shapes_.isOpaque(inner) && !isIsolatedInSignature(inner, root_); });
+  return types_.mentions(type, [&](TypeId inner) {
+    return shapes_.isOpaque(inner) && !isIsolatedInSignature(inner, root_);
+  });
 }
 
 /// The errors since `errorsBefore`, from passing the arguments, would only echo this one.

@@ -139,7 +139,10 @@ private:
             isStart
                 ? "{0} is older than the opening, so it cannot go into the isolate or point there"
                 : "{0} would still point into the isolate, or be a part of it, after the opening",
-            name ? format("`{0}`", name) : "this"));
+            name ? format("`{0}`", name) : "this"),
+        isStart ? "make it after the isolate is opened, as in `list.rw.add(Ship(..))`, or make it "
+                  "as an isolate, `'Ship(..)`, which can go in at any time"
+                : HelpForEscape);
   }
 
   Location whereLinked(LocalId id, const Inside& inside) {
@@ -149,13 +152,16 @@ private:
     return body_.locals[id].location;
   }
 
-  void report(Inside& inside, Location location, std::string message) {
+  static constexpr const char* HelpForEscape =
+      "take out copies or indices, and put in only new objects or other isolates; an opening that "
+      "has a name, as in `opened = ship.rw;`, lasts to the end of its block";
+
+  void report(Inside& inside, Location location, std::string message,
+              const char* help = HelpForEscape) {
     if (std::exchange(inside.isReported, true)) return;
     checker_.diagnostics_.error(ErrorKind::RegionOpened, location, std::move(message))
         .note(inside.opening.instruction->location, "it is opened here")
-        .help("take out copies or indices, and put in only new objects or other isolates; to keep "
-              "it open for a "
-              "whole block, give the opening a name: `board = alone.rw;`");
+        .help(help);
   }
 
   /// An opening is live until its `Close`. Where a local owns the isolate, a breach need not wait

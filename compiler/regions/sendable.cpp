@@ -120,11 +120,15 @@ private:
     if (types_.is(step.type, TypeKind::Parameter))
       return error.help(format("declare it as `{0} send`", name));
     if (nominal && nominal->isNoSend) return error.help("make it in the task that uses it");
+    if (types_.is(step.type, ir::NominalKind::Interface) && !types_.isFunctionType(step.type))
+      return error.help(format("declare `{0}` as `sealed`", name));
+    if (!isOwnFault || types_.isFunctionType(step.type))
+      return error.help("send it in an isolate: declare the parameter or the message as `'T`, and "
+                        "make it with `'make(..)`");
     return error.help(
-        isOwnFault ? "a task's function and a `with` lambda can take and give only owners and "
-                     "copies, so copy or clone what is needed; to send a graph of references, "
-                     "isolate it with `'make(..)`"
-                   : "to send a graph of references, isolate it with `'make(..)`");
+        "declare a task's parameter as an owner, with no `&` and no span, and give it "
+        "the value or a clone; for a `with` lambda, copy what it needs to a local "
+        "first, and name only that");
   }
 
   TypeId subject() const {

@@ -281,7 +281,7 @@ void Solver::reportWrite(const Write& write, Region frozen) {
       isReadOnly && named->role == Role::Declared
           ? format("to write it, declare the region as `{0}' rw`, or leave it unannotated",
                    named->name)
-          : "work on a copy, and give that back as the result";
+          : "change a `clone()` of it, or a new value, and give that back as the result";
   if (!isReadOnly && !blocks_.back().help.empty()) help = blocks_.back().help;
   switch (write.kind) {
     case Write::Kind::Create:
@@ -295,7 +295,8 @@ void Solver::reportWrite(const Write& write, Region frozen) {
       break;
     case Write::Kind::Capture:
       message = format("a function value cannot capture a reference to data that is {0}", state);
-      help = "capture copies, or let the callee take any lambda: `f &F`, with `where pure func(&F, A) R`";
+      help = "capture copies, or let the callee take any lambda: `f &F`, with `where pure func(&F, "
+             "A) R`";
       break;
     case Write::Kind::Nested:
       message = format("what this calls writes to data that is {0}", state);
@@ -344,8 +345,9 @@ void Solver::reportMix(Region a, Region b, Location location) {
   }
   if (find(a) == own() || find(b) == own()) {
     diagnostics_
-        .error(ErrorKind::RegionMixed, location,
-               "this takes an isolate that points only into itself, and is given one that points out")
+        .error(
+            ErrorKind::RegionMixed, location,
+            "this takes an isolate that points only into itself, and is given one that points out")
         .help(level() > 0 ? "make the isolate own what it points to, or keep an index in place of "
                             "the reference"
                           : "name the region that it points into, as in `'List<&e'Ship>`");
@@ -355,8 +357,9 @@ void Solver::reportMix(Region a, Region b, Location location) {
       diagnostics_.error(ErrorKind::RegionMixed, location, "this mixes data from two regions");
   explain(error, a);
   explain(error, b);
-  error.help("keep them in separate variables or containers; a struct that points into another "
-             "region takes it as a parameter, as in `struct Path<r'> { start &r'Node; }`");
+  error.help("keep them in separate variables or containers, or declare a variable that only reads "
+             "them as `&any'T`; a struct takes another region as a parameter, as in `struct "
+             "Path<r'> { start &r'Node; }`, and hands it on to itself, as in `&r'Path<r'>`");
 }
 
 } // namespace glen::regions

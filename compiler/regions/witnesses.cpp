@@ -164,11 +164,14 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
       llvm::map_to_vector(bound.signature.parameters,
                           [&](const ir::Parameter& parameter) { return shapeOf(parameter.type); });
   size_t firstObligation = obligations_.size();
-  solver_.openBlock(location, description,
-                    summary->reportsInside
-                        ? "to write each element, loop with `parallel foreach ref`; to collect "
-                          "values, use the loop's own value; for a total, use `parallelFold`"
-                        : "");
+  solver_.openBlock(
+      location, description,
+      summary->reportsInside
+          ? "an iteration can change only what it makes, and its own part of one list: "
+            "loop with `parallel foreach ref x in list`, or for the index with "
+            "`[start, part] in list.parts(1)`; to gather results, use the loop's own "
+            "value, `parallelFold` or a `Mutex`"
+          : "");
   Regions written;
   Shape result = applySummary(witness, arguments, location, written);
   // The callee cannot see what the drop of a type argument writes, and may run it while all this

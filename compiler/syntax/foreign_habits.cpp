@@ -52,7 +52,10 @@ void Parser::rejectForeignContinuation() {
     reject(format("Glen has no `{0}{0}`", binary.name),
            format("write `set x {0}= 1`", binary.name));
   } else if (at(TokenKind::Assign)) {
-    reject("an assignment needs `set`", "write `set place = value`, or `==` to compare");
+    bool followsList = tokens_[at_ - 1].kind == TokenKind::CloseParen;
+    reject("an assignment needs `set`",
+           followsList ? "write `set place = value`; a tuple is taken apart with `[a, b] = value`"
+                       : "write `set place = value`, or `==` to compare");
   } else if (binary.precedence >= Precedence::BitOr && at(TokenKind::Assign, binary.tokenCount)) {
     reject("an assignment needs `set`", format("write `set place {0}= value`", binary.name));
   } else if (at(TokenKind::Colon) && atTouching(TokenKind::Colon, 1)) {

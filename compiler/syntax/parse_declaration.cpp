@@ -289,6 +289,9 @@ void Parser::parseGenericParameters(Generics& generics) {
   if (!acceptJoined(TokenKind::Less)) return;
   parseList(Form::Details, TokenKind::Greater, [&] {
     GenericParameter parameter{.name = {peek().symbol, here()}};
+    if (at(TokenKind::Quote) && atName(1))
+      fail(ErrorKind::SyntaxForeign, here(), "Glen has no lifetimes",
+           format("most code needs none; a region is written `{0}'`", peek(1).symbol));
     parameter.isRegion = accept(TokenKind::Region);
     if (!parameter.isRegion) expectName("a type parameter");
     while (atName()) {

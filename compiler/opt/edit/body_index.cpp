@@ -51,23 +51,41 @@ bool BodyIndex::isSteady(LocalId id) const {
          facts.definitions.size() == (isParameter(id) ? 0 : 1);
 }
 
+bool BodyIndex::dominates(Position earlier, Position later) const {
+  if (earlier.block == later.block) return earlier <= later;
+  return !llvm::binary_search(between(earlier, later), Position{BlockId(0)});
+}
+
 std::vector<Position> BodyIndex::between(Position start, ArrayRef<Position> ends) const {
-  // A walk backwards from the ends, which stops at `start`.
+  return walk(ends, start, Direction::Backward);
+}
+
+std::vector<Position> BodyIndex::after(Position start, ArrayRef<Position> stops) const {
+  return walk(start, stops, Direction::Forward);
+}
+
+SmallVector<Position, 2> BodyIndex::neighboursOf(Position at, Direction direction) const {
+  if (direction == Direction::Backward) {
+    if (at.index > 0) return {{at.block, at.index - 1}};
+    return llvm::map_to_vector<2>(predecessors_[at.block], [&](BlockId id) { return endOf(id); });
+  }
+  if (at != endOf(at.block)) return {{at.block, at.index + 1}};
+  return llvm::map_to_vector<2>(body_.blocks[at.block].successors(),
+                                [](BlockId id) { return Position{id}; });
+}
+
+/// All that is one step or more away from `from`, by a path with none of `stops` on it.
+std::vector<Position> BodyIndex::walk(ArrayRef<Position> from, ArrayRef<Position> stops,
+                                      Direction direction) const {
   DenseSet<std::pair<BlockId, uint32_t>> seen;
+  for (Position stop : stops) seen.insert({stop.block, stop.index});
   std::vector<Position> found;
-  for (SmallVector<Position> waiting(ends); !waiting.empty();) {
-    auto reach = [&](Position earlier) {
-      if (earlier == start || !seen.insert({earlier.block, earlier.index}).second) return;
-      found.push_back(earlier);
-      waiting.push_back(earlier);
-    };
-    Position at = waiting.pop_back_val();
-    if (at.index > 0) {
-      reach({at.block, at.index - 1});
-      continue;
+  for (SmallVector<Position> waiting(from); !waiting.empty();) {
+    for (Position next : neighboursOf(waiting.pop_back_val(), direction)) {
+      if (!seen.insert({next.block, next.index}).second) continue;
+      found.push_back(next);
+      waiting.push_back(next);
     }
-    for (BlockId id : predecessors_[at.block])
-      reach({id, static_cast<uint32_t>(body_.blocks[id].instructions.size() - 1)});
   }
   llvm::sort(found);
   return found;

@@ -42,9 +42,17 @@ public:
   bool isSteady(ir::LocalId id) const;
 
   ArrayRef<ir::BlockId> predecessorsOf(ir::BlockId id) const { return predecessors_[id]; }
+  /// The position of the block's terminator.
+  Position endOf(ir::BlockId id) const {
+    return {id, static_cast<uint32_t>(body_.blocks[id].instructions.size() - 1)};
+  }
+  /// Whether every path from the entry to `later` has `earlier` on it.
+  bool dominates(Position earlier, Position later) const;
   /// All that may run after the latest run of `start` and before one of `ends`, in source order.
   /// `start` must dominate them. An end is among these if it can come before an end, as in a loop.
   std::vector<Position> between(Position start, ArrayRef<Position> ends) const;
+  /// All that may run after `start` and before any of `stops` has, in source order.
+  std::vector<Position> after(Position start, ArrayRef<Position> stops) const;
   /// From the outermost inwards.
   SmallVector<Loop, 2> loopsAround(ir::BlockId id) const;
 
@@ -55,6 +63,11 @@ private:
     bool isAssigned = false;
   };
 
+  enum class Direction : uint8_t { Forward, Backward };
+
+  SmallVector<Position, 2> neighboursOf(Position at, Direction direction) const;
+  std::vector<Position> walk(ArrayRef<Position> from, ArrayRef<Position> stops,
+                             Direction direction) const;
   void note(ir::Types& types, Position at);
 
   const ir::Body& body_;

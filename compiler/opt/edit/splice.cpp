@@ -51,10 +51,16 @@ LocalId Splice::compute(ir::TypeId type, Instruction instruction, ArrayRef<Local
   return instruction.result;
 }
 
-LocalId Splice::integer(uint64_t value) {
+LocalId Splice::integer(uint64_t value, ir::TypeId type) {
   const ir::Constant* constant = module_.program.arena.make(
       ir::Constant{.kind = ir::Constant::Kind::Integer, .integer = value});
-  return compute(ir::IntType, {.op = Op::Constant, .detail = constant});
+  return compute(type, {.op = Op::Constant, .detail = constant});
+}
+
+LocalId Splice::zero(ir::TypeId type) {
+  static constexpr ir::Constant FloatZero{.kind = ir::Constant::Kind::Float};
+  if (!module_.types[type].isFloat()) return integer(0, type);
+  return compute(type, {.op = Op::Constant, .detail = &FloatZero});
 }
 
 LocalId Splice::read(ir::Place place, LocalId result) {

@@ -21,7 +21,9 @@ public:
   ir::LocalId compute(ir::TypeId type, ir::Instruction instruction,
                       ArrayRef<ir::LocalId> operands = {});
 
-  ir::LocalId integer(uint64_t value);
+  ir::LocalId integer(uint64_t value, ir::TypeId type = ir::IntType);
+  /// That of a number or a `bool`.
+  ir::LocalId zero(ir::TypeId type);
   /// A copy of what is in `place`, with a count of its own if it needs one.
   ir::LocalId read(ir::Place place, ir::LocalId result = {});
   void dropIfNeeded(ir::LocalId value);

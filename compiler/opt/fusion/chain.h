@@ -19,7 +19,7 @@
 namespace glen::opt {
 
 struct Stage {
-  /// `list` is the result of a call of `map` or `filter`, and `uses` are its uses.
+  /// `uses` are those of the list that a call of `map` or `filter` gives.
   Stage(const mono::Module& module, const BodyIndex& index, ListUses uses);
 
   ListUses uses;

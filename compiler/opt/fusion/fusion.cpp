@@ -20,17 +20,13 @@ constexpr size_t LongestChain = 8;
 /// Each attempt takes time in proportion to its function, so a very long one gets fewer.
 constexpr size_t InstructionsForAttempts = 200'000;
 
-/// The types of the lists that the program's stages give.
-DenseSet<ir::TypeId> typesOfStages(const mono::Module& module) {
-  DenseSet<ir::TypeId> types;
-  for (const mono::Instance& function : module.functions)
-    if (function.stage != ir::ChainStage::None) types.insert(function.signature.result.id);
-  return types;
-}
-
 class ChainFinder {
 public:
-  explicit ChainFinder(mono::Module& module) : module_(module), footprints_(module) {}
+  ChainFinder(mono::Module& module, Footprints& footprints)
+      : module_(module), footprints_(footprints) {
+    for (FunctionId id : module.functions.ids())
+      if (isStage(id)) listTypes_.insert(module.functions[id].signature.result.id);
+  }
 
   void run(FunctionId id) {
     function_ = id;
@@ -146,8 +142,9 @@ private:
   }
 
   mono::Module& module_;
-  Footprints footprints_;
-  DenseSet<ir::TypeId> listTypes_ = typesOfStages(module_);
+  Footprints& footprints_;
+  /// Those that the program's stages give.
+  DenseSet<ir::TypeId> listTypes_;
   std::map<FunctionId, mono::Instance> originals_;
   DenseMap<FunctionId, bool> givesChain_;
 
@@ -158,12 +155,8 @@ private:
 
 } // namespace
 
-void fuseChains(mono::Module& module) {
-  if (typesOfStages(module).empty()) return;
-  // A check that is left counts as a possible trap.
-  Effects effects(module);
-  removeLiveChecks(module, effects);
-  ChainFinder finder(module);
+void fuseChains(mono::Module& module, Footprints& footprints) {
+  ChainFinder finder(module, footprints);
   for (FunctionId id : module.functions.ids())
     if (module.functions[id].body && !module.program.isLibrary(module.functions[id]))
       finder.run(id);

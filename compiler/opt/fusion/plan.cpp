@@ -11,14 +11,11 @@ using ir::Op;
 /// The most steps of a stage that may be run more than once for each element.
 constexpr uint32_t MostRepeatedSteps = 400;
 
-/// The first call in a stage's body that takes its callable.
+/// What the first call in a stage's loop calls.
 ir::FunctionId stepOf(const mono::Instance& stage) {
-  ir::TypeId callable = stage.signature.parameters.back().type.id;
   for (const ir::Block& block : stage.body->blocks)
     for (const Instruction& instruction : block.instructions)
-      if (instruction.op == Op::Call && instruction.operands.size() == 2 &&
-          stage.body->locals[instruction.operand()].type == callable)
-        return instruction.detail.callee().function;
+      if (block.isInLoop && instruction.op == Op::Call) return instruction.detail.callee().function;
   llvm_unreachable("a stage calls its callable");
 }
 
@@ -31,9 +28,9 @@ public:
         region_(index.between(start_, chain.result().all)) {}
 
   bool run() {
-    if (!findConsumer() || !llvm::all_of(chain_.stages, [&](auto& s) { return canDelay(s); }))
+    auto canDelayStage = [&](const Stage& stage) { return canDelay(stage); };
+    if (!findConsumer() || !llvm::all_of(chain_.stages, canDelayStage) || !isUndisturbed())
       return false;
-    if (!isUndisturbed()) return false;
     chooseRehearsals();
     return repeatsLittle();
   }
@@ -84,7 +81,7 @@ private:
   }
 
   bool isUndisturbed() {
-    SmallVector<Position> ends(chain_.result().all);
+    Footprint others = footprintOfOthers(region_);
     bool isFrozen = isDeeplyFrozen(types_, function_, index_, chain_.source());
     Footprint needed = isFrozen ? Footprint() : footprints_.ofUsing(index_.typeOf(chain_.source()));
     for (const Stage& stage : chain_.stages) {
@@ -92,12 +89,14 @@ private:
       if (!isFrozen) {
         needed |= footprints_.of(stage.step);
         needed |= footprints_.ofUsing(index_.typeOf(stage.callable));
+        needed |= footprints_.ofUsing(resultOf(stage));
       }
       // The originals of the strings in a list must last for as long as it would have.
       ir::TypeId element = types_[index_.typeOf(stage.uses.aliases.front())].element();
-      if (types_.traits(element).holdsShared) ends.append(stage.uses.drops);
+      if (types_.traits(element).holdsShared)
+        others |= footprintOfOthers(index_.after(stage.uses.origin, stage.uses.drops));
     }
-    return !needed.dependsOn(footprintOfOthers(index_.between(start_, ends)));
+    return !needed.dependsOn(others);
   }
 
   /// Whether some path from the first stage may go around the loop, or leave it before its end.

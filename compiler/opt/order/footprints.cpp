@@ -39,6 +39,13 @@ bool isUsersUnsafeCode(const mono::Module& module, const mono::Instance& functio
          });
 }
 
+/// A pure function that takes an isolate may drop the last copy of a string that others show.
+bool changesNothingOlder(ir::Types& types, const mono::Instance& function) {
+  return function.wasPure &&
+         llvm::all_of(function.signature.parameters,
+                      [&](const ir::Parameter& each) { return types.isCopyable(each.type.id); });
+}
+
 } // namespace
 
 Footprint& Footprint::operator|=(const Footprint& other) {
@@ -71,8 +78,8 @@ Footprints::Footprints(mono::Module& module)
     for (mono::CallNode node : members) {
       summaries_[node] = all;
       ir::FunctionId function = graph.activityOf(node).function;
-      // What a pure function writes and frees is its own.
-      if (!function || !module.functions[function].wasPure || all.doesIo) continue;
+      if (!function || all.doesIo || !changesNothingOlder(types_, module.functions[function]))
+        continue;
       summaries_[node].writes.reset();
       summaries_[node].invalidated.reset();
     }
@@ -101,7 +108,7 @@ Footprint Footprints::ofExtern(const mono::Instance& function) {
   for (const ir::Parameter& parameter : function.signature.parameters) {
     const ir::Type& type = types_[parameter.type.id];
     if (type.kind == ir::TypeKind::Pointer || type.isRef() || type.isSpan())
-      reached |= classes_.ofRaw(type.element());
+      reached |= classes_.ofViewed(type.element());
   }
   if (function.isQuiet) return {.reads = reached, .steps = 1};
   if (function.signature.result.id == ir::NeverType && function.isSealed) return {.mayStop = true};
@@ -130,12 +137,12 @@ Footprint Footprints::ofBuiltin(const mono::Instance& builtin) {
     case Builtin::ShrinkLength:
     case Builtin::MoveElements:
       return changing(LocationClasses::ofLength(element()) | classes_.ofViewed(element()));
-    case Builtin::Swap: return changing(classes_.ofViewed(element()));
+    case Builtin::Swap:
     case Builtin::InitAt:
     case Builtin::MoveMemory:
-    case Builtin::SimdStore: return changing(classes_.ofRaw(element()));
+    case Builtin::SimdStore: return changing(classes_.ofViewed(element()));
     case Builtin::TakeAt:
-    case Builtin::SimdLoad: return {.reads = classes_.ofRaw(element())};
+    case Builtin::SimdLoad: return {.reads = classes_.ofViewed(element())};
     case Builtin::IsLive: return {.pointers = Invalidated().set()};
     case Builtin::NewArray:
     case Builtin::Share: return {.mayStop = true, .allocates = true};
@@ -301,7 +308,7 @@ bool isDeeplyFrozen(ir::Types& types, const mono::Instance& function, const Body
     if (!seen.insert(id).second || types.traits(type).isImmutable) continue;
     if (!index.isSteady(id) || !types.isCopyable(type)) return false;
     if (index.isParameter(id)) {
-      if (!function.wasPure) return false;
+      if (!changesNothingOlder(types, function)) return false;
       continue;
     }
     const Instruction& definition = index[*index.definitionOf(id)];

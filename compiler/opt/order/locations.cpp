@@ -5,7 +5,6 @@ namespace {
 
 using ir::Projection;
 using ir::TypeId;
-using ir::TypeKind;
 
 // The bits, in order: one for each basic type, then those of other viewed types, fields and
 // lengths.
@@ -61,7 +60,6 @@ TypeId LocationClasses::accessedType(const ir::Place& place, const ir::Body& bod
 Locations LocationClasses::of(const ir::Place& place, const ir::Body& body) {
   TypeId base = body.locals[place.base].type;
   if (!types_.isIndirect(place, body) || types_.isShared(base)) return {};
-  if (types_.is(base, TypeKind::Pointer)) return ofRaw(accessedType(place, body));
   std::optional<ObjectField> field = fieldOf(place, body);
   Locations locations;
   if (field) locations.set(fieldBit(field->first, field->second));
@@ -78,11 +76,6 @@ Locations LocationClasses::ofViewed(TypeId type) {
     for (TypeId part : types_.parts(type)) locations |= ofViewed(part);
   if ((locations & punned_).any()) locations |= Numbers;
   return viewed_[type] = locations;
-}
-
-Locations LocationClasses::ofRaw(TypeId type) {
-  Locations locations = ofViewed(type);
-  return (locations & Numbers).any() ? locations | Numbers : locations;
 }
 
 Locations LocationClasses::ofLength(TypeId element) {

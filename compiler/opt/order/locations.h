@@ -18,10 +18,8 @@ public:
 
   /// What an access to `place` touches, if it lies behind its base.
   Locations of(const ir::Place& place, const ir::Body& body);
-  /// A value of this type in an array, or wherever else a view shows it.
+  /// A value of this type in an array, or wherever else a view or a raw pointer leads to it.
   Locations ofViewed(ir::TypeId type);
-  /// The same through a raw pointer, which the library may have cast from one to other numbers.
-  Locations ofRaw(ir::TypeId type);
   /// The length of a `[]T`, given the `T`.
   static Locations ofLength(ir::TypeId element);
 

@@ -172,6 +172,7 @@ private:
 
   // tasks.cpp
   Expr* checkSpawn(Node node);
+  bool isLockable(TypeId type) const;
   bool isLocking(const Call& call, ArrayRef<Node> arguments) const;
   Expr* checkLocking(const Call& call, Node lambda);
   void checkLockedLambda(Lambda& lambda, TypeId expected);

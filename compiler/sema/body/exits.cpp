@@ -171,7 +171,9 @@ Expr* BodyChecker::checkLoopExit(Node node) {
     fail(ErrorKind::RegionParallelExit, node.location(),
          isBreak || !isForParallel
              ? "every iteration of a parallel loop runs, so none can leave the loop"
-             : "every iteration of this parallel loop must give a value, so none can be skipped");
+             : "every iteration of this parallel loop must give a value, so none can be skipped")
+        .help("let each iteration give an `Opt` or a `bool`, and look through the results "
+              "afterwards");
   } else if (label) {
     fail(ErrorKind::NameUnknown, node.location(),
          format("no loop around this, in this {0}, has the label `{1}`",

@@ -28,7 +28,8 @@ Expr* BodyChecker::open(Expr* isolate, Node member) {
   if (!types_.is(isolate->type, TypeKind::Isolate)) {
     return failed(ErrorKind::RegionIsolate, member.location(),
                   "this is only a borrow of an isolate, which opens where it is kept",
-                  "name its place, as in `list[i].imm`, or loop with `foreach ref`");
+                  "name its place, as in `list[i].imm`; loop with `foreach ref`, or over the "
+                  "indexes; declare a parameter as `ref 'T`; or `take` it out of an `Opt`");
   }
   unit_.opensIsolates = true;
   context_.require(context_.program.isolates.open);

@@ -54,7 +54,7 @@ Expr* BodyChecker::checkIteration(Node loop, Expr* item, TypeId expected) {
   // Only where a `ref` would reach the original is it worth suggesting one.
   bool isElement = item->kind == ExprKind::Element && !whyNotSettable(item) &&
                    pattern.is(NodeKind::Binding) && !loop[1].is(NodeKind::Call) &&
-                   !loop[1].is(NodeKind::MethodCall) && !function_.isParallelBody;
+                   !loop[1].is(NodeKind::MethodCall);
   CopyOrigin origin = isElement ? CopyOrigin::LoopElement : CopyOrigin::LoopItem;
   Exprs steps;
   if (pattern.is(NodeKind::Binding) && pattern.has(NodeFlag::ByRef) && !isError(item)) {
@@ -68,6 +68,7 @@ Expr* BodyChecker::checkIteration(Node loop, Expr* item, TypeId expected) {
     Expr* value = toValue(item);
     Variable* variable = declareVariable(pattern.symbol(), pattern.location(), value->type);
     if (types_.isCopyable(value->type)) variable->copyOrigin = origin;
+    variable->isBoundByLoop = true;
     steps.push_back(declare(variable, value));
   } else {
     bindIrrefutable(pattern, subjectOf(item, steps), origin, steps);

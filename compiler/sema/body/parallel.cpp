@@ -63,7 +63,8 @@ Expr* BodyChecker::checkParallel(Node node, TypeId expected) {
   } else if (!isAnyRange(context_, type) && !isError(source)) {
     source =
         failed(ErrorKind::TypeNotIterable, source->location,
-               format("a parallel loop needs a range, array, list or span, not {0}", quoted(type)));
+               format("a parallel loop needs a range, array, list or span, not {0}", quoted(type)),
+               "collect the items first, as in `items = foreach item in .. { item };`");
   }
   if (isError(source)) return source;
 
@@ -114,13 +115,17 @@ Expr* BodyChecker::runIterations(StringRef runner, Expr* argument, Expr* body, T
 /// Nothing may point to an element, and the body may not name them all.
 bool BodyChecker::checkWritableElements(Node loop, TypeId element) {
   if (!types_.traits(element).isPlain && !types_.is(element, TypeKind::Isolate)) {
+    std::string help = "make the elements an `inl struct` of numbers and `bool`s, with no enum or "
+                       "`str`, or else isolates (`'T`); or leave out the `ref`, and only read them";
+    if (types_.is(element, TypeKind::Parameter))
+      help = format("declare it as `{0} plain`", types_.name(element));
+    else if (types_.traits(element).isImmutable)
+      help = "leave out the `ref`, and make a new list: `next = parallel foreach item in items { "
+             ".. };`";
     fail(ErrorKind::RegionElements, loop.location(),
          format("a parallel loop writes only plain values and isolates, and {0} is neither",
                 quoted(element)))
-        .help(types_.is(element, TypeKind::Parameter)
-                  ? format("declare it as `{0} plain`", types_.name(element))
-                  : "make the elements an `inl struct` of numbers and `bool`s, with no enum or "
-                    "`str`, or else isolates (`'T`); or leave out the `ref`, and only read them");
+        .help(help);
     return false;
   }
   Node mention = findMention(loop[2], placeIn(loop[1]));

@@ -67,6 +67,8 @@ Expr* BodyChecker::reportNoField(Expr* owner, Node member) {
   std::string help;
   if (types_.is(type, ir::NominalKind::Enum))
     help = "an enum's fields are reached through `match`";
+  else if (isLockable(type))
+    help = format("reach its value with a lambda: `.with(value => value.{0})`", name);
   else if (Symbol nearest = nearestSpelling(name, names))
     help = format("did you mean `{0}`?", nearest);
   else if (Call call{.name = name, .arguments = {{owner, Passing::Receiver}}};

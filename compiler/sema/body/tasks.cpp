@@ -102,13 +102,15 @@ Expr* BodyChecker::checkSpawn(Node node) {
                   callWithWitness("startTask", {arguments->type, result}, arguments, id, location));
 }
 
+bool BodyChecker::isLockable(TypeId type) const {
+  const ir::Nominal* nominal = types_.nominalOf(types_.unborrowed(type));
+  return nominal && context_.program.isLibrary(*nominal) &&
+         llvm::is_contained({"Mutex", "Handle"}, spelling(nominal->name));
+}
+
 bool BodyChecker::isLocking(const Call& call, ArrayRef<Node> arguments) const {
   const Expr* receiver = call.arguments.front().expr;
-  const ir::Nominal* nominal =
-      receiver ? types_.nominalOf(types_.unborrowed(receiver->type)) : nullptr;
-  return call.name == word::With && arguments.size() == 1 && nominal &&
-         context_.program.isLibrary(*nominal) &&
-         llvm::is_contained({"Mutex", "Handle"}, spelling(nominal->name));
+  return call.name == word::With && arguments.size() == 1 && receiver && isLockable(receiver->type);
 }
 
 Expr* BodyChecker::checkLocking(const Call& call, Node lambda) {

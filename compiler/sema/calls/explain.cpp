@@ -53,6 +53,31 @@ const ir::Nominal* findDerivable(const ir::Program& program, const Call& call) {
   return mayDerive ? nominal : nullptr;
 }
 
+/// What Glen has in place of a method that other languages give to one of the library's types.
+StringRef adviceForHabit(const ir::Program& program, const Call& call) {
+  struct Habit {
+    StringRef type;
+    StringRef method;
+    StringRef advice;
+  };
+  static constexpr Habit Habits[] = {
+      {"List", "push", "Glen calls it `add`"},
+      {"Mutex", "lock", "a mutex is locked for the time of a lambda: `.with(value => ..)`"},
+      {"Receiver", "close", "a channel's end is closed by dropping it: `drop(receiver)`"},
+      {"Sender", "close", "a channel's end is closed by dropping it: `drop(sender)`"},
+      {"Range", "map", "write `foreach i in range { .. }`, which gives a list"},
+      {"Task", "join", "`join` takes the task over; for a list of them, write `tasks.joinAll()`"},
+  };
+  const Expr* receiver = call.arguments.empty() ? nullptr : call.arguments.front().expr;
+  const ir::Nominal* nominal =
+      receiver ? program.types.nominalOf(program.types.unborrowed(receiver->type)) : nullptr;
+  if (!nominal || !program.isLibrary(*nominal)) return "";
+  for (const Habit& habit : Habits)
+    if (habit.type == spelling(nominal->name) && habit.method == spelling(call.name))
+      return habit.advice;
+  return "";
+}
+
 } // namespace
 
 std::string CallResolver::describeArguments(const Call& call) {
@@ -150,6 +175,13 @@ std::optional<Diagnostic> CallResolver::explainMissingBound(const Call& call) {
 }
 
 Diagnostic CallResolver::explainNoMatch(const Call& call, ArrayRef<Symbol> localNames) {
+  Diagnostic failure = explainCandidates(call, localNames);
+  StringRef advice = adviceForHabit(context_.program, call);
+  if (!advice.empty() && suggestHiddenOverload(call).empty()) failure.help(advice.str());
+  return failure;
+}
+
+Diagnostic CallResolver::explainCandidates(const Call& call, ArrayRef<Symbol> localNames) {
   SmallVector<Candidate, 4> candidates = findCandidates(call);
   std::vector<Rejection> rejections;
   for (Candidate& candidate : candidates) {
@@ -256,8 +288,10 @@ Diagnostic CallResolver::explainOverloads(const Call& call, std::vector<Rejectio
     auto describeParameter = [&](const Argument& argument) {
       return "_ " + types_.name(valueType(argument));
     };
-    if (rejections.empty() && types_.is(types_.unborrowed(valueType(call.arguments.front())), TypeKind::Tuple))
-      return failure.help("take a tuple apart with a pattern, as in `[start, part]`, or read its `.0`");
+    if (rejections.empty() &&
+        types_.is(types_.unborrowed(valueType(call.arguments.front())), TypeKind::Tuple))
+      return failure.help(
+          "take a tuple apart with a pattern, as in `[start, part]`, or read its `.0`");
     if (rejections.empty())
       return failure.help(
           format("declare `func []({0}) ..`", commaList(call.arguments, describeParameter)));

@@ -68,6 +68,7 @@ private:
   Diagnostic explainOverloads(const Call& call, std::vector<Rejection> rejections);
   std::optional<Diagnostic> explainMissingBound(const Call& call);
   Diagnostic explainUnknownFunction(const Call& call, ArrayRef<Symbol> localNames);
+  Diagnostic explainCandidates(const Call& call, ArrayRef<Symbol> localNames);
   Diagnostic explainNotCallable(const Call& call);
   std::string suggestHiddenOverload(const Call& call);
   std::string describe(const Candidate& candidate) const;

@@ -69,8 +69,12 @@ std::optional<Diagnostic> checkPromises(ir::Types& types, TypeId parameter, Type
     return reject(ErrorKind::EscapeHeap, "a `ref` is never a type argument");
 
   if (StringRef promise = brokenPromise(types, declared.promises, argument); !promise.empty()) {
-    return reject(ErrorKind::TypePromise, format("it is not `{0}`", promise))
-        .help(isParameter ? format("declare it as `{0} {1}`", types.name(argument), promise) : "");
+    std::string help;
+    if (isParameter)
+      help = format("declare it as `{0} {1}`", types.name(argument), promise);
+    else if (promise == "plain" && types.isObject(argument))
+      help = "use an `inl struct` of numbers, or work on a list of indexes";
+    return reject(ErrorKind::TypePromise, format("it is not `{0}`", promise)).help(help);
   }
   if (types.isView(argument) && !declared.promises.allowsRef) {
     return reject(ErrorKind::EscapeHeap, isParameter ? "it may be a view" : "it is a view")

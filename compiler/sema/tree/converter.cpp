@@ -256,6 +256,8 @@ std::string Converter::howToConvert(Expr* expr, TypeId type, Passing passing) {
   std::string name = variable ? spelling(variable->name).str() : "value";
   // What an adapter passes on is written nowhere, so there is nothing to change there.
   if (passing == Passing::Forwarded) return "";
+  if (types_.is(types_.unborrowed(type), TypeKind::Isolate) && type == types_.borrow(found))
+    return "an isolate is not lent; declare the parameter as `ref 'T`, and pass it with `ref`";
   if (types_.is(types_.unborrowed(found), TypeKind::Isolate))
     return format("open it, with `{0}.rw` or `{0}.imm`", variable ? name : "");
   if (types_.is(type, TypeKind::Isolate) && types_[type].element() == found)
@@ -273,6 +275,9 @@ std::string Converter::howToConvert(Expr* expr, TypeId type, Passing passing) {
     return format("this borrows from the field `{0}`, which cannot be moved; take its owner apart "
                   "with a pattern, and match the part",
                   variable->matchedField);
+  if (found == types_.borrow(type) && variable && variable->isBoundByLoop)
+    return "`foreach` only borrows the elements; to give them away, `pop` them, or hand them to a "
+           "lambda with `dropInto`";
   if (found == types_.borrow(type) && variable && variable->isBoundByPattern)
     return "a pattern borrows from a bare name; to move out of one, write it in parentheses, as in "
            "`match (x)`";

@@ -23,6 +23,7 @@ struct Variable {
   Symbol matchedField;
   bool isScoped = false;
   bool isBoundByPattern = false;
+  bool isBoundByLoop = false;
   /// It moves into a closure, even if its type can be copied.
   bool movesIntoClosure = false;
   /// For the name by which a closure's body knows one of its fields: the closure, and the field.

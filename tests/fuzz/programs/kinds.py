@@ -110,6 +110,7 @@ KINDS = OWNERS | LARGE | SHARED | POINTERS | GENERIC | HOSTILE | {
     "Type": Kind(is_immutable=True, is_global=True, can_be_set=False),
     "condition": Kind(is_immutable=True),
     "parcelRef": Kind("&Parcel"),
+    "wordsRef": Kind("&List<str>"),
     "treeRef": Kind("&Tree"),
     "tally": Kind("Tally", "Tally([$digit, 1], 2)"),
     "tallyRef": Kind("&Tally"),

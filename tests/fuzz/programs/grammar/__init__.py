@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
 
-from fuzz.programs.grammar import (casts, conditions, everyday, feedback, guards, hazards,
-                                   inference, large, loops, openings, statements, tasks, values,
-                                   writing_loops)
+from fuzz.programs.grammar import (casts, chains, columns, conditions, everyday, feedback, guards,
+                                   hazards, inference, large, loops, openings, repeats, statements,
+                                   stock, tasks, values, writing_loops)
 from fuzz.programs.rule import Rules, merge
 
 _Table = dict[str, tuple[list[str], list[float]]]
@@ -48,7 +48,7 @@ class Grammar:
 
 
 _MODULES = (values, statements, loops, hazards, large, guards, feedback, everyday, inference,
-            openings, writing_loops, tasks, casts)
+            openings, writing_loops, tasks, casts, stock, chains, repeats, columns)
 
 BASE = Grammar(merge(*(module.READING for module in _MODULES)),
                merge(*(module.CHANGING for module in (*_MODULES, conditions))))

@@ -134,6 +134,20 @@ CHANGING = merge({
         "$new:private8 ReadOnlySpan<u8> = \"none\"; $new:private6 = $chainText;"
         " foreach $bind:text5 in $6 { $looped set $8 = $5; $meddle $quit }"
         " $release say(ascii($8[0]));": 8,
+        # What the stages read goes after the list is made, or while the loop runs.
+        "$new:private6 = $sourceRef$stageRefRef$stageRefInt; if $flag { $release }"
+        " say($6$summaryInt);": 4,
+        "foreach $bind:ref5 in $chainRef { $looped $visitRef if $flag { $release } $quit }": 4,
+        "$new:private0 = newRefs(&$3); if $flag { $3.pop(); }"
+        " foreach $bind:int5 in $0$stageRefRef$stageRefInt { $looped $visitInt $quit }": 3,
+        "$new:private0 = bytesOf($7[1]); $new:private6 = $0.map($bind:byte5 => { ascii($5) });"
+        " if $flag { $release } say($6$summaryInt);": 3,
+        # A pure callee drops the isolate that has the last copy of the string that it views.
+        "$free:private0 = 'newItem(dial); $free:private8 = $0.imm.name;"
+        " $new:private6 = bytesOf($8); if $flag { set $8 = newText(1); }"
+        " say($new:function9($move:0, $6));"
+        "⟦$attribute pure func $9(owner 'Item, bytes ReadOnlySpan<u8>) int"
+        " { numbers = bytes.map(byte => ascii(byte)); drop(owner); return numbers.sum(); }⟧": 1,
         "foreach $bind:private5 in $chainInt.map($bind:int0 => { newLoud($0) })"
         " { $looped say($5.number); $quit }": 1,
         "foreach $bind:private5 in $chainText.map($bind:text0 => { ($0, Some($0.len())) })"

@@ -88,4 +88,5 @@ CHANGING = merge(
     {"statement": {"$repeated": 10},
      "repeated": on_stock("$new:counter1 = 0; $repetition say($1);")},
     *(_rules_about(name, query) for name, query in QUERIES.items() if query.setup),
-    {f"amid{name}": dict.fromkeys(query.writes, 1) for name, query in QUERIES.items()})
+    {f"amid{name}": dict.fromkeys((*query.writes, "$upset", "if $flag { $ruin }"), 0.7)
+     for name, query in QUERIES.items()})

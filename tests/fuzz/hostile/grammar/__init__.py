@@ -2,7 +2,8 @@
 
 Each theme is the grammar of well-typed programs with these added. It starts from `$assault`.
 """
-from fuzz.hostile.grammar import frozen, inference, isolates, loops, openings, tasks, views
+from fuzz.hostile.grammar import (frozen, inference, isolates, loops, openings, smuggling, tasks,
+                                  views)
 from fuzz.programs.grammar import BASE, Grammar
 from fuzz.programs.rule import Rules
 
@@ -17,6 +18,7 @@ THEMES = {
     "isolates": _extended(isolates.RULES),
     "inference": _extended(inference.RULES),
     "openings": _extended(openings.RULES),
+    "smuggling": _extended(smuggling.RULES),
     "loops": _extended(loops.RULES),
     "tasks": _extended(tasks.RULES),
 }

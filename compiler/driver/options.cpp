@@ -217,6 +217,9 @@ std::optional<Options> parseOptions(ArrayRef<const char*> arguments) {
   if (words.empty()) throw Refusal("give a command, such as run or build; see `glen --help`");
   options.command = &findCommand(words.front());
   options.operands.assign(words.begin() + 1, words.end());
+  // A command that makes no program has none to give these to.
+  if ((options.command->optionGroups & CodeOptions) == 0)
+    llvm::append_range(options.operands, std::exchange(options.programArguments, {}));
   checkOptionsApply(values, *options.command);
   takeValues(values, options);
   return options;

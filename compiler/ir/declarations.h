@@ -227,6 +227,8 @@ struct Prototype : Declaration {
   Inlining inlining = Inlining::Default;
   Builtin builtin = Builtin::None;
   ChainStage stage = ChainStage::None;
+  /// It is seldom called, so its calls are laid out apart from the code around them.
+  bool isCold = false;
   bool isUnsafe = false;
   bool isExported = false;
   /// An extern that frees nothing, and touches Glen's memory only through its arguments.

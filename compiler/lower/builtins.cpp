@@ -69,6 +69,7 @@ public:
         storeSize(emitter_, array(), Hidden::Length, scalar(1));
         return {};
       case Builtin::MoveElements: moveElements(); return {};
+      case Builtin::TryRegrow: return {tryRegrow()};
       case Builtin::Share: return {share()};
 
       case Builtin::Slice: return slice().leaves();
@@ -279,6 +280,19 @@ private:
       copy(startIn(to), startIn(from),
            emitter_.binary(BinaryOp::Multiply, emitter_.widenIndex(length), emitter_.i64(width)));
     });
+  }
+
+  /// Columns would have to move apart, and the options for debugging need to see each free.
+  ValueId tryRegrow() {
+    const Options& options = emitter_.context.options;
+    if (hasColumns() || options.poisons || options.hasDebugInfo) return emitter_.integer(Bool, 0);
+    TypeId array = emitter_.types[typeOf(0)].element();
+    Address owner = targetOf(emitter_, start(0), array);
+    ValueId old = cellOf(emitter_, peek(emitter_, owner).front(), array);
+    ValueId cell = regrowArray(emitter_, {old, array}, scalar(1));
+    ValueId hasGrown = emitter_.compareToZero(Comparison::NotEqual, cell);
+    emitter_.when(hasGrown, [&] { store(emitter_, {referenceTo(emitter_, cell, array)}, owner); });
+    return hasGrown;
   }
 
   ValueId share() {

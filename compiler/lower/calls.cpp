@@ -93,6 +93,7 @@ FunctionId functionOf(Context& context, ir::FunctionId id) {
                     .prefersInlining = instance.isNested(),
                     .neverReturns = instance.signature.result.id == ir::NeverType,
                     .debug = describeForDebugger(context, id)};
+  function.isCold = instance.isCold;
   function.isUsers = !context.source.program.isLibrary(instance) && id != context.source.entry;
   addSignature(context, instance, function);
   measure(context, instance, function);

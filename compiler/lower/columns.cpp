@@ -7,8 +7,10 @@ namespace glen::lower {
 ValueId rowsFor(Emitter& emitter, ValueId capacity) {
   constexpr int32_t LeastPadded = 128;
   constexpr int32_t Padding = 8;
-  ValueId isShort = emitter.compare(Comparison::LessUnsigned, capacity, emitter.i32(LeastPadded));
-  return emitter.select(isShort, capacity, emitter.plus(capacity, Padding));
+  ValueId padded = emitter.plus(capacity, Padding);
+  // A sum that wraps is negative, and so is left out too.
+  return emitter.select(emitter.compare(Comparison::LessSigned, padded, emitter.i32(LeastPadded)),
+                        capacity, padded);
 }
 
 ValueId gapIn(Emitter& emitter, ArrayCell array, ScopeListId frozenIn) {

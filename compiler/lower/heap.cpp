@@ -199,6 +199,11 @@ ValueId allocateBox(Emitter& emitter, TypeId type) {
   return cell;
 }
 
+ValueId regrowArray(Emitter& emitter, ArrayCell array, ValueId capacity) {
+  return callRuntime(emitter, Runtime::RegrowArray, {array.cell, capacity},
+                     writesOfFreeing(emitter, array.type));
+}
+
 void noteDrop(Emitter& emitter, ValueId cell, ValueId site) {
   if (emitter.context.options.hasDebugInfo)
     callRuntime(emitter, Runtime::NoteDrop, {referenceTo(emitter, cell), site});

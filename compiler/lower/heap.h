@@ -38,6 +38,8 @@ void forInstance(Emitter& emitter, ValueId cell, ArrayRef<ir::TypeId> structs,
 /// Each gives a cell whose header is set.
 ValueId allocateObject(Emitter& emitter, ir::TypeId type);
 ValueId allocateBox(Emitter& emitter, ir::TypeId type);
+/// Gives the cell that has the elements afterwards, or null if nothing was done.
+ValueId regrowArray(Emitter& emitter, ArrayCell array, ValueId capacity);
 /// With `-g`, records where the cell's present contents die. `freeCell` does so itself.
 void noteDrop(Emitter& emitter, ValueId cell, ValueId site);
 void freeCell(Emitter& emitter, ValueId cell, ir::TypeId type, ValueId site);

@@ -8,6 +8,8 @@ namespace glen::lower {
 using ir::TypeId;
 using ir::TypeKind;
 
+constexpr uint32_t Word = 8;
+
 const Layout& Layouts::of(TypeId type) {
   if (const Layout* known = values_.lookup(type)) return *known;
   Layout layout = compute(shapeOf(type));
@@ -18,12 +20,12 @@ const Layout& Layouts::of(TypeId type) {
 const Layout& Layouts::cellOf(TypeId type) {
   if (const Layout* known = cells_.lookup(type)) return *known;
   Layout layout;
-  addFields(layout, types_.fields(type), sizeof(abi::Header), /*isPacked=*/false);
+  addObjectFields(layout, type, sizeof(abi::Header));
   layout.alignment = std::max(layout.alignment, types_.nominalOf(type)->leastAlignment);
   if (layout.alignment > abi::CellAlignment) {
     // Its fields lie where an array's elements would, which is what the heap aligns.
     layout = {.alignment = layout.alignment};
-    addFields(layout, types_.fields(type), 0, /*isPacked=*/false);
+    addObjectFields(layout, type, 0);
     for (uint64_t& offset : layout.offsets.front()) offset += sizeof(abi::ArrayHeader);
     layout.size += sizeof(abi::ArrayHeader);
   }
@@ -52,7 +54,6 @@ bool Layouts::isNeverNull(TypeId type) {
 }
 
 Layout Layouts::compute(TypeId id) {
-  constexpr uint32_t Word = 8;
   const ir::Type& type = types_[id];
   if (type.isNumber()) return {type.bits() / 8, type.bits() / 8};
   if (id == ir::BoolType) return {1, 1};
@@ -74,6 +75,8 @@ Layout Layouts::compute(TypeId id) {
   if (types_.isUnion(id)) {
     for (TypeId field : fieldsOf(id)) addFields(layout, field, 0, nominal->isPacked);
     layout.offsets.assign(1, SmallVector<uint64_t, 4>(fieldsOf(id).size(), 0));
+  } else if (types_.isObject(id)) {
+    addObjectFields(layout, id, 0);
   } else if (nominal || type.kind == TypeKind::Tuple || type.kind == TypeKind::Borrow)
     addFields(layout, fieldsOf(id), 0, nominal && nominal->isPacked);
   return layout;
@@ -95,6 +98,20 @@ Layout Layouts::computeEnum(TypeId type) {
   for (uint32_t variant : llvm::seq(count))
     addFields(layout, types_.fields(type, variant), payload, /*isPacked=*/false);
   return layout;
+}
+
+/// C never sees an object, so its narrow fields go last, where they need no padding between them.
+void Layouts::addObjectFields(Layout& layout, TypeId object, uint64_t start) {
+  SmallVector<TypeId, 8> fields = types_.fields(object);
+  auto order = llvm::to_vector<8>(llvm::seq(fields.size()));
+  auto rankOf = [&](size_t index) {
+    return std::pair(Word - std::min(of(fields[index]).alignment, Word), index);
+  };
+  llvm::sort(order, [&](size_t a, size_t b) { return rankOf(a) < rankOf(b); });
+  addFields(layout, llvm::map_to_vector(order, [&](size_t index) { return fields[index]; }), start,
+            /*isPacked=*/false);
+  SmallVector<uint64_t, 4> inOrder = layout.offsets.back();
+  for (auto [index, offset] : llvm::zip(order, inOrder)) layout.offsets.back()[index] = offset;
 }
 
 /// Adds a variant whose fields begin at `start`.

@@ -76,6 +76,7 @@ private:
   Layout compute(ir::TypeId id);
   bool isNeverNull(ir::TypeId type);
   Layout computeEnum(ir::TypeId type);
+  void addObjectFields(Layout& layout, ir::TypeId object, uint64_t start);
   void addFields(Layout& layout, ArrayRef<ir::TypeId> fields, uint64_t start, bool isPacked);
 
   ir::Types& types_;

@@ -27,10 +27,21 @@ Effects::Effects(mono::Module& module)
   });
 }
 
+/// A view of foreign memory has every bit.
+Invalidated Effects::viewsAmong(const Invalidated& bits) {
+  static const Invalidated Views = [] {
+    Invalidated even;
+    for (size_t bit = 2; bit < even.size(); bit += 2) even.set(bit);
+    return even;
+  }();
+  return bits.all() ? bits : bits & Views;
+}
+
 Invalidated Effects::pointersIn(TypeId type) {
   Invalidated bits;
   if (types_.traits(type).isImmutable || types_.isObject(type)) return bits;
   if (types_.isReference(type)) return bits.set(referenceBit(types_[type].element()));
+  if (types_.isRefToView(type)) return viewsAmong(pointersIn(types_[type].element()));
   if (types_.canBeStale(type)) {
     size_t bit = viewBit(types_[type].element());
     return foreignViews_.test(bit) ? bits.set() : bits.set(bit);
@@ -62,6 +73,8 @@ Invalidated Effects::direct(mono::Activity activity) {
   if (llvm::is_contained({ir::Builtin::Pop, ir::Builtin::ShrinkLength, ir::Builtin::MoveElements},
                          function.builtin))
     return ofContents(function.typeArguments.front()) | ofMovingOut(function.typeArguments.front());
+  if (function.builtin == ir::Builtin::TryRegrow)
+    return ofFreeing(types_[function.signature.parameters.front().type.id].element());
   if (llvm::is_contained({ir::Builtin::Swap, ir::Builtin::TakeAt}, function.builtin))
     return ofMovingOut(function.typeArguments.front());
   Invalidated invalidated;

@@ -21,8 +21,11 @@ public:
     return invalidated_[mono::CallGraph::nodeOf(function)];
   }
   Invalidated of(const ir::Instruction& instruction, const ir::Body& body);
-  /// The bits of the references and views that a value of this type is, or holds in place.
+  /// The bits of the references and views that a value of this type is, or holds in place. A `ref`
+  /// to a view is never stale itself, and stands for the views in its target.
   Invalidated pointersIn(ir::TypeId type);
+  /// Those of the bits that are of views.
+  static Invalidated viewsAmong(const Invalidated& bits);
   /// The bit that is set by whatever may end a shared value that lies behind a pointer. To drop a
   /// local does not, since that has a count of its own.
   static constexpr size_t SharedBit = 0;

@@ -32,7 +32,7 @@ private:
   void assumeEverything() {
     for (const mono::Instance& function : module_.functions)
       contracts_.add({llvm::SmallBitVector(function.signature.parameters.size(), true),
-                      function.body || checksResult(function)});
+                      function.body || checksResult(function), function.body.has_value()});
     // These are called from where there is no instruction to analyze.
     for (FunctionId id : module_.functions.ids()) {
       if (module_.functions[id].isExported) doubtParameters(id);
@@ -45,6 +45,9 @@ private:
   void analyze(FunctionId id) {
     Liveness liveness(module_, id, effects_, contracts_);
     liveness.walk([&](const Instruction& instruction) {
+      if (liveness.mayStoreStaleView(instruction) &&
+          std::exchange(contracts_[id].storesLiveViews, false))
+        reconsiderCallers(id);
       for (auto [index, operand] : llvm::enumerate(instruction.operands)) {
         if (liveness.isLive(operand)) continue;
         if (instruction.op == Op::Call) doubtParameter(instruction.detail.callee().function, index);
@@ -68,7 +71,10 @@ private:
 
   void doubtResult(FunctionId id) {
     if (checksResult(module_.functions[id])) return;
-    if (!std::exchange(contracts_[id].isResultLive, false)) return;
+    if (std::exchange(contracts_[id].isResultLive, false)) reconsiderCallers(id);
+  }
+
+  void reconsiderCallers(FunctionId id) {
     const mono::CallGraph& graph = effects_.graph();
     for (mono::CallNode caller : graph.predecessorsOf(mono::CallGraph::nodeOf(id)))
       if (FunctionId function = graph.activityOf(caller).function) reconsider(function);
@@ -76,13 +82,17 @@ private:
 
   // A `&T` is declared live whatever `T` is, but a check does not look inside an inline value.
 
+  bool isCheckable(ir::TypeId type) const {
+    return module_.types.canBeStale(type) && !module_.types.isRefToView(type);
+  }
+
   bool isCheckedByCaller(const ir::Parameter& parameter) const {
-    return parameter.isLive && module_.types.canBeStale(parameter.type.id);
+    return parameter.isLive && isCheckable(parameter.type.id);
   }
 
   bool checksResult(const mono::Instance& function) const {
     const ir::Signature& signature = function.signature;
-    return signature.isResultLive && module_.types.canBeStale(signature.result.id);
+    return signature.isResultLive && isCheckable(signature.result.id);
   }
 
   void reconsider(FunctionId id) {

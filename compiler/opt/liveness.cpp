@@ -9,6 +9,15 @@ using ir::Instruction;
 using ir::LocalId;
 using ir::Op;
 
+namespace {
+
+/// A value with every bit may hold anything.
+bool areOnlyViews(const Invalidated& held) {
+  return !held.all() && Effects::viewsAmong(held) == held;
+}
+
+} // namespace
+
 Liveness::Liveness(mono::Module& module, ir::FunctionId function, Effects& effects,
                    const Contracts& contracts)
     : module_(module), types_(module.types), body_(*module.functions[function].body),
@@ -71,11 +80,39 @@ void Liveness::forget(llvm::function_ref<bool(LocalId)> isForgotten) {
 
 void Liveness::know(LocalId id, bool isLive) {
   if (held_[id].none()) return;
-  isLive && !isExposed_[id] ? facts_.set(id.index) : facts_.reset(id.index);
+  isLive ? facts_.set(id.index) : facts_.reset(id.index);
+}
+
+bool Liveness::isLive(LocalId id) const {
+  return held_[id].none() ||
+         (facts_.test(id.index) && (!isExposed_[id] || areOnlyViews(held_[id])));
+}
+
+bool Liveness::leadsToViewVariable(ir::TypeId type) {
+  if (!types_.isView(type)) return false;
+  return types_.isRefToView(type) || llvm::any_of(types_.parts(type), [&](ir::TypeId part) {
+           return leadsToViewVariable(part);
+         });
+}
+
+bool Liveness::mayStoreStaleView(const Instruction& instruction) {
+  if (instruction.op == Op::Assign || instruction.op == Op::Exchange)
+    return types_.isIndirect(instruction.place, body_) && !areViewsLive(instruction.operand());
+  bool runsCode = instruction.op == Op::Call
+                      ? !contracts_[instruction.detail.callee().function].storesLiveViews
+                      : instruction.op == Op::Drop;
+  return runsCode && llvm::any_of(instruction.operands, [&](LocalId id) {
+           return leadsToViewVariable(body_.locals[id].type);
+         });
+}
+
+void Liveness::forgetViewVariables() {
+  forget([&](LocalId id) { return isExposed_[id] || leadsToViewVariable(body_.locals[id].type); });
 }
 
 void Liveness::transfer(const Instruction& instruction) {
   forgetInvalidated(instruction);
+  if (mayStoreStaleView(instruction)) forgetViewVariables();
   if (instruction.result && held_[instruction.result].any())
     know(instruction.result, givesLive(instruction));
   learnFrom(instruction);
@@ -87,7 +124,8 @@ void Liveness::transfer(const Instruction& instruction) {
 void Liveness::learnFrom(const Instruction& instruction) {
   switch (instruction.op) {
     case Op::CheckLive:
-      for (LocalId id = instruction.operand(); id && isPointer(id); id = copiedFrom_.lookup(id))
+      for (LocalId id = instruction.operand(); id && isPointer(id) && !isExposed_[id];
+           id = copiedFrom_.lookup(id))
         know(id, true);
       return;
     case Op::Read:
@@ -145,7 +183,13 @@ void Liveness::forgetInvalidated(const Instruction& instruction) {
 void Liveness::noteStore(const Instruction& store) {
   const ir::Place& place = store.place;
   if (types_.isIndirect(place, body_)) return;
-  know(place.base, isLive(store.operand()) && (place.isLocal() || isLive(place.base)));
+  if (!isExposed_[place.base]) {
+    know(place.base, isLive(store.operand()) && (place.isLocal() || isLive(place.base)));
+  } else if (!areViewsLive(store.operand())) {
+    forgetViewVariables();
+  } else if (place.isLocal()) {
+    know(place.base, true);
+  }
   if (isPointer(place.base)) copiedFrom_.clear();
 }
 
@@ -158,7 +202,10 @@ bool Liveness::givesLive(const Instruction& instruction) {
     case Op::Read:
     case Op::Move:
     case Op::Take: return holdsLive(place);
-    case Op::RefOf: return !types_.isIndirect(place, body_) || isLive(place.base);
+    case Op::RefOf:
+      if (types_.isRefToView(body_.locals[instruction.result].type))
+        return areViewsLive(place.base);
+      return !types_.isIndirect(place, body_) || isLive(place.base);
     case Op::Construct:
     case Op::View:
     case Op::Upcast:
@@ -196,7 +243,11 @@ bool Liveness::givesLive(const Instruction& instruction) {
 
 /// What a live place owns is live, and the place's checks come right before each access.
 bool Liveness::holdsLive(const ir::Place& place) {
-  if (effects_.pointersIn(types_.typeOf(place, body_)).none()) return true;
+  Invalidated held = effects_.pointersIn(types_.typeOf(place, body_));
+  if (held.none()) return true;
+  bool isThroughRef = types_.isRefToView(body_.locals[place.base].type) && !place.isLocal();
+  if (isThroughRef || (isExposed_[place.base] && !types_.isIndirect(place, body_)))
+    return areOnlyViews(held) && areViewsLive(place.base);
   return !types_.isIndirect(place, body_) && isLive(place.base);
 }
 

@@ -1,5 +1,9 @@
 // A forward dataflow analysis of which references and views are known to be live. A tuple, an enum,
 // a lambda or any other inline value counts as live when all those that it holds are.
+//
+// A variable that has a `ref` taken of it can change unseen, as an iterator does. Only the views in
+// it are followed, for as long as every view that is stored anywhere is live. A reference may be
+// stale as soon as it is loaded from the heap, but no view is ever there.
 #pragma once
 
 #include "opt/effects.h"
@@ -13,6 +17,8 @@ namespace glen::opt {
 struct Contract {
   llvm::SmallBitVector areParametersLive;
   bool isResultLive = false;
+  /// Each view that it stores through a `ref` is live at that time.
+  bool storesLiveViews = false;
 };
 
 using Contracts = IdVector<ir::FunctionId, Contract>;
@@ -26,7 +32,9 @@ public:
   /// for the point just before the instruction.
   void walk(llvm::function_ref<void(const ir::Instruction&)> visit);
   bool passesCheck(ir::LocalId id) const { return !isPointer(id) || isLive(id); }
-  bool isLive(ir::LocalId id) const { return held_[id].none() || facts_.test(id.index); }
+  bool isLive(ir::LocalId id) const;
+  /// Whether the instruction may put a stale view in a variable that it does not name.
+  bool mayStoreStaleView(const ir::Instruction& instruction);
 
 private:
   /// Indexed by local.
@@ -44,7 +52,14 @@ private:
   bool givesLive(const ir::Instruction& instruction);
   bool holdsLive(const ir::Place& place);
   bool returnsLive(const ir::Instruction& call);
-  bool isPointer(ir::LocalId id) const { return types_.canBeStale(body_.locals[id].type); }
+  bool isPointer(ir::LocalId id) const {
+    return types_.canBeStale(body_.locals[id].type) && !types_.isRefToView(body_.locals[id].type);
+  }
+  bool areViewsLive(ir::LocalId id) const {
+    return Effects::viewsAmong(held_[id]).none() || facts_.test(id.index);
+  }
+  bool leadsToViewVariable(ir::TypeId type);
+  void forgetViewVariables();
 
   mono::Module& module_;
   ir::Types& types_;

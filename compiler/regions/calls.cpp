@@ -13,7 +13,7 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
   Location location = instruction.location;
   auto noteWrites = [&](Regions written) {
     if (!written.empty()) lastWrite_ = &instruction;
-    if (!openings_.empty()) writesOfCalls_[&instruction] = std::move(written);
+    if (opensIsolates_) writesOfCalls_[&instruction] = std::move(written);
   };
   bool isImpureBound = callee.bound && !program_.signatureOf(callee, function_).isPure;
   if (isImpureBound) callImpureBound(location, {});
@@ -214,14 +214,12 @@ void FunctionChecker::checkPureArgument(CallState& call, LocalId argument) {
   if (shapes_.ownsData(type)) {
     diagnostics_
         .error(ErrorKind::RegionPureOwner, location,
-               format("{0} is pure, so it cannot take the owner `{1}`", callee,
-                      types_.name(type)))
+               format("{0} is pure, so it cannot take the owner `{1}`", callee, types_.name(type)))
         .help("lend it with `&`");
   } else if (shapes_.ownsAnything(type) && !staysInside(type, locals_[argument].slots)) {
     diagnostics_
         .error(ErrorKind::RegionPureOwner, location,
-               format("{0} is pure, so it cannot take an isolate that points out",
-                      callee))
+               format("{0} is pure, so it cannot take an isolate that points out", callee))
         .help("open it for the call, with `.imm`");
   }
 }

@@ -79,7 +79,8 @@ void FunctionChecker::run() {
     for (const ir::Instruction& instruction : block.instructions)
       instructions.push_back(&instruction);
   auto isOpening = [](const ir::Instruction* each) { return each->op == ir::Op::Open; };
-  if (llvm::any_of(instructions, isOpening)) solver_.keepHistory();
+  opensIsolates_ = llvm::any_of(instructions, isOpening);
+  if (opensIsolates_) solver_.keepHistory();
   checkBlock({}, instructions);
   if (!openings_.empty()) checkOpenings();
   if (whole_.spellsOut) spellOut();

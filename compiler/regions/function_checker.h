@@ -278,6 +278,8 @@ private:
   Shape result_;
   /// The temporaries that hold a value in a region of its own.
   DenseSet<ir::LocalId> freshResults_;
+  /// Known from the start, since a call before an opening may give what goes into it.
+  bool opensIsolates_ = false;
   std::vector<Opening> openings_;
   /// The regions that each call may write, from the first opening on.
   DenseMap<const ir::Instruction*, Regions> writesOfCalls_;

@@ -222,9 +222,10 @@ void FunctionChecker::visitDrop(const ir::Instruction& instruction) {
   if (shapes_.ownsData(typeOf(value))) written.push_back(homeOf(value));
   if (instruction.op == Op::Drop)
     shapes_.addDropWrites(typeOf(value), locals_[value].slots, written);
-  Write::Kind kind = types_.isFunctionType(typeOf(value)) ? Write::Kind::Capture : Write::Kind::Drop;
+  Write::Kind kind =
+      types_.isFunctionType(typeOf(value)) ? Write::Kind::Capture : Write::Kind::Drop;
   for (Region region : written) solver_.demandWrite(region, {kind, body_.locals[value].location});
-  if (!openings_.empty() && instruction.op == Op::Drop && reach_.hasDeclaredDrop(typeOf(value)))
+  if (opensIsolates_ && instruction.op == Op::Drop && reach_.hasDeclaredDrop(typeOf(value)))
     writesOfCalls_[&instruction] = std::move(written);
 }
 

@@ -8,6 +8,7 @@
 #include "runtime/heap/shared_heap.h"
 #include "runtime/threads/thread_state.h"
 
+#include <cstring>
 #include <utility>
 
 namespace glen::runtime {
@@ -161,6 +162,25 @@ abi::ArrayHeader* glen_allocate_array(int32_t capacity, uint32_t elementSize) {
 abi::ArrayHeader* glen_allocate_aligned_array(int32_t capacity, uint32_t elementSize,
                                               uint32_t alignment) {
   return allocateAnyArray(nullptr, capacity, elementSize, alignment);
+}
+
+abi::ArrayHeader* glen_regrow_array(abi::ArrayHeader* array, int32_t capacity) {
+  if (array->header.sizeClass <= LastBlockClass) return nullptr;
+  const uint32_t elementSize = array->elementSizeOrCount;
+  const size_t bytes = arrayBytes(capacity, elementSize);
+  if (bytes > LargestCell) return nullptr;
+  if (tryRenewLargeCell(array->header, bytes)) {
+    array->capacity = capacity;
+    return array;
+  }
+  abi::Header* roomy = borrowRoomyCell(bytes);
+  if (!roomy) return nullptr;
+  ++glen_thread.allocations;
+  abi::ArrayHeader* larger = makeArray(roomy, capacity, elementSize);
+  const uint32_t length = larger->header.typeIdOrLength = array->header.typeIdOrLength;
+  std::memcpy(larger + 1, array + 1, size_t{length} * elementSize);
+  freeLargeCell(&array->header);
+  return larger;
 }
 
 void glen_free(abi::Header* cell) {

@@ -43,6 +43,23 @@ Extent* takeExtent(SizeClass sizeClass) {
   return newExtent(sizeClass);
 }
 
+abi::Header* cellIn(Extent& extent) {
+  descriptionAt(extent.start) = &extent;
+  abi::Header& header = extent.cell(0)->header;
+  if (extent.initializedCount == 0)
+    header = {.generation = extent.firstGeneration, .sizeClass = extent.sizeClass};
+  extent.initializedCount = 1;
+  extent.carvedCount = 1;
+  return &header;
+}
+
+/// The cell that `borrowRoomyCell` gave, until its array fills half of it or is freed.
+constinit abi::Header* lentCell = nullptr;
+
+void endLoanIfRepaid(size_t bytes) {
+  if (bytes >= sizeOfClass(lentCell->sizeClass) / 2) lentCell = nullptr;
+}
+
 } // namespace
 
 size_t largeCellSizeFor(size_t bytes) {
@@ -57,19 +74,40 @@ bool hasIdleLargeCell(size_t bytes) {
 abi::Header* allocateLargeCell(size_t bytes) {
   const std::lock_guard lock(heapMutex);
   Extent* extent = takeExtent(largeClassFor(bytes));
-  if (!extent) return nullptr;
-  descriptionAt(extent->start) = extent;
-  abi::Header& header = extent->cell(0)->header;
-  if (extent->initializedCount == 0)
-    header = {.generation = extent->firstGeneration, .sizeClass = extent->sizeClass};
-  extent->initializedCount = 1;
-  extent->carvedCount = 1;
-  return &header;
+  return extent ? cellIn(*extent) : nullptr;
+}
+
+bool tryRenewLargeCell(abi::Header& cell, size_t bytes) {
+  if (largeClassFor(bytes) > cell.sizeClass || cell.generation >= UINT16_MAX - 1) return false;
+  const std::lock_guard lock(heapMutex);
+  ++cell.generation;
+  if (&cell == lentCell) endLoanIfRepaid(bytes);
+  return true;
+}
+
+abi::Header* borrowRoomyCell(size_t bytes) {
+  const std::lock_guard lock(heapMutex);
+  if (lentCell) return nullptr;
+  for (SizeClass sizeClass = SizeClassCount - 1; sizeClass >= largeClassFor(bytes); --sizeClass) {
+    Extent* extent = extentPool.takeIdle(sizeClass);
+    if (!extent) continue;
+    abi::Header* cell = cellIn(*extent);
+    // An array needs a generation to spare.
+    if (cell->generation == UINT16_MAX) {
+      extentPool.retire(*extent);
+      continue;
+    }
+    lentCell = cell;
+    endLoanIfRepaid(bytes);
+    return cell;
+  }
+  return nullptr;
 }
 
 void freeLargeCell(abi::Header* cell) {
   const std::lock_guard lock(heapMutex);
   Extent& extent = *descriptionAt(reinterpret_cast<std::byte*>(cell) - ArrayCellOffset);
+  if (cell == lentCell) lentCell = nullptr;
   if (++cell->generation == 0) return extentPool.retire(extent);
   extentPool.putBack(extent);
 }

@@ -385,3 +385,47 @@ class TrustTest(DependencyTest):
         (self.folder / "lib/taken.glen").symlink_to(self.app / "main.glen")
         self.publish("lib", "")
         self.assert_refused_unchanged("update", culprit="leads out of the repository: `taken.glen`")
+
+    def test_a_link_that_leads_nowhere_cannot_lead_out_later(self) -> None:
+        self.library("lib", giving("lib", 1))
+        (self.folder / "lib/later").symlink_to(self.folder / "private")
+        self.commit("lib")
+        self.add("lib", self.url("lib"))
+        self.write("private/secret.glen", giving("secret", 99))
+        self.write("app/main.glen", printing("lib.later", value="secret()"))
+        self.assertIn("lib.later", self.in_app("check").expect_status(1).stderr)
+
+    def test_a_dependency_inside_the_project_is_no_more_trusted_by_another_name(self) -> None:
+        self.library("app/vendor/lib", "func lib() int { unsafe { 1 } }\n")
+        self.write("app/glen.toml", manifest("app", 'lib = { path = "vendor/lib" }'))
+        self.write("app/main.glen", printing("vendor.lib", value="lib()"))
+        self.assertIn("unsafe.dependency", self.in_app("check").expect_status(1).stderr)
+
+    def test_a_mistake_that_shows_after_a_fetch_leaves_the_lock(self) -> None:
+        self.publish("lib", giving("lib", 1))
+        self.write("app/glen.toml",
+                   manifest("app", self.from_git("lib"), settings='allow-unsafe = ["typo"]'))
+        self.assert_refused_unchanged("build", culprit="typo")
+
+
+class OriginTest(DependencyTest):
+    def test_folders_that_differ_by_dot_git_are_two_repositories(self) -> None:
+        self.use("lib")
+        for folder, value in (("lib", 1), ("lib.git", 2)):
+            self.publish(folder, giving("lib", value))
+            self.write("app/glen.toml", manifest("app", f'lib = {{ git = "../{folder}" }}'))
+            self.assertEqual(self.output(), str(value))
+
+    def test_one_relative_path_from_two_folders_is_two_repositories(self) -> None:
+        self.use("lib")
+        for side, value in (("one", 1), ("two", 2)):
+            self.publish(f"{side}/inner", giving("inner", value))
+            self.library(f"{side}/lib", giving("lib", "inner()", "inner"),
+                         'inner = { git = "../inner" }')
+            self.write("app/glen.toml", manifest("app", f'lib = {{ path = "../{side}/lib" }}'))
+            self.assertEqual(self.output(), str(value))
+
+    def test_words_after_two_dashes_are_operands(self) -> None:
+        commit = self.publish("lib", giving("lib", 1))
+        self.add("lib", "../lib", "--", "main")
+        self.assertEqual(self.pins(), {"lib": commit})

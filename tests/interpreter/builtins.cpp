@@ -47,6 +47,7 @@ public:
       case Builtin::GrowLength:
       case Builtin::ShrinkLength: setLength(integer(1)); return {};
       case Builtin::MoveElements: moveElements(); return {};
+      case Builtin::TryRegrow: return numberValue(false);
       case Builtin::Share: return share();
 
       case Builtin::Slice: return slice(element());
@@ -82,7 +83,8 @@ public:
       case Builtin::Zeroed: return zeroed();
       case Builtin::Forget: return {};
       case Builtin::IsTrivial: return numberValue(!element().needsDrop);
-      case Builtin::IsCopyable: return numberValue(types_.isCopyable(callee_.typeArguments.front()));
+      case Builtin::IsCopyable:
+        return numberValue(types_.isCopyable(callee_.typeArguments.front()));
 
       case Builtin::Sqrt: return floatValue(std::sqrt(real(0)));
       case Builtin::Floor: return floatValue(std::floor(real(0)));

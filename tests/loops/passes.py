@@ -8,6 +8,7 @@ PASSES = {
     "kernels split": "is split",
     "kernels in lanes": "is vectorized across",
     "kernels that search in vectors": "searches",
+    "kernels with their exits merged": "has its exits merged",
     "kernels copied for AVX2": "has a copy for AVX2",
 }
 

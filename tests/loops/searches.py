@@ -1,4 +1,4 @@
-"""The grammar of loops that only read, and leave at the first element of some kind.
+"""The grammar of loops that only read, and leave at the first element of some kind, or at a count.
 
 The notation is that of grammar.py. Elements are below 31, so some searches find nothing.
 """
@@ -11,6 +11,8 @@ SEARCHES: Rules = {
         "if $match { $found }\nif $match { return -i64($i); }": 2,
         "set j += $stride;\nif $match { $found }": 1,
         "if $i == q { break; }\nif $match { $found }": 1,
+        "set t += $element;\nif $i == q { return -i64(t); }": 3,
+        "if $i >= hi { return i64(t) + 1; }\nset t ^= $element;": 2,
         "item = $element;\nif $i & 1 == $bit and item + $i + 1 == q { $found }": 1,
     },
     "match": {

@@ -217,6 +217,12 @@ private:
                });
   }
 
+  /// Whether the lanes leave a loop at different times, which no count foretells.
+  bool isSearch(Loop& loop, const LanePlan& lanes) const {
+    return lanes.isDivergent(loop.getHeader()) &&
+           !evolution_.hasLoopInvariantBackedgeTakenCount(&loop);
+  }
+
   /// Compares the work that the innermost loops do in vectors with what they do for each lane.
   bool pays(OuterPlan& plan) {
     constexpr unsigned GatherCost = 2;
@@ -233,8 +239,12 @@ private:
         continue;
       ++scalarWork;
       usesVectors |= lanes.formOf(instruction) == Form::Vector;
-      if (lanes.formOf(instruction) != Form::Scalars) continue;
       auto* load = llvm::dyn_cast<llvm::LoadInst>(instruction);
+      // A search mostly ends at once, but lanes would go on until the last of them had ended.
+      if (load && lanes.formOf(load) == Form::Vector &&
+          isSearch(*analyses_.loops.getLoopFor(block), lanes))
+        return false;
+      if (lanes.formOf(instruction) != Form::Scalars) continue;
       // Lanes that wait on one another, and on memory too, gain nothing.
       if ((load || instruction->isIntDivRem()) && lanes.isDivergent(block)) return false;
       plan.gathers |= load != nullptr;

@@ -37,6 +37,12 @@ struct VectorizeOuter : llvm::PassInfoMixin<VectorizeOuter> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
+/// Gives a loop whose exits are all counted a copy that has one exit. It needs LCSSA form.
+struct MergeCountedExits : llvm::PassInfoMixin<MergeCountedExits> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
 /// Lets a loop that only searches pass over many elements at once.
 struct VectorizeSearches : llvm::PassInfoMixin<VectorizeSearches> {
   static llvm::PreservedAnalyses run(llvm::Function& function,

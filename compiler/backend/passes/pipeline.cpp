@@ -200,6 +200,8 @@ private:
   FunctionPassManager cloneLoops() {
     FunctionPassManager passes = parsed("loop-simplify,lcssa");
     passes.addPass(CloneLoops());
+    add(passes, "loop-simplify,lcssa");
+    passes.addPass(MergeCountedExits());
     add(passes, "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,loop-mssa(licm),loop("
                 "indvars,loop-idiom)");
     return passes;

@@ -83,13 +83,16 @@ ObjectCache::Object ObjectCache::findOrMake(StringRef inputs, llvm::function_ref
       llvm::cantFail(llvm::localCache("glen", EntryPrefix + "partial", folder_, take));
   auto lookUp = [&] { return llvm::expectedToOptional(files(/*Task=*/0, key, key)); };
 
+  std::string path = format("{0}/{1}{2}", folder_, EntryPrefix, key);
+  // To open a pipe would wait for ever.
+  if (fs::get_file_type(path) == fs::file_type::fifo_file) std::ignore = fs::remove(path);
   std::optional<llvm::AddStreamFn> addStream = lookUp();
   if (entry) {
     if (std::optional<StringRef> object = unseal(key, entry->getBuffer())) {
       ++foundCount_;
       return Object(*object);
     }
-    std::ignore = fs::remove(format("{0}/{1}{2}", folder_, EntryPrefix, key));
+    std::ignore = fs::remove(path);
     addStream = lookUp();
   }
   Object object = make();

@@ -17,8 +17,9 @@ Summary summarizeBuiltin(const IdentityFacts& facts, const mono::Instance& built
   auto displaceElements = [&](size_t position) {
     summary.parameters[position].displaced = facts.reach.of(builtin.typeArguments.front()).owned;
   };
-  if (llvm::is_contained({Builtin::Pop, Builtin::ShrinkLength, Builtin::MoveElements},
-                         builtin.builtin)) {
+  if (llvm::is_contained(
+          {Builtin::Pop, Builtin::ShrinkLength, Builtin::MoveElements, Builtin::TryRegrow},
+          builtin.builtin)) {
     displaceElements(0);
     summary.parameters[0].displaced.set(facts.reach.lengthOf(builtin.typeArguments.front()).index);
     summary.returnsStored = true;

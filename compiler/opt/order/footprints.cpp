@@ -136,6 +136,7 @@ Footprint Footprints::ofBuiltin(const mono::Instance& builtin) {
     case Builtin::Pop:
     case Builtin::ShrinkLength:
     case Builtin::MoveElements:
+    case Builtin::TryRegrow:
       return changing(LocationClasses::ofLength(element()) | classes_.ofViewed(element()));
     case Builtin::Swap:
     case Builtin::InitAt:

@@ -74,9 +74,12 @@ private:
     return std::nullopt;
   }
 
-  /// Whether `start` always runs before the expression, and nothing in between changes its value.
+  /// Whether `start` always runs before all of the expression, and nothing in between changes its
+  /// value.
   bool holdsFrom(Position start, const CallExpression& expression) {
-    if (attemptsLeft_ == 0 || !expression.hasRootsBefore(start, index_)) return false;
+    if (attemptsLeft_ == 0 || !expression.hasRootsBefore(start, index_) ||
+        expression.steps().front() < start)
+      return false;
     --attemptsLeft_;
     if (!index_.dominates(start, expression.call())) return false;
     auto isFrozen = [&](LocalId root) {

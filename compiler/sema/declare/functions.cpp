@@ -122,6 +122,9 @@ private:
       function.inlining = ir::Inlining::Always;
     } else if (name == "NoInline") {
       function.inlining = ir::Inlining::Never;
+    } else if (name == "Cold" && program_.isLibrary(function)) {
+      function.inlining = ir::Inlining::Never;
+      function.isCold = true;
     } else if (name == "Symbol" && isExtern && attribute.argument()) {
       function.linkName = attribute.argument();
     } else if (name == "Sealed" && isExtern && program_.isLibrary(function)) {

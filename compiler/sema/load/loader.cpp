@@ -163,6 +163,19 @@ ir::PackageId Loader::addPackage(const std::string& name, bool isLibrary, size_t
   return input_.packages.add({count == 1 ? name : format("{0}({1})", name, count), isLibrary});
 }
 
+/// One root may lie in another's folder. A package belongs to the innermost, however it is
+/// imported.
+size_t Loader::rootOf(const Place& place) const {
+  if (place.isLibrary || roots_.size() == 1) return place.root;
+  std::string real = realPathOf(place.folder);
+  for (StringRef folder = real; !folder.empty(); folder = llvm::sys::path::parent_path(folder)) {
+    if (fs::equivalent(roots_[place.root].folder, folder)) break;
+    for (auto [position, root] : llvm::enumerate(roots_))
+      if (fs::equivalent(root.folder, folder)) return position;
+  }
+  return place.root;
+}
+
 /// Gives nothing if the folder has no sources.
 ir::PackageId Loader::loadPackage(const Place& place) {
   fs::UniqueID key = identityOf(place.folder);
@@ -170,7 +183,7 @@ ir::PackageId Loader::loadPackage(const Place& place) {
   std::vector<std::string> paths = sourcesIn(place.folder);
   if (paths.empty()) return {};
   ir::PackageId package = packages_[key] =
-      addPackage(place.packageName, place.isLibrary, place.root);
+      addPackage(place.packageName, place.isLibrary, rootOf(place));
   for (const std::string& path : paths) loadFile(path, package);
   return package;
 }
@@ -298,8 +311,7 @@ void Loader::indexFile(const std::string& path, const std::string& package) {
   };
   auto add = [&](const auto& declarations) {
     for (const auto& declaration : declarations)
-      if (!declaration.modifiers.has(word::Priv))
-        addName(declaration.name.symbol);
+      if (!declaration.modifiers.has(word::Priv)) addName(declaration.name.symbol);
   };
   add(file.functions);
   add(file.types);

@@ -77,6 +77,7 @@ private:
   std::unique_ptr<llvm::MemoryBuffer> read(const std::string& path) const;
   void loadFile(const std::string& path, ir::PackageId package);
   ir::PackageId addPackage(const std::string& name, bool isLibrary, size_t root);
+  size_t rootOf(const Place& place) const;
   ir::PackageId loadPackage(const Place& place);
   void resolveImports(FileId file);
   ir::PackageId resolve(const syntax::Import& import, size_t root, bool isInVale);

@@ -67,7 +67,7 @@ void reportChanges(const Pins& before, const Pins& after) {
 void addDependency(const std::string& name, const std::string& location, const std::string& ref) {
   Project project = Project::current("add");
   Dependency added{{name}, originOf(project, location, ref)};
-  if (location.empty() || !isPlainText(name + added.origin.location + ref))
+  if (name.empty() || location.empty() || !isPlainText(name + added.origin.location + ref))
     throw Refusal("a dependency's name, path and ref are UTF-8 text, with no control characters");
   ExclusiveAccess access(project);
   requireNameIsFree(project, added);

@@ -7,18 +7,6 @@
 namespace glen::tools::project {
 namespace {
 
-Resolution resolveAsPinned(const Project& project, Fetching fetching) {
-  try {
-    return resolve(project, project.readManifest(), project.readPins(), Fetching::Forbidden);
-  } catch (const NotFetched&) {
-    if (fetching == Fetching::Forbidden) throw;
-  }
-  ExclusiveAccess access(project);
-  Resolution resolution = resolve(project, project.readManifest(), project.readPins(), fetching);
-  project.save(resolution.pins);
-  return resolution;
-}
-
 /// A name that was left behind would be there for any later dependency to take.
 void requireTrustedExist(const Resolution& resolution) {
   for (const Setting& name : resolution.members.front().manifest.trusted)
@@ -59,10 +47,7 @@ sema::ImportRoot rootOf(const Project& project, const Member& member, size_t pos
   return root;
 }
 
-} // namespace
-
-Inputs inputsOf(const Project& project, Fetching fetching) {
-  Resolution resolution = resolveAsPinned(project, fetching);
+Inputs inputsFrom(const Project& project, const Resolution& resolution) {
   requireTrustedExist(resolution);
   const std::vector<Member>& members = resolution.members;
   auto trusted = llvm::map_range(members.front().manifest.trusted, std::mem_fn(&Setting::value));
@@ -74,6 +59,23 @@ Inputs inputsOf(const Project& project, Fetching fetching) {
     root.mayBeUnsafe = position == 0 || llvm::is_contained(trusted, member.name);
     root.mayBeUnsafe ? addC(project, member, inputs) : refuseC(member);
   }
+  return inputs;
+}
+
+} // namespace
+
+Inputs inputsOf(const Project& project, Fetching fetching) {
+  try {
+    return inputsFrom(
+        project, resolve(project, project.readManifest(), project.readPins(), Fetching::Forbidden));
+  } catch (const NotFetched&) {
+    if (fetching == Fetching::Forbidden) throw;
+  }
+  ExclusiveAccess access(project);
+  Resolution resolution = resolve(project, project.readManifest(), project.readPins(), fetching);
+  // This may yet find a mistake in a manifest, which must leave the lock as it was.
+  Inputs inputs = inputsFrom(project, resolution);
+  project.save(resolution.pins);
   return inputs;
 }
 

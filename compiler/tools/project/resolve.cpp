@@ -23,7 +23,8 @@ Origin identityOf(Origin origin) {
   if (origin.kind == Origin::Kind::Folder) return origin;
   StringRef location = StringRef(origin.location).rtrim('/');
   location.consume_front("file://");
-  location.consume_back(".git");
+  // A server takes both for one repository, but two folders may differ in just that.
+  if (isUrl(location)) location.consume_back(".git");
   origin.location = location.rtrim('/').str();
   return origin;
 }
@@ -71,7 +72,8 @@ private:
       return first->second.member;
     }
     bool isGit = origin.kind == Origin::Kind::Git;
-    fs::path folder = isGit ? obtainCommit(dependency, origin.location) : fs::path(origin.location);
+    fs::path folder =
+        isGit ? obtainCommit(dependency, requester, origin.location) : fs::path(origin.location);
     return addMember({name, folder, manifestIn(folder, dependency)}, isGit ? folder : repository);
   }
 
@@ -113,9 +115,14 @@ private:
   }
 
   /// Gives the commit's folder.
-  fs::path obtainCommit(const Dependency& dependency, const std::string& location) {
+  fs::path obtainCommit(const Dependency& dependency, const Member& requester,
+                        const std::string& location) {
     const std::string& name = dependency.name.value;
     Pin pin{dependency.origin};
+    // A relative path in the lock starts from the top project.
+    bool isRelative = !isUrl(pin.origin.location) && fs::path(pin.origin.location).is_relative();
+    if (isRelative && requester.folder != project_.folder())
+      pin.origin.location = fs::path(location).lexically_relative(project_.folder());
     if (auto old = pins_.find(name);
         old != pins_.end() && identityOf(old->second.origin) == identityOf(pin.origin))
       pin = old->second;

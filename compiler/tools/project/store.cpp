@@ -15,16 +15,21 @@ namespace fs = std::filesystem;
 constexpr const char* RootName = ".glen";
 constexpr const char* CommitsName = "dependencies";
 
-/// Such a link would let a dependency read any of the user's files as its source.
-void refuseLinksOutOf(const fs::path& tree) {
+/// A link that leads out would let a dependency read any of the user's files as its source. One
+/// that leads nowhere is removed, since it might lead out later.
+void confineLinks(const fs::path& tree) {
+  std::vector<fs::path> dangling;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(tree)) {
     if (!entry.is_symlink()) continue;
     std::error_code error;
-    if (isWithin(fs::weakly_canonical(entry, error), tree)) continue;
+    fs::path target = fs::canonical(entry, error);
+    if (error) dangling.push_back(entry);
+    if (error || isWithin(target, tree)) continue;
     std::string link = entry.path().lexically_relative(tree);
     throw Refusal(format("a symbolic link leads out of the repository: `{0}`",
                          isPlainText(link) ? link : "..."));
   }
+  for (const fs::path& link : dangling) fs::remove(link);
 }
 
 } // namespace
@@ -52,7 +57,7 @@ std::optional<std::string> Store::fetch(StringRef name, const std::string& locat
   std::optional<std::string> commit = clone.findCommit(ref);
   if (!commit || fs::exists(folderOf(name, *commit))) return commit;
   clone.extract(*commit, tree);
-  refuseLinksOutOf(tree);
+  confineLinks(tree);
   fs::rename(tree, folderOf(name, *commit));
   return commit;
 }

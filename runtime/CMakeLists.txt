@@ -36,6 +36,7 @@ set(sources
   heap/pages.cpp
   heap/poison.cpp
   heap/raw_memory.cpp
+  heap/relocation.cpp
   heap/shared_heap.cpp
   heap/trimming.cpp
   interop/c_output.cpp

@@ -263,23 +263,21 @@ private:
 
   void relocate(ArrayCell source, ArrayCell target, ValueId length) {
     Context& context = emitter_.context;
-    auto copy = [&](ValueId to, ValueId from, ValueId bytes) {
-      callRuntime(emitter_, Runtime::Relocate, {to, from, bytes},
-                  context.aliasClasses.ofArray(source.type, context.representations));
-    };
+    auto writes = context.aliasClasses.ofArray(source.type, context.representations);
     Address from = firstElementOf(emitter_, source);
     Address to = firstElementOf(emitter_, target);
-    if (!hasColumns()) return copy(to.pointer, from.pointer, bytesOf(length));
+    if (!hasColumns()) {
+      callRuntime(emitter_, Runtime::Relocate, {to.pointer, from.pointer, bytesOf(length)}, writes);
+      return;
+    }
     uint32_t width = from.columns.width;
-    emitter_.countDown(emitter_.i32(emitter_.layoutOf(type()).size / width), [&](ValueId column) {
-      auto startIn = [&](const Address& first) {
-        ValueId stride = emitter_.plus(first.columns.gap, width);
-        return emitter_.addBytes(first.pointer,
-                                 emitter_.binary(BinaryOp::Multiply, stride, column));
-      };
-      copy(startIn(to), startIn(from),
-           emitter_.binary(BinaryOp::Multiply, emitter_.widenIndex(length), emitter_.i64(width)));
-    });
+    callRuntime(
+        emitter_, Runtime::RelocateColumns,
+        {to.pointer, emitter_.plus(to.columns.gap, width), from.pointer,
+         emitter_.plus(from.columns.gap, width),
+         emitter_.binary(BinaryOp::Multiply, emitter_.widenIndex(length), emitter_.i64(width)),
+         emitter_.i32(emitter_.layoutOf(type()).size / width)},
+        writes);
   }
 
   /// Columns would have to move apart, and the options for debugging need to see each free.

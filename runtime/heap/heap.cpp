@@ -93,6 +93,13 @@ abi::ArrayHeader* makeArray(abi::Header* cell, int32_t capacity, uint32_t elemen
   return array;
 }
 
+/// As `tryAllocateSmall`, for any cell that shares a block.
+abi::Header* tryAllocateInBlock(size_t bytes) {
+  if (bytes <= abi::LargestInlineCell) [[likely]]
+    return tryAllocateSmall(bytes);
+  return bytes <= LargestBlockCell ? tryTakeFrom(freeListOf(sizeClassFor(bytes))) : nullptr;
+}
+
 /// Starts from `cell` unless it is null, and passes over any cell that is in its last generation.
 [[gnu::noinline]] abi::ArrayHeader* allocateAnyArray(abi::Header* cell, int32_t capacity,
                                                      uint32_t elementSize, uint32_t alignment = 1) {
@@ -153,7 +160,7 @@ abi::Header* glen_allocate(uint64_t bytes) {
 }
 
 abi::ArrayHeader* glen_allocate_array(int32_t capacity, uint32_t elementSize) {
-  abi::Header* cell = tryAllocateSmall(arrayBytes(capacity, elementSize));
+  abi::Header* cell = tryAllocateInBlock(arrayBytes(capacity, elementSize));
   if (!cell || cell->generation == UINT16_MAX) [[unlikely]]
     return allocateAnyArray(cell, capacity, elementSize);
   return makeArray(cell, capacity, elementSize);

@@ -9,16 +9,20 @@
 
 namespace glen::runtime {
 
-/// A small cell that this thread has at hand, or else null. It makes no call, so a caller that
-/// leaves the other cases to a function of their own has no registers to save.
-inline abi::Header* tryAllocateSmall(size_t bytes) {
-  if (bytes > abi::LargestInlineCell) return nullptr;
-  abi::FreeCell*& freeList = glen_thread.freeLists[sizeClassFor(bytes)];
+/// The first cell of one of this thread's free lists, or else null.
+inline abi::Header* tryTakeFrom(abi::FreeCell*& freeList) {
   abi::FreeCell* cell = freeList;
   if (!cell) return nullptr;
   freeList = cell->next;
   ++glen_thread.allocations;
   return &cell->header;
+}
+
+/// A small cell that this thread has at hand, or else null. It makes no call, so a caller that
+/// leaves the other cases to a function of their own has no registers to save.
+inline abi::Header* tryAllocateSmall(size_t bytes) {
+  if (bytes > abi::LargestInlineCell) return nullptr;
+  return tryTakeFrom(glen_thread.freeLists[sizeClassFor(bytes)]);
 }
 
 /// How much of the cell can be used after a request for `bytes`.

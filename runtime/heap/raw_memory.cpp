@@ -1,6 +1,5 @@
 // Memory that is not a cell, and so has no header.
 #include "runtime/heap/heap.h"
-#include "runtime/heap/pages.h"
 #include "runtime/library.h"
 #include "runtime/support/units.h"
 
@@ -19,21 +18,3 @@ void* glen_allocate_scratch(uint64_t bytes, uint32_t alignment) {
 }
 
 void glen_free_scratch(void* memory) { std::free(memory); }
-
-void glen_relocate(std::byte* target, std::byte* source, uint64_t bytes) {
-  // A huge source is released as it is copied, so the two are never in memory together.
-  constexpr size_t HugeSize = 32 * Mebibyte;
-  if (bytes < HugeSize) {
-    std::memcpy(target, source, bytes);
-    return;
-  }
-  while (bytes > 0) {
-    const size_t misalignment = reinterpret_cast<uintptr_t>(source) % HugePageSize;
-    const size_t piece = std::min<size_t>(HugePageSize - misalignment, bytes);
-    std::memcpy(target, source, piece);
-    if (piece == HugePageSize) releasePages(source, piece);
-    target += piece;
-    source += piece;
-    bytes -= piece;
-  }
-}

@@ -46,6 +46,7 @@ SHAPES = {
     "impls": Shape(shapes.impls, 5000),
     "lambdas": Shape(shapes.lambdas, 5000),
     "short_loops": Shape(shapes.short_loops, 640),
+    "inner_loops": Shape(shapes.inner_loops, 640),
     "type_ring": Shape(shapes.type_ring, 2000),
     "ref_targets": Shape(shapes.ref_targets, 1000),
 }

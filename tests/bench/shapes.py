@@ -158,6 +158,16 @@ def short_loops(size: int) -> Program:
     return _one_file([], body, state)
 
 
+def inner_loops(size: int) -> Program:
+    """Each call is inlined, and brings its loop into the one around them all."""
+    definitions = [_braces("func stir(state int, count int, key int) int",
+                           [f"foreach _ in 0..count {{ set state = {_mix_code('state', 'key')}; }}",
+                            "return state;"])]
+    calls = [f"set state = stir(state, seed + 2, {i});" for i in range(size)]
+    state = reduce(_mix, (i for i in range(size) for _ in range(2)), 0)
+    return _one_file(definitions, [_braces("foreach _ in 0..seed + 1", calls)], state)
+
+
 def type_ring(size: int) -> Program:
     """Each type may own the next, and the last the first."""
     definitions = [f"struct Link{i} {{ value int; next Opt<Link{(i + 1) % size}>; }}"

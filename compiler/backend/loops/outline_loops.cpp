@@ -21,6 +21,12 @@ SmallVector<llvm::BasicBlock*> blocksWithTraps(const llvm::Loop& loop) {
   return blocks;
 }
 
+/// Adds the loops that have very many beside them, at the top or in one loop around them all.
+void findCrowded(ArrayRef<llvm::Loop*> siblings, llvm::SmallVectorImpl<llvm::Loop*>& crowded) {
+  if (siblings.size() > MostLoops) return llvm::append_range(crowded, siblings);
+  for (llvm::Loop* loop : siblings) findCrowded(loop->getSubLoops(), crowded);
+}
+
 } // namespace
 
 llvm::PreservedAnalyses OutlineLoops::run(llvm::Module& module,
@@ -29,9 +35,11 @@ llvm::PreservedAnalyses OutlineLoops::run(llvm::Module& module,
   for (llvm::Function* function : llvm::to_vector(llvm::make_pointer_range(module))) {
     if (function->size() <= MostLoops || function->hasOptNone()) continue;
     llvm::LoopInfo loops((llvm::DominatorTree(*function)));
-    if (loops.getTopLevelLoops().size() <= MostLoops) continue;
+    SmallVector<llvm::Loop*> crowded;
+    findCrowded(loops.getTopLevelLoops(), crowded);
+    if (crowded.empty()) continue;
     auto regions =
-        llvm::map_to_vector(loops, [](llvm::Loop* loop) { return blocksWithTraps(*loop); });
+        llvm::map_to_vector(crowded, [](llvm::Loop* loop) { return blocksWithTraps(*loop); });
     llvm::CodeExtractorAnalysisCache cache(*function);
     for (ArrayRef<llvm::BasicBlock*> region : regions)
       if (llvm::Function* outlined = llvm::CodeExtractor(region).extractCodeRegion(cache))

@@ -302,6 +302,39 @@ TEST(Heap, RelocatesAHugeArray) {
   glen_free(target);
 }
 
+TEST(Heap, RelocatesLargeColumns) {
+  constexpr size_t Used = Mebibyte + 8;
+  constexpr size_t Stride = 2 * Used;
+  abi::Header* source = allocateFilled(3 * Stride, 7);
+  abi::Header* target = allocateFilled(3 * Stride, 9);
+  auto* copy = reinterpret_cast<std::byte*>(target + 1);
+  glen_relocate_columns(copy, Stride, reinterpret_cast<std::byte*>(source + 1), Used, Used, 2);
+  for (std::byte* column : {copy, copy + Stride}) {
+    EXPECT_EQ(static_cast<size_t>(std::count(column, column + Stride, std::byte{7})), Used);
+    EXPECT_EQ(column[Used], std::byte{9});
+  }
+  glen_free(source);
+  glen_free(target);
+}
+
+TEST(Heap, AGrowingArrayBorrowsIdleMemoryAndGoesStaleEachTime) {
+  constexpr int32_t Least = 64 * Kibibyte;
+  glen_free(allocateFilled(16 * Least, 1));
+  abi::ArrayHeader* array = glen_allocate_array(Least, 1);
+  array->header.typeIdOrLength = 1;
+  *reinterpret_cast<char*>(array + 1) = 'x';
+  for (int32_t capacity = 2 * Least; capacity <= 8 * Least; capacity *= 2) {
+    const Reference before(&array->header);
+    array = glen_regrow_array(array, capacity);
+    ASSERT_NE(array, nullptr);
+    EXPECT_FALSE(before.isLive());
+    EXPECT_EQ(array->capacity, static_cast<uint32_t>(capacity));
+    EXPECT_EQ(*reinterpret_cast<char*>(array + 1), 'x');
+  }
+  EXPECT_EQ(glen_regrow_array(array, INT32_MAX), nullptr);
+  glen_free(&array->header);
+}
+
 TEST(Heap, ScratchIsZeroedEachTime) {
   for (int round = 0; round < 2; ++round) {
     auto* scratch = static_cast<char*>(glen_allocate_scratch(50'000, 1));

@@ -56,6 +56,7 @@ Footprint& Footprint::operator|=(const Footprint& other) {
   mayStop |= other.mayStop;
   doesIo |= other.doesIo;
   allocates |= other.allocates;
+  isAskedFor |= other.isAskedFor;
   steps = llvm::SaturatingAdd(steps, other.steps);
   return *this;
 }
@@ -92,7 +93,8 @@ Footprint Footprints::ofActivity(mono::Activity activity) {
   if (function.kind == ir::FunctionKind::Builtin) return ofBuiltin(function);
   if (function.kind == ir::FunctionKind::Extern) return ofExtern(function);
   if (isUsersUnsafeCode(module_, function)) return unknown();
-  Footprint all;
+  Footprint all{.isAskedFor = function.inlining == ir::Inlining::Never &&
+                              !module_.program.isLibrary(function)};
   if (!function.body) return all;
   BodyIndex index(types_, function);
   for (ir::BlockId id : function.body->blocks.ids())

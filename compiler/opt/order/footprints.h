@@ -30,6 +30,8 @@ struct Footprint {
   /// It does I/O, or something that is not modelled.
   bool doesIo = false;
   bool allocates = false;
+  /// It calls a function that the user has marked `#!NoInline`, as a benchmark does with its job.
+  bool isAskedFor = false;
   /// The most instructions that it can run, which is `Unbounded` if it has a loop or recurses.
   uint32_t steps = 0;
 

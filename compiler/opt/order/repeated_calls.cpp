@@ -166,7 +166,8 @@ bool isWorthSharing(mono::Module& module, const Footprints& footprints, const In
   const Footprint& callee = footprints.of(call.detail.callee().function);
   auto isLent = [&](LocalId id) { return module.types.isCopyable(body.locals[id].type); };
   return module.types[body.locals[call.result].type].isNumberOrBool() && callee.onlyReads() &&
-         callee.steps == Footprint::Unbounded && llvm::all_of(call.operands, isLent);
+         !callee.isAskedFor && callee.steps == Footprint::Unbounded &&
+         llvm::all_of(call.operands, isLent);
 }
 
 } // namespace

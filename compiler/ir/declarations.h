@@ -200,15 +200,20 @@ enum class FunctionKind : uint8_t {
 
 enum class Inlining : uint8_t { Default, Always, Never };
 
-/// What a function of the library is in a chain such as `items.filter(keep).map(f).sum()`. A stage
-/// takes a span and a callable, and gives a new list. The first call in its one loop is of the
-/// callable.
-enum class ChainStage : uint8_t {
+/// What the optimizer knows of a function of the library, by an attribute of the same name.
+enum class Role : uint8_t {
   None,
-  /// The list has the results.
-  Map,
-  /// The list has the elements whose result was true.
-  Filter,
+  /// It takes a span and a callable, and gives the list of the results for each element in turn.
+  /// The first call in its one loop is of the callable.
+  Maps,
+  /// The same, but the list has the elements whose result was true.
+  Filters,
+  /// It gives an empty list, whose one field is an array with no room.
+  MakesEmptyList,
+  /// It takes a `ref` to an array, and may free that and put a larger one in its place.
+  Grows,
+  /// It tells the user how much room a list has.
+  ShowsCapacity,
 };
 
 enum class Builtin : uint8_t {
@@ -220,13 +225,14 @@ enum class Builtin : uint8_t {
 /// All of a function but its body.
 struct Prototype : Declaration {
   bool isNested() const { return kind >= FunctionKind::Lambda; }
+  bool isStageOfChain() const { return role == Role::Maps || role == Role::Filters; }
 
   FunctionKind kind = FunctionKind::Ordinary;
   const Generics* generics = nullptr;
   Signature signature;
   Inlining inlining = Inlining::Default;
   Builtin builtin = Builtin::None;
-  ChainStage stage = ChainStage::None;
+  Role role = Role::None;
   /// It is seldom called, so its calls are laid out apart from the code around them.
   bool isCold = false;
   bool isUnsafe = false;

@@ -59,6 +59,7 @@ public:
 
       case Builtin::NewArray: return {newArray()};
       case Builtin::NoElements: return {noElements(emitter_)};
+      case Builtin::ArrayInFrame: return {arrayInFrame(emitter_, callee_.signature.result.id)};
       case Builtin::Length: return {lengthOf(emitter_, call_.operand())};
       case Builtin::Capacity: return {loadSize(emitter_, array(), Hidden::Capacity)};
       case Builtin::Push: push(/*isChecked=*/true); return {};

@@ -230,6 +230,23 @@ ValueId noElements(Emitter& emitter) {
   return emitter.addressOf(cell);
 }
 
+ValueId arrayInFrame(Emitter& emitter, TypeId type) {
+  constexpr uint64_t Room = 256;
+  constexpr uint64_t FewestElements = 4;
+  TypeId element = emitter.types[type].element();
+  const Layout& layout = emitter.layoutOf(element);
+  uint64_t capacity = layout.size == 0 ? 0 : Room / layout.size;
+  if (capacity < FewestElements || layout.alignment > abi::CellAlignment ||
+      emitter.context.placements.hasColumns(element))
+    return noElements(emitter);
+  ValueId cell = emitter.slot(sizeof(abi::ArrayHeader) + Room, abi::CellAlignment, Void);
+  emitter.storeScalar(emitter.integer(I16, abi::InFrameClass),
+                      emitter.offsetBy(cell, offsetof(abi::Header, sizeClass)));
+  storeSize(emitter, {cell, type}, Hidden::Length, emitter.i32(0));
+  storeSize(emitter, {cell, type}, Hidden::Capacity, emitter.i32(capacity));
+  return cell;
+}
+
 void unlessNoElements(Emitter& emitter, ValueId owner, TypeId type,
                       llvm::function_ref<void()> emitFree) {
   if (!emitter.types.is(type, ir::TypeKind::Array)) return emitFree();

@@ -46,7 +46,10 @@ void freeCell(Emitter& emitter, ValueId cell, ir::TypeId type, ValueId site);
 
 /// The array that all empty collections share. It is never freed.
 ValueId noElements(Emitter& emitter);
-/// Runs `emitFree` for an owner of `type`, unless it is that array.
+/// An empty array, of a type that is not checked, in a slot. If too few elements would fit a small
+/// one, it is `noElements`.
+ValueId arrayInFrame(Emitter& emitter, ir::TypeId type);
+/// Runs `emitFree` for an owner of `type`, unless it is `noElements`.
 void unlessNoElements(Emitter& emitter, ValueId owner, ir::TypeId type,
                       llvm::function_ref<void()> emitFree);
 

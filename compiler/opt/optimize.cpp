@@ -7,8 +7,7 @@ namespace {
 
 /// The passes that change when calls run.
 void reorder(mono::Module& module) {
-  auto isStage = [](const mono::Instance& each) { return each.stage != ir::ChainStage::None; };
-  if (llvm::any_of(module.functions, isStage)) {
+  if (llvm::any_of(module.functions, std::mem_fn(&mono::Instance::isStageOfChain))) {
     // Fusion has to count each check that is left as a possible trap.
     Effects effects(module);
     removeLiveChecks(module, effects);
@@ -36,6 +35,7 @@ void optimize(mono::Module& module, Options options) {
   Effects withoutCounts(module);
   removeLiveChecks(module, withoutCounts);
   findBorrowedParameters(module, withoutCounts.graph());
+  if (!options.keepsSourceForm) startListsOnStack(module, withoutCounts.graph());
 }
 
 } // namespace glen::opt

@@ -172,7 +172,8 @@ abi::ArrayHeader* glen_allocate_aligned_array(int32_t capacity, uint32_t element
 }
 
 abi::ArrayHeader* glen_regrow_array(abi::ArrayHeader* array, int32_t capacity) {
-  if (array->header.sizeClass <= LastBlockClass) return nullptr;
+  const SizeClass sizeClass = array->header.sizeClass;
+  if (sizeClass <= LastBlockClass || sizeClass == abi::InFrameClass) return nullptr;
   const uint32_t elementSize = array->elementSizeOrCount;
   const size_t bytes = arrayBytes(capacity, elementSize);
   if (bytes > LargestCell) return nullptr;
@@ -192,7 +193,10 @@ abi::ArrayHeader* glen_regrow_array(abi::ArrayHeader* array, int32_t capacity) {
 
 void glen_free(abi::Header* cell) {
   const SizeClass sizeClass = cell->sizeClass;
-  if (sizeClass > LastBlockClass) return freeLargeCell(cell);
+  if (sizeClass > LastBlockClass) {
+    if (sizeClass != abi::InFrameClass) freeLargeCell(cell);
+    return;
+  }
   if (++cell->generation != 0) {
     auto* freed = reinterpret_cast<abi::FreeCell*>(cell);
     freed->next = std::exchange(freeListOf(sizeClass), freed);

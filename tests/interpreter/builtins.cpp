@@ -37,6 +37,7 @@ public:
       case Builtin::CheckSize: checkSize(integer(0)); return {};
 
       case Builtin::NewArray: return newArray();
+      case Builtin::ArrayInFrame:
       case Builtin::NoElements:
         return pointerValue(allocate(machine_, Allocation::Kind::Constant, element(), 0));
       case Builtin::Length: return numberValue(lengthOf(machine_, pointer(0), parameterType(0)));

@@ -4,13 +4,10 @@
 // its address and that distance, and no code but `lower/` has to change.
 #pragma once
 
-#include "mono/call_graph.h"
 #include "opt/identity/type_reach.h"
+#include "opt/reached_functions.h"
 
 namespace glen::opt {
-
-/// The functions that can run, with whether each is called from some loop, however indirectly.
-using ReachedFunctions = llvm::MapVector<ir::FunctionId, bool>;
 
 /// Whether no code needs the bytes of an `object` in an array to lie together. It must be a value.
 bool canLieInColumns(mono::Module& module, const TypeReach& reach, const ReachedFunctions& reached,

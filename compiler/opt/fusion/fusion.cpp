@@ -53,7 +53,7 @@ private:
   void reindex() { index_.emplace(module_.types, function()); }
   static FunctionId calleeOf(const Instruction& call) { return call.detail.callee().function; }
   FunctionId makerOf(LocalId list) { return calleeOf(*index_->definitionOf(list, Op::Call)); }
-  bool isStage(FunctionId id) { return module_.functions[id].stage != ir::ChainStage::None; }
+  bool isStage(FunctionId id) { return module_.functions[id].isStageOfChain(); }
 
   /// The function as it was before any chain in it was fused.
   const mono::Instance& originalOf(FunctionId id) {

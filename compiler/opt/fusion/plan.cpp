@@ -155,7 +155,7 @@ Stage::Stage(const mono::Module& module, const BodyIndex& index, ListUses uses)
   const Instruction& call = index[this->uses.origin];
   const mono::Instance& callee = module.functions[call.detail.callee().function];
   location = call.location;
-  isFilter = callee.stage == ir::ChainStage::Filter;
+  isFilter = callee.role == ir::Role::Filters;
   source = call.operands[0];
   callable = call.operands[1];
   step = stepOf(callee);

@@ -173,6 +173,7 @@ Footprint Footprints::ofBuiltin(const mono::Instance& builtin) {
     case Builtin::Errno: return unknown();
 
     case Builtin::NoElements:
+    case Builtin::ArrayInFrame:
     case Builtin::Capacity:
     case Builtin::SpanOfRef:
     case Builtin::ViewAddress:

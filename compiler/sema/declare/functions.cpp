@@ -10,6 +10,16 @@ namespace {
 
 using ir::FunctionKind;
 
+ir::Role roleNamed(StringRef name) {
+  return llvm::StringSwitch<ir::Role>(name)
+      .Case("Maps", ir::Role::Maps)
+      .Case("Filters", ir::Role::Filters)
+      .Case("MakesEmptyList", ir::Role::MakesEmptyList)
+      .Case("Grows", ir::Role::Grows)
+      .Case("ShowsCapacity", ir::Role::ShowsCapacity)
+      .Default(ir::Role::None);
+}
+
 ir::Builtin builtinNamed(Symbol name) {
   return llvm::StringSwitch<ir::Builtin>(spelling(name))
 #define GLEN_BUILTIN(Name, text) .Case(text, ir::Builtin::Name)
@@ -131,8 +141,8 @@ private:
       function.isSealed = true;
     } else if (name == "Quiet" && isExtern && program_.isLibrary(function)) {
       function.isSealed = function.isQuiet = true;
-    } else if ((name == "Maps" || name == "Filters") && program_.isLibrary(function)) {
-      function.stage = name == "Maps" ? ir::ChainStage::Map : ir::ChainStage::Filter;
+    } else if (roleNamed(name) != ir::Role::None && program_.isLibrary(function)) {
+      function.role = roleNamed(name);
     } else if (name == "Builtin" && program_.isLibrary(function) &&
                builtinNamed(attribute.argument()) != ir::Builtin::None) {
       function.kind = FunctionKind::Builtin;

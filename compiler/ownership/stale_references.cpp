@@ -92,10 +92,13 @@ private:
   }
 
   const Fact* findDeadUse(const Instruction& instruction) const {
-    if (instruction.op != Op::CheckLive && instruction.op != Op::Return) return nullptr;
+    // A call that takes a span and something more, such as `map`, is taken to use the elements.
+    bool usesHeld = instruction.op == Op::Return ||
+                    (instruction.op == Op::Call && instruction.operands.size() > 1 &&
+                     types_[typeOf(instruction.operand())].isSpan());
+    if (instruction.op != Op::CheckLive && !usesHeld) return nullptr;
     const Fact* found = llvm::find_if(facts_, [&](const Fact& fact) {
-      return fact.holder == instruction.operand() && !fact.owner &&
-             (!fact.heldType || instruction.op == Op::Return);
+      return fact.holder == instruction.operand() && !fact.owner && (!fact.heldType || usesHeld);
     });
     return found == facts_.end() ? nullptr : found;
   }

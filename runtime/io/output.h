@@ -3,7 +3,10 @@
 
 #include "runtime/text/sink.h"
 
+#include <array>
+#include <charconv>
 #include <concepts>
+#include <limits>
 
 namespace glen::runtime {
 
@@ -43,12 +46,11 @@ public:
 
   template <std::integral Integer>
   ErrorMessage& operator<<(Integer value) {
-    if constexpr (std::is_signed_v<Integer>) {
-      sink_.appendNumber<int64_t>(glen_format_i64, value);
-    } else {
-      sink_.appendNumber<uint64_t>(glen_format_u64, value);
-    }
-    return *this;
+    // Every program has this, so it leaves out the quick paths of `glen_format_u64`.
+    using Wide = std::conditional_t<std::is_signed_v<Integer>, int64_t, uint64_t>;
+    std::array<char, std::numeric_limits<uint64_t>::digits10 + 2> digits;
+    const char* end = std::to_chars(digits.begin(), digits.end(), Wide{value}).ptr;
+    return *this << std::string_view(digits.data(), end);
   }
 
   /// Ends the line and then the process, running nothing more. Of several threads that try to, one

@@ -37,8 +37,8 @@ public:
     for (auto [id, isCalledOften] : reached_) {
       mono::Instance& function = module_.functions[id];
       if (!function.body || recursive_.contains(id)) continue;
-      for (Position call : llvm::reverse(findLocalLists(function, isCalledOften)))
-        startOnStack(*function.body, call);
+      auto calls = findLocalLists(function, isCalledOften);
+      for (Position call : llvm::reverse(calls)) startOnStack(*function.body, call);
     }
   }
 

@@ -145,7 +145,7 @@ private:
   void checkBackEdge(const Moved& moved, const Moved& atHead) {
     for (auto [id, location] : moved) {
       if (atHead.contains(id) || !reported_.insert(id).second) continue;
-      const char* help = "lend `{0}` with `&`, refill it with `set`, or leave the loop";
+      const char* help = "lend it with `&`, refill `{0}` with `set`, or leave the loop";
       if (sends_.contains(location)) help = HelpForSent;
       if (isSharedByCloning(id)) help = helpForSharing(id);
       diagnostics_

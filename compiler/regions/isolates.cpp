@@ -102,16 +102,21 @@ Shape FunctionChecker::contentsOf(TypeId isolate, ArrayRef<Region> slots, Region
 /// Whether a function could leave a pointer to its fresh data in something that it was given. Only
 /// one in `any'` can point there, which is also where a view is that the function may set.
 bool FunctionChecker::mayKeepAnyPointer(const ir::Function& function) {
+  auto mayFillTypeParameter = [&](const ir::Parameter& parameter) {
+    return reach_.hasGenericInterface(parameter.type.id);
+  };
   return !function.signature.isPure &&
-         (reach_.mentionsAny(function.signature) || maySetView(types_, function.signature) ||
-          hasBoundTakingAny(*function.generics));
+         (reach_.mentionsAny(function.signature) ||
+          llvm::any_of(function.signature.parameters, mayFillTypeParameter) ||
+          maySetView(types_, function.signature) || hasBoundTakingAny(*function.generics));
 }
 
 /// Whether one of the bounds may keep a pointer to any region, or give a place that can.
 bool FunctionChecker::hasBoundTakingAny(const ir::Generics& generics) {
   return llvm::any_of(generics.bounds, [&](const ir::Bound& bound) {
     const ir::Signature& signature = bound.signature;
-    if (reach_.mentionsAny(signature.result)) return true;
+    if (reach_.mentionsAny(signature.result) || reach_.hasGenericInterface(signature.result.id))
+      return true;
     bool mayStoreArgument = signature.parameters.size() > 1 && maySetView(types_, signature);
     return !signature.isPure &&
            (bound.ambientRegion == word::Any || reach_.mentionsAny(signature) || mayStoreArgument);

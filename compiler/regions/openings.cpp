@@ -16,6 +16,10 @@ class OpeningChecker {
 public:
   explicit OpeningChecker(FunctionChecker& checker)
       : checker_(checker), solver_(checker.solver_), types_(checker.types_), body_(checker.body_) {
+    canFillTypeParameters_ = !checker.root_.generics->bounds.empty() ||
+                             llvm::any_of(body_.locals, [&](const ir::Local& local) {
+                               return checker.reach_.hasGenericInterface(local.type);
+                             });
     for (LocalId id : body_.locals.ids()) {
       for (Region region : regionsOf(id)) localsIn_[solver_.find(region)].set(id.index);
       if (hidesPointers(id)) hiding_.set(id.index);
@@ -60,16 +64,24 @@ private:
     return regions;
   }
 
+  /// Whether a declared type may have a view that none of its type arguments shows.
+  bool hasOwnView(ir::TypeId type) {
+    const ir::Nominal& nominal = *types_.nominalOf(type);
+    if (nominal.kind != ir::NominalKind::Enum) return true;
+    return llvm::any_of(types_.parts(nominal.self), [&](ir::TypeId field) {
+      return types_.isView(field) && !types_.is(field, ir::TypeKind::Parameter);
+    });
+  }
+
   bool hidesPointers(LocalId id) {
     ir::TypeId type = checker_.typeOf(id);
     auto isViewStruct = [&](ir::TypeId part) {
-      return types_.isView(part) && (types_.is(part, ir::NominalKind::RefStruct) ||
-                                     types_.is(part, ir::NominalKind::Lambda));
+      return types_.isView(part) && types_.nominalOf(part) && hasOwnView(part);
     };
     return llvm::any_of(checker_.locals_[id].slots,
                         [&](Region slot) { return solver_.find(slot) == Solver::any(); }) ||
            types_.mentions(type, isViewStruct) || checker_.reach_.hasFieldInAny(type) ||
-           (!checker_.root_.generics->bounds.empty() && checker_.mayHoldUnseenPointer(type));
+           (canFillTypeParameters_ && checker_.mayHoldUnseenPointer(type));
   }
 
   void followHiddenPointers(Inside& inside) {
@@ -196,6 +208,8 @@ private:
   Solver& solver_;
   ir::Types& types_;
   const ir::Body& body_;
+  /// Only a bound or an override knows enough of a `T` to put a pointer in one.
+  bool canFillTypeParameters_ = false;
   DenseMap<Region, ir::LocalSet> localsIn_;
   /// The locals that can hold a pointer which no slot shows.
   ir::LocalSet hiding_;

@@ -32,7 +32,7 @@ public:
     paths_.setUnsaved(paths_.path, importsOfWholeLibrary());
     input_ = &loader_.load(syntax::Bodies::AtOnce);
     require(diagnostics_.empty(), "the library loads");
-    input_->findPackageOf = [](Symbol) { return std::nullopt; };
+    input_->findPackagesOf = [](Symbol) { return std::vector<std::string>(); };
     const sema::ParsedFile& importer = input_->files[FileId(0)];
     input_->files.add({.package = importer.package,
                        .imports = importer.imports,

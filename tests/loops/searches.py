@@ -11,7 +11,7 @@ SEARCHES: Rules = {
         "if $match { $found }\nif $match { return -i64($i); }": 2,
         "set j += $stride;\nif $match { $found }": 1,
         "if $i == q { break; }\nif $match { $found }": 1,
-        "set t += $element;\nif $i == q { return -i64(t); }": 3,
+        "set t += $element;\nif $i == q { return -i64(t); }": 8,
         "if $i >= hi { return i64(t) + 1; }\nset t ^= $element;": 2,
         "item = $element;\nif $i & 1 == $bit and item + $i + 1 == q { $found }": 1,
     },

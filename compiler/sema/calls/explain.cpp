@@ -65,7 +65,6 @@ StringRef adviceForHabit(const ir::Program& program, const Call& call) {
       {"Mutex", "lock", "a mutex is locked for the time of a lambda: `.with(value => ..)`"},
       {"Receiver", "close", "a channel's end is closed by dropping it: `drop(receiver)`"},
       {"Sender", "close", "a channel's end is closed by dropping it: `drop(sender)`"},
-      {"Range", "map", "write `foreach i in range { .. }`, which gives a list"},
       {"Task", "join", "`join` takes the task over; for a list of them, write `tasks.joinAll()`"},
   };
   const Expr* receiver = call.arguments.empty() ? nullptr : call.arguments.front().expr;
@@ -75,6 +74,16 @@ StringRef adviceForHabit(const ir::Program& program, const Call& call) {
   for (const Habit& habit : Habits)
     if (habit.type == spelling(nominal->name) && habit.method == spelling(call.name))
       return habit.advice;
+  if (!llvm::is_contained({"map", "filter", "fold", "sum", "countWhere", "toList"},
+                          spelling(call.name)))
+    return "";
+  if (llvm::is_contained({"Range", "InclusiveRange", "HashMap", "HashSet", "Deque", "SortedMap"},
+                         spelling(nominal->name)))
+    return "it is not a span; with `import stdlib.iter.*;`, its `.iter()` has `map`, `filter`, "
+           "`sum`, `count` and `toList`";
+  if (llvm::is_contained({"Entries", "Chunks", "Split"}, spelling(nominal->name)))
+    return "it is an iterator, to which `import stdlib.iter.*;` gives `map`, `filter`, `sum`, "
+           "`count` and `toList`";
   return "";
 }
 
@@ -264,7 +273,7 @@ Diagnostic CallResolver::explainUnknownTypeArgument(const Call& call, const Cand
       format("nothing here says what `{0}` is in {1}", types_.name(parameter), describe(candidate))}
       .help(call.isInLibrary ? "write the element type"
                              : format("write the type arguments, as in `{0}<..>(..)`, or declare "
-                                      "the type of the result",
+                                      "the type of what takes the value",
                                       call.name));
 }
 

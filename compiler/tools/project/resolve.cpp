@@ -18,13 +18,18 @@ std::string describe(const Dependency& dependency) {
   return origin.ref.empty() ? text : format("{0} at `{1}`", text, origin.ref);
 }
 
-/// The same for the usual spellings of one folder or repository. `origin` has no relative path.
-Origin identityOf(Origin origin) {
+/// The same for the usual spellings of one folder or repository. A relative path is from `base`.
+Origin identityOf(Origin origin, const fs::path& base) {
   if (origin.kind == Origin::Kind::Folder) return origin;
   StringRef location = StringRef(origin.location).rtrim('/');
   location.consume_front("file://");
-  // A server takes both for one repository, but two folders may differ in just that.
-  if (isUrl(location)) location.consume_back(".git");
+  // Git takes a name with and without `.git` for one repository, unless both are folders.
+  StringRef stem = location;
+  auto isFolder = [&](StringRef path) {
+    return !isUrl(path) && llvm::sys::fs::is_directory((base / path.str()).native());
+  };
+  if (stem.consume_back(".git") && !(isFolder(stem) && isFolder(location) && !stem.ends_with("/")))
+    location = stem;
   origin.location = location.rtrim('/').str();
   return origin;
 }
@@ -66,7 +71,8 @@ private:
     const std::string& name = dependency.name.value;
     Origin origin = locate(dependency, requester, repository);
     refuseCycle(dependency, origin);
-    Claim claim{dependency, requester.name, identityOf(origin), resolution_.members.size()};
+    Claim claim{dependency, requester.name, identityOf(origin, project_.folder()),
+                resolution_.members.size()};
     if (auto [first, isNew] = claims_.try_emplace(name, claim); !isNew) {
       requireAgreement(first->second, claim);
       return first->second.member;
@@ -124,7 +130,8 @@ private:
     if (isRelative && requester.folder != project_.folder())
       pin.origin.location = fs::path(location).lexically_relative(project_.folder());
     if (auto old = pins_.find(name);
-        old != pins_.end() && identityOf(old->second.origin) == identityOf(pin.origin))
+        old != pins_.end() && identityOf(old->second.origin, project_.folder()) ==
+                                  identityOf(pin.origin, project_.folder()))
       pin = old->second;
     if (pin.commit.empty() || !fs::exists(store_.folderOf(name, pin.commit)))
       pin.commit = fetch(dependency, location, pin.commit);

@@ -319,8 +319,8 @@ TEST(Heap, RelocatesLargeColumns) {
 
 TEST(Heap, AGrowingArrayBorrowsIdleMemoryAndGoesStaleEachTime) {
   constexpr int32_t Least = 64 * Kibibyte;
-  glen_free(allocateFilled(16 * Least, 1));
   abi::ArrayHeader* array = glen_allocate_array(Least, 1);
+  glen_free(allocateFilled(size_t{16} * Least, 1));
   array->header.typeIdOrLength = 1;
   *reinterpret_cast<char*>(array + 1) = 'x';
   for (int32_t capacity = 2 * Least; capacity <= 8 * Least; capacity *= 2) {

@@ -16,13 +16,13 @@ struct Header {
   /// Raised when the cell is freed, so a free cell holds a generation that no reference has.
   /// Zero is never live on the heap: a cell that wraps to zero is retired.
   uint16_t generation;
-  /// Belongs to the runtime. Generated code only sets it to `InFrameClass`.
+  /// Belongs to the runtime. Generated code knows only `InFrameClass`.
   uint16_t sizeClass;
   /// An object's type id, an array's length, or the bytes in use in a string's buffer.
   uint32_t typeIdOrLength;
 };
 
-/// The size class of an array that lies on the stack. To free one does nothing.
+/// The size class of an array that lies on the stack, and so is never freed.
 inline constexpr uint16_t InFrameClass = 0x7FFF;
 
 /// Type ids start above every length, so a cell says whether it is an object.

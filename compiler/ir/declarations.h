@@ -208,8 +208,6 @@ enum class Role : uint8_t {
   Maps,
   /// The same, but the list has the elements whose result was true.
   Filters,
-  /// It gives an empty list, whose one field is an array with no room.
-  MakesEmptyList,
   /// It takes a `ref` to an array, and may free that and put a larger one in its place.
   Grows,
   /// It tells the user how much room a list has.

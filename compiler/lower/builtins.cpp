@@ -1,6 +1,7 @@
 #include "lower/builtins.h"
 
 #include "lower/arithmetic.h"
+#include "lower/arrays.h"
 #include "lower/bounds.h"
 #include "lower/c_abi.h"
 #include "lower/columns.h"
@@ -59,7 +60,9 @@ public:
 
       case Builtin::NewArray: return {newArray()};
       case Builtin::NoElements: return {noElements(emitter_)};
-      case Builtin::ArrayInFrame: return {arrayInFrame(emitter_, callee_.signature.result.id)};
+      case Builtin::FrameRoom: return {frameRoom(emitter_)};
+      case Builtin::ArrayInRoom:
+      case Builtin::FillRoom: return {arrayInRoom()};
       case Builtin::Length: return {lengthOf(emitter_, call_.operand())};
       case Builtin::Capacity: return {loadSize(emitter_, array(), Hidden::Capacity)};
       case Builtin::Push: push(/*isChecked=*/true); return {};
@@ -211,22 +214,16 @@ private:
   }
 
   ValueId newArray() {
-    TypeId made = emitter_.locals.typeOf(call_.result);
-    ValueId capacity = scalar(0);
+    checkSize(emitter_, scalar(0), site());
+    return allocateArray(emitter_, callee_.signature.result.id, scalar(0));
+  }
+
+  ValueId arrayInRoom() {
+    size_t last = call_.operands.size() - 1;
+    ValueId capacity = last == 0 ? emitter_.i32(0) : scalar(0);
     checkSize(emitter_, capacity, site());
-    ValueId elementSize = emitter_.i32(emitter_.layoutOf(type()).size);
-    uint32_t alignment = emitter_.layoutOf(type()).alignment;
-    ValueId rows = hasColumns() ? rowsFor(emitter_, capacity) : capacity;
-    ValueId cell = alignment > abi::CellAlignment
-                       ? callRuntime(emitter_, Runtime::AllocateAlignedArray,
-                                     {rows, elementSize, emitter_.i32(alignment)})
-                       : callRuntime(emitter_, Runtime::AllocateArray, {rows, elementSize});
-    ValueId owner = referenceTo(emitter_, cell, made);
-    // The runtime has set these, but the optimizer cannot see that.
-    ArrayCell array{cellOf(emitter_, owner, made), made};
-    storeSize(emitter_, array, Hidden::Length, emitter_.i32(0));
-    storeSize(emitter_, array, Hidden::Capacity, capacity);
-    return owner;
+    return placeInRoom(emitter_, callee_.signature.result.id, capacity, scalar(last),
+                       /*takesAll=*/callee_.builtin == Builtin::FillRoom);
   }
 
   void push(bool isChecked) {

@@ -87,6 +87,22 @@ ValueId endOfElements(Emitter& emitter, ValueId cell, ScopeListId frozenIn) {
   return emitter.addBytes(first, emitter.binary(BinaryOp::Multiply, length, elementSize));
 }
 
+/// An array's size class is as steady as its capacity.
+Access accessToSizeClass(Emitter& emitter, TypeId array) {
+  Access access = accessOf(emitter, Hidden::Capacity, {}, array);
+  access.alignment = I16.bytes();
+  return access;
+}
+
+void freeOnHeap(Emitter& emitter, ValueId cell, TypeId type) {
+  if (emitter.context.options.poisons)
+    callRuntime(emitter, Runtime::FreePoisoned, cell);
+  else if (hasFreeList(emitter, type))
+    returnCell(emitter, cell, emitter.context.layouts.cellOf(type).size);
+  else
+    callRuntime(emitter, Runtime::Free, cell, writesOfFreeing(emitter, type));
+}
+
 ValueId isArrayGuard(Emitter& emitter, ValueId guard) {
   return emitter.cast(CastKind::Truncate, emitter.cast(CastKind::Reinterpret, guard, I64), Bool);
 }
@@ -211,12 +227,18 @@ void noteDrop(Emitter& emitter, ValueId cell, ValueId site) {
 
 void freeCell(Emitter& emitter, ValueId cell, TypeId type, ValueId site) {
   noteDrop(emitter, cell, site);
-  if (emitter.context.options.poisons)
-    callRuntime(emitter, Runtime::FreePoisoned, cell);
-  else if (hasFreeList(emitter, type))
-    returnCell(emitter, cell, emitter.context.layouts.cellOf(type).size);
-  else
-    callRuntime(emitter, Runtime::Free, cell, writesOfFreeing(emitter, type));
+  if (!emitter.context.source.framedArrays.contains(type)) return freeOnHeap(emitter, cell, type);
+  ValueId address = emitter.offsetBy(cell, offsetof(abi::Header, sizeClass));
+  ValueId sizeClass = emitter.add(I16, Load{address, accessToSizeClass(emitter, type)});
+  emitter.when(
+      emitter.compare(Comparison::NotEqual, sizeClass, emitter.integer(I16, abi::InFrameClass)),
+      [&] { freeOnHeap(emitter, cell, type); });
+}
+
+void markAsInFrame(Emitter& emitter, ArrayCell array) {
+  emitter.add(Void, Store{emitter.offsetBy(array.cell, offsetof(abi::Header, sizeClass)),
+                          emitter.integer(I16, abi::InFrameClass),
+                          accessToSizeClass(emitter, array.type)});
 }
 
 /// Its zeros are a header with no length, no capacity, and the generation of its plain address.
@@ -228,23 +250,6 @@ ValueId noElements(Emitter& emitter) {
                                             .alignment = abi::Granule,
                                             .size = sizeof(abi::ArrayHeader)});
   return emitter.addressOf(cell);
-}
-
-ValueId arrayInFrame(Emitter& emitter, TypeId type) {
-  constexpr uint64_t Room = 256;
-  constexpr uint64_t FewestElements = 4;
-  TypeId element = emitter.types[type].element();
-  const Layout& layout = emitter.layoutOf(element);
-  uint64_t capacity = layout.size == 0 ? 0 : Room / layout.size;
-  if (capacity < FewestElements || layout.alignment > abi::CellAlignment ||
-      emitter.context.placements.hasColumns(element))
-    return noElements(emitter);
-  ValueId cell = emitter.slot(sizeof(abi::ArrayHeader) + Room, abi::CellAlignment, Void);
-  emitter.storeScalar(emitter.integer(I16, abi::InFrameClass),
-                      emitter.offsetBy(cell, offsetof(abi::Header, sizeClass)));
-  storeSize(emitter, {cell, type}, Hidden::Length, emitter.i32(0));
-  storeSize(emitter, {cell, type}, Hidden::Capacity, emitter.i32(capacity));
-  return cell;
 }
 
 void unlessNoElements(Emitter& emitter, ValueId owner, TypeId type,

@@ -38,6 +38,8 @@ void forInstance(Emitter& emitter, ValueId cell, ArrayRef<ir::TypeId> structs,
 /// Each gives a cell whose header is set.
 ValueId allocateObject(Emitter& emitter, ir::TypeId type);
 ValueId allocateBox(Emitter& emitter, ir::TypeId type);
+/// Makes `freeCell` pass over an array whose type is among the module's `framedArrays`.
+void markAsInFrame(Emitter& emitter, ArrayCell array);
 /// Gives the cell that has the elements afterwards, or null if nothing was done.
 ValueId regrowArray(Emitter& emitter, ArrayCell array, ValueId capacity);
 /// With `-g`, records where the cell's present contents die. `freeCell` does so itself.
@@ -46,9 +48,6 @@ void freeCell(Emitter& emitter, ValueId cell, ir::TypeId type, ValueId site);
 
 /// The array that all empty collections share. It is never freed.
 ValueId noElements(Emitter& emitter);
-/// An empty array, of a type that is not checked, in a slot. If too few elements would fit a small
-/// one, it is `noElements`.
-ValueId arrayInFrame(Emitter& emitter, ir::TypeId type);
 /// Runs `emitFree` for an owner of `type`, unless it is `noElements`.
 void unlessNoElements(Emitter& emitter, ValueId owner, ir::TypeId type,
                       llvm::function_ref<void()> emitFree);

@@ -65,6 +65,8 @@ struct Module {
   llvm::SmallSetVector<std::pair<ir::TypeId, ir::TypeId>, 2> tiedViews;
   /// The array types that a parallel loop may mark as its own.
   llvm::SmallSetVector<ir::TypeId, 2> lentArrays;
+  /// The array types of which some lie in a frame, and so are not to be freed.
+  DenseSet<ir::TypeId> framedArrays;
   Placements placements;
   bool usesThreads = false;
   bool readsErrno = false;

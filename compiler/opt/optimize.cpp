@@ -35,7 +35,7 @@ void optimize(mono::Module& module, Options options) {
   Effects withoutCounts(module);
   removeLiveChecks(module, withoutCounts);
   findBorrowedParameters(module, withoutCounts.graph());
-  if (!options.keepsSourceForm) startListsOnStack(module, withoutCounts.graph());
+  if (!options.keepsSourceForm) placeArraysInFrames(module, withoutCounts.graph());
 }
 
 } // namespace glen::opt

@@ -17,9 +17,9 @@ void removeCounts(mono::Module& module, ir::FunctionId function, Effects& effect
 void placeObjects(mono::Module& module, const mono::CallGraph& graph, bool mayUseColumns);
 /// Removes the generation checks of values that are known to be live.
 void removeLiveChecks(mono::Module& module, Effects& effects);
-/// Gives the lists that never leave their function their first room in its frame. It adds
-/// instances, which `graph` does not know.
-void startListsOnStack(mono::Module& module, const mono::CallGraph& graph);
+/// Puts the short lists and arrays that never outlast a function in its frame. It adds instances,
+/// which `graph` does not know.
+void placeArraysInFrames(mono::Module& module, const mono::CallGraph& graph);
 /// Fills in each instance's `borrowedParameters`.
 void findBorrowedParameters(mono::Module& module, const mono::CallGraph& graph);
 

@@ -193,10 +193,7 @@ abi::ArrayHeader* glen_regrow_array(abi::ArrayHeader* array, int32_t capacity) {
 
 void glen_free(abi::Header* cell) {
   const SizeClass sizeClass = cell->sizeClass;
-  if (sizeClass > LastBlockClass) {
-    if (sizeClass != abi::InFrameClass) freeLargeCell(cell);
-    return;
-  }
+  if (sizeClass > LastBlockClass) return freeLargeCell(cell);
   if (++cell->generation != 0) {
     auto* freed = reinterpret_cast<abi::FreeCell*>(cell);
     freed->next = std::exchange(freeListOf(sizeClass), freed);

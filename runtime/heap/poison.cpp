@@ -55,7 +55,6 @@ using namespace glen;
 using namespace glen::runtime;
 
 void glen_free_poisoned(abi::Header* cell) {
-  if (cell->sizeClass == abi::InFrameClass) return;
   const std::lock_guard lock(heapMutex);
   if (cell->sizeClass & DeadMark) reportMisuse("freed again");
   std::ranges::fill(contentsOf(*cell), Poison);

@@ -37,7 +37,6 @@ public:
       case Builtin::CheckSize: checkSize(integer(0)); return {};
 
       case Builtin::NewArray: return newArray();
-      case Builtin::ArrayInFrame:
       case Builtin::NoElements:
         return pointerValue(allocate(machine_, Allocation::Kind::Constant, element(), 0));
       case Builtin::Length: return numberValue(lengthOf(machine_, pointer(0), parameterType(0)));
@@ -131,6 +130,9 @@ public:
       case Builtin::AddressOfFunction:
         return pointerValue(addressOfFunction(machine_, callee_.targets.front().second));
       case Builtin::Errno: return pointerValue(errorNumber());
+      case Builtin::FrameRoom:
+      case Builtin::ArrayInRoom:
+      case Builtin::FillRoom:
       case Builtin::None: break;
     }
     llvm_unreachable("the callee is a builtin");

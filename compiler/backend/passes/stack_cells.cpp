@@ -159,6 +159,7 @@ void moveToStack(CallInst& cell, uint64_t size, ArrayRef<CallInst*> frees) {
   builder.SetInsertPoint(&cell);
   store(offsetof(abi::Header, generation), builder.getInt16(0));
   if (makesArray(cell)) {
+    store(offsetof(abi::Header, sizeClass), builder.getInt16(0));
     store(offsetof(abi::Header, typeIdOrLength), builder.getInt32(0));
     store(offsetof(abi::ArrayHeader, capacity), cell.getArgOperand(0));
     store(offsetof(abi::ArrayHeader, elementSizeOrCount), cell.getArgOperand(1));

@@ -1,5 +1,6 @@
 #include "opt/edit/inline_call.h"
 
+#include "opt/edit/rename.h"
 #include "opt/edit/splice.h"
 
 namespace glen::opt {
@@ -60,28 +61,18 @@ private:
     }
   }
 
-  void copy(Instruction instruction) {
-    auto operands =
-        llvm::map_to_vector(instruction.operands, [&](LocalId id) { return locals_[id]; });
+  void copy(const Instruction& original) {
+    Instruction instruction =
+        renamed(module_.program.arena, original, [&](LocalId id) { return locals_[id]; });
     if (callee_.usesCallerSite) instruction.location = call_.location;
     if (instruction.op == Op::Return) {
-      splice_.add({.op = Op::Init, .place = {result_}}, operands);
+      splice_.add({.op = Op::Init, .place = {result_}}, instruction.operands);
       if (exit_) splice_.jump(exit_);
       return;
     }
-    if (instruction.result) instruction.result = locals_[instruction.result];
-    if (instruction.place.base) instruction.place = copy(instruction.place);
     for (BlockId& target : instruction.targets)
       if (target) target = blocks_[target];
-    splice_.add(instruction, operands);
-  }
-
-  ir::Place copy(const ir::Place& place) {
-    SmallVector<ir::Projection, 4> projections(place.projections);
-    for (ir::Projection& projection : projections)
-      if (projection.kind == ir::Projection::Kind::Element)
-        projection.index = locals_[projection.position()].index;
-    return {locals_[place.base], module_.program.arena.copy(ArrayRef(projections))};
+    splice_.add(instruction, instruction.operands);
   }
 
   mono::Module& module_;

@@ -148,6 +148,8 @@ Footprint Footprints::ofBuiltin(const mono::Instance& builtin) {
     case Builtin::SimdLoad: return {.reads = classes_.ofViewed(element())};
     case Builtin::IsLive: return {.pointers = Invalidated().set()};
     case Builtin::NewArray:
+    case Builtin::ArrayInRoom:
+    case Builtin::FillRoom:
     case Builtin::Share: return {.mayStop = true, .allocates = true};
 
     case Builtin::Panic:
@@ -173,7 +175,7 @@ Footprint Footprints::ofBuiltin(const mono::Instance& builtin) {
     case Builtin::Errno: return unknown();
 
     case Builtin::NoElements:
-    case Builtin::ArrayInFrame:
+    case Builtin::FrameRoom:
     case Builtin::Capacity:
     case Builtin::SpanOfRef:
     case Builtin::ViewAddress:

@@ -14,7 +14,6 @@ ir::Role roleNamed(StringRef name) {
   return llvm::StringSwitch<ir::Role>(name)
       .Case("Maps", ir::Role::Maps)
       .Case("Filters", ir::Role::Filters)
-      .Case("MakesEmptyList", ir::Role::MakesEmptyList)
       .Case("Grows", ir::Role::Grows)
       .Case("ShowsCapacity", ir::Role::ShowsCapacity)
       .Default(ir::Role::None);

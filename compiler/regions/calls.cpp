@@ -62,6 +62,13 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
     freshResults_.insert(instruction.result);
   locals_[instruction.result] = std::move(result);
   if (isImpureBound) call.written.push_back(named(word::TypeParametersRegion));
+  auto hasInterface = [&](LocalId id) { return reach_.hasInterface(typeOf(id)); };
+  // An override may write all that its object can reach.
+  if (opensIsolates_ && !call.written.empty() && llvm::any_of(instruction.operands, hasInterface))
+    llvm::copy_if(call.reached, std::back_inserter(call.written), [&](Region region) {
+      const NamedRegion* name = solver_.nameOf(region);
+      return !name || name->permission == Permission::Writable;
+    });
   noteWrites(std::move(call.written));
 }
 

@@ -233,6 +233,7 @@ private:
 
   // isolates.cpp
   void visitIsolate(const ir::Instruction& instruction);
+  bool hasOpenInterface(ir::TypeId type);
   bool mayKeepAnyPointer(const ir::Function& function);
   bool hasBoundTakingAny(const ir::Generics& generics);
   bool isIsolatedInSignature(ir::TypeId parameter, const ir::Function& function) const;

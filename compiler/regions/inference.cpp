@@ -23,16 +23,22 @@ bool hasLocalParameter(const ir::Function& function, const ir::Types& types) {
                       [&](ir::TypeId type) { return types.promises(type).isLocal; });
 }
 
-/// Whether a bound could give back a pointer that it takes inside a `T`, where no slot shows it.
-bool mayHideArgumentInResult(const ir::Signature& bound, Shapes& shapes, const ir::Types& types) {
-  auto isPointer = [&](const ir::Parameter& each) { return !shapes.slotsOf(each.type.id).empty(); };
-  return llvm::any_of(bound.parameters, isPointer) &&
-         types.mentions(bound.result.id, [&](ir::TypeId part) { return shapes.isOpaque(part); });
+/// Whether a bound's result could point, by a `T` or a region of the caller's choice, to what the
+/// bound is given or to what that result owns.
+bool mayHidePointerInResult(const ir::Signature& bound, Shapes& shapes, ir::Types& types) {
+  ir::TypeId result = bound.result.id;
+  auto mayPoint = [&](const ir::Parameter& each) {
+    return !types.traits(each.type.id).isImmutable;
+  };
+  bool isOpaque = types.mentions(result, [&](ir::TypeId part) { return shapes.isOpaque(part); });
+  bool ownsMore = shapes.ownsData(result) && !types.is(result, ir::TypeKind::Parameter);
+  return (isOpaque && llvm::any_of(bound.parameters, mayPoint)) ||
+         (ownsMore && (isOpaque || !bound.result.regions.empty()));
 }
 
 } // namespace
 
-bool isDefaultMentioned(const ir::Function& function, Shapes& shapes, const ir::Types& types) {
+bool isDefaultMentioned(const ir::Function& function, Shapes& shapes, ir::Types& types) {
   if (function.signature.isPure) return false;
   Symbol declared;
   for (const ir::RegionParameter& region : function.generics->regions)
@@ -49,7 +55,7 @@ bool isDefaultMentioned(const ir::Function& function, Shapes& shapes, const ir::
                         [&](const ir::Parameter& parameter) { return mentions(parameter.type); });
   };
   auto isInBound = [&](const ir::Bound& bound) {
-    if (bound.signature.isPure) return mayHideArgumentInResult(bound.signature, shapes, types);
+    if (bound.signature.isPure) return mayHidePointerInResult(bound.signature, shapes, types);
     return !bound.ambientRegion && (isIn(bound.signature) || mentions(bound.signature.result));
   };
   return isIn(function.signature) || llvm::any_of(function.generics->bounds, isInBound) ||

@@ -7,7 +7,7 @@ namespace glen::regions {
 
 /// Whether a parameter, a bound or a `T local` mentions a function's default region, so that it is
 /// not fresh.
-bool isDefaultMentioned(const ir::Function& function, Shapes& shapes, const ir::Types& types);
+bool isDefaultMentioned(const ir::Function& function, Shapes& shapes, ir::Types& types);
 
 /// A function's callers see a summary of its body in place of its signature, if it has no region
 /// annotation and all its writes can be seen.

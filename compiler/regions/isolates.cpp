@@ -99,27 +99,33 @@ Shape FunctionChecker::contentsOf(TypeId isolate, ArrayRef<Region> slots, Region
   return contents;
 }
 
+/// An override knows what an interface's type arguments are. So it can put a pointer in `any'` in
+/// one that its caller sees as a `T`, or as pointing into a region that may be `any'`.
+bool FunctionChecker::hasOpenInterface(TypeId type) {
+  return reach_.hasInterface(type) &&
+         (types_[type].hasParameter || !shapes_.slotsOf(types_.unborrowed(type)).empty());
+}
+
 /// Whether a function could leave a pointer to its fresh data in something that it was given. Only
 /// one in `any'` can point there, which is also where a view is that the function may set.
 bool FunctionChecker::mayKeepAnyPointer(const ir::Function& function) {
-  auto mayFillTypeParameter = [&](const ir::Parameter& parameter) {
-    return reach_.hasGenericInterface(parameter.type.id);
-  };
+  auto isOpen = [&](const ir::Parameter& parameter) { return hasOpenInterface(parameter.type.id); };
   return !function.signature.isPure &&
          (reach_.mentionsAny(function.signature) ||
-          llvm::any_of(function.signature.parameters, mayFillTypeParameter) ||
+          llvm::any_of(function.signature.parameters, isOpen) ||
           maySetView(types_, function.signature) || hasBoundTakingAny(*function.generics));
 }
 
-/// Whether one of the bounds may keep a pointer to any region, or give a place that can.
+/// Whether one of the bounds may keep or give back a pointer to any region, or give a place that
+/// can.
 bool FunctionChecker::hasBoundTakingAny(const ir::Generics& generics) {
   return llvm::any_of(generics.bounds, [&](const ir::Bound& bound) {
     const ir::Signature& signature = bound.signature;
-    if (reach_.mentionsAny(signature.result) || reach_.hasGenericInterface(signature.result.id))
-      return true;
+    if (reach_.mentionsAny(signature.result) || hasOpenInterface(signature.result.id)) return true;
+    if (signature.isPure)
+      return reach_.mentionsAny(signature) && !types_.traits(signature.result.id).isImmutable;
     bool mayStoreArgument = signature.parameters.size() > 1 && maySetView(types_, signature);
-    return !signature.isPure &&
-           (bound.ambientRegion == word::Any || reach_.mentionsAny(signature) || mayStoreArgument);
+    return bound.ambientRegion == word::Any || reach_.mentionsAny(signature) || mayStoreArgument;
   });
 }
 
@@ -153,7 +159,7 @@ bool FunctionChecker::checkIsolatedArguments(CallState& call, size_t errorsBefor
   if (!call.generics) return true;
   for (auto [parameter, argument, slots] :
        llvm::zip(call.generics->parameters, call.callee->typeArguments, call.typeArguments)) {
-    bool isKnown = !mayHoldUnseenPointer(argument);
+    bool isKnown = !mayHoldUnseenPointer(argument) && !reach_.hasFieldInAny(argument);
     if ((slots.empty() && isKnown) ||
         !isIsolatedInSignature(parameter, program_.functions[call.callee->function]))
       continue;

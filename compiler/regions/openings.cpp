@@ -16,10 +16,7 @@ class OpeningChecker {
 public:
   explicit OpeningChecker(FunctionChecker& checker)
       : checker_(checker), solver_(checker.solver_), types_(checker.types_), body_(checker.body_) {
-    canFillTypeParameters_ = !checker.root_.generics->bounds.empty() ||
-                             llvm::any_of(body_.locals, [&](const ir::Local& local) {
-                               return checker.reach_.hasGenericInterface(local.type);
-                             });
+    findWhatCallersChoose();
     for (LocalId id : body_.locals.ids()) {
       for (Region region : regionsOf(id)) localsIn_[solver_.find(region)].set(id.index);
       if (hidesPointers(id)) hiding_.set(id.index);
@@ -64,6 +61,39 @@ private:
     return regions;
   }
 
+  /// A bound, an override or a downcast knows what a `T` is, and whether a region is `any'`.
+  void findWhatCallersChoose() {
+    const ir::Generics& generics = *checker_.root_.generics;
+    auto isLocal = [&](ir::TypeId parameter) { return types_.promises(parameter).isLocal; };
+    canFillTypeParameters_ = !generics.bounds.empty() || llvm::any_of(generics.parameters, isLocal);
+    auto addRegions = [&](ArrayRef<Region> slots) {
+      for (Region slot : slots) {
+        const NamedRegion* name = solver_.nameOf(slot);
+        if (name ? name->role == NamedRegion::Role::Declared &&
+                       name->permission != ir::Permission::Writable
+                 : solver_.isInterface(slot))
+          mayBeAny_.insert(solver_.find(slot));
+      }
+    };
+    for (LocalId id : body_.locals.ids()) {
+      ir::TypeId type = checker_.typeOf(id);
+      if (!checker_.hasOpenInterface(type)) continue;
+      canFillTypeParameters_ = true;
+      addRegions(ArrayRef(checker_.locals_[id].slots).drop_front(types_.isReference(type) ? 1 : 0));
+    }
+    for (const ir::Block& block : body_.blocks)
+      for (const Instruction& call : block.instructions)
+        if (call.op == Op::Call && mayRunBound(call))
+          addRegions(checker_.locals_[call.result].slots);
+  }
+
+  bool mayRunBound(const Instruction& call) const {
+    const ir::Callee& callee = call.detail.callee();
+    bool mayPassOn = !callee.witnesses.empty() ||
+                     (callee.function && checker_.program_.functions[callee.function].isNested());
+    return callee.bound || (mayPassOn && !checker_.root_.generics->bounds.empty());
+  }
+
   /// Whether a declared type may have a view that none of its type arguments shows.
   bool hasOwnView(ir::TypeId type) {
     const ir::Nominal& nominal = *types_.nominalOf(type);
@@ -78,8 +108,8 @@ private:
     auto isViewStruct = [&](ir::TypeId part) {
       return types_.isView(part) && types_.nominalOf(part) && hasOwnView(part);
     };
-    return llvm::any_of(checker_.locals_[id].slots,
-                        [&](Region slot) { return solver_.find(slot) == Solver::any(); }) ||
+    auto mayBeAny = [&](Region slot) { return mayBeAny_.contains(solver_.find(slot)); };
+    return llvm::any_of(checker_.locals_[id].slots, mayBeAny) ||
            types_.mentions(type, isViewStruct) || checker_.reach_.hasFieldInAny(type) ||
            (canFillTypeParameters_ && checker_.mayHoldUnseenPointer(type));
   }
@@ -106,10 +136,16 @@ private:
       reach(holder, instruction, inside);
     else if (holder && hiding_.test(holder.index))
       reachRegion(checker_.placeOf(instruction.place).shape.home, instruction, inside);
+    // A bound can keep a view of immutable elements only in a view that it is given by `ref`.
+    auto canBeKept = [&](LocalId id) {
+      return pointsIn(id) && hiding_.test(id.index) &&
+             !checker_.shapes_.isWidening(checker_.typeOf(id));
+    };
     for (Region written : checker_.writesOfCalls_.lookup(&instruction)) {
       bool isKeptByBound =
           solver_.find(written) == solver_.find(checker_.named(word::TypeParametersRegion)) &&
-          checker_.hasBoundTakingAny(*checker_.root_.generics);
+          (checker_.hasBoundTakingAny(*checker_.root_.generics) ||
+           llvm::any_of(instruction.operands, canBeKept));
       if (isKeptByBound ||
           localsIn_.lookup(solver_.find(written)).intersects(hidingAmong(instruction.operands)))
         reachRegion(written, instruction, inside);
@@ -208,8 +244,10 @@ private:
   Solver& solver_;
   ir::Types& types_;
   const ir::Body& body_;
-  /// Only a bound or an override knows enough of a `T` to put a pointer in one.
+  /// Whether something here can put a pointer in a `T`.
   bool canFillTypeParameters_ = false;
+  /// `any'`, and the regions that a caller may choose to be that.
+  DenseSet<Region> mayBeAny_{Solver::any()};
   DenseMap<Region, ir::LocalSet> localsIn_;
   /// The locals that can hold a pointer which no slot shows.
   ir::LocalSet hiding_;

@@ -96,12 +96,24 @@ SmallVector<ir::NominalId> Reach::nominalsIn(TypeId type) {
 void Reach::addHiddenArguments(llvm::function_ref<void(TypeId, ir::NominalId)> addUse) {
   DenseSet<TypeId> localArguments;
   DenseSet<ir::NominalId> hidingParameters;
+  auto hasImplWithLocal = [&](TypeId type) {
+    auto isLocal = [&](TypeId parameter) { return types_.promises(parameter).isLocal; };
+    SmallVector<ir::NominalId> nominals = nominalsIn(type);
+    auto impls = nominals.empty() ? program_.impls.end() : program_.impls.find(nominals.front());
+    return impls != program_.impls.end() && llvm::any_of(impls->second, [&](const ir::Impl& impl) {
+             return llvm::any_of(impl.generics->parameters, isLocal);
+           });
+  };
   auto visit = [&](const ir::Instruction& instruction, const ir::Body& body) {
     if (instruction.op == ir::Op::Upcast) {
       TypeId from = body.locals[instruction.operand()].type;
       ir::NominalId interface = nominalsIn(body.locals[instruction.result].type).front();
       addUse(from, interface);
       if (types_[from].hasParameter) hidingParameters.insert(interface);
+      if (hasImplWithLocal(from)) {
+        localArguments.insert(from);
+        localArguments.insert(body.locals[instruction.result].type);
+      }
     }
     const ir::Callee* callee = instruction.detail.calleeOrNull();
     if (!callee || !callee->function) return;

@@ -24,10 +24,6 @@ public:
   bool hasDeclaredDrop(ir::TypeId type);
   /// Whether a value can reach an interface value or a function value.
   bool hasInterface(ir::TypeId type);
-  /// Whether that may be one of a type parameter, whose overrides know what the parameter is.
-  bool hasGenericInterface(ir::TypeId type) {
-    return types_[type].hasParameter && hasInterface(type);
-  }
 
 private:
   using Nominals = DenseSet<ir::NominalId>;

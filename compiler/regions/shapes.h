@@ -52,6 +52,8 @@ public:
     return types_.is(type, ir::TypeKind::ReadOnlySpan) ||
            types_.is(type, ir::TypeKind::ReadOnlyRef);
   }
+  /// Whether it is a read-only view of immutable elements.
+  bool isWidening(ir::TypeId id);
   /// Whether a value has something in its home.
   bool ownsData(ir::TypeId type) {
     return !types_.isCopyable(type) && !types_.is(type, ir::TypeKind::Isolate);
@@ -87,7 +89,6 @@ private:
 
   void findLooseTypes();
   bool pointsLoosely(ir::TypeId id, const ir::RegionAnnotation& regions);
-  bool isWidening(ir::TypeId id);
   size_t ownSlotCount(ir::TypeId type) const;
   SmallVector<ir::TypeId, 8> partsWithSlots(ir::TypeId type);
   void instantiate(ir::TypeId id, const ir::RegionAnnotation& regions, Region ambient,

@@ -191,14 +191,30 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
   };
   bool mayHaveAnyData = !call.signature || reach_.mentionsAny(*call.signature) ||
                         llvm::any_of(call.generics->bounds, givesAnyData);
+  auto isOfTypeArgument = [&](Region slot) {
+    return llvm::any_of(call.typeArguments,
+                        [&](const Regions& slots) { return llvm::is_contained(slots, slot); });
+  };
   // A type argument that points into the bound's arguments points to whatever the callee had.
   for (auto [found, slot] : llvm::zip(result.slots, wanted.slots)) {
-    if (solver_.find(found) != solver_.find(given) || solver_.find(slot) == solver_.find(given))
-      continue;
+    if (solver_.find(found) != solver_.find(given) || slot == given) continue;
     found = slot;
+    if (slot != Solver::any() && !isOfTypeArgument(slot)) {
+      diagnostics_
+          .error(ErrorKind::RegionMixed, location,
+                 format("this `{0}` gives back a pointer into its arguments, which the bound puts "
+                        "in another region",
+                        bound.name))
+          .note(bound.location, "the bound is here")
+          .help("give the bound's parameter and its result the same region");
+      return;
+    }
     solver_.addFlow(call.home, slot, location);
-    for (const CalleeRegion& region : call.regions)
+    for (const CalleeRegion& region : call.regions) {
       for (Region source : region.sources) solver_.addFlow(source, slot, location);
+      // Only what another bound gives can be in this one.
+      if (region.name && region.sources.empty()) solver_.addFlow(region.variable, slot, location);
+    }
     if (mayHaveAnyData) solver_.addFlow(solver_.any(), slot, location);
   }
   flow(result, wanted, program_.functions[witness].signature.result.id, location);

@@ -80,12 +80,8 @@ public:
       case Builtin::Substring: return substring().leaves();
       case Builtin::SpanOfRef:
         return SpanValue{start(0).address, start(0).guard, emitter_.i32(1)}.leaves();
-      case Builtin::SpanOfPointer:
-        checkSize(emitter_, scalar(1), site());
-        return SpanValue{scalar(0), eternalGuard(emitter_), scalar(1)}.leaves();
-      case Builtin::SpanOfOwner:
-        checkSize(emitter_, scalar(1), site());
-        return SpanValue{scalar(0), scalar(2), scalar(1)}.leaves();
+      case Builtin::SpanOfPointer: return foreignSpan(eternalGuard(emitter_)).leaves();
+      case Builtin::SpanOfOwner: return foreignSpan(scalar(2)).leaves();
       case Builtin::CastSpan: return castSpan().leaves();
       case Builtin::ViewAddress: return {start(0).address};
       case Builtin::UnsafeStart: return start(0).leaves();
@@ -111,10 +107,8 @@ public:
       case Builtin::Uninitialized: return uninitialized();
       case Builtin::Zeroed: return zeroed();
       case Builtin::Forget: return {};
-      case Builtin::IsTrivial:
-        return {emitter_.integer(Bool, emitter_.types.needsDrop(type()) ? 0 : 1)};
-      case Builtin::IsCopyable:
-        return {emitter_.integer(Bool, emitter_.types.isCopyable(type()) ? 1 : 0)};
+      case Builtin::IsTrivial: return {truth(!emitter_.types.needsDrop(type()))};
+      case Builtin::IsCopyable: return {truth(emitter_.types.isCopyable(type()))};
 
       case Builtin::Sqrt: return {unary(IntrinsicKind::Sqrt)};
       case Builtin::Floor: return {unary(IntrinsicKind::Floor)};
@@ -137,8 +131,7 @@ public:
         return {overflows(IntrinsicKind::MultiplyOverflowsSigned,
                           IntrinsicKind::MultiplyOverflowsUnsigned)};
       case Builtin::MulHigh: return {multiplyHigh()};
-      case Builtin::IsSigned:
-        return {emitter_.integer(Bool, number().isSigned() || number().isFloat() ? 1 : 0)};
+      case Builtin::IsSigned: return {truth(number().isSigned() || number().isFloat())};
 
       case Builtin::SimdSplat:
         return {emitter_.intrinsic(IntrinsicKind::Splat, result(), scalar(0))};
@@ -191,6 +184,7 @@ private:
     return emitter_.representationOf(emitter_.locals.typeOf(call_.result)).leaves.front().type;
   }
   ValueId site() { return emitter_.site(call_); }
+  ValueId truth(bool value) { return emitter_.integer(Bool, value ? 1 : 0); }
 
   void trapWithTexts(Runtime trap) {
     Value arguments;
@@ -281,7 +275,7 @@ private:
   /// Columns would have to move apart, and the options for debugging need to see each free.
   ValueId tryRegrow() {
     const Options& options = emitter_.context.options;
-    if (hasColumns() || options.poisons || options.hasDebugInfo) return emitter_.integer(Bool, 0);
+    if (hasColumns() || options.poisons || options.hasDebugInfo) return truth(false);
     TypeId array = emitter_.types[typeOf(0)].element();
     Address owner = targetOf(emitter_, start(0), array);
     ValueId old = cellOf(emitter_, peek(emitter_, owner).front(), array);
@@ -302,6 +296,11 @@ private:
     checkSlice(emitter_, scalar(1), scalar(2), whole.length, site());
     return {elementAt(emitter_, whole.first, type(), emitter_.widenIndex(scalar(1))), whole.guard,
             scalar(2)};
+  }
+
+  SpanValue foreignSpan(ValueId guard) {
+    checkSize(emitter_, scalar(1), site());
+    return {scalar(0), guard, scalar(1)};
   }
 
   SpanValue castSpan() {

@@ -29,12 +29,12 @@ Effects::Effects(mono::Module& module)
 
 /// A view of foreign memory has every bit.
 Invalidated Effects::viewsAmong(const Invalidated& bits) {
-  static const Invalidated Views = [] {
+  static const Invalidated views = [] {
     Invalidated even;
     for (size_t bit = 2; bit < even.size(); bit += 2) even.set(bit);
     return even;
   }();
-  return bits.all() ? bits : bits & Views;
+  return bits.all() ? bits : bits & views;
 }
 
 Invalidated Effects::pointersIn(TypeId type) {

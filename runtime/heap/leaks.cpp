@@ -29,6 +29,7 @@ int32_t glen_check_leaks(int32_t status, const char* typeNames, uint32_t typeCou
   // A handle's value need not have a cell.
   const auto handles = static_cast<uint64_t>(heldHandleCount.load(std::memory_order_relaxed));
   if (handles > 0)
-    ErrorMessage() << "leak: " << handles << (handles == 1 ? " handle was" : " handles were") << " never taken\n";
+    ErrorMessage() << "leak: " << handles << (handles == 1 ? " handle was" : " handles were")
+                   << " never taken\n";
   return count > 0 || handles > 0 ? abi::LeakStatus : status;
 }

@@ -41,19 +41,29 @@ public:
       : module_(module), reached_(findReachedFunctions(module, graph)), flows_(module, reached_),
         roomType_(module.types.make(ir::TypeKind::Pointer, ir::ByteType)),
         frameRoom_(addBuiltin(Builtin::FrameRoom, "frameRoom", {}, roomType_)) {
-    // Callees come first, so that their variants have their own rooms. Each level of a recursion
-    // would have its function's.
+    SmallVector<mono::CallNode> waiting;
+    // Callees come first, so that their variants have their own rooms.
     graph.forEachComponent([&](ArrayRef<mono::CallNode> members, bool isCycle) {
       FunctionId id = graph.activityOf(members.front()).function;
-      if (!isCycle && id && reached_.contains(id) && module.functions[id].body)
+      if (isCycle)
+        llvm::append_range(waiting, members);
+      else if (id && reached_.contains(id) && module.functions[id].body)
         order_.push_back(id);
     });
+    while (!waiting.empty())
+      for (mono::CallNode callee : graph.successorsOf(waiting.pop_back_val()))
+        if (underRecursion_.insert(callee).second) waiting.push_back(callee);
   }
 
   void run() {
     for (FunctionId id : order_) {
-      ir::Body& body = *module_.functions[id].body;
+      mono::Instance& function = module_.functions[id];
+      ir::Body& body = *function.body;
+      if (function.inlining == ir::Inlining::Always) continue;
       SmallVector<Site> sites = findLocalArrays(id);
+      // No level of a recursion may have a room, which inlining would give it.
+      if (!sites.empty() && underRecursion_.contains(mono::CallGraph::nodeOf(id)))
+        function.inlining = ir::Inlining::Never;
       for (const Site& site : llvm::reverse(sites)) {
         LocalId room = body.locals.add({.type = roomType_});
         passRoom(body, site, room);
@@ -182,7 +192,10 @@ private:
   OwnerFlows flows_;
   TypeId roomType_;
   FunctionId frameRoom_;
+  /// The functions that are not recursive.
   std::vector<FunctionId> order_;
+  /// What a recursive function calls, however indirectly.
+  DenseSet<mono::CallNode> underRecursion_;
   DenseMap<std::pair<FunctionId, int>, FunctionId> variants_;
 };
 

@@ -66,7 +66,8 @@ std::optional<OwnerFlow> OwnerFlows::follow(const BodyIndex& index, LocalId owne
         owners.insert(use.result);
       else if (use.op == Op::Return)
         flow.isReturned = true;
-      else if (isAccess ? use.op == Op::Take : !llvm::is_contained({Op::Read, Op::Drop}, use.op))
+      else if (isAccess ? use.op == Op::Take
+                        : !llvm::is_contained({Op::Read, Op::Length, Op::Drop}, use.op))
         return std::nullopt;
     }
   }

@@ -123,8 +123,8 @@ private:
     if (types_.is(step.type, ir::NominalKind::Interface) && !types_.isFunctionType(step.type))
       return error.help(format("declare `{0}` as `sealed`", name));
     if (!isOwnFault || types_.isFunctionType(step.type))
-      return error.help("send it in an isolate: declare the parameter or the message as `'T`, and "
-                        "make it with `'make(..)`");
+      return error.help("to send a graph of references, isolate it with `'make(..)`, and declare "
+                        "the parameter or the message as an isolate too");
     return error.help(
         "declare a task's parameter as an owner, with no `&` and no span, and give it "
         "the value or a clone; for a `with` lambda, copy what it needs to a local "

@@ -357,9 +357,9 @@ void Solver::reportMix(Region a, Region b, Location location) {
       diagnostics_.error(ErrorKind::RegionMixed, location, "this mixes data from two regions");
   explain(error, a);
   explain(error, b);
-  error.help("keep them in separate variables or containers, or declare a variable that only reads "
-             "them as `&any'T`; a struct takes another region as a parameter, as in `struct "
-             "Path<r'> { start &r'Node; }`, and hands it on to itself, as in `&r'Path<r'>`");
+  error.help("keep them in separate variables or containers; a struct takes another region as a "
+             "parameter, as in `struct Path<r'> { start &r'Node; }`, and hands it on to itself, as "
+             "in `&r'Path<r'>`; a variable that only reads from both is declared `&any'T`");
 }
 
 } // namespace glen::regions

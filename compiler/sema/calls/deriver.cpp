@@ -26,6 +26,7 @@ private:
   Expr* tagOf(size_t parameter);
   Expr* deriveEqual(TypeId type);
   Expr* deriveLess(TypeId type);
+  Expr* compareNumbers(size_t count);
   Expr* deriveHash(TypeId type);
   Expr* deriveText(TypeId type);
   Expr* deriveClone(TypeId type);
@@ -169,7 +170,36 @@ Expr* Deriver::deriveEqual(TypeId type) {
   return block(statements, boolean(true, location_));
 }
 
+/// A sort or a heap cannot predict which of a few numbers decides, so this has no branch.
+Expr* Deriver::compareNumbers(size_t count) {
+  auto isLess = [&](uint32_t index, size_t left, size_t right) {
+    auto partOf = [&](size_t side) {
+      return field(place(body_.parameters()[side], location_), index, location_);
+    };
+    return callOnParts(word::Less, {partOf(left), partOf(right)}, ir::BoolType);
+  };
+  auto combine = [&](ir::Operation operation, ArrayRef<Expr*> operands) {
+    return compute(operation, ir::BoolType, location_, operands);
+  };
+  Expr* result = isLess(count - 1, 0, 1);
+  for (uint32_t index : llvm::reverse(llvm::seq<uint32_t>(count - 1))) {
+    Expr* isNotGreater = combine(ir::Operation::Complement, isLess(index, 1, 0));
+    result = combine(ir::Operation::Or,
+                     {isLess(index, 0, 1), combine(ir::Operation::And, {isNotGreater, result})});
+  }
+  return result;
+}
+
 Expr* Deriver::deriveLess(TypeId type) {
+  constexpr size_t MostNumbers = 4;
+  bool hasFields = types_.is(type, TypeKind::Tuple) ||
+                   (types_.nominalOf(type) && !types_.is(type, ir::NominalKind::Enum));
+  if (hasFields) {
+    SmallVector<TypeId, 8> fields = types_.fields(type);
+    auto isNumber = [&](TypeId part) { return types_[part].isNumberOrBool(); };
+    if (!fields.empty() && fields.size() <= MostNumbers && llvm::all_of(fields, isNumber))
+      return compareNumbers(fields.size());
+  }
   Expr* compare = forEachPart(type, [&](ArrayRef<Expr*> parts, Expr*) {
     return sequence(returnIf(callOnParts(word::Less, parts, ir::BoolType), true),
                     returnIf(callOnParts(word::Less, {parts[1], parts[0]}, ir::BoolType), false));

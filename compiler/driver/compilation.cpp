@@ -4,6 +4,8 @@
 #include "opt/layout_report.h"
 #include "support/internal_error.h"
 
+#include "llvm/Support/FileSystem.h"
+
 namespace glen::driver {
 namespace {
 
@@ -53,7 +55,17 @@ void Compilation::showTime(StringRef name, std::chrono::nanoseconds time) const 
   if (options_.showsTimes) llvm::errs() << format("{0,-14} {1,9:f1} ms\n", name, elapsed.count());
 }
 
+void Compilation::prepareMemoryFor(size_t sourceBytes) {
+  constexpr size_t BytesToCheckAByte = 36;
+  constexpr size_t BytesToLowerAByte = 28;
+  size_t bytesPerByte = BytesToCheckAByte + (options_.goal == Goal::Check ? 0 : BytesToLowerAByte);
+  if (!memory_.valid()) memory_ = prepareMemory(sourceBytes * bytesPerByte);
+}
+
 bool Compilation::parse() {
+  // The size of a program of several files is known only once they are parsed.
+  if (uint64_t size = 0; !llvm::sys::fs::file_size(options_.program.path, size))
+    prepareMemoryFor(size);
   sema::Input& input =
       loader_.load(options_.emit == Dump::Ast ? syntax::Bodies::AtOnce : syntax::Bodies::OnDemand);
   input.checksWholeLibrary = options_.checksWholeLibrary;
@@ -62,7 +74,7 @@ bool Compilation::parse() {
   if (emits(Dump::Ast)) dumper_.dumpSyntax(input);
   if (options_.emit == Dump::Ast) return false;
 
-  memory_ = prepareMemoryFor(sources_.totalBytes());
+  prepareMemoryFor(sources_.totalBytes());
   pipeline_.emplace(input, sources_, diagnostics_,
                     tools::Pipeline::Options{
                         .spellsOutRegions = options_.emit == Dump::Regions,

@@ -26,6 +26,8 @@ private:
   bool lower();
   int generate();
 
+  /// Does nothing once it has started to.
+  void prepareMemoryFor(size_t sourceBytes);
   /// Whether `--emit` asked for this dump, and it can be shown.
   bool emits(Dump dump) const { return options_.emit == dump && diagnostics_.empty(); }
   /// Reports the time since the last stage, under `--time`.

@@ -1,10 +1,10 @@
 #include "driver/memory.h"
 
+#include "llvm/Support/MathExtras.h"
 #include "llvm/Support/Threading.h"
 
-#include <array>
+#include <cstdlib>
 #include <sys/mman.h>
-#include <vector>
 
 /// jemalloc's options: few arenas, as each is slow to make, and free memory of any size is reused.
 extern "C" {
@@ -13,33 +13,24 @@ const char* malloc_conf = "narenas:2,lg_extent_max_active_fit:64,oversize_thresh
 }
 
 namespace glen::driver {
-namespace {
 
-constexpr size_t BytesPerSourceByte = 28;
-constexpr size_t LeastWorthPreparing = 8 << 20;
-constexpr size_t MostPrepared = 128 << 20;
-
-struct alignas(4096) Piece {
-  std::array<char, 512 << 10> bytes;
-};
-
-/// Each piece goes back to the arena that it came from.
-void touchAndFree(std::vector<std::unique_ptr<Piece>> pieces) {
-  for (std::unique_ptr<Piece>& piece : pieces) {
-    madvise(piece.get(), sizeof(Piece), MADV_POPULATE_WRITE);
-    piece.reset();
-  }
-}
-
-} // namespace
-
-std::future<void> prepareMemoryFor(size_t sourceBytes) {
-  size_t bytes = std::min(sourceBytes * BytesPerSourceByte, MostPrepared);
+/// The allocator hands a freed block out again, from its start. To populate a page does not change
+/// it, so that may go on while the block is in use.
+std::future<void> prepareMemory(size_t bytes) {
+  constexpr size_t LeastWorthPreparing = 8 << 20;
+  constexpr size_t MostPrepared = 256 << 20;
+  constexpr size_t Step = 2 << 20;
   if (bytes < LeastWorthPreparing || llvm::hardware_concurrency().compute_thread_count() < 2)
     return {};
-  std::vector<std::unique_ptr<Piece>> pieces(bytes / sizeof(Piece));
-  for (std::unique_ptr<Piece>& piece : pieces) piece = std::make_unique_for_overwrite<Piece>();
-  return std::async(std::launch::async, touchAndFree, std::move(pieces));
+  bytes = llvm::alignTo(std::min(bytes, MostPrepared), Step);
+  std::unique_ptr<void, decltype(&std::free)> block(std::aligned_alloc(Step, bytes), std::free);
+  if (!block) return {};
+  auto* start = static_cast<char*>(block.get());
+  madvise(start, bytes, MADV_HUGEPAGE);
+  return std::async(std::launch::async, [start, bytes] {
+    for (size_t done = 0; done < bytes; done += Step)
+      madvise(start + done, Step, MADV_POPULATE_WRITE);
+  });
 }
 
 } // namespace glen::driver

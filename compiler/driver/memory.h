@@ -5,8 +5,8 @@
 
 namespace glen::driver {
 
-/// The first touch of each page takes a fifth of the time to check a large program. So another
-/// core, if there is one, touches about as much of this thread's heap as that will need.
-std::future<void> prepareMemoryFor(size_t sourceBytes);
+/// The first touch of each page takes a fifth of the time to compile a large program. So another
+/// core, if there is one, touches the next `bytes` of this thread's heap while this one works.
+std::future<void> prepareMemory(size_t bytes);
 
 } // namespace glen::driver

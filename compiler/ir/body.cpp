@@ -26,4 +26,21 @@ Detail::Kind detailOf(Op op) {
   return kinds[static_cast<size_t>(op)];
 }
 
+/// One pass does, since only a loop's back edge goes to an earlier block.
+void removeUnreachableBlocks(Body& body) {
+  IdVector<BlockId, bool> isReached(body.blocks.size());
+  isReached[BlockId(0)] = true;
+  IdVector<BlockId, BlockId> newIds(body.blocks.size());
+  IdVector<BlockId, Block> kept;
+  for (BlockId id : body.blocks.ids()) {
+    if (!isReached[id]) continue;
+    for (BlockId successor : body.blocks[id].successors()) isReached[successor] = true;
+    newIds[id] = kept.add(std::move(body.blocks[id]));
+  }
+  for (Block& block : kept)
+    for (BlockId& target : block.instructions.back().targets)
+      if (target) target = newIds[target];
+  body.blocks = std::move(kept);
+}
+
 } // namespace glen::ir

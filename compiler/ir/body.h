@@ -255,6 +255,9 @@ struct Body {
   IdVector<PureBlockId, PureBlock> pureBlocks;
 };
 
+/// Makes every block reachable again, after a branch has lost a target.
+void removeUnreachableBlocks(Body& body);
+
 /// Calls `visit` on each local that `instruction` names, other than its result.
 template <typename Visit>
 void forEachUse(const Instruction& instruction, Visit visit) {

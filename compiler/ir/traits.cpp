@@ -11,12 +11,10 @@ constexpr Traits ViewTraits{.isImmutable = false, .isPlain = false, .isView = tr
 
 } // namespace
 
-Traits Types::traits(TypeId id) {
-  if (!traits_[id]) {
-    Traits computed = computeTraits(id);
-    traits_[id] = computed;
-  }
-  return *traits_[id];
+Traits Types::rememberTraits(TypeId id) {
+  Traits computed = computeTraits(id);
+  traits_[id] = computed;
+  return computed;
 }
 
 Traits Types::computeTraits(TypeId id) {

@@ -107,16 +107,6 @@ Promises Types::promises(TypeId id) const {
   return parameters_[TypeParameterId((*this)[id].payload)].promises;
 }
 
-const Nominal* Types::nominalOf(TypeId id) const {
-  NominalId nominal = (*this)[id].nominal();
-  return nominal ? &nominals[nominal] : nullptr;
-}
-
-bool Types::is(TypeId id, NominalKind kind) const {
-  const Nominal* nominal = nominalOf(id);
-  return nominal && nominal->kind == kind;
-}
-
 bool Types::isObject(TypeId id) const {
   return is(id, TypeKind::Array) || is(id, NominalKind::Object) || is(id, NominalKind::Interface);
 }

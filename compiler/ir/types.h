@@ -58,8 +58,13 @@ public:
   /// All false unless `id` is a type parameter.
   Promises promises(TypeId id) const;
   /// Null unless `id` is a nominal type.
-  const Nominal* nominalOf(TypeId id) const;
-  bool is(TypeId id, NominalKind kind) const;
+  const Nominal* nominalOf(TypeId id) const {
+    return is(id, TypeKind::Nominal) ? &nominals[(*this)[id].nominal()] : nullptr;
+  }
+  bool is(TypeId id, NominalKind kind) const {
+    const Nominal* nominal = nominalOf(id);
+    return nominal && nominal->kind == kind;
+  }
   bool isFunctionType(TypeId id) const { return nominalOf(id) && nominalOf(id)->isFunctionType; }
   bool isUnion(TypeId id) const { return nominalOf(id) && nominalOf(id)->isUnion; }
   bool isCFunction(TypeId id) const { return nominalOf(id) && nominalOf(id)->isCFunction; }
@@ -89,7 +94,7 @@ public:
   }
 
   /// The fields' types must have been resolved, and no inline type may contain itself.
-  Traits traits(TypeId id);
+  Traits traits(TypeId id) { return traits_[id] ? *traits_[id] : rememberTraits(id); }
   bool isCopyable(TypeId id) { return traits(id).isCopyable; }
   bool isView(TypeId id) { return traits(id).isView; }
   bool isRefToView(TypeId id) { return (*this)[id].isRef() && isView((*this)[id].element()); }
@@ -129,6 +134,7 @@ public:
 private:
   using Key = std::pair<uint64_t, ArrayRef<TypeId>>;
 
+  Traits rememberTraits(TypeId id);
   Traits computeTraits(TypeId id);
   Traits traitsOfParts(TypeId id);
 

@@ -24,6 +24,8 @@ Access naturalAccess(Scalar type, AliasClassId aliasClass) {
 
 Builder::Builder(Module& module, FunctionId id)
     : id(id), function(module.functions[id]), module_(module) {
+  constexpr size_t UsualInstructions = 256;
+  function.body.instructions.reserve(UsualInstructions);
   begin(addBlock("entry"));
   for (auto [index, parameter] : llvm::enumerate(function.parameters))
     add(parameter.type, Argument{static_cast<uint32_t>(index)});

@@ -9,6 +9,10 @@ class Builder {
 public:
   /// Begins the body of `id`.
   Builder(Module& module, FunctionId id);
+  Builder(const Builder&) = delete;
+  Builder& operator=(const Builder&) = delete;
+  /// Bodies are most of the compiler's memory, so none keeps room to spare.
+  ~Builder() { function.body.instructions.shrinkToFit(); }
 
   ValueId add(Scalar type, Operation operation);
   Scalar typeOf(ValueId value) const { return function.body.instructions[value].type; }

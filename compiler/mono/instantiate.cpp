@@ -15,7 +15,7 @@ std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnosti
   if (!diagnostics.empty()) return module;
   orderGlobals(*module, diagnostics);
   checkSentTypes(*module, diagnostics);
-  findPunnedTypes(*module);
+  noteTypesPunnedByBuiltins(*module);
   guardLentArrays(*module);
   return module;
 }

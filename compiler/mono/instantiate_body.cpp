@@ -35,7 +35,8 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
     }
     if (!std::exchange(module_.isHeld.grow(local.type), 1)) checkType(local.type, local.location);
   }
-  std::vector<Instruction> instructions;
+  if (!isOnlyInstance) settleTypeTests(body, *target.environment);
+  std::vector<Instruction>& instructions = newBlock_;
   openStates_.clear();
   // The body drops its parameters, so it needs its own copies of those that are lent.
   for (size_t index : llvm::seq(module_.functions[id].signature.parameters.size()))
@@ -43,12 +44,34 @@ void Instantiator::instantiateBody(ir::FunctionId id) {
       count(Op::Retain, LocalId(index), body.blocks.begin()->instructions.front(), body,
             instructions);
   for (ir::Block& block : body.blocks) {
-    for (const Instruction& instruction : block.instructions)
+    for (Instruction& instruction : block.instructions)
       instantiate(instruction, generic, body, *target.environment, instructions);
     block.instructions = instructions;
     instructions.clear();
   }
+  if (!program_.isLibrary(function)) notePunnedTypes(module_, module_.functions[id], body);
   module_.functions[id].body = std::move(body);
+}
+
+/// Decides each branch on `isTrivial`, so that what only the other arm calls needs no instance.
+void Instantiator::settleTypeTests(ir::Body& body, const Environment& environment) {
+  bool hasSettled = false;
+  for (ir::Block& block : body.blocks) {
+    Instruction& branch = block.instructions.back();
+    if (branch.op != Op::Branch || block.instructions.size() < 2) continue;
+    const Instruction& test = *std::prev(block.instructions.end(), 2);
+    if (test.op != Op::Call || test.result != branch.operand()) continue;
+    const ir::Callee& callee = test.detail.callee();
+    if (!callee.function || program_.functions[callee.function].builtin != Builtin::IsTrivial)
+      continue;
+    ir::TypeId tested = types_.substitute(callee.typeArguments.front(), environment.substitution());
+    branch = {.op = Op::Jump,
+              .location = branch.location,
+              .pureBlock = branch.pureBlock,
+              .targets = {branch.targets[types_.needsDrop(tested) ? 1 : 0], {}}};
+    hasSettled = true;
+  }
+  if (hasSettled) ir::removeUnreachableBlocks(body);
 }
 
 /// A place in the library's code, or else the user's call that led to it.
@@ -74,7 +97,7 @@ void Instantiator::count(Op op, LocalId value, const Instruction& at, const ir::
                    .operands = program_.arena.copy(ArrayRef(value))});
 }
 
-void Instantiator::instantiate(Instruction instruction, const ir::Body& generic, ir::Body& body,
+void Instantiator::instantiate(Instruction& instruction, const ir::Body& generic, ir::Body& body,
                                const Environment& environment, std::vector<Instruction>& out) {
   auto substituted = [&] {
     return types_.substitute(instruction.detail.type(), environment.substitution());

@@ -75,7 +75,8 @@ private:
 
   // instantiate_body.cpp
   void instantiateBody(ir::FunctionId id);
-  void instantiate(ir::Instruction instruction, const ir::Body& generic, ir::Body& body,
+  void settleTypeTests(ir::Body& body, const Environment& environment);
+  void instantiate(ir::Instruction& instruction, const ir::Body& generic, ir::Body& body,
                    const Environment& environment, std::vector<ir::Instruction>& out);
   void instantiateCall(ir::Instruction call, const ir::Body& generic, const ir::Body& body,
                        const Environment& environment, std::vector<ir::Instruction>& out);
@@ -118,6 +119,8 @@ private:
   /// For each `Open` of the current body, by its result: the local that refers to the isolate's
   /// state.
   DenseMap<ir::LocalId, ir::LocalId> openStates_;
+  /// The current block so far. It is kept for its room.
+  std::vector<ir::Instruction> newBlock_;
 
   DenseSet<std::pair<ir::FunctionId, ir::TypeId>> overridden_;
 };

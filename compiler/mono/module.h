@@ -79,8 +79,11 @@ std::unique_ptr<Module> instantiate(ir::Program& program, Diagnostics& diagnosti
 /// Gives each instance its symbol.
 void nameInstances(Module& module);
 
-/// Fills in `Module::punnedTypes`, `castTypes` and `tiedViews`.
-void findPunnedTypes(Module& module);
+/// Adds to `Module::punnedTypes` for one of the user's functions. The library views raw memory only
+/// as the type that it has.
+void notePunnedTypes(Module& module, const Instance& function, const ir::Body& body);
+/// Adds the rest of `Module::punnedTypes`, and fills in `castTypes` and `tiedViews`.
+void noteTypesPunnedByBuiltins(Module& module);
 
 /// Fills in `Module::lentArrays`, and adds a `CheckUnlent` wherever the iterations of a loop that
 /// writes could reach its array.

@@ -32,23 +32,21 @@ void noteBuiltin(Module& module, const Instance& function) {
 
 } // namespace
 
-void findPunnedTypes(Module& module) {
+void notePunnedTypes(Module& module, const Instance& function, const ir::Body& body) {
   auto note = [&](ir::TypeId type) {
     const ir::Type& view = module.types[type];
     if (view.isRef() || view.isSpan()) module.punnedTypes.insert(view.element());
   };
+  for (const ir::Parameter& parameter : function.signature.parameters)
+    if (function.isExported) note(parameter.type.id);
+  for (const ir::Block& block : body.blocks)
+    for (const ir::Instruction& instruction : block.instructions)
+      if (viewsRawMemory(module, instruction, body)) note(body.locals[instruction.result].type);
+}
+
+void noteTypesPunnedByBuiltins(Module& module) {
   for (const Instance& function : module.functions) noteBuiltin(module, function);
   module.punnedTypes.insert_range(module.castTypes);
-  // The library views raw memory only as the type that it has.
-  for (const Instance& function : module.functions) {
-    if (!function.body || module.program.isLibrary(function)) continue;
-    for (const ir::Parameter& parameter : function.signature.parameters)
-      if (function.isExported) note(parameter.type.id);
-    for (const ir::Block& block : function.body->blocks)
-      for (const ir::Instruction& instruction : block.instructions)
-        if (viewsRawMemory(module, instruction, *function.body))
-          note(function.body->locals[instruction.result].type);
-  }
 }
 
 } // namespace glen::mono

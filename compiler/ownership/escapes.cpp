@@ -114,6 +114,13 @@ private:
            program_.signatureOf(instruction.detail.callee(), function_).parameters[index].isScoped;
   }
 
+  /// A function type cannot say `scoped`.
+  bool callsFunctionValue(const Instruction& call) const {
+    ir::FunctionId callee = call.detail.callee().function;
+    return callee && program_.functions[callee].kind == ir::FunctionKind::Virtual &&
+           types_.isFunctionType(types_.unborrowed(body_.locals[call.operand()].type));
+  }
+
   void copy(LocalId to, LocalId from) {
     views_[to] = views_[from];
     viewed_.addFlow(from, to);
@@ -252,7 +259,7 @@ private:
         diagnostics_.error(kind, at.location, std::move(message)).note(memory.location, what);
     if (extent.via && extent.via != at.location && extent.via != memory.location)
       error.note(extent.via, "the view passes through here");
-    error.help(kind == ErrorKind::EscapeArgument
+    error.help(kind == ErrorKind::EscapeArgument && !callsFunctionValue(at)
                    ? "if the callee does not keep it, mark that parameter `scoped`"
                    : "view memory that lasts longer, such as an array or a parameter's");
   }

@@ -13,9 +13,21 @@ ViewedOwners::Node ViewedOwners::targetOf(LocalId id) {
   return Node(contentsOf(id).index + (types_.isRefToView(body_.locals[id].type) ? 1 : 0));
 }
 
+/// A local that can be copied moves only into a function value that sets it.
+bool ViewedOwners::mayMove(LocalId id) {
+  if (!types_.isCopyable(body_.locals[id].type)) return true;
+  if (!moved_) {
+    moved_.emplace();
+    for (const ir::Block& block : body_.blocks)
+      for (const Instruction& instruction : block.instructions)
+        if (instruction.op == Op::Move) moved_->insert(instruction.place.base);
+  }
+  return moved_->contains(id);
+}
+
 void ViewedOwners::addLoan(const Instruction& refOf) {
   LocalId owner = refOf.place.base;
-  if (types_.isCopyable(body_.locals[owner].type)) return;
+  if (!mayMove(owner)) return;
   shown_[targetOf(refOf.result)].set(loans_.size());
   loansOf_[owner].push_back(loans_.size());
   loans_.push_back({owner, refOf.result});
@@ -67,7 +79,7 @@ void ViewedOwners::check(Diagnostics& diagnostics) {
   for (const ir::Block& block : body_.blocks)
     for (const Instruction& instruction : block.instructions)
       if (instruction.op == Op::Move) checkMove(instruction, block.isInLoop, diagnostics);
-  if (diagnostics.count() == errorsBefore) checkDrops(diagnostics);
+  if (diagnostics.count() == errorsBefore) checkLaterUses(diagnostics);
 }
 
 void ViewedOwners::checkMove(const Instruction& move, bool isInLoop, Diagnostics& diagnostics) {
@@ -75,21 +87,27 @@ void ViewedOwners::checkMove(const Instruction& move, bool isInLoop, Diagnostics
   if (!loansOf_.contains(owner)) return;
   for (LocalId viewer : viewers_) {
     if (viewer >= move.result) break;
-    if (move.result >= body_.locals[viewer].scopeEnd) continue;
-    const Loan* loan = findLoan(viewer, owner, isInLoop ? LocalId() : move.result);
-    if (!loan) continue;
-    diagnostics
-        .error(ErrorKind::EscapeViewed, move.location,
-               format("`{0}` cannot move while a view of its place is in scope",
-                      body_.locals[owner].name))
-        .note(body_.locals[loan->taken].location, "the view is taken here")
-        .help("end the view first, by putting it in a `block { }`");
-    return;
+    // Deferred code is written out among the locals of the scopes that an early exit has left.
+    // `checkLaterUses` sees to those.
+    const ir::Local& local = body_.locals[viewer];
+    if (move.result >= local.scopeEnd || local.location > move.location) continue;
+    if (const Loan* loan = findLoan(viewer, owner, isInLoop ? LocalId() : move.result))
+      return reportMove(move, *loan, diagnostics);
   }
 }
 
-/// A drop takes its operand out of its place, so it counts as a use of that operand afterwards.
-void ViewedOwners::checkDrops(Diagnostics& diagnostics) {
+void ViewedOwners::reportMove(const Instruction& move, const Loan& loan, Diagnostics& diagnostics) {
+  diagnostics
+      .error(ErrorKind::EscapeViewed, move.location,
+             format("`{0}` cannot move while a view of its place is in scope",
+                    body_.locals[loan.owner].name))
+      .note(body_.locals[loan.taken].location, "the view is taken here")
+      .help("end the view first, by putting it in a `block { }`");
+}
+
+/// Looks for a view that is used after what it shows is moved or dropped. A drop takes its operand
+/// out of its place, so it counts as a use of that operand afterwards.
+void ViewedOwners::checkLaterUses(Diagnostics& diagnostics) {
   ir::LiveVariables variables(body_, [&](LocalId id) { return llvm::binary_search(viewers_, id); });
   // The loans that are taken by the end of the block in hand are those before this local.
   LocalId taken(0);
@@ -100,11 +118,15 @@ void ViewedOwners::checkDrops(Diagnostics& diagnostics) {
     ir::LocalSet live = variables.onExit(id);
     for (const Instruction& instruction : llvm::reverse(block.instructions)) {
       variables.stepBack(instruction, live);
-      if (instruction.op != Op::Drop || !loansOf_.contains(instruction.operand())) continue;
+      if (instruction.op != Op::Drop && instruction.op != Op::Move) continue;
+      bool isMove = instruction.op == Op::Move;
+      LocalId owner = isMove ? instruction.place.base : instruction.operand();
+      if (!loansOf_.contains(owner)) continue;
       for (unsigned viewer : live) {
-        const Loan* loan =
-            findLoan(LocalId(viewer), instruction.operand(), block.isInLoop ? LocalId() : taken);
-        if (loan) return reportDrop(instruction, LocalId(viewer), *loan, diagnostics);
+        const Loan* loan = findLoan(LocalId(viewer), owner, block.isInLoop ? LocalId() : taken);
+        if (!loan || (isMove && LocalId(viewer) == owner)) continue;
+        return isMove ? reportMove(instruction, *loan, diagnostics)
+                      : reportDrop(instruction, LocalId(viewer), *loan, diagnostics);
       }
     }
   }

@@ -1,4 +1,4 @@
-// Keeps a local that owns something in its place while a view may show that place.
+// Keeps a local that may move in its place while a view may show that place.
 #pragma once
 
 #include "ir/live_variables.h"
@@ -39,15 +39,19 @@ private:
 
   static Node contentsOf(ir::LocalId id) { return Node(2 * size_t{id.index}); }
   Node targetOf(ir::LocalId id);
+  bool mayMove(ir::LocalId id);
   void propagate();
   const Loan* findLoan(ir::LocalId viewer, ir::LocalId owner, ir::LocalId before);
   void checkMove(const ir::Instruction& move, bool isInLoop, Diagnostics& diagnostics);
-  void checkDrops(Diagnostics& diagnostics);
+  void checkLaterUses(Diagnostics& diagnostics);
+  void reportMove(const ir::Instruction& move, const Loan& loan, Diagnostics& diagnostics);
   void reportDrop(const ir::Instruction& drop, ir::LocalId viewer, const Loan& loan,
                   Diagnostics& diagnostics);
 
   ir::Types& types_;
   const ir::Body& body_;
+  /// Found when it is first needed.
+  std::optional<DenseSet<ir::LocalId>> moved_;
   std::vector<Loan> loans_;
   DenseMap<ir::LocalId, SmallVector<unsigned, 1>> loansOf_;
   DenseMap<Node, Loans> shown_;

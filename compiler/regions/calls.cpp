@@ -282,9 +282,6 @@ void FunctionChecker::requireSeparation(CallState& call, const CalleeRegion& fro
   if (!areDistinctOwners(call, frozen.variable))
     for (Region source : frozen.sources)
       obligations_.push_back({Obligation::Kind::Separate, location, call.name, source, others});
-  if (frozen.showsSharedData)
-    obligations_.push_back(
-        {Obligation::Kind::Separate, location, call.name, Solver::any(), others});
 }
 
 /// A sendable owner holds no reference, so all that it leads to is its own. Two that are distinct
@@ -358,25 +355,20 @@ size_t FunctionChecker::passedCount(const CallState& call) {
 void FunctionChecker::passArgument(CallState& call, LocalId argument, const Shape& parameter) {
   Shape given = locals_[argument];
   Shape wanted = parameter;
-  auto isReadOnlyView = [&](TypeId type) { return shapes_.isReadOnlyView(type); };
   if (wanted.home) call.written.push_back(wanted.home);
   // An isolate has no home, but an interface in it may write all that the isolate points out to.
   bool isIsolated = !wanted.home && shapes_.ownsAnything(typeOf(argument));
   if (isIsolated && !call.signature->isPure && reach_.hasInterface(typeOf(argument)))
-    llvm::copy_if(given.slots, std::back_inserter(call.written), [&](Region slot) {
-      return !solver_.isUndecided(slot) && solver_.find(slot) != Solver::own();
-    });
-  for (auto [source, target] : llvm::zip(given.slots, wanted.slots)) {
+    llvm::copy_if(given.slots, std::back_inserter(call.written),
+                  [&](Region slot) { return solver_.find(slot) != Solver::own(); });
+  for (auto [source, target, kind] :
+       llvm::zip(given.slots, wanted.slots, shapes_.slotsOf(typeOf(argument)))) {
     CalleeRegion* region = findRegion(call, target);
     if (!region) continue;
     if (region->permission == Permission::Writable) call.written.push_back(target);
     region->sources.push_back(source);
-    const NamedRegion* name = solver_.nameOf(source);
-    region->showsSharedData |= name && name->permission == Permission::Immutable &&
-                               name->role == NamedRegion::Role::Declared &&
-                               mayFreeSharedData(root_) &&
-                               types_.mentions(typeOf(argument), isReadOnlyView);
-    if (region->merges) target = source;
+    // The callee would take a pointer within the isolate for one that leads out of it.
+    if (region->merges && kind != SlotKind::Isolated) target = source;
   }
   flow(given, wanted, typeOf(argument), call.instruction->location);
 }

@@ -246,7 +246,8 @@ void FunctionChecker::judge(const Obligation& obligation) {
     judgeIsolation(*obligation.instruction);
   } else if (!solver_.isFrozen(region)) {
     for (Region other : obligation.others) {
-      if (solver_.isFrozen(other) || solver_.find(other) == Solver::own()) continue;
+      bool isEmpty = solver_.isUndecided(other) && !solver_.isInterface(other);
+      if (isEmpty || solver_.isFrozen(other) || solver_.find(other) == Solver::own()) continue;
       if (function_.isNested() && solver_.level() == 0 &&
           (solver_.isInterface(region) || solver_.isInterface(other))) {
         separations_.emplace_back(region, other);
@@ -264,16 +265,27 @@ void FunctionChecker::judge(const Obligation& obligation) {
   }
 }
 
-/// Whether a parameter may be an owner, such as an isolate. It may then hold the last copy of a
-/// string or shared array, whose elements are in no region and so may be shown by a frozen view.
-bool FunctionChecker::mayFreeSharedData(const ir::Function& function) {
-  return llvm::any_of(function.signature.parameters, [&](const ir::Parameter& parameter) {
-    return !types_.isCopyable(parameter.type.id);
-  });
+/// The elements of a string or a shared array are in no region, so a frozen view may show those of
+/// one whose last copy this function drops: in an owner that it takes, or in data that it writes.
+bool FunctionChecker::mayFreeSharedData() {
+  auto isImmutable = [&](Region slot) {
+    const NamedRegion* name = solver_.nameOf(slot);
+    return name && name->permission == Permission::Immutable;
+  };
+  auto mayFree = [&](size_t index) {
+    ir::TypeId type = typeOf(ir::LocalId(index));
+    if (!types_.isCopyable(type)) return true;
+    return !function_.signature.isPure &&
+           !llvm::all_of(locals_[ir::LocalId(index)].slots, isImmutable) &&
+           reach_.mayHoldShared(type);
+  };
+  auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
+  return llvm::any_of(llvm::seq(function_.signature.parameters.size()), mayFree) ||
+         (!function_.signature.isPure && llvm::any_of(function_.generics->bounds, isImpure));
 }
 
 void FunctionChecker::recordFrozen(ir::PureBlockId id) {
-  bool keepsViewsLive = !mayFreeSharedData(function_);
+  bool keepsViewsLive = !hasSummary() && !mayFreeSharedData();
   for (ir::LocalId local : body_.locals.ids()) {
     const Shape& shape = locals_[local];
     if (body_.locals[local].pureBlock != id || shape.slots.empty() ||
@@ -282,7 +294,8 @@ void FunctionChecker::recordFrozen(ir::PureBlockId id) {
     Region target = shape.slots.front();
     const NamedRegion* name = solver_.nameOf(target);
     // A lambda may run after the call that froze its function's regions.
-    bool mayShowSharedData = shapes_.isReadOnlyView(typeOf(local));
+    bool mayShowSharedData =
+        shapes_.isReadOnlyView(typeOf(local)) || types_.isRefToView(typeOf(local));
     bool isImmutable = name && name->permission == Permission::Immutable &&
                        name->role == Role::Declared && !function_.isNested() &&
                        (keepsViewsLive || !mayShowSharedData);

@@ -97,9 +97,6 @@ private:
     /// It may stand for several of the caller's regions, which are then its `sources`.
     bool merges = false;
     Regions sources;
-    /// It is given a view of a string or shared array that an owner of this function may keep
-    /// alive.
-    bool showsSharedData = false;
     /// What an inferred callee does to it.
     const Write* write = nullptr;
   };
@@ -160,7 +157,7 @@ private:
   void checkBlock(ir::PureBlockId id, ArrayRef<const ir::Instruction*> instructions);
   void finishBlock(size_t firstObligation);
   void judge(const Obligation& obligation);
-  bool mayFreeSharedData(const ir::Function& function);
+  bool mayFreeSharedData();
   void recordFrozen(ir::PureBlockId id);
   void spellOut();
 

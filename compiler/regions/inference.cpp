@@ -111,7 +111,8 @@ const char* Inference::findHiddenWrite(const ir::Body& body) const {
       ArrayRef<ir::Projection> path = instruction.place.projections;
       bool readsField =
           instruction.result && !path.empty() && path.back().kind == ir::Projection::Kind::Field;
-      ir::TypeId read = readsField ? body.locals[instruction.result].type : ir::VoidType;
+      if (!readsField) continue;
+      ir::TypeId read = body.locals[instruction.result].type;
       if (types_[read].isRef()) read = types_[read].element();
       if (ir::holdsPointer(types_, read)) return "it reads a field with a raw pointer in it";
     }

@@ -365,7 +365,13 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
     if (mentionsLocal(argument)) solver_.unify(home, regionOfLocalParameters(), location);
   }
   auto own = [&](Symbol) { return home; };
-  Frame frame{own, home, {}, {match->impl->generics->parameters, match->arguments}, arguments};
+  // A closure takes and gives views of immutable elements in `any'`, as other functions do.
+  bool hasViewsInAny = nominal.isClosure && !types_.nominalOf(interface.type)->isPureFunctionType;
+  Frame frame{own,
+              home,
+              hasViewsInAny ? Solver::any() : Region(),
+              {match->impl->generics->parameters, match->arguments},
+              arguments};
   for (auto [side, declared] :
        {std::pair(&instance, match->impl->type), std::pair(&interface, match->impl->interface)})
     for (auto [slot, wanted] :

@@ -55,7 +55,8 @@ void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
 }
 
 /// Decides the slots of an isolate that a pure block has made, now that the block's regions are
-/// known. One that points to nothing that lasts stays undecided.
+/// known. All that the block made counts as inside, since objects that own one another last with no
+/// owner. A slot whose region was never written points to nothing, and stays undecided.
 void FunctionChecker::judgeIsolation(const ir::Instruction& instruction) {
   const Shape& contents = locals_[instruction.operand()];
   Location location = instruction.location;
@@ -66,7 +67,8 @@ void FunctionChecker::judgeIsolation(const ir::Instruction& instruction) {
   for (auto [slot, kind, own] :
        llvm::zip(contents.slots, shapes_.slotsOf(typeOf(instruction.operand())),
                  locals_[instruction.result].slots)) {
-    bool pointsInside = contents.home && solver_.find(slot) == solver_.find(contents.home);
+    bool pointsInside = (contents.home && solver_.find(slot) == solver_.find(contents.home)) ||
+                        (!isOutside(slot) && solver_.writeOf(slot));
     // An isolate within this one has no way to name this one's region.
     isSound &= solver_.find(slot) != Solver::any() && !(pointsInside && kind == SlotKind::Isolated);
     if (isSound && (pointsInside || isOutside(slot)))

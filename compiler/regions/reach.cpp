@@ -63,6 +63,23 @@ bool Reach::hasInterface(TypeId type) {
   return mentionsOneOf(type, *withInterface_);
 }
 
+/// An interface or a type parameter may hide one.
+bool Reach::mayHoldShared(TypeId type) {
+  auto isShared = [&](TypeId part) { return types_.isShared(part); };
+  auto isSharedOrUnknown = [&](TypeId part) {
+    return isShared(part) || (types_.is(part, ir::TypeKind::Parameter) &&
+                              !types_.parameter(part).isSize && !types_.promises(part).isPlain);
+  };
+  auto holdsShared = [&](const ir::Field& field) {
+    return types_.mentions(field.type.id, isShared);
+  };
+  if (!withSharedField_)
+    withSharedField_ = findReaching([&](const ir::Nominal& nominal) {
+      return nominal.isInterface() || hasField(nominal, holdsShared);
+    });
+  return types_.mentions(type, isSharedOrUnknown) || mentionsOneOf(type, *withSharedField_);
+}
+
 bool Reach::hasDeclaredDrop(TypeId type) {
   if (!withDeclaredDrop_)
     withDeclaredDrop_ = findReaching(

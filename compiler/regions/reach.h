@@ -24,6 +24,8 @@ public:
   bool hasDeclaredDrop(ir::TypeId type);
   /// Whether a value can reach an interface value or a function value.
   bool hasInterface(ir::TypeId type);
+  /// Whether a value may lead to a string, a shared array or a shared interface value.
+  bool mayHoldShared(ir::TypeId type);
 
 private:
   using Nominals = DenseSet<ir::NominalId>;
@@ -45,6 +47,7 @@ private:
   std::optional<Nominals> withPointerField_;
   std::optional<Nominals> withDeclaredDrop_;
   std::optional<Nominals> withInterface_;
+  std::optional<Nominals> withSharedField_;
 };
 
 } // namespace glen::regions

@@ -345,9 +345,8 @@ void Solver::reportMix(Region a, Region b, Location location) {
   }
   if (find(a) == own() || find(b) == own()) {
     diagnostics_
-        .error(
-            ErrorKind::RegionMixed, location,
-            "this takes an isolate that points only into itself, and is given one that points out")
+        .error(ErrorKind::RegionMixed, location,
+               "this mixes an isolate that points only into itself with one that points out")
         .help(level() > 0 ? "make the isolate own what it points to, or keep an index in place of "
                             "the reference"
                           : "name the region that it points into, as in `'List<&e'Ship>`");

@@ -162,6 +162,10 @@ struct Import {
   Symbol alias;
 };
 
+/// A `std::vector` would copy these as it grows, since their moves may throw.
+template <typename Declaration>
+using Declarations = SmallVector<Declaration, 0>;
+
 struct File {
   FileId source;
   bool isVale = false;
@@ -173,10 +177,10 @@ struct File {
   std::vector<Token> tokens;
 
   std::vector<Import> imports;
-  std::vector<FunctionDeclaration> functions;
+  Declarations<FunctionDeclaration> functions;
   /// `test` blocks, as functions whose name is the test's title.
-  std::vector<FunctionDeclaration> tests;
-  std::vector<TypeDeclaration> types;
+  Declarations<FunctionDeclaration> tests;
+  Declarations<TypeDeclaration> types;
   std::vector<AliasDeclaration> aliases;
   std::vector<ImplDeclaration> impls;
   std::vector<ConstDeclaration> constants;

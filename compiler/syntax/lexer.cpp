@@ -1,5 +1,6 @@
 #include "syntax/lexer.h"
 
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
 
@@ -164,7 +165,8 @@ private:
   }
 
   void skipName() {
-    while (llvm::isAlnum(peek())) ++at_;
+    at_ += rest().take_while([](char each) { return llvm::isAlnum(each) || each == '_'; }).size();
+    if (llvm::isASCII(peek())) return;
     while (size_t bytes = nameCharacterBytes()) at_ += bytes;
   }
 
@@ -200,8 +202,8 @@ private:
     skipDigits();
     bool isFloat = !isMember && skipFloatParts();
     skipName();
-    std::string digits = text_.slice(start_, at_).str();
-    std::erase(digits, '_');
+    llvm::SmallString<32> digits(text_.slice(start_, at_));
+    llvm::erase(digits, '_');
     add(isFloat ? TokenKind::Float : TokenKind::Integer, intern(digits));
   }
 

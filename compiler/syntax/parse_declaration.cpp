@@ -33,6 +33,7 @@ void Parser::parseFile(File& file, Bodies bodies) {
   while (!at(TokenKind::End)) {
     size_t start = at_;
     declaredNames_.clear();
+    failedAttempts_.clear();
     keywordLocals_.truncate(keywordConstants);
     noteItem();
     parseDeclaration();

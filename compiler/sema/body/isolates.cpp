@@ -29,7 +29,8 @@ Expr* BodyChecker::open(Expr* isolate, Node member) {
     return failed(ErrorKind::RegionIsolate, member.location(),
                   "this is only a borrow of an isolate, which opens where it is kept",
                   "name its place, as in `list[i].imm`; loop with `foreach ref`, or over the "
-                  "indexes; declare a parameter as `ref 'T`; or `take` it out of an `Opt`");
+                  "indexes; declare a parameter as `ref 'T`; or move it out of its enum, "
+                  "with `take` or by matching the enum itself");
   }
   unit_.opensIsolates = true;
   context_.require(context_.program.isolates.open);

@@ -57,12 +57,11 @@ std::optional<Operation> operationNamed(Symbol name, size_t operandCount) {
 std::optional<uint64_t> parseInteger(Symbol digits) {
   StringRef text = spelling(digits);
   unsigned radix = 10;
-  if (text.consume_front_insensitive("0x"))
-    radix = 16;
-  else if (text.consume_front_insensitive("0b"))
-    radix = 2;
-  else if (text.consume_front_insensitive("0o"))
-    radix = 8;
+  if (text.size() > 2 && text.front() == '0' && llvm::isAlpha(text[1])) {
+    char letter = llvm::toLower(text[1]);
+    radix = letter == 'x' ? 16 : letter == 'o' ? 8 : 2;
+    text = text.drop_front(2);
+  }
   uint64_t value = 0;
   return text.getAsInteger(radix, value) ? std::nullopt : std::optional(value);
 }

@@ -240,8 +240,16 @@ Diagnostic Converter::explainMismatch(Expr* expr, TypeId type, Passing passing) 
         format("{0} needs a place that can be set, but {1}", quoted(type), reason->message);
     return *reason;
   }
-  bool isAboutIsolate = types_.is(types_.unborrowed(found), TypeKind::Isolate) ||
-                        (types_.is(type, TypeKind::Isolate) && types_[type].element() == found);
+  auto mayFitOnceOpen = [&](TypeId contents) {
+    TypeId wanted = types_.unborrowed(type);
+    if (types_[wanted].isSpan()) return static_cast<bool>(elementOf(contents));
+    if (!types_.nominalOf(wanted)) return !types_.traits(wanted).isImmutable;
+    return types_[wanted].nominal() == types_[contents].nominal() || implements(contents, wanted);
+  };
+  TypeId held = types_.unborrowed(found);
+  bool isAboutIsolate =
+      (types_.is(held, TypeKind::Isolate) && mayFitOnceOpen(types_[held].element())) ||
+      (types_.is(type, TypeKind::Isolate) && types_[type].element() == found);
   if (isAboutIsolate)
     mismatch.kind = ErrorKind::RegionIsolate;
   else if (types_.isLinear(found) && implements(found, type))

@@ -16,6 +16,7 @@ constexpr const char* HowToSetOriginal =
 /// `target` is the variable's place, or a part of it.
 std::optional<Diagnostic> whyVariableNotSettable(Expr* place, Expr* target, bool isInLambda) {
   const Variable& variable = *place->variable;
+  if (variable.copyOrigin == CopyOrigin::None) return std::nullopt;
   // The parameters of an adapter, and those that are written `_`, have no name to show.
   bool isNamed = variable.name && !spelling(variable.name).contains('#');
   std::string subject = isNamed ? format("`{0}`", variable.name) : "the argument";

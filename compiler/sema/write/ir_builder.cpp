@@ -9,6 +9,9 @@ using ir::Op;
 
 IrBuilder::IrBuilder(ir::Program& program) : program_(program), current_(body_.blocks.add({})) {
   constexpr size_t UsualLocals = 64;
+  constexpr size_t UsualBlocks = 16;
+  body_.blocks.reserve(UsualBlocks);
+  labels_.reserve(UsualBlocks);
   body_.locals.reserve(UsualLocals);
   states_.reserve(UsualLocals);
 }
@@ -19,7 +22,6 @@ ir::Body IrBuilder::finish() {
     for (ir::BlockId& target : block.instructions.back().targets)
       if (target) target = labels_[Label(target.index)].block;
   body_.locals.shrinkToFit();
-  body_.blocks.shrinkToFit();
   return std::move(body_);
 }
 
@@ -29,13 +31,13 @@ LocalId IrBuilder::addLocal(ir::TypeId type, Location location) {
       {.type = type, .location = location, .lifetime = nextLifetime_++, .pureBlock = pureBlock_});
 }
 
-void IrBuilder::emit(ir::Instruction instruction, ArrayRef<LocalId> operands) {
+void IrBuilder::emit(const ir::Instruction& instruction, ArrayRef<LocalId> operands) {
   if (ir::consumesOperands(instruction.op))
     for (LocalId operand : operands) consume(operand);
   if (!current_) return;
-  instruction.operands = program_.arena.copy(operands);
-  instruction.pureBlock = pureBlock_;
-  pending_.push_back(instruction);
+  ir::Instruction& added = pending_.emplace_back(instruction);
+  added.operands = program_.arena.copy(operands);
+  added.pureBlock = pureBlock_;
   if (!instruction.isTerminator()) return;
   body_.blocks[std::exchange(current_, {})].instructions.assign(pending_.begin(), pending_.end());
   pending_.clear();
@@ -69,7 +71,7 @@ void IrBuilder::branch(LocalId condition, Label then, Label otherwise, Location 
 }
 
 void IrBuilder::pushScope(bool isPure, Location location) {
-  scopes_.push_back({entries_.size(), nextLifetime_++, pureBlock_});
+  scopes_.emplace_back(entries_.size(), nextLifetime_++, pureBlock_);
   if (!isPure) return;
   auto depth = static_cast<uint16_t>(body_.depthOf(pureBlock_) + 1);
   pureBlock_ = body_.pureBlocks.add({location, pureBlock_, depth});

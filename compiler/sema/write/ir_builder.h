@@ -21,7 +21,7 @@ public:
   /// Makes a local that is in no scope yet.
   ir::LocalId addLocal(ir::TypeId type, Location location);
 
-  void emit(ir::Instruction instruction, ArrayRef<ir::LocalId> operands = {});
+  void emit(const ir::Instruction& instruction, ArrayRef<ir::LocalId> operands = {});
   /// Emits an instruction whose result is a temporary of the current statement.
   ir::LocalId emitValue(ir::TypeId type, ir::Instruction instruction,
                         ArrayRef<ir::LocalId> operands = {});

@@ -8,9 +8,9 @@ using syntax::Heading;
 
 constexpr StringRef Blanks = " \t\r";
 
-template <typename Declaration>
-const Heading* findAmong(const std::vector<Declaration>& declarations, Location name) {
-  for (const Declaration& declaration : declarations)
+template <typename Declarations>
+const Heading* findAmong(const Declarations& declarations, Location name) {
+  for (const auto& declaration : declarations)
     if (declaration.name.location == name) return &declaration.heading;
   return nullptr;
 }

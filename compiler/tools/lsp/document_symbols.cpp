@@ -111,11 +111,10 @@ private:
     return symbol;
   }
 
-  template <typename Declaration>
-  void addAll(const std::vector<Declaration>& declarations, SymbolKind kind,
+  template <typename Declarations>
+  void addAll(const Declarations& declarations, SymbolKind kind,
               std::vector<DocumentSymbol>& symbols) const {
-    for (const Declaration& declaration : declarations)
-      symbols.push_back(outline(declaration, kind));
+    for (const auto& declaration : declarations) symbols.push_back(outline(declaration, kind));
   }
 
   DocumentSymbol outlineType(const syntax::TypeDeclaration& type) const {

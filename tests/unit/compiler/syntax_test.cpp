@@ -55,9 +55,9 @@ TEST_F(Parser, ASkippedBodyIsParsedOnDemand) {
   FileId source = sources_.add("a.glen", "func f() int { 1 + 2 }\nfunc g() { + }\nconst X = 1;");
   File file = parse(sources_, source, diagnostics_, Bodies::OnDemand);
   EXPECT_EQ(file.constants.size(), 1);
-  EXPECT_EQ(grouped(bodyOf(file.functions.at(0), file, diagnostics_).last()), "(1 + 2)");
+  EXPECT_EQ(grouped(bodyOf(file.functions[0], file, diagnostics_).last()), "(1 + 2)");
   EXPECT_TRUE(diagnostics_.empty());
-  EXPECT_FALSE(bodyOf(file.functions.at(1), file, diagnostics_));
+  EXPECT_FALSE(bodyOf(file.functions[1], file, diagnostics_));
   EXPECT_EQ(diagnostics_.count(), 1);
 }
 

@@ -66,7 +66,8 @@ llvm::Function* ModuleTranslator::functionOf(lower::FunctionId id) {
   // The symbol of a generated helper need not be unique, and that of a unit must.
   if (home && isHelper(lowered) && lowered.linkage == Linkage::Internal)
     function->setName(format("{0}#{1}", lowered.symbol, id.index));
-  if (lowered.hasBody() && (!home || home == part_)) {
+  bool mayInline = partition_.isShared(id) && partition_.isOptimized(part_);
+  if (lowered.hasBody() && (!home || home == part_ || mayInline)) {
     prepareDefinition(id, *function);
     pendingBodies_.push_back(id);
   }
@@ -79,11 +80,13 @@ void ModuleTranslator::prepareDefinition(lower::FunctionId id, llvm::Function& f
   // LLVM learns nothing from a weak definition, so callers fare the same in every part.
   if (lowered.linkage == Linkage::Internal)
     function.setLinkage(isUnit ? GlobalValue::WeakODRLinkage : GlobalValue::InternalLinkage);
+  if (isUnit && partition_.homeOf(id) != part_)
+    function.setLinkage(GlobalValue::AvailableExternallyLinkage);
   // LLVM treats a function that has one caller specially, and the others may be in other parts.
   if (options.optimizes && !isUnit && program.calls.predecessorsOf(id).size() > 1)
     pinned_.push_back(&function);
 
-  if (isUnit || lowered.inlining == ir::Inlining::Never)
+  if ((isUnit && !partition_.isShared(id)) || lowered.inlining == ir::Inlining::Never)
     function.addFnAttr(Attribute::NoInline);
   else if (lowered.inlining == ir::Inlining::Always)
     function.addFnAttr(Attribute::AlwaysInline);

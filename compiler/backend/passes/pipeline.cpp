@@ -118,7 +118,7 @@ private:
     passes.addPass(InlineSoleCalls());
     passes.addPass(inliner());
     passes.addPass(Unpin());
-    add(passes, "globaldce");
+    add(passes, "elim-avail-extern,globaldce");
     passes.addPass(llvm::createModuleToFunctionPassAdaptor(SplitResults()));
     passes.addPass(StackCells{{}, parsed("sroa<modify-cfg>,instsimplify,simplifycfg")});
     add(passes, "globaldce");

@@ -17,6 +17,8 @@ constexpr size_t LargestCaller = 2500;
 /// With all that it calls, a function this large would not be inlined into several callers.
 constexpr size_t LargestCopied = 600;
 constexpr size_t LargestCopiedLoop = 250;
+/// What more units than this need is shared, unless it is small.
+constexpr size_t MostCopies = 4;
 /// In bytes. Frames add up as they are inlined, and a stack holds few of this size.
 constexpr uint64_t LargestInlinedFrame = 1 << 20;
 constexpr size_t LargestOptimized = 30'000;
@@ -46,6 +48,7 @@ public:
     /// In itself, or in a callee that it takes in.
     bool hasLoop = false;
     bool isUnit = false;
+    bool isShared = false;
   };
 
   UnitFinder(const lower::Module& program, bool optimizes)
@@ -53,7 +56,8 @@ public:
     program.calls.forEachComponent([&](ArrayRef<FunctionId> group, bool /*isCycle*/) {
       for (FunctionId id : group) visit(id, /*isInLargeCycle=*/group.size() > LargestCycle);
     });
-    llvm::erase_if(units, [&](FunctionId id) { return !nodes[id].isUnit; });
+    if (optimizes) findShared();
+    llvm::erase_if(units, [&](FunctionId id) { return !nodes[id].isUnit && !nodes[id].isShared; });
   }
 
   IdVector<FunctionId, Node> nodes;
@@ -73,6 +77,22 @@ private:
       node.work = std::max(node.work, function.body.instructions.size());
     }
     units.push_back(id);
+  }
+
+  /// Goes from callers to callees, with the first few of the units that need a copy of each.
+  void findShared() {
+    IdVector<FunctionId, SmallVector<FunctionId, MostCopies + 1>> users(nodes.size());
+    for (FunctionId id : llvm::reverse(units)) {
+      const lower::Function& function = program_.functions[id];
+      Node& node = nodes[id];
+      if (node.isUnit) users[id] = {id};
+      node.isShared = users[id].size() > MostCopies && callCountOf(id) > 1 &&
+                      node.work > SmallCallee && !isHelper(function) && !wantsInlining(id);
+      for (FunctionId callee : program_.calls.successorsOf(id))
+        for (FunctionId user : users[id])
+          if (users[callee].size() <= MostCopies && !llvm::is_contained(users[callee], user))
+            users[callee].push_back(user);
+    }
   }
 
   size_t callCountOf(FunctionId id) const { return program_.calls.predecessorsOf(id).size(); }
@@ -169,6 +189,7 @@ Partition::Partition(const lower::Module& program, bool optimizes)
   std::vector<Unit> units;
   for (FunctionId id : finder.units) {
     const UnitFinder::Node& node = finder.nodes[id];
+    if (node.isShared) shared_.insert(id);
     // The estimate counts a copied function once for each way to reach it, so it needs a ceiling.
     Unit unit{id, std::min(node.work, (4 * node.size) + LargestCopied),
               rankOf(program.functions[id])};

@@ -1,9 +1,10 @@
 // Divides a program into parts that LLVM can compile side by side.
 //
 // A *unit* is a function that is compiled once and never inlined. Of every other function, each
-// part that calls it has a copy. Which functions are units follows from their own sizes and
-// callers, and a caller knows of a unit only what the lowered IR says. So the code of a function is
-// the same however the units are dealt out to parts.
+// part that calls it has a copy. A *shared* function is a unit that may still be inlined: its
+// copies are only for that. Which functions are units follows from their own sizes and callers, and
+// a caller knows of a unit only what the lowered IR says. So the code of a function is the same
+// however the units are dealt out to parts.
 #pragma once
 
 #include "lower/module.h"
@@ -34,6 +35,7 @@ public:
   bool holdsData(PartId part) const { return part.index + 1 == parts_.size(); }
   /// Absent for a function that is not a unit.
   PartId homeOf(lower::FunctionId id) const { return homes_[id]; }
+  bool isShared(lower::FunctionId id) const { return shared_.contains(id); }
   /// The order in which to start them, so that all threads finish at about the same time.
   std::vector<PartId> largestFirst() const;
 
@@ -57,6 +59,7 @@ private:
 
   IdVector<PartId, Part> parts_;
   IdVector<lower::FunctionId, PartId> homes_;
+  DenseSet<lower::FunctionId> shared_;
 };
 
 } // namespace glen::backend

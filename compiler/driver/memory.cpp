@@ -26,7 +26,6 @@ std::future<void> prepareMemory(size_t bytes) {
   std::unique_ptr<void, decltype(&std::free)> block(std::aligned_alloc(Step, bytes), std::free);
   if (!block) return {};
   auto* start = static_cast<char*>(block.get());
-  madvise(start, bytes, MADV_HUGEPAGE);
   return std::async(std::launch::async, [start, bytes] {
     for (size_t done = 0; done < bytes; done += Step)
       madvise(start + done, Step, MADV_POPULATE_WRITE);

@@ -34,6 +34,7 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
     return;
   }
 
+  hasForeignViews_ = hasForeignViews_ || mayGetForeignView(instruction);
   CallState call = beginCall(instruction);
   const ir::Signature& signature = *call.signature;
   Shape result = call.summary ? shapeIn(call, signature.result.id, call.summary->result)
@@ -70,6 +71,19 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
       return !name || name->permission == Permission::Writable;
     });
   noteWrites(std::move(call.written));
+}
+
+/// A bound or an override may give a view of a string that it was given, whatever region the
+/// signature promises for that view.
+bool FunctionChecker::mayGetForeignView(const ir::Instruction& call) {
+  auto takesView = [&](LocalId id) { return types_.isRefToView(typeOf(id)); };
+  auto hasInterface = [&](LocalId id) { return reach_.hasInterface(typeOf(id)); };
+  auto hasText = [&](LocalId id) { return reach_.mayHoldShared(typeOf(id)); };
+  if (!types_.isView(typeOf(call.result)) && llvm::none_of(call.operands, takesView)) return false;
+  const ir::Callee& callee = call.detail.callee();
+  bool mayRunBound = callee.bound || (!callee.witnesses.empty() && !root_.generics->bounds.empty());
+  return mayRunBound ||
+         (llvm::any_of(call.operands, hasInterface) && llvm::count_if(call.operands, hasText) > 1);
 }
 
 /// The call asks nothing here. Each caller checks it against what meets the bound.
@@ -124,6 +138,7 @@ FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& ins
                     ? Symbol()
                     : function.name;
     call.generics = function.generics;
+    call.movesGenericViews = !canRelabelViews(function);
     for (const ir::RegionParameter& region : function.generics->regions) {
       Region variable = add(region.name, isPure ? Permission::Immutable : region.permission);
       if (call.regions.back().permission == Permission::Writable) call.home = variable;
@@ -140,6 +155,31 @@ FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& ins
     call.typeArguments.push_back(shape.slots);
   }
   return call;
+}
+
+/// A generic function takes a `ReadOnlySpan<T>` to be in a region that it can write, and a caller
+/// may still give it text, which is in `any'`. That is sound only if no view comes back under the
+/// name of that region.
+bool FunctionChecker::canRelabelViews(const ir::Function& function) {
+  if (function.generics->parameters.empty()) return false;
+  bool namesWritable =
+      llvm::any_of(function.generics->regions, [](const ir::RegionParameter& each) {
+        return each.permission == Permission::Writable;
+      });
+  auto namesRegion = [&](const ir::AnnotatedType& type) {
+    return shapes_.hasViewWithRegion(type.id) ||
+           (namesWritable && types_.isView(type.id) && !type.regions.empty());
+  };
+  auto isIn = [&](const ir::Signature& signature) {
+    return namesRegion(signature.result) ||
+           llvm::any_of(signature.parameters, [&](const ir::Parameter& parameter) {
+             return (&signature != &function.signature || types_.isRefToView(parameter.type.id)) &&
+                    namesRegion(parameter.type);
+           });
+  };
+  return isIn(function.signature) ||
+         llvm::any_of(function.generics->bounds,
+                      [&](const ir::Bound& bound) { return isIn(bound.signature); });
 }
 
 /// Each variable of an inferred callee acts as a region parameter, which is `rw` if it is written.
@@ -163,7 +203,7 @@ Shape FunctionChecker::shapeIn(CallState& call, TypeId type, const Shape& summar
   // Text is in `any'`, and the callee cannot have written through the view itself.
   auto viewOf = [&](Region variable) {
     CalleeRegion* region = findRegion(call, variable);
-    return region && region->write ? Solver::any() : variable;
+    return region && region->write && call.movesGenericViews ? Solver::any() : variable;
   };
   auto slots =
       llvm::map_to_vector<3>(summarized.slots, [&](Region slot) { return call.variables[slot]; });
@@ -189,6 +229,7 @@ Shape FunctionChecker::shapeIn(CallState& call, const ir::AnnotatedType& type, R
   Frame frame{regionOf, ambient, views};
   if (call.generics) frame.substitution = {call.generics->parameters, call.callee->typeArguments};
   frame.arguments = call.typeArguments;
+  frame.movesGenericViews = call.movesGenericViews;
   Symbol home = shapes_.homeOf(type);
   return {home ? regionOf(home) : call.home, shapes_.instantiate(type, frame)};
 }
@@ -204,6 +245,8 @@ void FunctionChecker::passArguments(CallState& call, const Shape& result) {
     if (!shapes_.ownsData(typeOf(argument))) shape.home = {};
     if (isPure) checkPureArgument(call, argument);
     limitMerging(call, shape, result);
+    if ((!isPure || !result.slots.empty()) && reach_.hasInterface(parameter.type.id))
+      keepRegionsOfInterfaceWhole(call, shape);
     if (mayWriteThrough(call, shape)) call.reached.append(locals_[argument].slots);
     call.parameters.push_back(std::move(shape));
   }
@@ -250,6 +293,17 @@ void FunctionChecker::limitMerging(CallState& call, const Shape& parameter, cons
     if (isWritable || (isInResult && comingBack && comingBack != slot)) region->merges = false;
     if (isInResult && !comingBack) comingBack = slot;
   }
+}
+
+/// An override that is given a pointer into one of its object's regions may give it back as one
+/// into another, since it knows the two to be the same. So neither can stand for several.
+void FunctionChecker::keepRegionsOfInterfaceWhole(CallState& call, const Shape& parameter) {
+  Regions regions = parameter.slots;
+  if (parameter.home) regions.push_back(parameter.home);
+  llvm::erase(regions, Solver::any());
+  if (llvm::all_equal(regions)) return;
+  for (Region slot : regions)
+    if (CalleeRegion* region = findRegion(call, slot)) region->merges = false;
 }
 
 void FunctionChecker::demandWrites(CallState& call) {
@@ -328,8 +382,7 @@ void FunctionChecker::checkSendable(TypeId parameter, TypeId argument, ArrayRef<
                                     Location location) {
   if (!types_.promises(parameter).isSend || types_[argument].hasError) return;
   bool isSendable = whole_.isSendable(argument);
-  auto isInside = [&](Region slot) { return solver_.keepInside(slot); };
-  if ((isSendable && llvm::all_of(slots, isInside)) || !unsendable_.insert(argument).second) return;
+  if ((isSendable && staysInside(argument, slots)) || !unsendable_.insert(argument).second) return;
   if (!isSendable) {
     diagnostics_.report(*whyNotSendable(program_, argument, location));
     return;

@@ -131,9 +131,21 @@ Shape FunctionChecker::declaredShape(const ir::AnnotatedType& type) {
   }
   auto regionOf = [&](Symbol name) { return named(name); };
   Symbol home = shapes_.homeOf(type);
-  return {home ? named(home) : default_,
-          shapes_.instantiate(
-              type, {regionOf, ambient_, root_.signature.isPure ? Region() : solver_.any()})};
+  bool hasFrozenViews = root_.signature.isPure && !mayRelabelViewsOfInterface();
+  return {
+      home ? named(home) : default_,
+      shapes_.instantiate(type, {regionOf, ambient_, hasFrozenViews ? Region() : solver_.any()})};
+}
+
+/// A view that is a type argument of an interface is in `any'`. An override that took it for frozen
+/// could give it back in a struct, under the name of the interface's own region.
+bool FunctionChecker::mayRelabelViewsOfInterface() {
+  auto hasViewArgument = [&](const ir::Parameter& parameter) {
+    return llvm::is_contained(shapes_.slotsOf(parameter.type.id), SlotKind::AlwaysAny);
+  };
+  return (root_.kind == ir::FunctionKind::Closure || root_.kind == ir::FunctionKind::Bridge) &&
+         shapes_.hasViewWithRegion(root_.signature.result.id) &&
+         llvm::any_of(root_.signature.parameters, hasViewArgument);
 }
 
 /// Makes each region of a value one that the function's caller chooses.
@@ -275,6 +287,7 @@ bool FunctionChecker::mayFreeSharedData() {
   auto mayFree = [&](size_t index) {
     ir::TypeId type = typeOf(ir::LocalId(index));
     if (!types_.isCopyable(type)) return true;
+    if (!function_.signature.isPure && mentionsLocal(type)) return true;
     return !function_.signature.isPure &&
            !llvm::all_of(locals_[ir::LocalId(index)].slots, isImmutable) &&
            reach_.mayHoldShared(type);
@@ -285,7 +298,7 @@ bool FunctionChecker::mayFreeSharedData() {
 }
 
 void FunctionChecker::recordFrozen(ir::PureBlockId id) {
-  bool keepsViewsLive = !hasSummary() && !mayFreeSharedData();
+  bool keepsViewsLive = !hasSummary() && !hasForeignViews_ && !mayFreeSharedData();
   for (ir::LocalId local : body_.locals.ids()) {
     const Shape& shape = locals_[local];
     if (body_.locals[local].pureBlock != id || shape.slots.empty() ||
@@ -299,9 +312,10 @@ void FunctionChecker::recordFrozen(ir::PureBlockId id) {
     bool isImmutable = name && name->permission == Permission::Immutable &&
                        name->role == Role::Declared && !function_.isNested() &&
                        (keepsViewsLive || !mayShowSharedData);
-    uint16_t level = name && name->role == Role::Any
-                         ? solver_.level()
-                         : std::min(solver_.levelOf(target), solver_.level());
+    bool mayShowAnything =
+        (name && name->role == Role::Any) || (hasForeignViews_ && mayShowSharedData);
+    uint16_t level =
+        mayShowAnything ? solver_.level() : std::min(solver_.levelOf(target), solver_.level());
     if (isImmutable || !body_.pureBlocks.empty())
       whole_.table[id_].frozen.emplace_back(local, isImmutable ? 0 : level + 1);
   }

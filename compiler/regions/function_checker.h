@@ -113,6 +113,8 @@ private:
     Region home;
     Region ambient;
     SmallVector<Regions, 2> typeArguments;
+    /// As in a `Frame`.
+    bool movesGenericViews = true;
     /// Set if the callee's regions are inferred, with what each of its variables is here.
     const Summary* summary = nullptr;
     IdVector<Region, Region> variables;
@@ -151,6 +153,7 @@ private:
   bool hasSummary() const { return whole_.inference.summarizes(id_); }
   Region named(Symbol name);
   Shape declaredShape(const ir::AnnotatedType& type);
+  bool mayRelabelViewsOfInterface();
   void leaveToCaller(Shape& shape, ir::TypeId type, Location location);
   bool isTakenByRef(ir::LocalId id) const;
   void widen(Shape& shape, ir::TypeId type, Location location);
@@ -187,6 +190,8 @@ private:
 
   // calls.cpp
   void visitCall(const ir::Instruction& instruction);
+  bool mayGetForeignView(const ir::Instruction& call);
+  bool canRelabelViews(const ir::Function& function);
   void visitBoundCall(const ir::Instruction& instruction);
   CallState beginCall(const ir::Instruction& instruction);
   CalleeRegion* findRegion(CallState& call, Region variable);
@@ -197,6 +202,7 @@ private:
   void checkPureArgument(CallState& call, ir::LocalId argument);
   bool mayWriteThrough(CallState& call, const Shape& parameter);
   void limitMerging(CallState& call, const Shape& parameter, const Shape& result);
+  void keepRegionsOfInterfaceWhole(CallState& call, const Shape& parameter);
   void demandWrites(CallState& call);
   void requireSeparation(CallState& call, const CalleeRegion& frozen);
   bool areDistinctOwners(CallState& call, Region frozen);
@@ -289,6 +295,8 @@ private:
   std::vector<std::pair<Region, Region>> separations_;
   Location impureBoundCall_;
   bool callsParallelBody_ = false;
+  /// Some read-only view may show a string of its own, although its region is not `any'`.
+  bool hasForeignViews_ = false;
 };
 
 } // namespace glen::regions

@@ -97,14 +97,19 @@ void FunctionChecker::visit(const ir::Instruction& instruction) {
 
 Shape FunctionChecker::freshShape(TypeId type) {
   Shape shape{shapes_.ownsData(type) ? solver_.fresh() : Region(), {}};
-  for (SlotKind kind : shapes_.slotsOf(type))
-    shape.slots.push_back(kind == SlotKind::Isolated ? solver_.undecided() : solver_.fresh());
+  for (SlotKind kind : shapes_.slotsOf(type)) {
+    if (kind == SlotKind::AlwaysAny)
+      shape.slots.push_back(Solver::any());
+    else
+      shape.slots.push_back(kind == SlotKind::Isolated ? solver_.undecided() : solver_.fresh());
+  }
   return shape;
 }
 
 Shape FunctionChecker::uniformShape(TypeId type, Region region) {
   return {shapes_.ownsData(type) ? region : Region(),
           llvm::map_to_vector<3>(shapes_.slotsOf(type), [&](SlotKind kind) {
+            if (kind == SlotKind::AlwaysAny) return Solver::any();
             return kind == SlotKind::Isolated ? Solver::own() : region;
           })};
 }
@@ -365,13 +370,7 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
     if (mentionsLocal(argument)) solver_.unify(home, regionOfLocalParameters(), location);
   }
   auto own = [&](Symbol) { return home; };
-  // A closure takes and gives views of immutable elements in `any'`, as other functions do.
-  bool hasViewsInAny = nominal.isClosure && !types_.nominalOf(interface.type)->isPureFunctionType;
-  Frame frame{own,
-              home,
-              hasViewsInAny ? Solver::any() : Region(),
-              {match->impl->generics->parameters, match->arguments},
-              arguments};
+  Frame frame{own, home, {}, {match->impl->generics->parameters, match->arguments}, arguments};
   for (auto [side, declared] :
        {std::pair(&instance, match->impl->type), std::pair(&interface, match->impl->interface)})
     for (auto [slot, wanted] :

@@ -50,8 +50,9 @@ void FunctionChecker::visitIsolate(const ir::Instruction& instruction) {
   staysInside(typeOf(instruction.result), isolate.slots);
   if (freshResults_.contains(value)) return;
   if (locals_[value].home) solver_.unify(locals_[value].home, default_, location);
-  for (Region slot : locals_[value].slots)
-    if (solver_.find(slot) != Solver::own()) solver_.unify(slot, default_, location);
+  for (auto [slot, kind] : llvm::zip(locals_[value].slots, shapes_.slotsOf(typeOf(value))))
+    if (kind != SlotKind::AlwaysAny && solver_.find(slot) != Solver::own())
+      solver_.unify(slot, default_, location);
 }
 
 /// Decides the slots of an isolate that a pure block has made, now that the block's regions are
@@ -67,6 +68,7 @@ void FunctionChecker::judgeIsolation(const ir::Instruction& instruction) {
   for (auto [slot, kind, own] :
        llvm::zip(contents.slots, shapes_.slotsOf(typeOf(instruction.operand())),
                  locals_[instruction.result].slots)) {
+    if (kind == SlotKind::AlwaysAny) continue;
     bool pointsInside = (contents.home && solver_.find(slot) == solver_.find(contents.home)) ||
                         (!isOutside(slot) && solver_.writeOf(slot));
     // An isolate within this one has no way to name this one's region.

@@ -108,9 +108,9 @@ private:
     auto isViewStruct = [&](ir::TypeId part) {
       return types_.isView(part) && types_.nominalOf(part) && hasOwnView(part);
     };
-    auto mayBeAny = [&](Region slot) { return mayBeAny_.contains(solver_.find(slot)); };
-    return llvm::any_of(checker_.locals_[id].slots, mayBeAny) ||
-           types_.mentions(type, isViewStruct) || checker_.reach_.hasFieldInAny(type) ||
+    for (auto [slot, kind] : llvm::zip(checker_.locals_[id].slots, checker_.shapes_.slotsOf(type)))
+      if (kind != SlotKind::AlwaysAny && mayBeAny_.contains(solver_.find(slot))) return true;
+    return types_.mentions(type, isViewStruct) || checker_.reach_.hasFieldInAny(type) ||
            (canFillTypeParameters_ && checker_.mayHoldUnseenPointer(type));
   }
 

@@ -23,6 +23,13 @@ bool Shapes::isWidening(TypeId id) {
   return isReadOnlyView(id) && types_.traits(types_[id].element()).isImmutable;
 }
 
+bool Shapes::hasViewWithRegion(TypeId type) {
+  if (!types_.isView(type)) return false;
+  if (isPointer(type)) return hasViewWithRegion(types_[type].element());
+  if (types_.nominalOf(type) && ownSlotCount(type) > 0) return true;
+  return llvm::any_of(types_[type].arguments, [&](TypeId part) { return hasViewWithRegion(part); });
+}
+
 void Shapes::findLooseTypes() {
   for (bool isChanged = true; isChanged;) {
     isChanged = false;
@@ -73,23 +80,36 @@ ArrayRef<SlotKind> Shapes::slotsOf(TypeId type) {
   SmallVector<SlotKind> kinds(ownSlotCount(type),
                               isWidening(type) ? SlotKind::Widening : SlotKind::Invariant);
   for (TypeId part : partsWithSlots(type)) {
+    if (types_.is(type, ir::NominalKind::Interface)) {
+      addSlotsOfArgument(part, kinds);
+      continue;
+    }
     for (SlotKind kind : slotsOf(part)) {
       // What lies behind a pointer could be written through another, so it does not convert.
       if (isPointer(type) && kind == SlotKind::Widening) kind = SlotKind::Invariant;
-      kinds.push_back(types_.is(type, TypeKind::Isolate) ? SlotKind::Isolated : kind);
+      if (types_.is(type, TypeKind::Isolate) && kind != SlotKind::AlwaysAny)
+        kind = SlotKind::Isolated;
+      kinds.push_back(kind);
     }
   }
   return *(slots_.grow(type) = arena_.copy(ArrayRef(kinds)));
 }
 
+/// Adds the slots of a type argument of an interface.
+void Shapes::addSlotsOfArgument(TypeId type, SmallVector<SlotKind>& kinds) {
+  if (!types_.isView(type)) return llvm::append_range(kinds, slotsOf(type));
+  kinds.append(ownSlotCount(type), isWidening(type) ? SlotKind::AlwaysAny : SlotKind::Invariant);
+  for (TypeId part : partsWithSlots(type)) addSlotsOfArgument(part, kinds);
+}
+
 Regions Shapes::instantiate(const ir::AnnotatedType& type, const Frame& frame) {
   Regions slots;
-  instantiate(type.id, type.regions, frame.ambient, frame, slots);
+  instantiate(type.id, type.regions, frame.ambient, frame, /*isInInterface=*/false, slots);
   return slots;
 }
 
 void Shapes::instantiate(TypeId id, const ir::RegionAnnotation& regions, Region ambient,
-                         const Frame& frame, Regions& out) {
+                         const Frame& frame, bool isInInterface, Regions& out) {
   const ir::Type& type = types_[id];
   if (!type.hasParameter && slotsOf(id).empty()) return;
   if (type.kind == TypeKind::Parameter) {
@@ -105,8 +125,9 @@ void Shapes::instantiate(TypeId id, const ir::RegionAnnotation& regions, Region 
     bool annotatesElement = type.kind == TypeKind::Borrow || type.kind == TypeKind::Weak;
     Symbol name = annotatesElement && !regions.region ? regions.argument(0).region : regions.region;
     TypeId actual = types_.substitute(id, frame.substitution);
-    if (!vanishes(id, frame))
-      out.push_back(regionOf(name, isWidening(actual) && frame.views ? frame.views : ambient));
+    bool isInViews = isWidening(frame.movesGenericViews || isInInterface ? actual : id);
+    Region views = isInInterface && isWidening(id) ? Solver::any() : frame.views;
+    if (!vanishes(id, frame)) out.push_back(regionOf(name, isInViews && views ? views : ambient));
   } else if (type.kind == TypeKind::Isolate) {
     ambient = Solver::own();
   } else if (!types_.isObject(id)) {
@@ -121,7 +142,8 @@ void Shapes::instantiate(TypeId id, const ir::RegionAnnotation& regions, Region 
                              ambient));
   }
   for (auto [index, part] : llvm::enumerate(partsWithSlots(id)))
-    instantiate(part, regions.argument(index), ambient, frame, out);
+    instantiate(part, regions.argument(index), ambient, frame,
+                isInInterface || types_.is(id, ir::NominalKind::Interface), out);
 }
 
 /// Whether `id` is a `&T` whose `T` turns out to be one that is copied.
@@ -176,9 +198,10 @@ Regions Shapes::project(TypeId type, Region home, ArrayRef<Region> slots,
       if (region.name == name) return slots[index + (isLoose ? 1 : 0)];
     return any;
   };
-  return instantiate(
-      nominal->variants[projection.variant].fields[projection.index].type,
-      {named, isLoose ? slots.front() : home, any, types_.substitutionOf(type), parts});
+  return instantiate(nominal->variants[projection.variant].fields[projection.index].type,
+                     {named, isLoose ? slots.front() : home, any, types_.substitutionOf(type),
+                      parts,
+                      /*movesGenericViews=*/false});
 }
 
 /// What a declared drop may write, going by its signature.

@@ -25,6 +25,9 @@ enum class SlotKind : uint8_t {
   Widening,
   /// It is inside an isolate.
   Isolated,
+  /// That of such a view in an interface's type arguments. It holds nothing, and is `any'`, since
+  /// that is where an override takes and gives the view.
+  AlwaysAny,
 };
 
 /// What the names in an annotated type stand for.
@@ -37,6 +40,9 @@ struct Frame {
   ir::Substitution substitution;
   /// The slots of each type argument.
   ArrayRef<Regions> arguments;
+  /// Whether `views` is also for a view whose elements are immutable only once they are
+  /// substituted. Generic code takes that to be in `ambient`.
+  bool movesGenericViews = true;
 };
 
 class Shapes {
@@ -54,6 +60,8 @@ public:
   }
   /// Whether it is a read-only view of immutable elements.
   bool isWidening(ir::TypeId id);
+  /// Whether a value has a view in place whose region is a parameter of its struct.
+  bool hasViewWithRegion(ir::TypeId type);
   /// Whether a value has something in its home.
   bool ownsData(ir::TypeId type) {
     return !types_.isCopyable(type) && !types_.is(type, ir::TypeKind::Isolate);
@@ -91,8 +99,9 @@ private:
   bool pointsLoosely(ir::TypeId id, const ir::RegionAnnotation& regions);
   size_t ownSlotCount(ir::TypeId type) const;
   SmallVector<ir::TypeId, 8> partsWithSlots(ir::TypeId type);
+  void addSlotsOfArgument(ir::TypeId type, SmallVector<SlotKind>& kinds);
   void instantiate(ir::TypeId id, const ir::RegionAnnotation& regions, Region ambient,
-                   const Frame& frame, Regions& out);
+                   const Frame& frame, bool isInInterface, Regions& out);
   bool vanishes(ir::TypeId id, const Frame& frame);
   DropWrites writesOfDeclaredDrop(ir::NominalId id) const;
   void findDropWrites();

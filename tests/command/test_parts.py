@@ -103,6 +103,20 @@ class PartsTest(CommandTest):
                 allocations = re.search(r"allocations\D*(\d+)", run([program]).stderr)
                 self.assertLess(int(allocations[1]) if allocations else 1000, 100)
 
+    def test_what_many_parts_call_is_compiled_once(self) -> None:
+        callers = range(STAGE_COUNT)
+        padding = "set total = total * 3 + 1;" * PADDING["-O2"]
+        source = self.write("callers.glen", "".join([
+            *(f"func caller{i}(text str) int {{ total = text.trim().len() + text.trim().len(); "
+              f"{padding} total + text.parseInt().getOr(0) }}\n" for i in callers),
+            "exported func main() { foreach text in args() {",
+            *(f"println(caller{i}(text) - caller{i}(text + text));" for i in callers), "} }"]))
+        program = self.build(source)
+        self.assertGreaterEqual(part_count(program), FEWEST_PARTS)
+        self.assertEqual(output_of(["nm", program]).count("stringutils.parseInt"), 1)
+        unoptimized = self.compiler.build(source, self.folder / "unoptimized", "-O0")
+        self.assertEqual(output_of([program, "12", " x"]), output_of([unoptimized, "12", " x"]))
+
     def test_c_links_it_as_a_library(self) -> None:
         client = self.write("client.c", CLIENT)
         for level in OPTIMIZATION_LEVELS:

@@ -43,6 +43,7 @@ LOOPS = {
     "borderColumns": Loop("borderRange", "borderGridAccess", "windowShape"),
     "sums": Loop("sumRange", "sumBody", "windowShape"),
     "scan": Loop("scanRange", "scanBody", "windowShape"),
+    "carry": Loop("scanRange", "carryBody", "windowShape"),
     "map": Loop("scanRange", "mapBody", "windowShape"),
 }
 

@@ -9,10 +9,12 @@ from loops.clamps import CLAMPS, WINDOWS
 from loops.grammar import COUNTER_TYPES, GRIDS, HEADS, LOOPS, PURE, STATEMENTS, Loop, Rules
 from loops.lanes import LANES
 from loops.maps import MAPS
+from loops.recurrences import RECURRENCES
 from loops.searches import SEARCHES
 from loops.sums import SUMS
 
-RULES = HEADS | STATEMENTS | GRIDS | WINDOWS | CLAMPS | BORDERS | LANES | SUMS | SEARCHES | MAPS
+RULES = (HEADS | STATEMENTS | GRIDS | WINDOWS | CLAMPS | BORDERS | LANES | SUMS | SEARCHES | MAPS
+         | RECURRENCES)
 # The outermost loops, which kernels take in turn so that a short run has some of each.
 NESTS = ("walk", "sums", "clampedWalk", "scan", "slide", "lanes", "borderWalk", "sums",
          "walk", "rows", "map", "slideDown", "scan", "sums", "borderWalk", "clampedRows",

@@ -9,6 +9,7 @@ PASSES = {
     "kernels in lanes": "is vectorized across",
     "kernels that search in vectors": "searches",
     "kernels with their exits merged": "has its exits merged",
+    "kernels regrouped": "is regrouped",
     "kernels copied for AVX2": "has a copy for AVX2",
 }
 

@@ -162,6 +162,9 @@ private:
       for (Instruction* write : dependences.writesBefore(*load)) {
         auto* store = llvm::dyn_cast<llvm::StoreInst>(write);
         if (!store || !store->isSimple()) return false;
+        // To test each store of another loop would keep that one from being vectorized.
+        if (!inner_.contains(store) && analyses_.loops.getLoopFor(store->getParent()) != &outer_)
+          return false;
         stores.push_back(store);
       }
       if (stores.empty()) continue;

@@ -49,6 +49,18 @@ struct VectorizeSearches : llvm::PassInfoMixin<VectorizeSearches> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
+/// Keeps LLVM from unrolling a loop whose bounds are data, as those of a sparse row are.
+struct KeepLoopsRolled : llvm::PassInfoMixin<KeepLoopsRolled> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Regroups operators, so that fewer of them wait for the iteration before.
+struct ShortenRecurrences : llvm::PassInfoMixin<ShortenRecurrences> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
 /// Makes a function of each loop in one that has very many, to keep the time of later passes
 /// linear.
 struct OutlineLoops : llvm::PassInfoMixin<OutlineLoops> {

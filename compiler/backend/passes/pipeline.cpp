@@ -212,6 +212,9 @@ private:
     passes.addPass(
         IfChanged<VectorizeOuter>{{}, parsed(format("{0},adce,loop-mssa(licm)", CleanUp))});
     passes.addPass(VectorizeSearches());
+    add(passes, "loop-simplify");
+    passes.addPass(ShortenRecurrences());
+    passes.addPass(KeepLoopsRolled());
     return passes;
   }
 
@@ -239,6 +242,8 @@ void tuneLlvm() {
   set("x86-cmov-converter", "false");
   // Strength reduction gives each index of an unrolled body a counter, even where they then spill.
   set("lsr-drop-solution", "true");
+  // A test for overlap that covers a whole nest always fails for two rows of one matrix.
+  set("hoist-runtime-checks", "false");
   // A profile has edges alone, and a function that has changed since simply goes without.
   set("disable-vp", "true");
   set("no-pgo-warn-mismatch", "true");

@@ -68,17 +68,22 @@ StringRef adviceForHabit(const ir::Program& program, const Call& call) {
       {"Task", "join", "`join` takes the task over; for a list of them, write `tasks.joinAll()`"},
   };
   const Expr* receiver = call.arguments.empty() ? nullptr : call.arguments.front().expr;
-  const ir::Nominal* nominal =
-      receiver ? program.types.nominalOf(program.types.unborrowed(receiver->type)) : nullptr;
+  if (!receiver) return "";
+  const ir::Type& given = program.types[receiver->type];
+  const ir::Nominal* nominal = program.types.nominalOf(
+      given.isRef() ? given.element() : program.types.unborrowed(receiver->type));
   if (!nominal || !program.isLibrary(*nominal)) return "";
   for (const Habit& habit : Habits)
     if (habit.type == spelling(nominal->name) && habit.method == spelling(call.name))
       return habit.advice;
+  bool isCollection =
+      llvm::is_contained({"Range", "InclusiveRange", "HashMap", "HashSet", "Deque", "SortedMap"},
+                         spelling(nominal->name));
+  if (isCollection && call.name == word::Next) return "it is not an iterator, but its `.iter()` is";
   if (!llvm::is_contained({"map", "filter", "fold", "sum", "countWhere", "toList"},
                           spelling(call.name)))
     return "";
-  if (llvm::is_contained({"Range", "InclusiveRange", "HashMap", "HashSet", "Deque", "SortedMap"},
-                         spelling(nominal->name)))
+  if (isCollection)
     return "it is not a span; with `import stdlib.iter.*;`, its `.iter()` has `map`, `filter`, "
            "`sum`, `count` and `toList`";
   if (llvm::is_contained({"Entries", "Chunks", "Split"}, spelling(nominal->name)))

@@ -382,7 +382,12 @@ void FunctionChecker::checkSendable(TypeId parameter, TypeId argument, ArrayRef<
                                     Location location) {
   if (!types_.promises(parameter).isSend || types_[argument].hasError) return;
   bool isSendable = whole_.isSendable(argument);
-  if ((isSendable && staysInside(argument, slots)) || !unsendable_.insert(argument).second) return;
+  auto isInside = [&](auto slotAndKind) {
+    auto [slot, kind] = slotAndKind;
+    return kind == SlotKind::AlwaysAny || solver_.keepInside(slot);
+  };
+  if (isSendable && llvm::all_of(llvm::zip(slots, shapes_.slotsOf(argument)), isInside)) return;
+  if (!unsendable_.insert(argument).second) return;
   if (!isSendable) {
     diagnostics_.report(*whyNotSendable(program_, argument, location));
     return;

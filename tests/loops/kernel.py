@@ -17,7 +17,7 @@ RULES = (HEADS | STATEMENTS | GRIDS | WINDOWS | CLAMPS | BORDERS | LANES | SUMS 
          | RECURRENCES)
 # The outermost loops, which kernels take in turn so that a short run has some of each.
 NESTS = ("walk", "sums", "clampedWalk", "scan", "slide", "lanes", "borderWalk", "sums",
-         "walk", "rows", "map", "slideDown", "scan", "sums", "borderWalk", "clampedRows",
+         "walk", "rows", "map", "slideDown", "scan", "sums", "borderWalk", "clampedRows", "carry",
          "walk", "laneRows", "sums", "borderRows")
 
 _SYMBOL = re.compile(r"\$([A-Za-z]+)")

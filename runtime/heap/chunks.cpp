@@ -9,7 +9,7 @@ namespace {
 /// Address space is reserved for this much at once, and aligned to it.
 constexpr size_t ChunkSize = HugePageSize;
 /// A small heap does without huge pages, which would be mostly waste.
-constexpr size_t BlocksWithoutHugePages = 32;
+constexpr size_t BlocksWithoutHugePages = 48;
 
 struct Chunk {
   std::array<Extent*, ChunkSize / BlockSize> blocks;

@@ -10,6 +10,8 @@ namespace glen::runtime {
 namespace {
 
 constexpr size_t LeastAllowance = 8 * Mebibyte;
+/// A cell that fills the allowance is not pushed out by this much in smaller ones.
+constexpr size_t AllowanceSlack = 2 * Mebibyte;
 constexpr size_t MostEarnedAllowance = 256 * Mebibyte;
 /// The idle memory that stays when the heap takes new pages.
 constexpr size_t IdleDuringGrowth = 1 * Mebibyte;
@@ -123,7 +125,7 @@ void ExtentPool::addIdle(Extent& extent, size_t bytes) {
   idle_.pushFront(extent);
   extent.idleBytes = bytes;
   idleBytes_ += bytes;
-  releaseIdleDownTo(allowance());
+  releaseIdleDownTo(allowance() + AllowanceSlack);
 }
 
 void ExtentPool::removeIdle(Extent& extent) {

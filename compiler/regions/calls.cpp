@@ -15,6 +15,7 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
     if (!written.empty()) lastWrite_ = &instruction;
     if (opensIsolates_) writesOfCalls_[&instruction] = std::move(written);
   };
+  hasForeignViews_ = hasForeignViews_ || mayGetForeignView(instruction);
   bool isImpureBound = callee.bound && !program_.signatureOf(callee, function_).isPure;
   if (isImpureBound) callImpureBound(location, {});
   if (isImpureBound && infers_) {
@@ -34,7 +35,6 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
     return;
   }
 
-  hasForeignViews_ = hasForeignViews_ || mayGetForeignView(instruction);
   CallState call = beginCall(instruction);
   const ir::Signature& signature = *call.signature;
   Shape result = call.summary ? shapeIn(call, signature.result.id, call.summary->result)
@@ -48,6 +48,8 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
   checkTypeArguments(call);
   for (Region slot : result.slots) mergeSources(call, slot);
   checkWitnesses(call);
+  widenGenericViews(call, result);
+  keepRegionsFromAny(call);
   for (const CalleeRegion& region : call.regions)
     if (region.permission == Permission::Immutable && !call.written.empty())
       requireSeparation(call, region);
@@ -71,19 +73,6 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
       return !name || name->permission == Permission::Writable;
     });
   noteWrites(std::move(call.written));
-}
-
-/// A bound or an override may give a view of a string that it was given, whatever region the
-/// signature promises for that view.
-bool FunctionChecker::mayGetForeignView(const ir::Instruction& call) {
-  auto takesView = [&](LocalId id) { return types_.isRefToView(typeOf(id)); };
-  auto hasInterface = [&](LocalId id) { return reach_.hasInterface(typeOf(id)); };
-  auto hasText = [&](LocalId id) { return reach_.mayHoldShared(typeOf(id)); };
-  if (!types_.isView(typeOf(call.result)) && llvm::none_of(call.operands, takesView)) return false;
-  const ir::Callee& callee = call.detail.callee();
-  bool mayRunBound = callee.bound || (!callee.witnesses.empty() && !root_.generics->bounds.empty());
-  return mayRunBound ||
-         (llvm::any_of(call.operands, hasInterface) && llvm::count_if(call.operands, hasText) > 1);
 }
 
 /// The call asks nothing here. Each caller checks it against what meets the bound.
@@ -157,31 +146,6 @@ FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& ins
   return call;
 }
 
-/// A generic function takes a `ReadOnlySpan<T>` to be in a region that it can write, and a caller
-/// may still give it text, which is in `any'`. That is sound only if no view comes back under the
-/// name of that region.
-bool FunctionChecker::canRelabelViews(const ir::Function& function) {
-  if (function.generics->parameters.empty()) return false;
-  bool namesWritable =
-      llvm::any_of(function.generics->regions, [](const ir::RegionParameter& each) {
-        return each.permission == Permission::Writable;
-      });
-  auto namesRegion = [&](const ir::AnnotatedType& type) {
-    return shapes_.hasViewWithRegion(type.id) ||
-           (namesWritable && types_.isView(type.id) && !type.regions.empty());
-  };
-  auto isIn = [&](const ir::Signature& signature) {
-    return namesRegion(signature.result) ||
-           llvm::any_of(signature.parameters, [&](const ir::Parameter& parameter) {
-             return (&signature != &function.signature || types_.isRefToView(parameter.type.id)) &&
-                    namesRegion(parameter.type);
-           });
-  };
-  return isIn(function.signature) ||
-         llvm::any_of(function.generics->bounds,
-                      [&](const ir::Bound& bound) { return isIn(bound.signature); });
-}
-
 /// Each variable of an inferred callee acts as a region parameter, which is `rw` if it is written.
 void FunctionChecker::addSummarizedRegions(CallState& call) {
   call.summary = whole_.summaryOf(call.callee->function);
@@ -245,8 +209,10 @@ void FunctionChecker::passArguments(CallState& call, const Shape& result) {
     if (!shapes_.ownsData(typeOf(argument))) shape.home = {};
     if (isPure) checkPureArgument(call, argument);
     limitMerging(call, shape, result);
-    if ((!isPure || !result.slots.empty()) && reach_.hasInterface(parameter.type.id))
-      keepRegionsOfInterfaceWhole(call, shape);
+    bool mayGiveBack =
+        !isPure || !result.slots.empty() || shapes_.hasOpaque(typeOf(instruction.result));
+    if (mayGiveBack && reach_.hasInterface(parameter.type.id))
+      keepRegionsOfInterfaceWhole(call, typeOf(argument), shape);
     if (mayWriteThrough(call, shape)) call.reached.append(locals_[argument].slots);
     call.parameters.push_back(std::move(shape));
   }
@@ -297,11 +263,16 @@ void FunctionChecker::limitMerging(CallState& call, const Shape& parameter, cons
 
 /// An override that is given a pointer into one of its object's regions may give it back as one
 /// into another, since it knows the two to be the same. So neither can stand for several.
-void FunctionChecker::keepRegionsOfInterfaceWhole(CallState& call, const Shape& parameter) {
+void FunctionChecker::keepRegionsOfInterfaceWhole(CallState& call, TypeId type,
+                                                  const Shape& parameter) {
   Regions regions = parameter.slots;
+  // `checkObjectStaysApart` sees to the region of the object itself.
+  if (types_.is(type, ir::TypeKind::Borrow) &&
+      types_.is(types_[type].element(), ir::NominalKind::Interface))
+    regions.erase(regions.begin());
   if (parameter.home) regions.push_back(parameter.home);
   llvm::erase(regions, Solver::any());
-  if (llvm::all_equal(regions)) return;
+  if (llvm::all_equal(regions) && !shapes_.hasOpaque(type)) return;
   for (Region slot : regions)
     if (CalleeRegion* region = findRegion(call, slot)) region->merges = false;
 }

@@ -15,9 +15,9 @@ void checkDeclared(ProgramChecker& checker, ir::FunctionId id) {
   size_t errorsBefore = checker.diagnostics.count();
   FunctionChecker(checker, id).run();
   const ir::Function& bridge = checker.program.functions[id];
-  if (bridge.kind != ir::FunctionKind::Bridge || !bridge.forwardsTo ||
-      checker.diagnostics.takeSince(errorsBefore).empty())
-    return;
+  if (bridge.kind != ir::FunctionKind::Bridge || !bridge.forwardsTo) return;
+  if (checker.diagnostics.takeSince(errorsBefore).empty())
+    return checkObjectStaysApart(checker, id);
   const ir::Function& called = checker.program.functions[bridge.forwardsTo->function];
   Diagnostic& error = checker.diagnostics.error(
       ErrorKind::RegionImpureOverride, called.location,
@@ -74,6 +74,11 @@ FunctionChecker::FunctionChecker(ProgramChecker& whole, ir::FunctionId id)
 void FunctionChecker::run() {
   declareRegions();
   declareSignature();
+  checkBody();
+  if (whole_.spellsOut) spellOut();
+}
+
+void FunctionChecker::checkBody() {
   std::vector<const ir::Instruction*> instructions;
   for (const ir::Block& block : body_.blocks)
     for (const ir::Instruction& instruction : block.instructions)
@@ -83,7 +88,6 @@ void FunctionChecker::run() {
   if (opensIsolates_) solver_.keepHistory();
   checkBlock({}, instructions);
   if (!openings_.empty()) checkOpenings();
-  if (whole_.spellsOut) spellOut();
 }
 
 void FunctionChecker::declareRegions() {
@@ -137,17 +141,6 @@ Shape FunctionChecker::declaredShape(const ir::AnnotatedType& type) {
       shapes_.instantiate(type, {regionOf, ambient_, hasFrozenViews ? Region() : solver_.any()})};
 }
 
-/// A view that is a type argument of an interface is in `any'`. An override that took it for frozen
-/// could give it back in a struct, under the name of the interface's own region.
-bool FunctionChecker::mayRelabelViewsOfInterface() {
-  auto hasViewArgument = [&](const ir::Parameter& parameter) {
-    return llvm::is_contained(shapes_.slotsOf(parameter.type.id), SlotKind::AlwaysAny);
-  };
-  return (root_.kind == ir::FunctionKind::Closure || root_.kind == ir::FunctionKind::Bridge) &&
-         shapes_.hasViewWithRegion(root_.signature.result.id) &&
-         llvm::any_of(root_.signature.parameters, hasViewArgument);
-}
-
 /// Makes each region of a value one that the function's caller chooses.
 void FunctionChecker::leaveToCaller(Shape& shape, ir::TypeId type, Location location) {
   if (shape.home) solver_.markInterface(shape.home, location);
@@ -192,6 +185,7 @@ void FunctionChecker::declareSignature() {
           .error(ErrorKind::RegionPureOwner, parameter.location, "a pure function takes no owners")
           .help(format("borrow it as `&{0}`, or take an isolate, `'{0}`", types_.name(type)));
     }
+    widenGenericViewsOfOverride(index);
     if (hasSummary())
       leaveToCaller(shape, type, parameter.location);
     else if (isTakenByRef(ir::LocalId(index)))
@@ -242,7 +236,7 @@ void FunctionChecker::checkBlock(ir::PureBlockId id,
     }
   }
   finishBlock(firstObligation);
-  recordFrozen(id);
+  if (recordsFacts_) recordFrozen(id);
 }
 
 void FunctionChecker::finishBlock(size_t firstObligation) {
@@ -256,6 +250,14 @@ void FunctionChecker::judge(const Obligation& obligation) {
   Region region = obligation.region;
   if (obligation.kind == Obligation::Kind::Isolated) {
     judgeIsolation(*obligation.instruction);
+  } else if (obligation.kind == Obligation::Kind::NotAny) {
+    if (solver_.find(region) != Solver::any()) return;
+    diagnostics_
+        .error(ErrorKind::RegionMixed, obligation.location,
+               format("a region of `{0}` cannot be `any'` here: what it calls takes `any'`, and "
+                      "could give that back in this region",
+                      obligation.name))
+        .help(format("write `any'` for that region in the signature of `{0}`", obligation.name));
   } else if (!solver_.isFrozen(region)) {
     for (Region other : obligation.others) {
       bool isEmpty = solver_.isUndecided(other) && !solver_.isInterface(other);

@@ -58,6 +58,8 @@ public:
   /// Gives a copy that lasts.
   const Write* keep(const Write& write) { return &writes_.emplace_back(write); }
   bool isSendable(ir::TypeId type);
+  /// The interface's function that a bridge stands for. Absent for that of a drop.
+  ir::FunctionId overriddenBy(ir::FunctionId bridge);
 
   ir::Program& program;
   Diagnostics& diagnostics;
@@ -71,7 +73,11 @@ private:
   IdVector<ir::FunctionId, std::optional<Summary>> summaries_;
   std::deque<Write> writes_;
   DenseMap<ir::TypeId, bool> sendable_;
+  std::optional<DenseMap<ir::FunctionId, ir::FunctionId>> overridden_;
 };
+
+/// Reports a pure override that passes off what it is given as its interface's type argument.
+void checkObjectStaysApart(ProgramChecker& whole, ir::FunctionId id);
 
 class FunctionChecker {
 public:
@@ -81,6 +87,8 @@ public:
   void run();
   // summary.cpp
   Summary summarize();
+  // overrides.cpp
+  bool runWithObjectApart(const ir::Function& method, const ir::Function& bridge);
 
 private:
   /// A place: its type, the region that it lies in, and the slots of its value.
@@ -132,7 +140,7 @@ private:
 
   /// A rule that can be judged only when inference has finished with its block.
   struct Obligation {
-    enum class Kind : uint8_t { Separate, Isolated };
+    enum class Kind : uint8_t { Separate, Isolated, NotAny };
 
     Kind kind;
     Location location;
@@ -146,6 +154,7 @@ private:
   // function_checker.cpp
   void declareRegions();
   void declareSignature();
+  void checkBody();
   bool isDefaultMentioned(const ir::Function& function) {
     return regions::isDefaultMentioned(function, shapes_, types_);
   }
@@ -153,7 +162,6 @@ private:
   bool hasSummary() const { return whole_.inference.summarizes(id_); }
   Region named(Symbol name);
   Shape declaredShape(const ir::AnnotatedType& type);
-  bool mayRelabelViewsOfInterface();
   void leaveToCaller(Shape& shape, ir::TypeId type, Location location);
   bool isTakenByRef(ir::LocalId id) const;
   void widen(Shape& shape, ir::TypeId type, Location location);
@@ -190,8 +198,6 @@ private:
 
   // calls.cpp
   void visitCall(const ir::Instruction& instruction);
-  bool mayGetForeignView(const ir::Instruction& call);
-  bool canRelabelViews(const ir::Function& function);
   void visitBoundCall(const ir::Instruction& instruction);
   CallState beginCall(const ir::Instruction& instruction);
   CalleeRegion* findRegion(CallState& call, Region variable);
@@ -202,7 +208,7 @@ private:
   void checkPureArgument(CallState& call, ir::LocalId argument);
   bool mayWriteThrough(CallState& call, const Shape& parameter);
   void limitMerging(CallState& call, const Shape& parameter, const Shape& result);
-  void keepRegionsOfInterfaceWhole(CallState& call, const Shape& parameter);
+  void keepRegionsOfInterfaceWhole(CallState& call, ir::TypeId type, const Shape& parameter);
   void demandWrites(CallState& call);
   void requireSeparation(CallState& call, const CalleeRegion& frozen);
   bool areDistinctOwners(CallState& call, Region frozen);
@@ -221,6 +227,17 @@ private:
   bool hasLocalPointers(const CallState& call, size_t position) const;
   void checkWritesThroughLocal(CallState& call, size_t position);
   void checkLocalArgument(CallState& call, size_t position);
+
+  // hidden_code.cpp
+  bool mayGetForeignView(const ir::Instruction& call);
+  bool canRelabelViews(const ir::Function& function);
+  Regions regionsShownBy(const CallState& call, ir::TypeId element);
+  void widenGenericViews(const CallState& call, Shape& result);
+  void keepRegionsFromAny(CallState& call);
+
+  // overrides.cpp
+  bool mayRelabelViewsOfInterface();
+  void widenGenericViewsOfOverride(size_t index);
 
   // witnesses.cpp
   void checkWitnesses(CallState& call);
@@ -297,6 +314,8 @@ private:
   bool callsParallelBody_ = false;
   /// Some read-only view may show a string of its own, although its region is not `any'`.
   bool hasForeignViews_ = false;
+  /// Unset in a second check of a function, under other regions than its own.
+  bool recordsFacts_ = true;
 };
 
 } // namespace glen::regions

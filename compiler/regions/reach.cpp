@@ -63,6 +63,52 @@ bool Reach::hasInterface(TypeId type) {
   return mentionsOneOf(type, *withInterface_);
 }
 
+bool Reach::hasMethodWith(const ir::Nominal& nominal,
+                          llvm::function_ref<bool(const ir::AnnotatedType&)> isWanted) const {
+  return llvm::any_of(nominal.methods, [&](ir::FunctionId id) {
+    return llvm::any_of(program_.functions[id].signature.parameters,
+                        [&](const ir::Parameter& parameter) { return isWanted(parameter.type); });
+  });
+}
+
+bool Reach::hasCallableWithRefStruct(TypeId type) {
+  auto isRefStruct = [&](TypeId part) {
+    return types_.nominalOf(part) && types_[part].hasParameter && types_.isView(part);
+  };
+  auto isCallable = [&](TypeId part) {
+    return types_.is(part, ir::NominalKind::Interface) && types_.mentions(part, isRefStruct);
+  };
+  auto holdsCallable = [&](const ir::Field& field) {
+    return types_.mentions(field.type.id, isCallable);
+  };
+  auto hasRefStruct = [&](const ir::AnnotatedType& parameter) {
+    return types_.mentions(parameter.id, isRefStruct);
+  };
+  if (!withRefStructInCallable_)
+    withRefStructInCallable_ = findReaching([&](const ir::Nominal& nominal) {
+      return hasField(nominal, holdsCallable) || hasMethodWith(nominal, hasRefStruct);
+    });
+  return types_.mentions(type, isCallable) || mentionsOneOf(type, *withRefStructInCallable_);
+}
+
+bool Reach::hasCallableTakingAny(TypeId type) {
+  auto isView = [&](TypeId part) {
+    return types_.is(part, ir::TypeKind::ReadOnlySpan) ||
+           types_.is(part, ir::TypeKind::ReadOnlyRef);
+  };
+  auto isInAny = [&](const ir::AnnotatedType& annotated) {
+    return namesAny(annotated.regions) || types_.mentions(annotated.id, isView);
+  };
+  auto holdsCallable = [&](const ir::Field& field) {
+    return isInAny(field.type) && hasInterface(field.type.id);
+  };
+  if (!withAnyInCallable_)
+    withAnyInCallable_ = findReaching([&](const ir::Nominal& nominal) {
+      return hasField(nominal, holdsCallable) || hasMethodWith(nominal, isInAny);
+    });
+  return mentionsOneOf(type, *withAnyInCallable_);
+}
+
 /// An interface or a type parameter may hide one.
 bool Reach::mayHoldShared(TypeId type) {
   auto isShared = [&](TypeId part) { return types_.isShared(part); };

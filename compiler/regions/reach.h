@@ -24,6 +24,10 @@ public:
   bool hasDeclaredDrop(ir::TypeId type);
   /// Whether a value can reach an interface value or a function value.
   bool hasInterface(ir::TypeId type);
+  /// Whether it can reach one with a ref struct in its type arguments or its functions' signatures.
+  bool hasCallableWithRefStruct(ir::TypeId type);
+  /// Whether it can reach one whose functions take something in `any'`, or a field that names that.
+  bool hasCallableTakingAny(ir::TypeId type);
   /// Whether a value may lead to a string, a shared array or a shared interface value.
   bool mayHoldShared(ir::TypeId type);
 
@@ -34,6 +38,8 @@ private:
 
   Nominals findReaching(llvm::function_ref<bool(const ir::Nominal&)> isWanted);
   bool mentionsOneOf(ir::TypeId type, const Nominals& nominals);
+  bool hasMethodWith(const ir::Nominal& nominal,
+                     llvm::function_ref<bool(const ir::AnnotatedType&)> isWanted) const;
   SmallVector<ir::NominalId> nominalsIn(ir::TypeId type);
   const Users& users();
   void addHiddenArguments(llvm::function_ref<void(ir::TypeId, ir::NominalId)> addUse);
@@ -47,6 +53,8 @@ private:
   std::optional<Nominals> withPointerField_;
   std::optional<Nominals> withDeclaredDrop_;
   std::optional<Nominals> withInterface_;
+  std::optional<Nominals> withRefStructInCallable_;
+  std::optional<Nominals> withAnyInCallable_;
   std::optional<Nominals> withSharedField_;
 };
 

@@ -30,6 +30,20 @@ bool Shapes::hasViewWithRegion(TypeId type) {
   return llvm::any_of(types_[type].arguments, [&](TypeId part) { return hasViewWithRegion(part); });
 }
 
+SmallVector<GenericView, 1> Shapes::genericViewsIn(TypeId type) {
+  SmallVector<GenericView, 1> views;
+  if (!types_[type].hasParameter || !types_.isView(type)) return views;
+  if (isReadOnlyView(type) && !isWidening(type) && !types_.isObject(types_[type].element()))
+    views.push_back({0, types_[type].element()});
+  size_t first = ownSlotCount(type);
+  for (TypeId part : partsWithSlots(type)) {
+    for (GenericView view : genericViewsIn(part))
+      views.push_back({first + view.slot, view.element});
+    first += slotsOf(part).size();
+  }
+  return views;
+}
+
 void Shapes::findLooseTypes() {
   for (bool isChanged = true; isChanged;) {
     isChanged = false;
@@ -126,8 +140,10 @@ void Shapes::instantiate(TypeId id, const ir::RegionAnnotation& regions, Region 
     Symbol name = annotatesElement && !regions.region ? regions.argument(0).region : regions.region;
     TypeId actual = types_.substitute(id, frame.substitution);
     bool isInViews = isWidening(frame.movesGenericViews || isInInterface ? actual : id);
-    Region views = isInInterface && isWidening(id) ? Solver::any() : frame.views;
-    if (!vanishes(id, frame)) out.push_back(regionOf(name, isInViews && views ? views : ambient));
+    if (isInInterface && isWidening(id))
+      out.push_back(Solver::any());
+    else if (!vanishes(id, frame))
+      out.push_back(regionOf(name, isInViews && frame.views ? frame.views : ambient));
   } else if (type.kind == TypeKind::Isolate) {
     ambient = Solver::own();
   } else if (!types_.isObject(id)) {

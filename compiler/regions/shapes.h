@@ -45,6 +45,12 @@ struct Frame {
   bool movesGenericViews = true;
 };
 
+/// A read-only view whose elements are immutable for some type arguments.
+struct GenericView {
+  size_t slot;
+  ir::TypeId element;
+};
+
 class Shapes {
 public:
   explicit Shapes(ir::Program& program);
@@ -54,6 +60,9 @@ public:
   bool isPointer(ir::TypeId type) const;
   /// Whether this is a type parameter whose values may hold pointers, which no slot shows.
   bool isOpaque(ir::TypeId type) const;
+  bool hasOpaque(ir::TypeId type) const {
+    return types_.mentions(type, [&](ir::TypeId part) { return isOpaque(part); });
+  }
   bool isReadOnlyView(ir::TypeId type) const {
     return types_.is(type, ir::TypeKind::ReadOnlySpan) ||
            types_.is(type, ir::TypeKind::ReadOnlyRef);
@@ -62,6 +71,8 @@ public:
   bool isWidening(ir::TypeId id);
   /// Whether a value has a view in place whose region is a parameter of its struct.
   bool hasViewWithRegion(ir::TypeId type);
+  /// Those that a value has in place, or behind a `ref`.
+  SmallVector<GenericView, 1> genericViewsIn(ir::TypeId type);
   /// Whether a value has something in its home.
   bool ownsData(ir::TypeId type) {
     return !types_.isCopyable(type) && !types_.is(type, ir::TypeKind::Isolate);

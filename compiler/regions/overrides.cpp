@@ -1,0 +1,131 @@
+// What an override or a closure knows of its interface's type arguments, and its callers do not.
+#include "regions/function_checker.h"
+
+namespace glen::regions {
+
+using ir::TypeId;
+
+namespace {
+
+/// What the type parameters of an interface's function stand for in one of its bridges.
+SmallVector<TypeId> typeArgumentsOf(ir::Types& types, const ir::Function& method,
+                                    const ir::Function& bridge) {
+  ArrayRef<TypeId> parameters = method.generics->parameters;
+  SmallVector<TypeId> arguments(parameters.size());
+  types.deduce(types.unborrowed(method.signature.parameters[method.virtualParameter].type.id),
+               types.unborrowed(bridge.signature.parameters[method.virtualParameter].type.id),
+               parameters, arguments);
+  for (auto [parameter, argument] : llvm::zip(parameters, arguments))
+    if (!argument) argument = parameter;
+  return arguments;
+}
+
+} // namespace
+
+/// A view that is a type argument of an interface is in `any'`. An override that took it for frozen
+/// could give it back in a struct, under the name of the interface's own region.
+bool FunctionChecker::mayRelabelViewsOfInterface() {
+  auto hasViewArgument = [&](const ir::Parameter& parameter) {
+    return llvm::is_contained(shapes_.slotsOf(parameter.type.id), SlotKind::AlwaysAny);
+  };
+  return (root_.kind == ir::FunctionKind::Closure || root_.kind == ir::FunctionKind::Bridge) &&
+         shapes_.hasViewWithRegion(root_.signature.result.id) &&
+         llvm::any_of(root_.signature.parameters, hasViewArgument);
+}
+
+/// The same holds for a `ReadOnlySpan<T>`, since a caller may know that `T` is immutable. A caller
+/// who sees from the interface's function that the view could come back gives it a region.
+void FunctionChecker::widenGenericViewsOfOverride(size_t index) {
+  bool isBridge = function_.kind == ir::FunctionKind::Bridge;
+  if ((!isBridge && function_.kind != ir::FunctionKind::Closure) || !canRelabelViews(function_))
+    return;
+  if (isBridge) {
+    ir::FunctionId id = whole_.overriddenBy(id_);
+    if (!id) return;
+    const ir::Function& method = program_.functions[id];
+    if (canRelabelViews(method) &&
+        !shapes_.genericViewsIn(method.signature.parameters[index].type.id).empty())
+      return;
+  }
+  ir::LocalId parameter(index);
+  for (const GenericView& view : shapes_.genericViewsIn(typeOf(parameter)))
+    locals_[parameter].slots[view.slot] = Solver::any();
+}
+
+/// A pure function has all that it is given in one region. Its callers take a type argument of the
+/// interface to point into the object's region alone. So the override is checked once more, with
+/// the pointers that are not the object's in a region of their own.
+bool FunctionChecker::runWithObjectApart(const ir::Function& method, const ir::Function& bridge) {
+  SmallVector<TypeId> arguments = typeArgumentsOf(types_, method, bridge);
+  declareRegions();
+  declareSignature();
+  Region others = solver_.addNamed({intern("others"), ir::Permission::Immutable});
+  auto slotsOfArguments = llvm::map_to_vector(
+      arguments, [&](TypeId argument) { return uniformShape(argument, ambient_).slots; });
+  auto regionOf = [&](Symbol name) { return named(name); };
+  Frame frame{regionOf, others, {}, {method.generics->parameters, arguments}, slotsOfArguments};
+
+  bool showsObject = false;
+  bool takesOthers = false;
+  auto separate = [&](const ir::AnnotatedType& declared, Shape& shape, bool isResult) {
+    Regions wanted = shapes_.instantiate(declared, frame);
+    if (wanted.size() != shape.slots.size()) return false;
+    for (auto [slot, region] : llvm::zip(shape.slots, wanted)) {
+      if (slot != ambient_) continue;
+      showsObject |= region == ambient_;
+      if (region != others) continue;
+      takesOthers |= !isResult;
+      slot = isResult ? solver_.fresh() : others;
+    }
+    return true;
+  };
+  for (auto [index, parameter] : llvm::enumerate(method.signature.parameters))
+    if (index != method.virtualParameter &&
+        !separate(parameter.type, locals_[ir::LocalId(index)], /*isResult=*/false))
+      return false;
+  if (!separate(method.signature.result, result_, /*isResult=*/true)) return false;
+  if (!showsObject || !takesOthers) return true;
+
+  size_t errorsBefore = diagnostics_.count();
+  recordsFacts_ = false;
+  checkBody();
+  return diagnostics_.takeSince(errorsBefore).empty();
+}
+
+void checkObjectStaysApart(ProgramChecker& whole, ir::FunctionId id) {
+  const ir::Function& bridge = whole.program.functions[id];
+  ir::FunctionId overridden = whole.overriddenBy(id);
+  if (!overridden || !bridge.signature.isPure || !bridge.forwardsTo) return;
+  const ir::Function& method = whole.program.functions[overridden];
+  if (method.generics->parameters.empty() ||
+      FunctionChecker(whole, id).runWithObjectApart(method, bridge))
+    return;
+  // The override's signature says too little, but its body may show that all is well.
+  ir::FunctionId calledId = bridge.forwardsTo->function;
+  const ir::Function& called = whole.program.functions[calledId];
+  if (called.body && called.generics->regions.empty() &&
+      FunctionChecker(whole, calledId).runWithObjectApart(method, bridge))
+    return;
+  whole.diagnostics
+      .error(ErrorKind::RegionImpureOverride, called.location,
+             format("this `{0}` may give a pointer into its other arguments as a type argument of "
+                    "the interface, which points into the object's region",
+                    called.name))
+      .note(bridge.location, "it is an override for this impl")
+      .help("make the type of that argument a type argument of the interface too; or, if the "
+            "pointer comes from the object, say so: `<a', b'>(self &a'S, key &b'K) &a'T`");
+}
+
+ir::FunctionId ProgramChecker::overriddenBy(ir::FunctionId bridge) {
+  if (!overridden_) {
+    overridden_.emplace();
+    for (const auto& [type, impls] : program.impls)
+      for (const ir::Impl& impl : impls)
+        for (auto [method, each] :
+             llvm::zip(program.types.nominalOf(impl.interface)->methods, impl.overrides))
+          if (each) (*overridden_)[each] = method;
+  }
+  return overridden_->lookup(bridge);
+}
+
+} // namespace glen::regions

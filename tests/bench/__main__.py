@@ -11,7 +11,7 @@ from pathlib import Path
 
 from bench import (
     compile_time, editor_time, library_time, package_time, parallel_time, profile_gain, purity,
-    rebuild_time, run_suite, run_time, scaling, startup)
+    rebuild_time, rewrites, run_suite, run_time, scaling, startup)
 from bench.workload import workloads_of
 from harness.compiler import Compiler, add_compiler_option
 from harness.failure import Failure
@@ -29,6 +29,7 @@ SUITES = {
     "apps": Suite(run_suite.APPLICATIONS, run_suite.measure_applications),
     "run": Suite(run_suite.KERNELS, run_suite.measure_kernels),
     "more": Suite(workloads_of("more"), partial(run_time.measure, "more")),
+    "rewrites": Suite(rewrites.REWRITTEN, rewrites.measure),
     "compile": Suite(compile_time.NAMES, compile_time.measure, compile_time.write),
     "rebuild": Suite(rebuild_time.PROGRAMS, rebuild_time.measure),
     "profile": Suite(run_suite.APPLICATIONS, profile_gain.measure),

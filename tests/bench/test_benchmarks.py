@@ -2,7 +2,7 @@
 import contextlib
 import io
 
-from bench import editor_time
+from bench import editor_time, rewrites
 from bench.compile_time import build_commands
 from bench.generated_application import TEMPLATES, application
 from bench.generated_program import large_program
@@ -32,6 +32,12 @@ class BenchmarkTest(CommandTest):
         for name, workload in workloads_of("regions").items():
             with self.subTest(name):
                 workload.small.check([self.build(write_variants(workload, self.folder)["impure"])])
+
+    def test_a_rewrite_changes_no_output(self) -> None:
+        for name, workload in rewrites.REWRITTEN.items():
+            for variant, source in rewrites.write_variants(workload, self.folder).items():
+                with self.subTest(name, variant=variant):
+                    workload.small.check([self.build(source)])
 
     def test_the_zero_copy_parser_allocates_nothing_in_its_loop(self) -> None:
         self.assertEqual(parser_loop_allocations(self.compiler), 0)

@@ -29,8 +29,10 @@ def build_all(compiler: Compiler, folder: Path, scratch: Path) -> dict[str, Comm
     return programs
 
 
-def build_glen(compiler: Compiler, source: Path, output: Path, *options: str) -> Command:
-    return [compiler.build(source, output, *_callees(source, output), "--cpu", "native", *options)]
+def build_glen(compiler: Compiler, source: Path, output: Path, *options: str,
+               portable: bool = False) -> Command:
+    target = () if portable else ("--cpu", "native")
+    return [compiler.build(source, output, *_callees(source, output), *target, *options)]
 
 
 def build_c(source: Path, output: Path, *options: str) -> Command:

@@ -84,15 +84,24 @@ private:
     entry.isVectorized |= isVectorized;
   }
 
-  /// That of the test which closes the loop, in the user's own code.
+  /// That of the test which closes the loop, or else of the first that leaves it. A test that LLVM
+  /// has rewritten may have none.
   std::optional<Place> placeOf(const llvm::DiagnosticInfoIROptimization& remark) const {
     const llvm::BasicBlock* block = remark.getCodeRegion();
     auto& function = const_cast<llvm::Function&>(*block->getParent());
     llvm::LoopInfo loops((llvm::DominatorTree(function)));
     const llvm::Loop* loop = loops.getLoopFor(block);
-    const llvm::BasicBlock* latch = loop ? loop->getLoopLatch() : nullptr;
-    const llvm::DILocation* location =
-        latch ? latch->getTerminator()->getDebugLoc().get() : nullptr;
+    if (!loop || !loop->getLoopLatch()) return std::nullopt;
+    SmallVector<llvm::BasicBlock*> tests{loop->getLoopLatch()};
+    loop->getExitingBlocks(tests);
+    for (const llvm::BasicBlock* test : tests)
+      if (std::optional<Place> place = placeOf(*test->getTerminator())) return place;
+    return std::nullopt;
+  }
+
+  /// In the user's own code.
+  std::optional<Place> placeOf(const llvm::Instruction& instruction) const {
+    const llvm::DILocation* location = instruction.getDebugLoc().get();
     while (location && !report_.userFiles_.contains(location->getFilename()))
       location = location->getInlinedAt();
     if (!location || location->getLine() == 0) return std::nullopt;

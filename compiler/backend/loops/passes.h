@@ -43,6 +43,12 @@ struct MergeCountedExits : llvm::PassInfoMixin<MergeCountedExits> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
+/// Takes the first few iterations out of each loop that `VectorizeSearches` will take.
+struct PeelSearches : llvm::PassInfoMixin<PeelSearches> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
 /// Lets a loop that only searches pass over many elements at once.
 struct VectorizeSearches : llvm::PassInfoMixin<VectorizeSearches> {
   static llvm::PreservedAnalyses run(llvm::Function& function,

@@ -211,6 +211,7 @@ private:
     FunctionPassManager passes = parsed("loop-simplify,lcssa");
     passes.addPass(
         IfChanged<VectorizeOuter>{{}, parsed(format("{0},adce,loop-mssa(licm)", CleanUp))});
+    passes.addPass(IfChanged<PeelSearches>{{}, parsed("loop-simplify,lcssa")});
     passes.addPass(VectorizeSearches());
     add(passes, "loop-simplify");
     passes.addPass(ShortenRecurrences());

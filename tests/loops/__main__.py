@@ -20,7 +20,7 @@ from loops.program import source_of
 
 KERNELS_PER_PROGRAM = 30
 # A run of at least this many kernels fails if some pass changes none of them.
-DEFAULT_COUNT = 60
+DEFAULT_COUNT = 120
 
 
 def failed(seed: int, kernels: Sequence[Kernel], failure: Failure) -> Counter[str]:

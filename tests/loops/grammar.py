@@ -44,6 +44,7 @@ LOOPS = {
     "sums": Loop("sumRange", "sumBody", "windowShape"),
     "scan": Loop("scanRange", "scanBody", "windowShape"),
     "carry": Loop("scanRange", "carryBody", "windowShape"),
+    "pixelWalk": Loop("scanRange", "pixelBody", "windowShape"),
     "map": Loop("scanRange", "mapBody", "windowShape"),
 }
 

@@ -11,14 +11,15 @@ from loops.lanes import LANES
 from loops.maps import MAPS
 from loops.recurrences import RECURRENCES
 from loops.searches import SEARCHES
+from loops.small_numbers import SMALL_NUMBERS
 from loops.sums import SUMS
 
 RULES = (HEADS | STATEMENTS | GRIDS | WINDOWS | CLAMPS | BORDERS | LANES | SUMS | SEARCHES | MAPS
-         | RECURRENCES)
+         | RECURRENCES | SMALL_NUMBERS)
 # The outermost loops, which kernels take in turn so that a short run has some of each.
 NESTS = ("walk", "sums", "clampedWalk", "scan", "slide", "lanes", "borderWalk", "sums",
          "walk", "rows", "map", "slideDown", "scan", "sums", "borderWalk", "clampedRows", "carry",
-         "walk", "laneRows", "sums", "borderRows")
+         "walk", "laneRows", "sums", "borderRows", "pixelNest", "pixelNest", "scan")
 
 _SYMBOL = re.compile(r"\$([A-Za-z]+)")
 _FRAME = """\

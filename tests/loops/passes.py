@@ -10,6 +10,8 @@ PASSES = {
     "kernels that search in vectors": "searches",
     "kernels with their exits merged": "has its exits merged",
     "kernels regrouped": "is regrouped",
+    "kernels with selects": "has selects",
+    "kernels narrowed": "computes in narrower",
     "kernels copied for AVX2": "has a copy for AVX2",
 }
 

@@ -112,6 +112,13 @@ SmallVector<BasicBlock*> addCopy(Loop& loop, LoopAnalyses analyses) {
   if (!loop.isInnermost()) markEarlyExitsAsTraps(*copy.loop);
   SmallVector<BasicBlock*> blocks{copy.preheader};
   llvm::append_range(blocks, copy.loop->blocks());
+  // A result is stored where it is defined. That must be in an exit, since a store in the loop
+  // would limit how many lanes it gets.
+  llvm::formDedicatedExitBlocks(copy.loop, &analyses.dominators, &analyses.loops, nullptr,
+                                /*PreserveLCSSA=*/true);
+  SmallVector<BasicBlock*> exits;
+  copy.loop->getUniqueExitBlocks(exits);
+  blocks.append(exits);
   return blocks;
 }
 

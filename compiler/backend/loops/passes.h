@@ -43,6 +43,18 @@ struct MergeCountedExits : llvm::PassInfoMixin<MergeCountedExits> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
+/// Turns the branches of a loop that LLVM is to vectorize into selects.
+struct FlattenBranches : llvm::PassInfoMixin<FlattenBranches> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
+/// Computes with small numbers in 8 or 16 bits, in the loops that LLVM is to vectorize.
+struct NarrowArithmetic : llvm::PassInfoMixin<NarrowArithmetic> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
 /// Takes the first few iterations out of each loop that `VectorizeSearches` will take.
 struct PeelSearches : llvm::PassInfoMixin<PeelSearches> {
   static llvm::PreservedAnalyses run(llvm::Function& function,

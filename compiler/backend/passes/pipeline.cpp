@@ -214,7 +214,10 @@ private:
     passes.addPass(IfChanged<PeelSearches>{{}, parsed("loop-simplify,lcssa")});
     passes.addPass(VectorizeSearches());
     add(passes, "loop-simplify");
+    passes.addPass(IfChanged<FlattenBranches>{
+        {}, parsed("simplifycfg,instcombine<no-verify-fixpoint>,loop-simplify")});
     passes.addPass(ShortenRecurrences());
+    passes.addPass(NarrowArithmetic());
     passes.addPass(KeepLoopsRolled());
     return passes;
   }

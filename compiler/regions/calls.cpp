@@ -119,7 +119,8 @@ FunctionChecker::CallState FunctionChecker::beginCall(const ir::Instruction& ins
     // A bound is written in terms of this function's own regions.
     const ir::Bound& bound = function_.generics->bounds[callee.bound];
     call.name = bound.name;
-    call.home = call.ambient = bound.ambientRegion ? named(bound.ambientRegion) : default_;
+    call.home = call.ambient =
+        bound.ambientRegion ? named(bound.ambientRegion) : regionOfBound(callee.bound);
     if (isPure) call.home = solver_.fresh();
   } else {
     const ir::Function& function = program_.functions[callee.function];
@@ -369,16 +370,12 @@ void FunctionChecker::checkSendable(TypeId parameter, TypeId argument, ArrayRef<
       .help("make the isolate own what it points to");
 }
 
-/// A pure function value whose result has no pointers can neither write nor keep what it is given.
-/// Its arguments may then be in any region, whatever those of its type are.
+/// How many of the arguments the callee could keep or give back.
 size_t FunctionChecker::passedCount(const CallState& call) {
-  const ir::Instruction& instruction = *call.instruction;
-  ir::NominalId interface =
-      call.callee->function ? program_.functions[call.callee->function].nominal : ir::NominalId();
-  TypeId result = typeOf(instruction.result);
-  bool keepsNothing = interface && types_.nominals[interface].isPureFunctionType &&
-                      shapes_.slotsOf(result).empty() && !types_[result].hasParameter;
-  return keepsNothing ? 1 : instruction.operands.size();
+  ArrayRef<LocalId> operands = call.instruction->operands;
+  bool callsValue = call.callee->function && !call.name;
+  return callsValue && keepsNothing(types_.unborrowed(typeOf(operands.front()))) ? 1
+                                                                                 : operands.size();
 }
 
 void FunctionChecker::passArgument(CallState& call, LocalId argument, const Shape& parameter) {
@@ -435,12 +432,6 @@ void FunctionChecker::keepLocal(TypeId argument, ArrayRef<Region> slots, Region 
   checkHidesNoIsolate(argument, location);
   for (Region slot : slots) solver_.unify(slot, home, location);
   if (mentionsLocal(argument)) solver_.unify(home, regionOfLocalParameters(), location);
-}
-
-/// That is the default region, as each call checks. No call checks it of a pure function value,
-/// whose arguments may be in any region, so there it is the frozen one.
-Region FunctionChecker::regionOfLocalParameters() const {
-  return root_.kind == ir::FunctionKind::Closure ? ambient_ : default_;
 }
 
 /// Code with the bound `implements(T, I)` upcasts without seeing the impl, or what that asks for.

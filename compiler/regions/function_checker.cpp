@@ -22,9 +22,13 @@ void checkDeclared(ProgramChecker& checker, ir::FunctionId id) {
   Diagnostic& error = checker.diagnostics.error(
       ErrorKind::RegionImpureOverride, called.location,
       format("this `{0}` asks more of its regions than its callers can grant", called.name));
+  auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
   if (bridge.location != called.location)
     error.note(bridge.location, "it is an override for this impl")
-        .help("give it the regions that the interface's function has");
+        .help(llvm::any_of(bridge.generics->bounds, isImpure)
+                  ? "give it the regions that the interface's function has; a bound that it gives "
+                    "read-only data must be declared as `pure func`"
+                  : "give it the regions that the interface's function has");
 }
 
 /// `'T` is `T` for some types, so two impls that differ only in that could be one.

@@ -191,6 +191,7 @@ private:
   void checkPromises(ir::TypeId type, const Shape& shape, Location location);
   void visitView(const ir::Instruction& instruction);
   void visitCast(const ir::Instruction& instruction);
+  bool keepsNothing(ir::TypeId callable);
   void checkHideable(ir::TypeId type, Location location);
   void checkHidesNoIsolate(ir::TypeId type, Location location);
   bool mentionsLocal(ir::TypeId type) const;
@@ -220,7 +221,6 @@ private:
   void checkTypeArguments(CallState& call);
   bool mayDropResult(const ir::Bound& bound, ir::TypeId parameter);
   void mergeSources(CallState& call, Region variable);
-  Region regionOfLocalParameters() const;
   void keepLocal(ir::TypeId argument, ArrayRef<Region> slots, Region home, Location location);
   void checkImplsOfBounds(const ir::Generics& generics, ArrayRef<ir::TypeId> arguments, Region home,
                           Location location);
@@ -236,6 +236,9 @@ private:
   void keepRegionsFromAny(CallState& call);
 
   // overrides.cpp
+  Region regionOfObject();
+  Region regionOfLocalParameters();
+  Region regionOfBound(ir::BoundId bound);
   bool mayRelabelViewsOfInterface();
   void widenGenericViewsOfOverride(size_t index);
 

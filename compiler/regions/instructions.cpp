@@ -354,7 +354,7 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
   for (auto [parameter, argument] :
        llvm::zip(match->impl->generics->parameters, match->arguments)) {
     bool isShown =
-        types_.mentions(match->impl->interface, [&](TypeId type) { return type == parameter; });
+        holdsInTheOpen(types_, match->impl->interface, parameter, {ir::TypeKind::Pointer});
     arguments.push_back(isShown ? freshShape(argument).slots : uniformShape(argument, home).slots);
     if (isUpcast) checkSendable(parameter, argument, arguments.back(), location);
     if (isUpcast && isShown && !nominal.isClosure && types_.promises(parameter).isLocal)
@@ -371,11 +371,22 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
   }
   auto own = [&](Symbol) { return home; };
   Frame frame{own, home, {}, {match->impl->generics->parameters, match->arguments}, arguments};
-  for (auto [side, declared] :
-       {std::pair(&instance, match->impl->type), std::pair(&interface, match->impl->interface)})
+  auto bind = [&](const PlaceShape& side, TypeId declared) {
     for (auto [slot, wanted] :
-         llvm::zip(side->shape.slots, shapes_.instantiate({declared, {}}, frame)))
+         llvm::zip(side.shape.slots, shapes_.instantiate({declared, {}}, frame)))
       solver_.unify(slot, wanted, location);
+  };
+  bind(instance, match->impl->type);
+  if (!isUpcast || !keepsNothing(interface.type)) bind(interface, match->impl->interface);
+}
+
+/// A pure function value whose result has no pointers can neither write nor keep what it is given.
+/// Its arguments may then be in any region, whatever those of its type are.
+bool FunctionChecker::keepsNothing(TypeId callable) {
+  const ir::Nominal* nominal = types_.nominalOf(callable);
+  if (!nominal || !nominal->isPureFunctionType) return false;
+  TypeId result = types_[callable].arguments.back();
+  return shapes_.slotsOf(result).empty() && !types_[result].hasParameter;
 }
 
 } // namespace glen::regions

@@ -22,6 +22,35 @@ SmallVector<TypeId> typeArgumentsOf(ir::Types& types, const ir::Function& method
 
 } // namespace
 
+/// The region of the object whose override or closure this is. Absent in other functions.
+Region FunctionChecker::regionOfObject() {
+  if (root_.kind != ir::FunctionKind::Bridge && root_.kind != ir::FunctionKind::Closure) return {};
+  ir::FunctionId method = whole_.overriddenBy(function_.enclosing ? function_.enclosing : id_);
+  if (!method) return {};
+  const ir::RegionAnnotation& self =
+      root_.signature.parameters[program_.functions[method].virtualParameter].type.regions;
+  Symbol name = self.region ? self.region : self.argument(0).region;
+  return name ? named(name) : ambient_;
+}
+
+/// What a `T local` points to is where its declarer's data is: as each call checks of a function,
+/// and each construction of an object.
+Region FunctionChecker::regionOfLocalParameters() {
+  Region object = regionOfObject();
+  bool isPureBridge = root_.kind == ir::FunctionKind::Bridge && root_.signature.isPure;
+  return object && !isPureBridge ? object : default_;
+}
+
+/// The region of what a bound leaves unannotated. What meets a bound that an object keeps was
+/// checked in that object's region, or else as pure, for an override that cannot write there.
+Region FunctionChecker::regionOfBound(ir::BoundId bound) {
+  Region object = regionOfObject();
+  if (!object || solver_.nameOf(object)->permission != ir::Permission::Writable) return default_;
+  ir::FunctionId method = whole_.overriddenBy(function_.enclosing ? function_.enclosing : id_);
+  size_t ofMethod = program_.functions[method].generics->bounds.size();
+  return bound.index + ofMethod < root_.generics->bounds.size() ? object : default_;
+}
+
 /// A view that is a type argument of an interface is in `any'`. An override that took it for frozen
 /// could give it back in a struct, under the name of the interface's own region.
 bool FunctionChecker::mayRelabelViewsOfInterface() {

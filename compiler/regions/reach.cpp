@@ -21,6 +21,13 @@ bool namesAny(const ir::RegionAnnotation& regions) {
          llvm::any_of(regions.arguments, namesAny);
 }
 
+bool holdsInTheOpen(const ir::Types& types, TypeId type, TypeId parameter,
+                    ArrayRef<ir::TypeKind> screens) {
+  auto holdsIt = [&](TypeId part) { return holdsInTheOpen(types, part, parameter, screens); };
+  return type == parameter || (!llvm::is_contained(screens, types[type].kind) &&
+                               llvm::any_of(types[type].arguments, holdsIt));
+}
+
 bool Reach::hasFieldInAny(TypeId type) {
   auto isInAny = [](const ir::Field& field) { return namesAny(field.type.regions); };
   if (!withFieldInAny_)
@@ -61,6 +68,16 @@ bool Reach::hasPointerField(TypeId type) {
 bool Reach::hasInterface(TypeId type) {
   if (!withInterface_) withInterface_ = findReaching(std::mem_fn(&ir::Nominal::isInterface));
   return mentionsOneOf(type, *withInterface_);
+}
+
+bool Reach::hasStoredBound(TypeId type) {
+  auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
+  if (!withStoredBound_)
+    withStoredBound_ = findReaching([&](const ir::Nominal& nominal) {
+      return nominal.generics && llvm::any_of(nominal.generics->bounds, isImpure) &&
+             (nominal.declaredDrop || program_.impls.contains(types_[nominal.self].nominal()));
+    });
+  return mentionsOneOf(type, *withStoredBound_);
 }
 
 bool Reach::hasMethodWith(const ir::Nominal& nominal,

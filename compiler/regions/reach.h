@@ -9,6 +9,10 @@ namespace glen::regions {
 /// Whether `any'` is written anywhere in a type.
 bool namesAny(const ir::RegionAnnotation& regions);
 
+/// Whether `type` holds values of `parameter`, other than behind a type of one of the `screens`.
+bool holdsInTheOpen(const ir::Types& types, ir::TypeId type, ir::TypeId parameter,
+                    ArrayRef<ir::TypeKind> screens);
+
 class Reach {
 public:
   explicit Reach(ir::Program& program) : program_(program), types_(program.types) {}
@@ -24,9 +28,13 @@ public:
   bool hasDeclaredDrop(ir::TypeId type);
   /// Whether a value can reach an interface value or a function value.
   bool hasInterface(ir::TypeId type);
-  /// Whether it can reach one with a ref struct in its type arguments or its functions' signatures.
+  /// Whether it can reach a struct whose drop or overrides may call a bound that is not pure.
+  bool hasStoredBound(ir::TypeId type);
+  /// Whether it can reach a callable with a ref struct in its type arguments or its functions'
+  /// signatures.
   bool hasCallableWithRefStruct(ir::TypeId type);
-  /// Whether it can reach one whose functions take something in `any'`, or a field that names that.
+  /// Whether it can reach a callable whose functions take something in `any'`, or a field that
+  /// names that.
   bool hasCallableTakingAny(ir::TypeId type);
   /// Whether a value may lead to a string, a shared array or a shared interface value.
   bool mayHoldShared(ir::TypeId type);
@@ -53,6 +61,7 @@ private:
   std::optional<Nominals> withPointerField_;
   std::optional<Nominals> withDeclaredDrop_;
   std::optional<Nominals> withInterface_;
+  std::optional<Nominals> withStoredBound_;
   std::optional<Nominals> withRefStructInCallable_;
   std::optional<Nominals> withAnyInCallable_;
   std::optional<Nominals> withSharedField_;

@@ -98,8 +98,8 @@ private:
         if (types_[impl.interface].nominal() != interface) continue;
         add({impl.type, isInIsolate, /*isDeclared=*/true, nullptr, &impl});
         for (TypeId parameter : impl.generics->parameters)
-          if (!isInIsolate &&
-              !types_.mentions(impl.interface, [&](TypeId shown) { return shown == parameter; }))
+          if (!isInIsolate && !holdsInTheOpen(types_, impl.interface, parameter,
+                                              {TypeKind::Pointer, TypeKind::Isolate}))
             add({.type = parameter, .impl = &impl});
       }
     }

@@ -195,6 +195,22 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
     return llvm::any_of(call.typeArguments,
                         [&](const Regions& slots) { return llvm::is_contained(slots, slot); });
   };
+  // The callee could write the fresh result, and so call code in it that writes through a `T`.
+  TypeId declared = bound.signature.result.id;
+  auto isWrittenThrough = [&](Region slot) {
+    return slot != Solver::any() && isOfTypeArgument(slot);
+  };
+  if (llvm::any_of(wanted.slots, isWrittenThrough) &&
+      (reach_.hasInterface(declared) || reach_.hasStoredBound(declared))) {
+    diagnostics_
+        .error(ErrorKind::RegionHidden, location,
+               format("the pure bound `{0}` gives a `{1}`, whose code could write through a type "
+                      "argument that points to frozen data",
+                      bound.name, types_.name(declared)))
+        .note(bound.location, "the bound is here")
+        .help("use a type argument that holds no references, such as an index");
+    return;
+  }
   // A type argument that points into the bound's arguments points to whatever the callee had.
   for (auto [found, slot] : llvm::zip(result.slots, wanted.slots)) {
     if (solver_.find(found) != solver_.find(given) || slot == given) continue;

@@ -45,6 +45,7 @@ LOOPS = {
     "scan": Loop("scanRange", "scanBody", "windowShape"),
     "carry": Loop("scanRange", "carryBody", "windowShape"),
     "pixelWalk": Loop("scanRange", "pixelBody", "windowShape"),
+    "kindWalk": Loop("scanRange", "kindBody", "windowShape"),
     "map": Loop("scanRange", "mapBody", "windowShape"),
 }
 

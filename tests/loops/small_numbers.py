@@ -6,11 +6,10 @@ from loops.grammar import Rules
 
 SMALL_NUMBERS: Rules = {
     "pixelNest": {"pixels = []u8(a.len() + 3, i => u8(i * i * 37 + q));\n$pixelWalk": 1},
+    "kindBody": {"x = $element * 7 - q;\n$kinds": 1},
     "pixelBody": {
-        "set t += $small;": 2,
-        "set $target[$i] = $small;": 3,
-        "if $small $comparison $small { set t += 1; }": 1,
-        "x = $small;\n$kinds": 8,
+        "set $target[$i] = $small;": 6,
+        "set $target[$i] = if $small $comparison $small { 1 } else { q };": 2,
     },
     "small": {
         "$byte + $byte + $byte - $byte": 2, "$scale * $byte - $byte - $byte": 3,
@@ -31,7 +30,8 @@ SMALL_NUMBERS: Rules = {
         "if x < p { $kindTally } else if x < q * 9 { $kindTally } else { $kindTally }": 2,
         "if x & 7 == 1 { $kindTally } else if x & 7 == 2 or x & 7 == 5 { $kindTally } "
         "else if x & 7 == 3 { $kindTally }": 2,
-        "if x > 0 { if x > 90 or $i == q { $kindTally } else { $kindTally } } else if p > 1 { $kindTally }": 1,
+        "if x > 0 { if x > 90 or $i == q { $kindTally } else { $kindTally } } "
+        "else if p > 1 { $kindTally }": 1,
     },
     "kindTally": {
         "set t += 1;": 6, "set j += x;": 6, "set wide += i64(x) << p;": 6, "set t += 99 / x;": 1,

@@ -35,6 +35,13 @@ SmallVector<Value*, 2> numbersOf(Instruction& instruction) {
   return {};
 }
 
+/// A wide total sets the number of lanes, and x86 has instructions of its own for a sum of bytes.
+bool hasWideTotal(llvm::Loop& loop, llvm::ScalarEvolution& evolution) {
+  return llvm::any_of(loop.getHeader()->phis(), [&](llvm::PHINode& phi) {
+    return phi.getType()->getScalarSizeInBits() > WidestNarrow && !asCounter(phi, loop, evolution);
+  });
+}
+
 class Narrower {
 public:
   Narrower(llvm::Loop& loop, const llvm::LoopInfo& loops) {
@@ -151,7 +158,9 @@ llvm::PreservedAnalyses NarrowArithmetic::run(llvm::Function& function,
   for (llvm::Loop* loop : found.loops.getLoopsInPreorder()) {
     if (!loop->isInnermost() || !loop->isLoopSimplifyForm() || isRarelyRun(*loop)) continue;
     Narrower narrower(*loop, found.loops);
-    if (!narrower.pays() || !suitsLoopVectorizer(*loop, found)) continue;
+    if (!narrower.pays() || !suitsLoopVectorizer(*loop, found) ||
+        hasWideTotal(*loop, found.evolution))
+      continue;
     remarkChange(*loop, "computes in narrower integers");
     found.evolution.forgetLoop(loop);
     narrower.run();

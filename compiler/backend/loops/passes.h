@@ -49,6 +49,12 @@ struct FlattenBranches : llvm::PassInfoMixin<FlattenBranches> {
                                      llvm::FunctionAnalysisManager& analyses);
 };
 
+/// Keeps masks in lanes as wide as their comparisons'. It comes last, as LLVM would undo it.
+struct WidenMasks : llvm::PassInfoMixin<WidenMasks> {
+  static llvm::PreservedAnalyses run(llvm::Function& function,
+                                     llvm::FunctionAnalysisManager& analyses);
+};
+
 /// Computes with small numbers in 8 or 16 bits, in the loops that LLVM is to vectorize.
 struct NarrowArithmetic : llvm::PassInfoMixin<NarrowArithmetic> {
   static llvm::PreservedAnalyses run(llvm::Function& function,

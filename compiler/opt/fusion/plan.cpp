@@ -19,13 +19,20 @@ ir::FunctionId stepOf(const mono::Instance& stage) {
   llvm_unreachable("a stage calls its callable");
 }
 
+/// Where the stages may run. The last is rehearsed at its own place, even if its list has no use.
+SmallVector<Position> endsOf(const Chain& chain) {
+  SmallVector<Position> ends = chain.result().all;
+  if (chain.stages.size() > 1) ends.push_back(chain.result().origin);
+  return ends;
+}
+
 class Planner {
 public:
   Planner(mono::Module& module, const mono::Instance& function, const BodyIndex& index,
           Footprints& footprints, Chain& chain)
       : module_(module), types_(module.types), function_(function), index_(index),
         footprints_(footprints), chain_(chain), start_(chain.stages.front().uses.origin),
-        region_(index.between(start_, chain.result().all)) {}
+        region_(index.between(start_, endsOf(chain))) {}
 
   bool run() {
     auto canDelayStage = [&](const Stage& stage) { return canDelay(stage); };

@@ -2,6 +2,7 @@
 #include "ir/print.h"
 #include "sema/body/body_checker.h"
 #include "sema/declare/generics_builder.h"
+#include "sema/declare/impl_overlap.h"
 
 namespace glen::sema {
 namespace {
@@ -79,6 +80,12 @@ private:
       return "an impl has no bounds of its own; put them on the struct";
     if (program_.findImpl(impl.type, impl.interface))
       return format("there is an impl of {0} already", names);
+    if (auto others = program_.impls.find(types_[impl.type].nominal());
+        others != program_.impls.end())
+      for (const ir::Impl& other : others->second)
+        if (mayCoincide(types_, other, impl))
+          return format("for some type arguments, this impl is the same as that of `{0}` for `{1}`",
+                        types_.name(other.interface), types_.name(other.type));
     for (TypeId parameter : impl.generics->parameters) {
       auto isIt = [&](TypeId inner) { return inner == parameter; };
       if (!types_.mentions(impl.type, isIt) && !types_.mentions(impl.interface, isIt))

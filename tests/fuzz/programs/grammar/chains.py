@@ -95,6 +95,7 @@ def _uses_of(element: str) -> dict[str, float]:
         f"say({chain}{summary});": 4,
         f"{kept} {loop_over('$6')}": 3,
         f"{kept} say($6{summary});": 2,
+        f"{kept} $6$stage{element}Int;": 2,
         f"{kept} say($6.len()); {loop_over('$6')}": 1,
         f"{kept} {loop_over('$6')} $meddle say($6.len());": 1,
         f"{kept} if $flag {{ {loop_over('$6')} }}": 1,

@@ -43,6 +43,7 @@ LOOPS = {
     "borderColumns": Loop("borderRange", "borderGridAccess", "windowShape"),
     "sums": Loop("sumRange", "sumBody", "windowShape"),
     "scan": Loop("scanRange", "scanBody", "windowShape"),
+    "scanUpTo": Loop("rangeUpTo", "scanBody", "windowShape"),
     "carry": Loop("scanRange", "carryBody", "windowShape"),
     "pixelWalk": Loop("scanRange", "pixelBody", "windowShape"),
     "kindWalk": Loop("scanRange", "kindBody", "windowShape"),

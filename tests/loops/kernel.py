@@ -19,7 +19,7 @@ RULES = (HEADS | STATEMENTS | GRIDS | WINDOWS | CLAMPS | BORDERS | LANES | SUMS 
 # The outermost loops, which kernels take in turn so that a short run has some of each.
 NESTS = ("walk", "sums", "clampedWalk", "scan", "slide", "lanes", "borderWalk", "sums",
          "walk", "rows", "map", "slideDown", "scan", "sums", "borderWalk", "clampedRows", "carry",
-         "walk", "laneRows", "sums", "borderRows", "pixelNest", "kindWalk", "scan", "kindWalk")
+         "walk", "laneRows", "sums", "borderRows", "pixelNest", "kindWalk", "scanPair", "kindWalk")
 
 _SYMBOL = re.compile(r"\$([A-Za-z]+)")
 _FRAME = """\

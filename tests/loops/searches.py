@@ -5,6 +5,11 @@ The notation is that of grammar.py. Elements are below 31, so some searches find
 from loops.grammar import Rules
 
 SEARCHES: Rules = {
+    "scanPair": {
+        "$scan": 2,
+        "set j = 1;\nwhile j < a.len() and a[j] < q + 20 { set j += 1; }\n$scanUpTo": 1,
+    },
+    "rangeUpTo": {"0 .. j": 1},
     "scanRange": {"0 .. n": 4, "lo .. hi": 4, "0 .. a.len()": 2, "lo .. n + p": 2, "$range": 1},
     "scanBody": {
         "if $match { $found }": 6,

@@ -35,6 +35,20 @@ LoopAnalyses LoopAnalyses::of(llvm::Function& function, llvm::FunctionAnalysisMa
           analyses.getResult<llvm::ScalarEvolutionAnalysis>(function)};
 }
 
+llvm::PreservedAnalyses transformOneByOne(ArrayRef<llvm::Loop*> loops,
+                                          llvm::FunctionAnalysisManager& analyses,
+                                          llvm::function_ref<bool(llvm::Loop&)> transform) {
+  bool isChanged = false;
+  for (BasicBlock* header :
+       llvm::map_to_vector(loops, [](llvm::Loop* loop) { return loop->getHeader(); })) {
+    llvm::Function& function = *header->getParent();
+    if (!transform(*analyses.getResult<llvm::LoopAnalysis>(function).getLoopFor(header))) continue;
+    analyses.invalidate(function, llvm::PreservedAnalyses::none());
+    isChanged = true;
+  }
+  return isChanged ? llvm::PreservedAnalyses::none() : llvm::PreservedAnalyses::all();
+}
+
 size_t sizeOf(const llvm::Loop& loop) {
   size_t size = 0;
   for (const BasicBlock* block : loop.blocks()) size += block->size();

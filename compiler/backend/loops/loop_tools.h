@@ -18,6 +18,13 @@ struct LoopAnalyses {
   llvm::ScalarEvolution& evolution;
 };
 
+/// Offers each of `loops` to `transform`, which says whether it changed the function. The analyses
+/// are then computed anew. A plan must not outlast a change to another loop, since to expand that
+/// one's count can add phis to this one.
+llvm::PreservedAnalyses transformOneByOne(ArrayRef<llvm::Loop*> loops,
+                                          llvm::FunctionAnalysisManager& analyses,
+                                          llvm::function_ref<bool(llvm::Loop&)> transform);
+
 /// In instructions, with those of its inner loops.
 size_t sizeOf(const llvm::Loop& loop);
 /// Each block comes after those that dominate it.

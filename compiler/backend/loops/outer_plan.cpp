@@ -293,6 +293,13 @@ bool suitsLoopVectorizer(Loop& loop, LoopAnalyses analyses) {
   });
 }
 
+std::optional<OuterPlan> planOuterLoop(Loop& inner, llvm::FunctionAnalysisManager& analyses) {
+  llvm::Function& function = *inner.getHeader()->getParent();
+  return OuterPlanner(inner, LoopAnalyses::of(function, analyses),
+                      analyses.getResult<llvm::AAManager>(function))
+      .run();
+}
+
 /// The innermost pair of loops comes first, since fewer of its lanes differ.
 std::vector<OuterPlan> planOuterLoops(llvm::Function& function,
                                       llvm::FunctionAnalysisManager& analyses) {
@@ -307,8 +314,7 @@ std::vector<OuterPlan> planOuterLoops(llvm::Function& function,
     if (!outer || isRarelyRun(*inner) || llvm::any_of(plans, overlaps) ||
         isColdInProfile(*inner, analyses))
       continue;
-    std::optional<OuterPlan> plan =
-        OuterPlanner(*inner, found, analyses.getResult<llvm::AAManager>(function)).run();
+    std::optional<OuterPlan> plan = planOuterLoop(*inner, analyses);
     if (plan) plans.push_back(std::move(*plan));
   }
   return plans;

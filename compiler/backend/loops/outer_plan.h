@@ -27,6 +27,8 @@ struct OuterPlan {
 /// The plans that are legal and should pay. No two share a loop. It may add phis that nothing uses.
 std::vector<OuterPlan> planOuterLoops(llvm::Function& function,
                                       llvm::FunctionAnalysisManager& analyses);
+/// The plan for one of those, as its function is now.
+std::optional<OuterPlan> planOuterLoop(llvm::Loop& inner, llvm::FunctionAnalysisManager& analyses);
 
 /// Vouches for an outer loop whose traps will be in another function.
 void markEarlyExitsAsTraps(llvm::Loop& loop);

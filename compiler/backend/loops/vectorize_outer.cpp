@@ -9,8 +9,6 @@
 #include "backend/loops/outer_plan.h"
 #include "backend/loops/passes.h"
 
-#include <deque>
-
 namespace glen::backend {
 namespace {
 
@@ -275,16 +273,16 @@ private:
 
 llvm::PreservedAnalyses VectorizeOuter::run(llvm::Function& function,
                                             llvm::FunctionAnalysisManager& analyses) {
-  std::vector<OuterPlan> plans = planOuterLoops(function, analyses);
-  if (plans.empty()) return llvm::PreservedAnalyses::all();
+  auto inners = llvm::map_to_vector(planOuterLoops(function, analyses),
+                                    [](const OuterPlan& plan) { return plan.inner; });
   // Four registers of 64-bit lanes keep the processor busy while each waits for its last result.
   constexpr unsigned MostLanes = 16;
   unsigned lanes = std::min(vectorBitsOf(function, analyses) / 64 * 4, MostLanes);
-  std::deque<OuterVectorizer> vectorizers;
-  for (const OuterPlan& plan : plans)
-    vectorizers.emplace_back(plan, LoopAnalyses::of(function, analyses), lanes);
-  for (OuterVectorizer& vectorizer : vectorizers) vectorizer.run();
-  return llvm::PreservedAnalyses::none();
+  return transformOneByOne(inners, analyses, [&](llvm::Loop& inner) {
+    std::optional<OuterPlan> plan = planOuterLoop(inner, analyses);
+    if (plan) OuterVectorizer(*plan, LoopAnalyses::of(function, analyses), lanes).run();
+    return plan.has_value();
+  });
 }
 
 } // namespace glen::backend

@@ -5,8 +5,6 @@
 #include "backend/loops/passes.h"
 #include "backend/loops/search_plan.h"
 
-#include <deque>
-
 namespace glen::backend {
 namespace {
 
@@ -113,15 +111,15 @@ private:
 
 llvm::PreservedAnalyses VectorizeSearches::run(llvm::Function& function,
                                                llvm::FunctionAnalysisManager& analyses) {
-  LoopAnalyses found = LoopAnalyses::of(function, analyses);
-  std::deque<SearchVectorizer> vectorizers;
-  for (llvm::Loop* loop : found.loops.getLoopsInPreorder()) {
-    std::optional<LanePlan> plan =
-        isColdInProfile(*loop, analyses) ? std::nullopt : planSearch(*loop, found);
-    if (plan) vectorizers.emplace_back(std::move(*plan), found, vectorBitsOf(function, analyses));
-  }
-  for (SearchVectorizer& vectorizer : vectorizers) vectorizer.run();
-  return vectorizers.empty() ? llvm::PreservedAnalyses::all() : llvm::PreservedAnalyses::none();
+  auto vectorize = [&](llvm::Loop& loop) {
+    LoopAnalyses found = LoopAnalyses::of(function, analyses);
+    std::optional<LanePlan> plan = planSearch(loop, found);
+    if (!plan || isColdInProfile(loop, analyses)) return false;
+    SearchVectorizer(std::move(*plan), found, vectorBitsOf(function, analyses)).run();
+    return true;
+  };
+  return transformOneByOne(analyses.getResult<llvm::LoopAnalysis>(function).getLoopsInPreorder(),
+                           analyses, vectorize);
 }
 
 } // namespace glen::backend

@@ -512,7 +512,13 @@ void FunctionChecker::mergeSources(CallState& call, Region variable) {
   auto isLambdasOwn = [&](Region source) {
     return call.summary && function_.isNested() && !solver_.nameOf(source) && solver_.level() == 0;
   };
-  if (llvm::all_of(region->sources, isSame) || llvm::all_of(region->sources, isLambdasOwn)) {
+  // What a parallel body makes can never be one with what it is given, which is frozen.
+  auto isGiven = [&](Region source) { return solver_.isInterface(source); };
+  auto isMade = [&](Region source) { return solver_.writeOf(source) && !isGiven(source); };
+  bool areApart = function_.isParallelBody && llvm::any_of(region->sources, isGiven) &&
+                  llvm::any_of(region->sources, isMade);
+  if (llvm::all_of(region->sources, isSame) ||
+      (llvm::all_of(region->sources, isLambdasOwn) && !areApart)) {
     for (Region source : region->sources) solver_.unify(variable, source, location);
     return;
   }

@@ -90,6 +90,7 @@ void FunctionChecker::checkBody() {
   auto isOpening = [](const ir::Instruction* each) { return each->op == ir::Op::Open; };
   opensIsolates_ = llvm::any_of(instructions, isOpening);
   if (opensIsolates_) solver_.keepHistory();
+  findBranchesInAny(instructions);
   checkBlock({}, instructions);
   if (!openings_.empty()) checkOpenings();
 }

@@ -185,6 +185,7 @@ private:
   void annotate(ir::TypeId type, const ir::RegionAnnotation& regions, const Shape& shape,
                 Location location);
   void visitInit(const ir::Instruction& instruction);
+  void findBranchesInAny(ArrayRef<const ir::Instruction*> instructions);
   void visitStore(const ir::Instruction& instruction);
   void visitDrop(const ir::Instruction& instruction);
   void visitConstruct(const ir::Instruction& instruction);
@@ -302,6 +303,8 @@ private:
   Shape result_;
   /// The temporaries that hold a value in a region of its own.
   DenseSet<ir::LocalId> freshResults_;
+  /// The temporaries whose value is on its way to a variable in `any'`.
+  DenseSet<ir::LocalId> branchesInAny_;
   /// Known from the start, since a call before an opening may give what goes into it.
   bool opensIsolates_ = false;
   std::vector<Opening> openings_;

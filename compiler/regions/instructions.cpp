@@ -200,8 +200,25 @@ void FunctionChecker::visitInit(const ir::Instruction& instruction) {
   if (!locals_[id].home && locals_[id].slots.empty()) {
     locals_[id] = freshShape(local.type);
     if (local.regions) annotate(local.type, *local.regions, locals_[id], instruction.location);
+    if (branchesInAny_.contains(id)) locals_[id].slots.front() = Solver::any();
   }
   flow(locals_[instruction.operand()], locals_[id], local.type, instruction.location);
+}
+
+/// The branches that give a variable of type `&any'T` its value may be in different regions.
+void FunctionChecker::findBranchesInAny(ArrayRef<const ir::Instruction*> instructions) {
+  auto isDeclaredInAny = [&](const ir::Local& local) {
+    return local.regions && types_.is(local.type, TypeKind::Borrow) &&
+           llvm::is_contained({local.regions->region, local.regions->argument(0).region},
+                              word::Any);
+  };
+  for (const ir::Instruction* each : llvm::reverse(instructions)) {
+    if ((each->op != Op::Init && each->op != Op::Assign) || !each->place.isLocal()) continue;
+    LocalId holder = each->place.base;
+    if (!body_.locals[each->operand()].name &&
+        (isDeclaredInAny(body_.locals[holder]) || branchesInAny_.contains(holder)))
+      branchesInAny_.insert(each->operand());
+  }
 }
 
 void FunctionChecker::visitStore(const ir::Instruction& instruction) {
@@ -377,7 +394,8 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
       solver_.unify(slot, wanted, location);
   };
   bind(instance, match->impl->type);
-  if (!isUpcast || !keepsNothing(interface.type)) bind(interface, match->impl->interface);
+  if (!isUpcast || !nominal.isClosure || !keepsNothing(interface.type))
+    bind(interface, match->impl->interface);
 }
 
 /// A pure function value whose result has no pointers can neither write nor keep what it is given.

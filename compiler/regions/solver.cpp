@@ -325,6 +325,9 @@ void Solver::reportWrite(const Write& write, Region frozen) {
   if (named && named->role == Role::Opened && named->permission != ir::Permission::Writable &&
       write.kind != Write::Kind::Call)
     error.help("to write, open the isolate with `.rw`");
+  if (write.kind == Write::Kind::Drop)
+    error.note({}, "a new object counts as that, if one variable or type argument points to both; "
+                   "a variable that only reads from both is declared `&any'T`");
   followCalls(error, write);
   explain(error, frozen);
 }

@@ -60,6 +60,9 @@ def numbered_attack(seed: int, number: int) -> Attack:
         return simplest[number]
     dice = random.Random(f"{seed} {number}")
     routes = dice.choices(list(ROUTES), k=dice.randint(0, LONGEST_CHAIN))
+    # Beside a cast, the checker takes a pointer from an opening to stay in it, frozen or not.
+    if any("cast" in route for route in routes):
+        routes = [route for route in routes if route != "one-way isolate"]
     return Attack(dice.choice(list(FREEZES)), tuple(routes), dice.choice(list(WRITES)))
 
 

@@ -50,8 +50,9 @@ void Frame::advanceTo(const ir::Instruction& instruction) {
   machine.site = function.usesCallerSite ? callerSite_ : instruction.location;
   if (instruction.pureBlock != openBlocks_.back().id) enterPureBlock(instruction.pureBlock);
   // No instruction marks the end of a scope, but results are numbered in source order. That of an
-  // `Exchange` is the exception, as ownership may have added it.
-  if (!viewed_.empty() && instruction.result && instruction.op != ir::Op::Exchange)
+  // `Exchange` is an exception, as ownership may have added it. So are those after the last scope.
+  if (!viewed_.empty() && instruction.result && instruction.op != ir::Op::Exchange &&
+      instruction.result < lastScopeEnd_)
     endViewedLocals([&](const ViewedLocal& local) {
       return local.scopeEnd && local.scopeEnd <= instruction.result;
     });
@@ -142,6 +143,9 @@ Pointer Frame::addressOf(LocalId id, LocalId view) {
                                                 .scalars = scalarsOf(id)});
   // The value of a block is still used after the scope in which it was made.
   LocalId scopeEnd = body.locals[id].scopeEnd;
+  if (lastScopeEnd_ == LocalId(0))
+    for (const ir::Local& local : body.locals)
+      if (local.scopeEnd) lastScopeEnd_ = std::max(lastScopeEnd_, local.scopeEnd);
   viewed_.push_back({id, allocation, view < scopeEnd ? scopeEnd : LocalId()});
   return {allocation};
 }

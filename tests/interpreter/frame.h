@@ -65,6 +65,8 @@ private:
   Location callerSite_;
   std::vector<Scalar> scalars_;
   SmallVector<ViewedLocal, 2> viewed_;
+  /// Found when the first local is viewed. The locals that instantiation adds come after it.
+  ir::LocalId lastScopeEnd_{0};
   /// By depth. The first stands for the function's body, and has no id.
   SmallVector<OpenBlock, 2> openBlocks_;
 };

@@ -4,6 +4,7 @@
 #include "backend/loops/outer_plan.h"
 #include "backend/loops/passes.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
@@ -122,7 +123,23 @@ SmallVector<BasicBlock*> addCopy(Loop& loop, LoopAnalyses analyses) {
   return blocks;
 }
 
+/// The extractor would move a slot's markers to the call, and so start its life anew after the
+/// stores that come before the loop. Without any, the slot lasts for the whole function.
+void dropLifetimes(ArrayRef<BasicBlock*> blocks) {
+  llvm::SmallSetVector<llvm::AllocaInst*, 4> slots;
+  for (BasicBlock* block : blocks)
+    for (llvm::Instruction& instruction : *block)
+      if (instruction.isLifetimeStartOrEnd() &&
+          llvm::isa<llvm::AllocaInst>(instruction.getOperand(0)))
+        slots.insert(llvm::cast<llvm::AllocaInst>(instruction.getOperand(0)));
+  for (llvm::AllocaInst* slot : slots) {
+    for (llvm::User* user : llvm::make_early_inc_range(slot->users()))
+      if (auto* marker = llvm::dyn_cast<llvm::LifetimeIntrinsic>(user)) marker->eraseFromParent();
+  }
+}
+
 void outline(ArrayRef<BasicBlock*> blocks) {
+  dropLifetimes(blocks);
   // The two functions would pass wide vectors in different registers.
   bool takesVectors =
       llvm::any_of(blocks, [](BasicBlock* block) { return llvm::any_of(*block, touchesVector); });

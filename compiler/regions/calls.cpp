@@ -266,10 +266,13 @@ void FunctionChecker::limitMerging(CallState& call, const Shape& parameter, cons
 /// into another, since it knows the two to be the same. So neither can stand for several.
 void FunctionChecker::keepRegionsOfInterfaceWhole(CallState& call, TypeId type,
                                                   const Shape& parameter) {
+  if (keepsNothing(types_.unborrowed(type))) return;
   Regions regions = parameter.slots;
-  // `checkObjectStaysApart` sees to the region of the object itself.
-  if (types_.is(type, ir::TypeKind::Borrow) &&
-      types_.is(types_[type].element(), ir::NominalKind::Interface))
+  // For the object of a virtual call, `checkObjectStaysApart` sees to its own region.
+  const ir::Function* callee =
+      call.callee->function ? &program_.functions[call.callee->function] : nullptr;
+  if (callee && callee->kind == ir::FunctionKind::Virtual && callee->signature.isPure &&
+      call.parameters.size() == callee->virtualParameter && types_.is(type, ir::TypeKind::Borrow))
     regions.erase(regions.begin());
   if (parameter.home) regions.push_back(parameter.home);
   llvm::erase(regions, Solver::any());

@@ -15,6 +15,8 @@ void checkDeclared(ProgramChecker& checker, ir::FunctionId id) {
   size_t errorsBefore = checker.diagnostics.count();
   FunctionChecker(checker, id).run();
   const ir::Function& bridge = checker.program.functions[id];
+  if (bridge.kind == ir::FunctionKind::Closure && checker.diagnostics.count() == errorsBefore)
+    return checkObjectStaysApart(checker, id);
   if (bridge.kind != ir::FunctionKind::Bridge || !bridge.forwardsTo) return;
   if (checker.diagnostics.takeSince(errorsBefore).empty())
     return checkObjectStaysApart(checker, id);
@@ -78,6 +80,8 @@ FunctionChecker::FunctionChecker(ProgramChecker& whole, ir::FunctionId id)
 void FunctionChecker::run() {
   declareRegions();
   declareSignature();
+  if (function_.signature.isPure && function_.kind != ir::FunctionKind::Ordinary)
+    checkResultCanBeDropped();
   checkBody();
   if (whole_.spellsOut) spellOut();
 }

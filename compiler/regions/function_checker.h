@@ -182,6 +182,7 @@ private:
   PlaceShape project(PlaceShape place, const ir::Projection& projection);
   Regions borrowed(const PlaceShape& place);
   void flow(const Shape& from, const Shape& to, ir::TypeId type, Location location);
+  bool mayRelabelThrough(ir::TypeId pointer);
   void annotate(ir::TypeId type, const ir::RegionAnnotation& regions, const Shape& shape,
                 Location location);
   void visitInit(const ir::Instruction& instruction);
@@ -241,6 +242,7 @@ private:
   Region regionOfLocalParameters();
   Region regionOfBound(ir::BoundId bound);
   bool mayRelabelViewsOfInterface();
+  void checkResultCanBeDropped();
   void widenGenericViewsOfOverride(size_t index);
 
   // witnesses.cpp

@@ -174,12 +174,19 @@ void FunctionChecker::flow(const Shape& from, const Shape& to, TypeId type, Loca
   if (from.home && to.home && shapes_.ownsData(type)) solver_.unify(from.home, to.home, location);
   for (auto [source, target, kind] : llvm::zip(from.slots, to.slots, shapes_.slotsOf(type))) {
     bool isReadOnlyUse = &target == to.slots.data() && shapes_.isPointer(type) &&
-                         solver_.find(target) == solver_.any();
+                         solver_.find(target) == solver_.any() && !mayRelabelThrough(type);
     if (kind == SlotKind::Widening)
       solver_.addFlow(source, target, location);
     else if (!isReadOnlyUse)
       solver_.unify(source, target, location);
   }
+}
+
+/// Whether the target may hold a callable that takes pointers into the target's own region, and
+/// gives them back as a type argument. Seen in `any'`, it would take pointers into every region.
+bool FunctionChecker::mayRelabelThrough(TypeId pointer) {
+  return reach_.hasInterface(pointer) &&
+         (shapes_.slotsOf(pointer).size() > 1 || shapes_.hasOpaque(pointer));
 }
 
 /// Holds `shape` to the regions that were written on its type.
@@ -394,12 +401,12 @@ void FunctionChecker::visitCast(const ir::Instruction& instruction) {
       solver_.unify(slot, wanted, location);
   };
   bind(instance, match->impl->type);
-  if (!isUpcast || !nominal.isClosure || !keepsNothing(interface.type))
-    bind(interface, match->impl->interface);
+  if (!isUpcast || !keepsNothing(interface.type)) bind(interface, match->impl->interface);
 }
 
 /// A pure function value whose result has no pointers can neither write nor keep what it is given.
-/// Its arguments may then be in any region, whatever those of its type are.
+/// Nor can it be cast back. Its arguments may then be in any region, whatever those of its type
+/// are.
 bool FunctionChecker::keepsNothing(TypeId callable) {
   const ir::Nominal* nominal = types_.nominalOf(callable);
   if (!nominal || !nominal->isPureFunctionType) return false;

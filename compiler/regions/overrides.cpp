@@ -99,6 +99,7 @@ bool FunctionChecker::runWithObjectApart(const ir::Function& method, const ir::F
   auto separate = [&](const ir::AnnotatedType& declared, Shape& shape, bool isResult) {
     Regions wanted = shapes_.instantiate(declared, frame);
     if (wanted.size() != shape.slots.size()) return false;
+    showsObject |= shapes_.hasOpaque(types_.substitute(declared.id, frame.substitution));
     for (auto [slot, region] : llvm::zip(shape.slots, wanted)) {
       if (slot != ambient_) continue;
       showsObject |= region == ambient_;
@@ -121,28 +122,44 @@ bool FunctionChecker::runWithObjectApart(const ir::Function& method, const ir::F
   return diagnostics_.takeSince(errorsBefore).empty();
 }
 
+/// Generic code may drop a `T` that a pure call has given it, while all else is still frozen.
+void FunctionChecker::checkResultCanBeDropped() {
+  ir::FunctionId method = whole_.overriddenBy(id_);
+  if (!method || !types_[program_.functions[method].signature.result.id].hasParameter) return;
+  TypeId result = function_.signature.result.id;
+  Regions dropped;
+  shapes_.addDropWrites(result, result_.slots, dropped);
+  if (llvm::all_of(dropped, [](Region slot) { return slot == Solver::own(); })) return;
+  diagnostics_
+      .error(ErrorKind::RegionFrozen, function_.location,
+             format("this is pure, so it cannot give a `{0}`, whose `drop` writes to frozen data",
+                    types_.name(result)))
+      .help("give a value without that `drop`, or take `pure` off the function's type");
+}
+
 void checkObjectStaysApart(ProgramChecker& whole, ir::FunctionId id) {
-  const ir::Function& bridge = whole.program.functions[id];
-  ir::FunctionId overridden = whole.overriddenBy(id);
-  if (!overridden || !bridge.signature.isPure || !bridge.forwardsTo) return;
+  const ir::Function& adapter = whole.program.functions[id];
+  ir::FunctionId overridden = adapter.signature.isPure ? whole.overriddenBy(id) : ir::FunctionId();
+  if (!overridden) return;
   const ir::Function& method = whole.program.functions[overridden];
   if (method.generics->parameters.empty() ||
-      FunctionChecker(whole, id).runWithObjectApart(method, bridge))
+      FunctionChecker(whole, id).runWithObjectApart(method, adapter))
     return;
-  // The override's signature says too little, but its body may show that all is well.
-  ir::FunctionId calledId = bridge.forwardsTo->function;
+  // An override's signature says too little, but its body may show that all is well.
+  bool isBridge = adapter.kind == ir::FunctionKind::Bridge && adapter.forwardsTo;
+  ir::FunctionId calledId = isBridge ? adapter.forwardsTo->function : id;
   const ir::Function& called = whole.program.functions[calledId];
-  if (called.body && called.generics->regions.empty() &&
-      FunctionChecker(whole, calledId).runWithObjectApart(method, bridge))
+  if (isBridge && called.body && called.generics->regions.empty() &&
+      FunctionChecker(whole, calledId).runWithObjectApart(method, adapter))
     return;
-  whole.diagnostics
-      .error(ErrorKind::RegionImpureOverride, called.location,
-             format("this `{0}` may give a pointer into its other arguments as a type argument of "
-                    "the interface, which points into the object's region",
-                    called.name))
-      .note(bridge.location, "it is an override for this impl")
-      .help("make the type of that argument a type argument of the interface too; or, if the "
-            "pointer comes from the object, say so: `<a', b'>(self &a'S, key &b'K) &a'T`");
+  Diagnostic& error = whole.diagnostics.error(
+      ErrorKind::RegionImpureOverride, called.location,
+      format("this `{0}` may give a pointer into its other arguments as a type argument of the "
+             "interface, which points into the object's region",
+             method.name));
+  if (isBridge) error.note(adapter.location, "it is an override for this impl");
+  error.help("make the type of that argument a type argument of the interface too; or, if the "
+             "pointer comes from the object, say so: `<a', b'>(self &a'S, key &b'K) &a'T`");
 }
 
 ir::FunctionId ProgramChecker::overriddenBy(ir::FunctionId bridge) {

@@ -238,7 +238,7 @@ void FunctionChecker::checkPureWitness(CallState& call, const ir::Bound& bound,
 
 void FunctionChecker::callImpureBound(Location location, Location inner) {
   if (!impureBoundCall_) impureBoundCall_ = location;
-  if (solver_.level() > 0) reportImpureBound(location, inner);
+  if (solver_.level() > 0 || root_.signature.isPure) reportImpureBound(location, inner);
 }
 
 void FunctionChecker::reportImpureBound(Location location, Location inner) {

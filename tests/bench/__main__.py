@@ -3,6 +3,7 @@
 Rust takes part if rustc is on PATH, and C# if DOTNET_ROOT names a .NET 10 SDK.
 """
 import argparse
+import os
 import sys
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -65,6 +66,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> None:
     arguments = parse_arguments()
+    # A suite that times the cache names one of its own.
+    os.environ["GLEN_CACHE"] = "off"
     try:
         for title in [arguments.suite] if arguments.suite else SUITES:
             suite = SUITES[title]

@@ -1,4 +1,4 @@
-"""How the masks of a loop in lanes are held, with and without mask registers."""
+"""How vector masks are held and counted, with and without mask registers."""
 from command.fixture import CommandTest
 
 ESCAPES = """\
@@ -22,6 +22,15 @@ exported func main() {
 }
 """
 
+RANK = """\
+#!NoInline
+func rank(numbers ReadOnlySpan<int>, start int, limit int) int {{
+  start + numbers.slice(start, {count}).countWhere(number => number < limit)
+}}
+
+exported func main() {{ println(rank([5, 3, 9, 1, 7, 2, 8, 4, 6], args().len() + 1, 5)); }}
+"""
+
 
 class MaskTest(CommandTest):
     def optimized_for(self, cpu: str) -> str:
@@ -36,3 +45,15 @@ class MaskTest(CommandTest):
 
     def test_it_stays_in_a_mask_register_with_avx512(self) -> None:
         self.assertIn("phi <16 x i1>", self.optimized_for("x86-64-v4"))
+
+    def test_all_the_lanes_of_a_mask_are_counted_at_once(self) -> None:
+        self.write("rank.glen", RANK.format(count=8))
+        code = self.glen("build", "rank.glen", "--emit", "llvm-opt", "--cpu", "x86-64-v4").stdout
+        self.assertIn("llvm.ctpop", code)
+        self.assertNotIn("extractelement <8 x i1>", code)
+
+    def test_a_count_is_right_however_it_fills_a_vector(self) -> None:
+        for count, expected in {3: "3", 4: "3", 7: "5", 8: "5"}.items():
+            with self.subTest(count=count):
+                self.write("rank.glen", RANK.format(count=count))
+                self.assertEqual(self.glen("run", "rank.glen").stdout.strip(), expected)

@@ -62,4 +62,9 @@ void loadAddressMasks(llvm::Module& module);
 /// Cuts up the long blocks that inlining has made, since scheduling one takes quadratic time.
 void splitLongBlocks(llvm::Function& function);
 
+/// Turns a sum of all the lanes of a mask into a count of its bits.
+struct CountLanes : llvm::PassInfoMixin<CountLanes> {
+  static llvm::PreservedAnalyses run(llvm::Function& function, llvm::FunctionAnalysisManager&);
+};
+
 } // namespace glen::backend

@@ -131,6 +131,7 @@ private:
     passes.addPass(onLoops(vectorizeLoops()));
     passes.addPass(
         builder_.buildModuleOptimizationPipeline(level(), llvm::ThinOrFullLTOPhase::None));
+    passes.addPass(llvm::createModuleToFunctionPassAdaptor(CountLanes()));
     passes.addPass(
         llvm::createModuleToFunctionPassAdaptor(IfChanged<WidenMasks>{{}, parsed("adce")}));
     return passes;

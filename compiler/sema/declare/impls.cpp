@@ -69,6 +69,9 @@ private:
         format("`{0}` for `{1}`", types_.name(impl.interface), types_.name(impl.type));
     if (!interface || !interface->isInterface())
       return format("`{0}` is not an interface", types_.name(impl.interface));
+    if (interface->isFunctionType)
+      return format("cannot implement {0}: a function value is made from a lambda or a function",
+                    names);
     if (interface->kind == NominalKind::Interface && !types_.is(impl.type, NominalKind::Object))
       return format("cannot implement {0}: only objects implement ordinary interfaces", names);
     if (interface->kind == NominalKind::SharedInterface &&

@@ -11,15 +11,7 @@ using Role = NamedRegion::Role;
 namespace {
 
 /// A bridge is not the user's code, so its errors are put down to the override that it calls.
-void checkDeclared(ProgramChecker& checker, ir::FunctionId id) {
-  size_t errorsBefore = checker.diagnostics.count();
-  FunctionChecker(checker, id).run();
-  const ir::Function& bridge = checker.program.functions[id];
-  if (bridge.kind == ir::FunctionKind::Closure && checker.diagnostics.count() == errorsBefore)
-    return checkObjectStaysApart(checker, id);
-  if (bridge.kind != ir::FunctionKind::Bridge || !bridge.forwardsTo) return;
-  if (checker.diagnostics.takeSince(errorsBefore).empty())
-    return checkObjectStaysApart(checker, id);
+void reportOverride(ProgramChecker& checker, const ir::Function& bridge) {
   const ir::Function& called = checker.program.functions[bridge.forwardsTo->function];
   Diagnostic& error = checker.diagnostics.error(
       ErrorKind::RegionImpureOverride, called.location,
@@ -31,6 +23,18 @@ void checkDeclared(ProgramChecker& checker, ir::FunctionId id) {
                   ? "give it the regions that the interface's function has; a bound that it gives "
                     "read-only data must be declared as `pure func`"
                   : "give it the regions that the interface's function has");
+}
+
+void checkDeclared(ProgramChecker& checker, ir::FunctionId id) {
+  size_t errorsBefore = checker.diagnostics.count();
+  FunctionChecker(checker, id).run();
+  const ir::Function& function = checker.program.functions[id];
+  if (checker.diagnostics.count() == errorsBefore) {
+    if (function.kind != ir::FunctionKind::Ordinary) checkObjectStaysApart(checker, id);
+  } else if (function.kind == ir::FunctionKind::Bridge && function.forwardsTo) {
+    checker.diagnostics.takeSince(errorsBefore);
+    reportOverride(checker, function);
+  }
 }
 
 /// `'T` is `T` for some types, so two impls that differ only in that could be one.

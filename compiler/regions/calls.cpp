@@ -316,8 +316,7 @@ void FunctionChecker::requireSeparation(CallState& call, const CalleeRegion& fro
 /// A sendable owner holds no reference, so all that it leads to is its own. Two that are distinct
 /// locals cannot overlap, whatever region they are in.
 bool FunctionChecker::areDistinctOwners(CallState& call, Region frozen) {
-  auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
-  if (!call.generics || llvm::any_of(call.generics->bounds, isImpure)) return false;
+  if (!call.generics || hasImpureBound(*call.generics)) return false;
   for (size_t position : llvm::seq(call.generics->parameters.size()))
     if (hasLocalPointers(call, position)) return false;
   SmallVector<LocalId, 2> read;

@@ -16,10 +16,9 @@ void reportOverride(ProgramChecker& checker, const ir::Function& bridge) {
   Diagnostic& error = checker.diagnostics.error(
       ErrorKind::RegionImpureOverride, called.location,
       format("this `{0}` asks more of its regions than its callers can grant", called.name));
-  auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
   if (bridge.location != called.location)
     error.note(bridge.location, "it is an override for this impl")
-        .help(llvm::any_of(bridge.generics->bounds, isImpure)
+        .help(hasImpureBound(*bridge.generics)
                   ? "give it the regions that the interface's function has; a bound that it gives "
                     "read-only data must be declared as `pure func`"
                   : "give it the regions that the interface's function has");
@@ -307,9 +306,8 @@ bool FunctionChecker::mayFreeSharedData() {
            !llvm::all_of(locals_[ir::LocalId(index)].slots, isImmutable) &&
            reach_.mayHoldShared(type);
   };
-  auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
   return llvm::any_of(llvm::seq(function_.signature.parameters.size()), mayFree) ||
-         (!function_.signature.isPure && llvm::any_of(function_.generics->bounds, isImpure));
+         (!function_.signature.isPure && hasImpureBound(*function_.generics));
 }
 
 void FunctionChecker::recordFrozen(ir::PureBlockId id) {

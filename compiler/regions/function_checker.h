@@ -231,6 +231,7 @@ private:
   void checkLocalArgument(CallState& call, size_t position);
 
   // hidden_code.cpp
+  bool mayRunBound(const ir::Instruction& call) const;
   bool mayGetForeignView(const ir::Instruction& call);
   bool canRelabelViews(const ir::Function& function);
   Regions regionsShownBy(const CallState& call, ir::TypeId element);

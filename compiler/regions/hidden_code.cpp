@@ -9,16 +9,21 @@ using ir::LocalId;
 using ir::Permission;
 using ir::TypeId;
 
-/// Such code may give a view of a string that it was given, whatever region the signature promises.
+/// Whether the call is of one of this function's bounds, or may hand one on.
+bool FunctionChecker::mayRunBound(const ir::Instruction& call) const {
+  const ir::Callee& callee = call.detail.callee();
+  bool mayPassOn = !callee.witnesses.empty() ||
+                   (callee.function && program_.functions[callee.function].isNested());
+  return callee.bound || (mayPassOn && !root_.generics->bounds.empty());
+}
+
+/// A bound or an override may give a view of a string that it was given, whatever region the
+/// signature promises.
 bool FunctionChecker::mayGetForeignView(const ir::Instruction& call) {
   auto takesView = [&](LocalId id) { return types_.isRefToView(typeOf(id)); };
   auto hasInterface = [&](LocalId id) { return reach_.hasInterface(typeOf(id)); };
   if (!types_.isView(typeOf(call.result)) && llvm::none_of(call.operands, takesView)) return false;
-  const ir::Callee& callee = call.detail.callee();
-  bool passesBoundsOn =
-      callee.bound || !callee.witnesses.empty() || program_.functions[callee.function].isNested();
-  return (passesBoundsOn && !root_.generics->bounds.empty()) ||
-         llvm::any_of(call.operands, hasInterface);
+  return mayRunBound(call) || llvm::any_of(call.operands, hasInterface);
 }
 
 /// A generic function takes a `ReadOnlySpan<T>` to be in a region that it can write, and a caller

@@ -83,15 +83,8 @@ private:
     }
     for (const ir::Block& block : body_.blocks)
       for (const Instruction& call : block.instructions)
-        if (call.op == Op::Call && mayRunBound(call))
+        if (call.op == Op::Call && checker_.mayRunBound(call))
           addRegions(checker_.locals_[call.result].slots);
-  }
-
-  bool mayRunBound(const Instruction& call) const {
-    const ir::Callee& callee = call.detail.callee();
-    bool mayPassOn = !callee.witnesses.empty() ||
-                     (callee.function && checker_.program_.functions[callee.function].isNested());
-    return callee.bound || (mayPassOn && !checker_.root_.generics->bounds.empty());
   }
 
   /// Whether a declared type may have a view that none of its type arguments shows.

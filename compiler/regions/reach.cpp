@@ -21,6 +21,11 @@ bool namesAny(const ir::RegionAnnotation& regions) {
          llvm::any_of(regions.arguments, namesAny);
 }
 
+bool hasImpureBound(const ir::Generics& generics) {
+  return llvm::any_of(generics.bounds,
+                      [](const ir::Bound& bound) { return !bound.signature.isPure; });
+}
+
 bool holdsInTheOpen(const ir::Types& types, TypeId type, TypeId parameter,
                     ArrayRef<ir::TypeKind> screens) {
   auto holdsIt = [&](TypeId part) { return holdsInTheOpen(types, part, parameter, screens); };
@@ -71,10 +76,9 @@ bool Reach::hasInterface(TypeId type) {
 }
 
 bool Reach::hasStoredBound(TypeId type) {
-  auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
   if (!withStoredBound_)
     withStoredBound_ = findReaching([&](const ir::Nominal& nominal) {
-      return nominal.generics && llvm::any_of(nominal.generics->bounds, isImpure) &&
+      return nominal.generics && hasImpureBound(*nominal.generics) &&
              (nominal.declaredDrop || program_.impls.contains(types_[nominal.self].nominal()));
     });
   return mentionsOneOf(type, *withStoredBound_);

@@ -9,6 +9,8 @@ namespace glen::regions {
 /// Whether `any'` is written anywhere in a type.
 bool namesAny(const ir::RegionAnnotation& regions);
 
+bool hasImpureBound(const ir::Generics& generics);
+
 /// Whether `type` holds values of `parameter`, other than behind a type of one of the `screens`.
 bool holdsInTheOpen(const ir::Types& types, ir::TypeId type, ir::TypeId parameter,
                     ArrayRef<ir::TypeKind> screens);

@@ -1,5 +1,7 @@
 #include "regions/shapes.h"
 
+#include "regions/reach.h"
+
 namespace glen::regions {
 
 using ir::TypeId;
@@ -224,10 +226,8 @@ Regions Shapes::project(TypeId type, Region home, ArrayRef<Region> slots,
 Shapes::DropWrites Shapes::writesOfDeclaredDrop(ir::NominalId id) const {
   const ir::Nominal& nominal = types_.nominals[id];
   const ir::Function& drop = program_.functions[nominal.declaredDrop];
-  auto isImpure = [](const ir::Bound& bound) { return !bound.signature.isPure; };
   auto isLocal = [&](ir::TypeId parameter) { return types_.promises(parameter).isLocal; };
-  if (llvm::any_of(drop.generics->bounds, isImpure) ||
-      llvm::any_of(drop.generics->parameters, isLocal))
+  if (hasImpureBound(*drop.generics) || llvm::any_of(drop.generics->parameters, isLocal))
     return DropWrites::AllSlots;
   const ir::RegionAnnotation& self = drop.signature.parameters.front().type.regions;
   auto isWritable = [](const ir::RegionParameter& region) {

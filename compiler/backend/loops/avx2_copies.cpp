@@ -5,7 +5,6 @@
 #include "backend/loops/passes.h"
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 #include "llvm/Transforms/Utils/CodeExtractor.h"
 #include "llvm/Transforms/Utils/LoopSimplify.h"
@@ -48,15 +47,7 @@ bool usesVectors(Loop& loop, LoopAnalyses analyses) {
       if (instruction.getType()->isVectorTy() &&
           layout.getTypeSizeInBits(instruction.getType()) >= Avx2Bits)
         return true;
-      llvm::Value* pointer = llvm::getLoadStorePointerOperand(&instruction);
-      const auto* address =
-          pointer ? llvm::dyn_cast<llvm::SCEVAddRecExpr>(analyses.evolution.getSCEV(pointer))
-                  : nullptr;
-      const auto* step = address && address->getLoop() == &loop
-                             ? llvm::dyn_cast<llvm::SCEVConstant>(address->getOperand(1))
-                             : nullptr;
-      isConsecutive |= step && step->getAPInt().abs() ==
-                                   layout.getTypeStoreSize(llvm::getLoadStoreType(&instruction));
+      isConsecutive |= stepsByElement(instruction, loop, analyses.evolution);
     }
   }
   return isConsecutive && suitsLoopVectorizer(loop, analyses);

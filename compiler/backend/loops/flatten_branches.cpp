@@ -4,7 +4,6 @@
 #include "backend/loops/outer_plan.h"
 #include "backend/loops/passes.h"
 
-#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/BasicBlockUtils.h"
 
@@ -80,10 +79,7 @@ private:
   bool isConsecutive(Instruction& access) {
     const llvm::SCEV* address = evolution_.getSCEV(llvm::getLoadStorePointerOperand(&access));
     if (evolution_.isLoopInvariant(address, &loop_)) return llvm::isa<llvm::LoadInst>(access);
-    const auto* stream = llvm::dyn_cast<llvm::SCEVAddRecExpr>(address);
-    const auto* step = stream ? llvm::dyn_cast<llvm::SCEVConstant>(stream->getOperand(1)) : nullptr;
-    return step && step->getAPInt().abs() ==
-                       access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access));
+    return stepsByElement(access, loop_, evolution_);
   }
 
   static bool canSpeculate(const Instruction* instruction) {

@@ -61,6 +61,17 @@ SmallVector<BasicBlock*> blocksInOrder(llvm::Loop& loop, const llvm::LoopInfo& l
   return {order.begin(), order.end()};
 }
 
+bool stepsByElement(llvm::Instruction& access, const llvm::Loop& loop,
+                    llvm::ScalarEvolution& evolution) {
+  llvm::Value* pointer = llvm::getLoadStorePointerOperand(&access);
+  const auto* address =
+      pointer ? llvm::dyn_cast<llvm::SCEVAddRecExpr>(evolution.getSCEV(pointer)) : nullptr;
+  if (!address || address->getLoop() != &loop) return false;
+  const auto* step = llvm::dyn_cast<llvm::SCEVConstant>(address->getOperand(1));
+  return step && step->getAPInt().abs() ==
+                     access.getDataLayout().getTypeStoreSize(llvm::getLoadStoreType(&access));
+}
+
 bool hasCall(const llvm::Loop& loop) {
   auto isCall = [](const llvm::Instruction& instruction) {
     return llvm::isa<llvm::CallInst>(instruction) && !llvm::isa<llvm::IntrinsicInst>(instruction);

@@ -29,6 +29,9 @@ llvm::PreservedAnalyses transformOneByOne(ArrayRef<llvm::Loop*> loops,
 size_t sizeOf(const llvm::Loop& loop);
 /// Each block comes after those that dominate it.
 SmallVector<llvm::BasicBlock*> blocksInOrder(llvm::Loop& loop, const llvm::LoopInfo& loops);
+/// Whether this is a load or a store that goes to the next element, up or down, in each iteration.
+bool stepsByElement(llvm::Instruction& access, const llvm::Loop& loop,
+                    llvm::ScalarEvolution& evolution);
 /// Intrinsics do not count, and neither do traps, which are outside the loop.
 bool hasCall(const llvm::Loop& loop);
 /// Whether control that comes to `block` is sure to end the program.

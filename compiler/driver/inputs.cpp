@@ -43,6 +43,7 @@ void addProjectInputs(Options& options) {
   std::optional<Project> project = Project::around(options.program.path);
   if (!project) return;
   tools::project::Inputs inputs = inputsOf(*project, tools::project::Fetching::Allowed);
+  options.projectFiles = {project->manifestPath(), project->lockPath()};
   options.program.roots = std::move(inputs.roots);
   bool isTopProgram = options.program.isWholeProject();
   if (options.goal == Goal::Profile && options.output.empty()) options.output = inputs.profile;

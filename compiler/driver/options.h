@@ -26,6 +26,8 @@ struct Options {
   sema::ProgramPaths program;
   /// `.c`, `.o` and `.a` files.
   std::vector<std::string> linkInputs;
+  /// The project's manifest and lock, if there is a project.
+  std::vector<std::string> projectFiles;
   std::vector<std::string> libraries;
   std::vector<std::string> libraryFolders;
   std::string output;

@@ -122,14 +122,14 @@ void Product::checkOutput(const std::string& file) const {
   auto isSame = [&](const std::string& input) { return fs::equivalent(input, file); };
   bool describesProject = llvm::is_contained(
       {tools::project::ManifestName, tools::project::LockName}, path::filename(file));
-  if (sema::isSourceName(file) || linksToSource || describesProject ||
-      path::extension(file) == ".c" || isSame(options_.program.path) ||
-      llvm::any_of(options_.linkInputs, isSame)) {
-    if (!fs::is_directory(file))
-      throw Refusal(
-          format("`{0}` is a source file or an input, and will not be overwritten", file));
-  }
+  bool isSource = sema::isSourceName(file) || linksToSource ||
+                  llvm::is_contained({".c", ".h"}, path::extension(file));
+  bool isInput = isSame(options_.program.path) || isSame(options_.profile) ||
+                 llvm::any_of(options_.linkInputs, isSame) ||
+                 llvm::any_of(options_.projectFiles, isSame);
   if (fs::is_directory(file)) refuseWriting(file, std::make_error_code(std::errc::is_a_directory));
+  if (isSource || isInput || describesProject)
+    throw Refusal(format("`{0}` is a source file or an input, and will not be overwritten", file));
 }
 
 /// An exported function would take the place of a C function with its name, for Glen's own code

@@ -264,7 +264,15 @@ struct Prototype : Declaration {
   const Callee* forwardsTo = nullptr;
 };
 
+/// The interface's function that a bridge or a closure stands for.
+struct Overridden {
+  FunctionId method;
+  /// For each of the method's type parameters. One that the interface leaves open is itself.
+  ArrayRef<TypeId> typeArguments;
+};
+
 struct Function : Prototype {
+  Overridden overridden;
   /// Absent where there is none, where it has errors, and in library code that is not reached.
   std::optional<Body> body;
 };

@@ -21,6 +21,7 @@ AliasClasses::ScalarKey AliasClasses::keyOf(const Leaf& leaf) {
 }
 
 void AliasClasses::allowPunning(ir::TypeId type, Representations& representations) {
+  if (!punnedTypes_.insert(type).second) return;
   const Representation& representation = representations.of(type);
   if (types_.is(type, ir::NominalKind::Enum)) punned_.insert(keyOf({.isInEnum = true}));
   for (const Leaf& leaf : representation.leaves) punned_.insert(keyOf(leaf));

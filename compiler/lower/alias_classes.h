@@ -36,6 +36,7 @@ private:
   std::array<AliasClassId, 7> hidden_;
   DenseMap<ScalarKey, AliasClassId> scalars_;
   DenseMap<std::pair<unsigned, ir::TypeId>, AliasClassId> headers_;
+  DenseSet<ir::TypeId> punnedTypes_;
   DenseSet<ScalarKey> punned_;
   DenseMap<std::tuple<ScalarKey, ir::TypeId, uint32_t>, AliasClassId> contained_;
 };

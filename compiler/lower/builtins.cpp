@@ -104,6 +104,9 @@ public:
       case Builtin::TakeAt: return load(emitter_, raw());
       case Builtin::InitAt: store(emitter_, value(1), raw()); return {};
       case Builtin::MoveMemory: moveMemory(); return {};
+      case Builtin::Prefetch:
+        emitter_.intrinsic(IntrinsicKind::Prefetch, Void, start(0).address);
+        return {};
       case Builtin::Uninitialized: return uninitialized();
       case Builtin::Zeroed: return zeroed();
       case Builtin::Forget: return {};

@@ -52,8 +52,7 @@ DebugTypes::Shown DebugTypes::shown(TypeId id) {
   TypeId target = types_.unborrowed(id);
   const ir::Nominal* nominal = types_.nominalOf(target);
   if (!nominal || nominal->kind >= ir::NominalKind::Enum) return {stored(id), {}};
-  if (target == id && nominal->name == intern("SharedLocal") &&
-      source_.program.isLibrary(*nominal)) {
+  if (target == id && types_[id].nominal() == source_.program.sharedLocal) {
     Shown value = shown(types_[id].element());
     Steps toValue = stepsToObject(id) + Steps{DW_OP_plus_uconst, firstFieldOf(id)};
     value.steps.insert(value.steps.begin(), toValue.begin(), toValue.end());

@@ -130,6 +130,17 @@ ValueId isViewLive(Emitter& emitter, const Value& view, TypeId type, ScopeListId
   return emitter.binary(BinaryOp::And, hasGeneration(emitter, guard, cell, frozenIn), isWithin);
 }
 
+/// What a reference or a view of this type points to, as a `stale` trap names it.
+std::string describeTarget(const ir::Program& program, TypeId pointer) {
+  const ir::Types& types = program.types;
+  if (!types.isReference(pointer))
+    return format("the memory that this `{0}` shows", types.name(pointer));
+  TypeId target = types[pointer].element();
+  if (types[target].nominal() == program.sharedLocal)
+    return format("the local `{0}` that this lambda shares", types.name(types[target].element()));
+  return format("the `{0}` that this refers to", types.name(target));
+}
+
 } // namespace
 
 /// A header is never unmapped, so even a stale reference's can be read.
@@ -289,11 +300,8 @@ ValueId isLive(Emitter& emitter, const Value& value, TypeId type, ScopeListId fr
 void trapIfStale(Emitter& emitter, const Value& value, TypeId type, ScopeListId frozenIn,
                  ValueId site) {
   trapUnless(emitter, isLive(emitter, value, type, frozenIn), Runtime::TrapStale, site, [&] {
-    const ir::Types& types = emitter.types;
-    bool isView = !types.isReference(type);
-    std::string what =
-        isView ? format("the memory that this `{0}` shows", types.name(type))
-               : format("the `{0}` that this refers to", types.name(types[type].element()));
+    bool isView = !emitter.types.isReference(type);
+    std::string what = describeTarget(emitter.context.source.program, type);
     ValueId reference =
         isView ? emitter.context.representations.startOf(value, type).guard : value.front();
     return Value{emitter.addressOf(addText(emitter.context, what)),

@@ -58,8 +58,6 @@ public:
   /// Gives a copy that lasts.
   const Write* keep(const Write& write) { return &writes_.emplace_back(write); }
   bool isSendable(ir::TypeId type);
-  /// The interface's function that a bridge stands for. Absent for that of a drop.
-  ir::FunctionId overriddenBy(ir::FunctionId bridge);
 
   ir::Program& program;
   Diagnostics& diagnostics;
@@ -73,7 +71,6 @@ private:
   IdVector<ir::FunctionId, std::optional<Summary>> summaries_;
   std::deque<Write> writes_;
   DenseMap<ir::TypeId, bool> sendable_;
-  std::optional<DenseMap<ir::FunctionId, ir::FunctionId>> overridden_;
 };
 
 /// Reports a pure override that passes off what it is given as its interface's type argument.
@@ -88,7 +85,7 @@ public:
   // summary.cpp
   Summary summarize();
   // overrides.cpp
-  bool runWithObjectApart(const ir::Function& method, const ir::Function& bridge);
+  bool runWithObjectApart(const ir::Overridden& overridden);
 
 private:
   /// A place: its type, the region that it lies in, and the slots of its value.

@@ -5,27 +5,9 @@ namespace glen::regions {
 
 using ir::TypeId;
 
-namespace {
-
-/// What the type parameters of an interface's function stand for in one of its bridges.
-SmallVector<TypeId> typeArgumentsOf(ir::Types& types, const ir::Function& method,
-                                    const ir::Function& bridge) {
-  ArrayRef<TypeId> parameters = method.generics->parameters;
-  SmallVector<TypeId> arguments(parameters.size());
-  types.deduce(types.unborrowed(method.signature.parameters[method.virtualParameter].type.id),
-               types.unborrowed(bridge.signature.parameters[method.virtualParameter].type.id),
-               parameters, arguments);
-  for (auto [parameter, argument] : llvm::zip(parameters, arguments))
-    if (!argument) argument = parameter;
-  return arguments;
-}
-
-} // namespace
-
 /// The region of the object whose override or closure this is. Absent in other functions.
 Region FunctionChecker::regionOfObject() {
-  if (root_.kind != ir::FunctionKind::Bridge && root_.kind != ir::FunctionKind::Closure) return {};
-  ir::FunctionId method = whole_.overriddenBy(function_.enclosing ? function_.enclosing : id_);
+  ir::FunctionId method = root_.overridden.method;
   if (!method) return {};
   const ir::RegionAnnotation& self =
       root_.signature.parameters[program_.functions[method].virtualParameter].type.regions;
@@ -46,8 +28,7 @@ Region FunctionChecker::regionOfLocalParameters() {
 Region FunctionChecker::regionOfBound(ir::BoundId bound) {
   Region object = regionOfObject();
   if (!object || solver_.nameOf(object)->permission != ir::Permission::Writable) return default_;
-  ir::FunctionId method = whole_.overriddenBy(function_.enclosing ? function_.enclosing : id_);
-  size_t ofMethod = program_.functions[method].generics->bounds.size();
+  size_t ofMethod = program_.functions[root_.overridden.method].generics->bounds.size();
   return bound.index + ofMethod < root_.generics->bounds.size() ? object : default_;
 }
 
@@ -69,7 +50,7 @@ void FunctionChecker::widenGenericViewsOfOverride(size_t index) {
   if ((!isBridge && function_.kind != ir::FunctionKind::Closure) || !canRelabelViews(function_))
     return;
   if (isBridge) {
-    ir::FunctionId id = whole_.overriddenBy(id_);
+    ir::FunctionId id = function_.overridden.method;
     if (!id) return;
     const ir::Function& method = program_.functions[id];
     if (canRelabelViews(method) &&
@@ -84,8 +65,9 @@ void FunctionChecker::widenGenericViewsOfOverride(size_t index) {
 /// A pure function has all that it is given in one region. Its callers take a type argument of the
 /// interface to point into the object's region alone. So the override is checked once more, with
 /// the pointers that are not the object's in a region of their own.
-bool FunctionChecker::runWithObjectApart(const ir::Function& method, const ir::Function& bridge) {
-  SmallVector<TypeId> arguments = typeArgumentsOf(types_, method, bridge);
+bool FunctionChecker::runWithObjectApart(const ir::Overridden& overridden) {
+  const auto& [methodId, arguments] = overridden;
+  const ir::Function& method = program_.functions[methodId];
   declareRegions();
   declareSignature();
   Region others = solver_.addNamed({intern("others"), ir::Permission::Immutable});
@@ -124,7 +106,7 @@ bool FunctionChecker::runWithObjectApart(const ir::Function& method, const ir::F
 
 /// Generic code may drop a `T` that a pure call has given it, while all else is still frozen.
 void FunctionChecker::checkResultCanBeDropped() {
-  ir::FunctionId method = whole_.overriddenBy(id_);
+  ir::FunctionId method = function_.overridden.method;
   if (!method || !types_[program_.functions[method].signature.result.id].hasParameter) return;
   TypeId result = function_.signature.result.id;
   Regions dropped;
@@ -139,18 +121,17 @@ void FunctionChecker::checkResultCanBeDropped() {
 
 void checkObjectStaysApart(ProgramChecker& whole, ir::FunctionId id) {
   const ir::Function& adapter = whole.program.functions[id];
-  ir::FunctionId overridden = adapter.signature.isPure ? whole.overriddenBy(id) : ir::FunctionId();
-  if (!overridden) return;
-  const ir::Function& method = whole.program.functions[overridden];
+  if (!adapter.signature.isPure || !adapter.overridden.method) return;
+  const ir::Function& method = whole.program.functions[adapter.overridden.method];
   if (method.generics->parameters.empty() ||
-      FunctionChecker(whole, id).runWithObjectApart(method, adapter))
+      FunctionChecker(whole, id).runWithObjectApart(adapter.overridden))
     return;
   // An override's signature says too little, but its body may show that all is well.
   bool isBridge = adapter.kind == ir::FunctionKind::Bridge && adapter.forwardsTo;
   ir::FunctionId calledId = isBridge ? adapter.forwardsTo->function : id;
   const ir::Function& called = whole.program.functions[calledId];
   if (isBridge && called.body && called.generics->regions.empty() &&
-      FunctionChecker(whole, calledId).runWithObjectApart(method, adapter))
+      FunctionChecker(whole, calledId).runWithObjectApart(adapter.overridden))
     return;
   Diagnostic& error = whole.diagnostics.error(
       ErrorKind::RegionImpureOverride, called.location,
@@ -160,18 +141,6 @@ void checkObjectStaysApart(ProgramChecker& whole, ir::FunctionId id) {
   if (isBridge) error.note(adapter.location, "it is an override for this impl");
   error.help("make the type of that argument a type argument of the interface too; or, if the "
              "pointer comes from the object, say so: `<a', b'>(self &a'S, key &b'K) &a'T`");
-}
-
-ir::FunctionId ProgramChecker::overriddenBy(ir::FunctionId bridge) {
-  if (!overridden_) {
-    overridden_.emplace();
-    for (const auto& [type, impls] : program.impls)
-      for (const ir::Impl& impl : impls)
-        for (auto [method, each] :
-             llvm::zip(program.types.nominalOf(impl.interface)->methods, impl.overrides))
-          if (each) (*overridden_)[each] = method;
-  }
-  return overridden_->lookup(bridge);
 }
 
 } // namespace glen::regions

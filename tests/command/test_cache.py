@@ -151,6 +151,18 @@ class CacheTest(CommandTest):
         self.assertFalse(left.exists())
         self.assertEqual(self.missed_parts(), 0)
 
+    def test_pruning_harms_no_file_of_the_user_s(self) -> None:
+        for name in ("llvmcache.timestamp", "Thin-notes.txt"):
+            with self.subTest(name):
+                self.glen("clean").expect_status(0)
+                notes = self.write("notes.txt", "mine")
+                os.utime(notes, (0, 0))
+                self.cache.mkdir(exist_ok=True)
+                (self.cache / name).symlink_to(notes)
+                self.missed_parts()
+                self.assertEqual(notes.read_text(), "mine")
+        self.assertTrue((self.cache / "Thin-notes.txt").exists())
+
     def test_clean_removes_the_entries_and_nothing_else(self) -> None:
         self.glen("clean").expect_status(0)
         self.missed_parts()

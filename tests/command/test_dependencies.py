@@ -96,10 +96,35 @@ class FolderTest(DependencyTest):
             with self.subTest(words):
                 self.assert_refused_unchanged("add", *words, culprit=culprit)
 
+    def test_a_name_in_the_manifest_hides_nothing_of_the_project(self) -> None:
+        self.library("lib", "")
+        self.write("app/own/a.glen", "")
+        for name, culprit in {"my_app": "the name of this", "own": "a package of this"}.items():
+            with self.subTest(name):
+                self.write("app/glen.toml", manifest("my-app", f'{name} = {{ path = "../lib" }}'))
+                self.assert_refused_unchanged("check", culprit=culprit)
+
+    def test_two_folders_that_are_spelled_alike_are_told_apart(self) -> None:
+        self.library("base", "")
+        self.library("other/base", "")
+        self.library("other/lib", "", 'base = { path = "../base" }')
+        self.add("base", "../base")
+        self.assert_refused_unchanged("add", "lib", "../other/lib", culprit="needs `../other/base`")
+
+    def test_a_manifest_does_not_grow_past_what_can_be_read(self) -> None:
+        self.library("lib", "")
+        self.write("app/glen.toml", (manifest("app") + "#").ljust(1 << 20))
+        self.assert_refused_unchanged("add", "lib", "../lib", culprit="bytes at most")
+
     def test_a_cycle_is_spelled_out(self) -> None:
         self.library("a", "", 'b = { path = "../b" }')
         self.library("b", "", 'a = { path = "../a" }')
         self.assert_refused_unchanged("add", "a", "../a", culprit="`a` needs `b` needs `a`")
+
+    def test_another_project_of_the_same_name_is_no_cycle(self) -> None:
+        self.library("other", "")
+        self.library("a", "", 'app = { path = "../other" }')
+        self.assert_refused_unchanged("add", "a", "../a", culprit="only one `app`, which is this")
 
 
 class GitTest(DependencyTest):
@@ -176,6 +201,27 @@ class GitTest(DependencyTest):
         message = self.assert_refused_unchanged("add", "lib", self.url("lib"),
                                                 culprit="only one `base`")
         self.assertRegex(message, "`app` needs `file:.*base` and `lib` needs `file:.*` at `v1`")
+
+    def test_no_pin_moves_to_what_a_build_would_refuse(self) -> None:
+        self.publish("lib", giving("lib", 1))
+        self.add("lib", self.url("lib"))
+        self.library("lib", "", settings='libraries = ["m"]')
+        self.commit("lib")
+        self.assert_refused_unchanged("update", culprit="not allowed to use C")
+        self.write("app/glen.toml",
+                   manifest("app", self.from_git("lib"), settings='allow-unsafe = ["lib", "old"]'))
+        self.assert_refused_unchanged("update", culprit="no dependency is named `old`")
+
+    def test_a_new_ref_keeps_the_comment_on_its_pin(self) -> None:
+        self.publish("lib", giving("lib", 1))
+        self.git("lib", "tag", "v1")
+        self.add("lib", self.url("lib"), "main")
+        lock, settings = self.app / "glen.lock", self.app / "glen.toml"
+        annotated = lock.read_text().replace(" }\n", " } # audited\n")
+        lock.write_text(annotated)
+        settings.write_text(settings.read_text().replace('"main"', '"v1"'))
+        self.in_app("check").expect_status(0)
+        self.assertEqual(lock.read_text(), annotated.replace('"main"', '"v1"'))
 
     def test_a_cycle_is_refused(self) -> None:
         self.publish("a", "", self.from_git("b"))

@@ -66,13 +66,25 @@ class OutputFileTest(CommandTest):
         self.write("main.glen", f"import util.*;\n{HELLO}")
         sources = {"util/one.glen": "func one() int { 1 }\n",
                    "unrelated.glen": HELLO,
-                   "helper.c": "int two(void) { return 2; }\n"}
+                   "helper.c": "int two(void) { return 2; }\n",
+                   "helper.h": "int two(void);\n"}
         for name, text in sources.items():
             self.write(name, text)
         for name, text in sources.items():
             with self.subTest(name):
                 self.assert_refused(self.glen("build", "main.glen", "helper.c", "-o", name), name)
                 self.assertEqual((self.folder / name).read_text(), text)
+
+    def test_a_profile_and_a_manifest_are_inputs(self) -> None:
+        self.write("main.glen", HELLO)
+        self.write("settings", 'format = 1\nname = "app"\n')
+        (self.folder / "glen.toml").symlink_to("settings")
+        self.glen("profile", "-o", "counts").expect_status(0)
+        for name in ("settings", "counts"):
+            with self.subTest(name):
+                before = (self.folder / name).read_bytes()
+                self.assert_refused(self.glen("build", "--profile", "counts", "-o", name), name)
+                self.assertEqual((self.folder / name).read_bytes(), before)
 
 
 class DisturbedBuildTest(CommandTest):

@@ -81,6 +81,7 @@ public:
         return {};
       case Builtin::Uninitialized: return uninitialized();
       case Builtin::Zeroed: return zeroed();
+      case Builtin::Prefetch:
       case Builtin::Forget: return {};
       case Builtin::IsTrivial: return numberValue(!element().needsDrop);
       case Builtin::IsCopyable:

@@ -34,7 +34,10 @@ SUMS: Rules = {
         "set s = sqrt(abs(s) + 1.0) + $Real($term);": 1,
         "set s += $Real($term) * 0.1;\nif s > 4.5 { break; }": 1,
         "if $term > 9 {\nset s = s * 0.7 + $Real(k);\n}": 1,
+        "match $state {\n0 => { set s = s / 2.0 + 100.0; },\n1 => { set s /= 3.0; },\n"
+        "5 => { set s = sqrt(abs(s)); },\n_ => { set s += $Real($term); },\n}": 2,
     },
+    "state": {"k": 3, "k & 3": 1, "($i + k) & 7": 1},
     "term": {
         "$array[$i + k]": 10, "$array[$i + 1] * k": 2, "$array[k] * ($i + 1)": 2,
         "($i - 1) * k": 1, "b[$i * 2 + k] * a[k]": 1, "$array[n - 1 - $i - k]": 1,

@@ -132,6 +132,11 @@ llvm::Value* createIntrinsic(llvm::IRBuilderBase& builder, lower::IntrinsicKind 
     case Kind::StackPointer: return builder.CreateStackSave();
     case Kind::RestoreStack: return builder.CreateStackRestore(first);
     case Kind::ThreadState: return builder.CreateThreadLocalAddress(first);
+    case Kind::Prefetch:
+      return builder.CreateIntrinsic(intrinsic::prefetch, {first->getType()},
+                                     {first, /*rw=*/builder.getInt32(0),
+                                      /*locality=*/builder.getInt32(3),
+                                      /*isData=*/builder.getInt32(1)});
     case Kind::Barrier:
       return builder.CreateFence(llvm::AtomicOrdering::SequentiallyConsistent,
                                  llvm::SyncScope::SingleThread);

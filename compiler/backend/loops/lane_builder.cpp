@@ -126,8 +126,7 @@ Value* LaneBuilder::join(BasicBlock& block) {
       if (!plan_.isNeeded(phi)) continue;
       Value* incoming =
           values_.inForm(phi.getIncomingValueForBlock(from), plan_.formOf(&phi)).front();
-      define(&phi,
-             {reached ? builder_.CreateSelect(mask, incoming, values_[&phi].front()) : incoming});
+      define(&phi, {reached ? values_.choose(mask, incoming, values_[&phi].front()) : incoming});
     }
     reached = reached ? values_.either(reached, mask) : mask;
   }

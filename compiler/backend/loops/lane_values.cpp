@@ -1,5 +1,7 @@
 #include "backend/loops/lane_values.h"
 
+#include "llvm/IR/PatternMatch.h"
+
 namespace glen::backend {
 
 using llvm::Value;
@@ -12,6 +14,9 @@ llvm::Constant* offsetFor(Value* value, int64_t offset) {
   return llvm::ConstantInt::get(
       type, llvm::APInt(64, offset, /*isSigned=*/true).trunc(type->getIntegerBitWidth()));
 }
+
+bool isZero(Value* value) { return match(value, llvm::PatternMatch::m_Zero()); }
+bool isFull(Value* mask) { return match(mask, llvm::PatternMatch::m_AllOnes()); }
 
 } // namespace
 
@@ -55,20 +60,29 @@ Parts LaneValues::inForm(Value* value, Form form) {
 }
 
 Value* LaneValues::advanced(Value* value, Value* amount) {
+  if (isZero(amount)) return value;
   return value->getType()->isPtrOrPtrVectorTy() ? builder_.CreatePtrAdd(value, amount)
                                                 : builder_.CreateAdd(value, amount);
 }
 
 Value* LaneValues::both(Value* mask, Value* condition) {
+  if (isFull(mask)) return condition;
+  if (isFull(condition)) return mask;
   bool isVector = mask->getType()->isVectorTy() || condition->getType()->isVectorTy();
   return isVector ? builder_.CreateLogicalAnd(spread(mask), spread(condition))
                   : builder_.CreateLogicalAnd(mask, condition);
 }
 
 Value* LaneValues::either(Value* mask, Value* other) {
+  if (isZero(mask)) return other;
+  if (isZero(other)) return mask;
   bool isVector = mask->getType()->isVectorTy() || other->getType()->isVectorTy();
   return isVector ? builder_.CreateLogicalOr(spread(mask), spread(other))
                   : builder_.CreateLogicalOr(mask, other);
+}
+
+Value* LaneValues::choose(Value* mask, Value* ifSet, Value* otherwise) {
+  return ifSet == otherwise ? ifSet : builder_.CreateSelect(mask, ifSet, otherwise);
 }
 
 Value* LaneValues::any(Value* mask) {

@@ -3,13 +3,13 @@
 
 #include "backend/loops/lane_plan.h"
 
-#include "llvm/Analysis/InstSimplifyFolder.h"
+#include "llvm/IR/IRBuilder.h"
 
 namespace glen::backend {
 
-/// It simplifies what it is asked for, and looks through phis to do so. So a loop's phi gets no
-/// incoming value until the body is built, or it would be taken to have that value alone.
-using LaneIrBuilder = llvm::IRBuilder<llvm::InstSimplifyFolder>;
+/// It folds only constants. A loop's phis are incomplete while its body is built, and LLVM's
+/// simplifier would conclude from what they have so far: that one with no values is never 0.
+using LaneIrBuilder = llvm::IRBuilder<>;
 
 /// One value, or one for each lane if the form is `Scalars`.
 using Parts = SmallVector<llvm::Value*, 1>;
@@ -34,6 +34,7 @@ public:
   // computed may be poison, so these are logical operations.
   llvm::Value* both(llvm::Value* mask, llvm::Value* condition);
   llvm::Value* either(llvm::Value* mask, llvm::Value* other);
+  llvm::Value* choose(llvm::Value* mask, llvm::Value* ifSet, llvm::Value* otherwise);
   llvm::Value* any(llvm::Value* mask);
   llvm::Value* spread(llvm::Value* scalarOrVector);
 

@@ -84,19 +84,14 @@ private:
     entry.isVectorized |= isVectorized;
   }
 
-  /// That of the test which closes the loop, or else of the first that leaves it. A test that LLVM
-  /// has rewritten may have none.
+  /// That of the test which closes the loop.
   std::optional<Place> placeOf(const llvm::DiagnosticInfoIROptimization& remark) const {
     const llvm::BasicBlock* block = remark.getCodeRegion();
     auto& function = const_cast<llvm::Function&>(*block->getParent());
     llvm::LoopInfo loops((llvm::DominatorTree(function)));
     const llvm::Loop* loop = loops.getLoopFor(block);
     if (!loop || !loop->getLoopLatch()) return std::nullopt;
-    SmallVector<llvm::BasicBlock*> tests{loop->getLoopLatch()};
-    loop->getExitingBlocks(tests);
-    for (const llvm::BasicBlock* test : tests)
-      if (std::optional<Place> place = placeOf(*test->getTerminator())) return place;
-    return std::nullopt;
+    return placeOf(*loop->getLoopLatch()->getTerminator());
   }
 
   /// In the user's own code.

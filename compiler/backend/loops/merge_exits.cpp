@@ -1,10 +1,12 @@
 // LLVM vectorizes no sum in a loop that has several ways out. If each is taken at a known count, a
 // copy of the loop runs the iterations that take none, and has one exit for their number. The loop
-// itself then runs the last, and so leaves by the same exit as before, with the same values.
+// itself then runs the last, and so leaves by the same exit as before, with the same values. That
+// leaves it no need of its back edge.
 #include "backend/loops/loop_tools.h"
 #include "backend/loops/passes.h"
 
 #include "llvm/IR/IRBuilder.h"
+#include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace glen::backend {
 namespace {
@@ -78,8 +80,8 @@ void mergeExits(llvm::Loop& loop, LoopAnalyses analyses) {
     start->addIncoming(copy[phi.getIncomingValueForBlock(loop.getLoopLatch())], latch);
     phi.setIncomingValueForBlock(last, start);
   }
-  markRarelyRun(loop);
   analyses.dominators.recalculate(*header->getParent());
+  llvm::breakLoopBackedge(&loop, analyses.dominators, analyses.evolution, analyses.loops, nullptr);
 }
 
 } // namespace

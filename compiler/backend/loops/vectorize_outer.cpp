@@ -39,8 +39,7 @@ public:
   /// Asks the analyses all that it will need, since `run` outdates them.
   OuterVectorizer(const OuterPlan& plan, LoopAnalyses analyses, unsigned mostLanes)
       : plan_(plan), outer_(plan.outer()), loops_(analyses.loops),
-        function_(*outer_.getHeader()->getParent()),
-        builder_(function_.getContext(), llvm::InstSimplifyFolder(function_.getDataLayout())),
+        function_(*outer_.getHeader()->getParent()), builder_(function_.getContext()),
         lanes_(plan.gathers ? GatheringLanes : mostLanes) {
     llvm::ScalarEvolution& evolution = analyses.evolution;
     if (unsigned most = evolution.getSmallConstantMaxTripCount(&outer_))

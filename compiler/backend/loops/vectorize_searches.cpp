@@ -29,9 +29,7 @@ public:
   /// Asks the analyses all that it will need, since `run` outdates them.
   SearchVectorizer(LanePlan plan, LoopAnalyses analyses, unsigned vectorBits)
       : plan_(std::move(plan)), loop_(*plan_.region().loop), loops_(analyses.loops),
-        builder_(loop_.getHeader()->getContext(),
-                 llvm::InstSimplifyFolder(loop_.getHeader()->getDataLayout())),
-        lanes_(lanesFor(plan_, vectorBits)) {
+        builder_(loop_.getHeader()->getContext()), lanes_(lanesFor(plan_, vectorBits)) {
     llvm::ScalarEvolution& evolution = analyses.evolution;
     for (const llvm::SCEV* step : llvm::make_second_range(plan_.counters()))
       steps_.push_back(expandBefore(step, loop_, evolution));

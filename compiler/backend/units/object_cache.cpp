@@ -17,8 +17,10 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
-/// LLVM starts the name of each entry with this, and prunes no other file.
+/// LLVM starts the name of each entry with this.
 constexpr StringRef EntryPrefix = "llvmcache-";
+/// It would prune these too, taking them for its own temporary files.
+constexpr StringRef ForeignPrefix = "Thin-";
 /// When the folder was last pruned.
 constexpr StringRef TimestampName = "llvmcache.timestamp";
 
@@ -38,6 +40,21 @@ void store(const llvm::AddStreamFn& addStream, StringRef key, StringRef object) 
   (file << sealOf(key, object) << object).flush();
   file.clear_error();
   llvm::consumeError((*stream)->commit());
+}
+
+bool hasForeignFileToLose(const std::string& folder) {
+  std::error_code error;
+  for (fs::directory_iterator file(folder, error), end; !error && file != end;
+       file.increment(error))
+    if (llvm::sys::path::filename(file->path()).starts_with(ForeignPrefix)) return true;
+  return false;
+}
+
+/// To open a pipe would wait for ever, and to write through a link would damage its target.
+void removeUnlessRegular(const std::string& path) {
+  fs::file_status status;
+  if (!fs::status(path, status, /*follow=*/false) && !fs::is_regular_file(status))
+    std::ignore = std::remove(path.c_str());
 }
 
 std::string findOwnBuildId() {
@@ -84,8 +101,7 @@ ObjectCache::Object ObjectCache::findOrMake(StringRef inputs, llvm::function_ref
   auto lookUp = [&] { return llvm::expectedToOptional(files(/*Task=*/0, key, key)); };
 
   std::string path = format("{0}/{1}{2}", folder_, EntryPrefix, key);
-  // To open a pipe would wait for ever.
-  if (fs::get_file_type(path) == fs::file_type::fifo_file) std::ignore = fs::remove(path);
+  removeUnlessRegular(path);
   std::optional<llvm::AddStreamFn> addStream = lookUp();
   if (entry) {
     if (std::optional<StringRef> object = unseal(key, entry->getBuffer())) {
@@ -104,7 +120,8 @@ ObjectCache::Object ObjectCache::findOrMake(StringRef inputs, llvm::function_ref
 }
 
 void ObjectCache::prune() const {
-  if (!hasGrown_) return;
+  if (!hasGrown_ || hasForeignFileToLose(folder_)) return;
+  removeUnlessRegular(format("{0}/{1}", folder_, TimestampName));
   llvm::pruneCache(folder_, {.Interval = std::chrono::minutes(1),
                              .Expiration = std::chrono::days(limits::CacheDays),
                              .MaxSizeBytes = limits::CacheBytes,

@@ -187,6 +187,7 @@ Footprint Footprints::ofBuiltin(const mono::Instance& builtin) {
     case Builtin::AlignOf:
     case Builtin::Offset:
     case Builtin::Reinterpret:
+    case Builtin::Prefetch:
     case Builtin::Uninitialized:
     case Builtin::Zeroed:
     case Builtin::Forget:

@@ -22,8 +22,11 @@ public:
     for (Lambda& inner : llvm::reverse(unit_.lambdas))
       for (const Lambda::Capture& capture : inner.captures)
         if (capture.isByRef) takeByRef(enclosing_.lookup(&inner), capture.variable);
-    for (Lambda& lambda : unit_.lambdas)
-      if (!lambda.isOwning) settleFields(lambda);
+    for (Lambda& lambda : unit_.lambdas) {
+      if (lambda.isOwning) continue;
+      dropSpareCaptures(lambda);
+      settleFields(lambda);
+    }
     for (const TypedBody& body : unit_.bodies)
       if (body.wrapped)
         checkHoldsCopies(*body.wrapped, context_.program.functions[body.function].location);
@@ -99,7 +102,7 @@ private:
 
   void noteSet(Expr* use, Time time) {
     Expr* root = rootOf(use->operand());
-    if (!root || root->kind != ExprKind::Variable || canUseCopy(use, root)) return;
+    if (!root || root->kind != ExprKind::Variable || canUseCopy(use, root->type)) return;
     Variable* variable = root->variable;
     Times& times = times_[variable];
     times.lastSet =
@@ -122,20 +125,22 @@ private:
   }
 
   /// A read-only view may see a copy as well as the original, unless the copy is a snapshot.
-  bool canUseCopy(const Expr* use, const Expr* root) {
+  bool canUseCopy(const Expr* use, TypeId whole) {
     return use->is(ir::Op::RefOf) && types_.is(use->type, TypeKind::ReadOnlyRef) &&
-           types_.isCopyable(root->type);
+           types_.isCopyable(whole);
   }
 
   /// `use` needs the place itself, and not a copy of its value.
   void noteUse(Expr* use) {
+    if (Variable* field = closureFieldAt(use->operand()))
+      field->isAssigned |= !canUseCopy(use, field->type);
     Expr* root = rootOf(use->operand());
     if (!root) return;
     if (root->kind == ExprKind::Temporary) {
       root->isAssigned = true;
       return;
     }
-    root->variable->isAssigned |= !canUseCopy(use, root) && !use->is(ir::Op::Open);
+    root->variable->isAssigned |= !canUseCopy(use, root->type) && !use->is(ir::Op::Open);
     takeByRef(lambda_, root->variable);
   }
 
@@ -145,9 +150,32 @@ private:
       capture.isByRef |= capture.variable == variable;
   }
 
+  std::vector<ir::Field>& fieldsOf(const Lambda& lambda) {
+    return types_.nominals[lambda.type].variants.front().fields;
+  }
+
+  static bool isAssignedField(const Variable* variable) {
+    return variable->closure && variable->isAssigned;
+  }
+
+  /// A lambda copies a closure's field as it would a local, so that it can outlive the closure. It
+  /// needs the closure itself only to reach a field that is used as a place.
+  void dropSpareCaptures(Lambda& lambda) {
+    DenseSet<const Variable*> spare;
+    for (const Variable* variable : lambda.named)
+      spare.insert(isAssignedField(variable) ? variable : variable->closure);
+    for (const Variable* field : llvm::make_filter_range(lambda.named, isAssignedField))
+      spare.erase(field->closure);
+    std::vector<ir::Field>& fields = fieldsOf(lambda);
+    for (size_t position : llvm::reverse(llvm::seq(fields.size()))) {
+      if (!spare.contains(lambda.captures[position].variable)) continue;
+      lambda.captures.erase(lambda.captures.begin() + position);
+      fields.erase(fields.begin() + static_cast<ptrdiff_t>(position));
+    }
+  }
+
   void settleFields(Lambda& lambda) {
-    std::vector<ir::Field>& fields = types_.nominals[lambda.type].variants.front().fields;
-    for (auto [capture, field] : llvm::zip(lambda.captures, fields)) {
+    for (auto [capture, field] : llvm::zip(lambda.captures, fieldsOf(lambda))) {
       Variable* variable = capture.variable;
       capture.isByRef &= !variable->isShared();
       if (variable->isShared())
@@ -159,15 +187,15 @@ private:
   }
 
   void checkHoldsCopies(const Lambda& lambda, Location conversion) {
-    for (const Lambda::Capture& capture : lambda.captures) {
-      const Variable& variable = *capture.variable;
-      if (const Lambda* inner = unit_.lambdaOfType.lookup(types_[variable.type].nominal()))
+    for (const Variable* variable : lambda.named) {
+      if (const Lambda* inner = unit_.lambdaOfType.lookup(types_[variable->type].nominal()))
         checkHoldsCopies(*inner, conversion);
-      if (!variable.isShared() && types_.isCopyable(variable.type)) continue;
+      bool isShared = variable->isShared() || isAssignedField(variable);
+      if (!isShared && types_.isCopyable(variable->type)) continue;
       context_.diagnostics
           .error(ErrorKind::EscapeCapture, conversion,
                  format("this lambda {0} `{1}`, so it cannot be kept as a function value",
-                        variable.isShared() ? "shares" : "borrows", variable.name))
+                        isShared ? "shares" : "borrows", variable->name))
           .note(lambda.syntax.location(), "it is made here")
           .help("give its local a function type, so that it owns what it names");
       return;

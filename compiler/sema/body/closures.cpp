@@ -5,20 +5,12 @@
 namespace glen::sema {
 namespace {
 
-/// The field of a closure whose own storage `place` is in, if any.
-Variable* capturedAt(const Expr* place) {
-  for (; place->kind == ExprKind::Field || place->kind == ExprKind::Element;
-       place = place->operand())
-    if (place->kind == ExprKind::Field && place->variable) return place->variable;
-  return nullptr;
-}
-
 class ClosureMaker : ExprBuilder {
 public:
   ClosureMaker(BodyChecker& maker, Expr* callable, const ClosureTarget& target)
       : ExprBuilder(maker.unit()), maker_(maker), program_(context_.program), callable_(callable),
         target_(target), location_(callable->location),
-        method_(program_.functions[types_.nominalOf(target.interface)->methods.front()]),
+        method_(program_.functions[methodOf(target.interface)]),
         lambda_(unit_.lambdaOfType.lookup(types_[callable->type].nominal())) {}
 
   Resolution run() {
@@ -33,6 +25,10 @@ public:
   }
 
 private:
+  FunctionId methodOf(TypeId interface) const {
+    return types_.nominalOf(interface)->methods.front();
+  }
+
   Resolution ownCaptures() {
     // Fields are dropped first to last, and locals last declared first.
     auto named = lambda_->named;
@@ -194,6 +190,8 @@ private:
     Expr* closure =
         instruction(ir::Op::Downcast, self->type, location_, move(place(given, location_)));
     body.finish(block(declare(self, closure), value));
+    program_.functions[override_].overridden = {methodOf(target_.interface),
+                                                types_[target_.interface].arguments};
     const ir::Nominal& nominal = *types_.nominalOf(closure_);
     program_.impls[types_[closure_].nominal()].push_back(
         {location_, nominal.package, nominal.generics, closure_, target_.interface, {override_}});
@@ -203,7 +201,7 @@ private:
     DenseSet<Variable*> set;
     for (const TypedBody& body : llvm::drop_begin(unit_.bodies, firstBody)) {
       forEachExpr(body.root, [&](Expr* expr) {
-        if (writesPlace(types_, expr)) set.insert(capturedAt(expr->operand()));
+        if (writesPlace(types_, expr)) set.insert(closureFieldAt(expr->operand()));
       });
     }
     return set;

@@ -66,9 +66,10 @@ void BodyChecker::findCaptures(Node node, SmallVector<Symbol>& hidden, Lambda& l
     Variable* variable = variables_.lookup(node.symbol());
     if (!variable || llvm::is_contained(lambda.named, variable)) return;
     lambda.named.push_back(variable);
-    Variable* held = variable->closure ? variable->closure : variable;
-    auto isSame = [&](const Lambda::Capture& capture) { return capture.variable == held; };
-    if (llvm::none_of(lambda.captures, isSame)) lambda.captures.push_back({held});
+    Variable* closure = variable->closure;
+    lambda.captures.push_back(
+        {variable, closure ? useVariable(variable, node.location()) : nullptr});
+    if (closure && !lambda.positionOf(closure)) lambda.captures.push_back({closure});
     return;
   }
   size_t hiddenBefore = hidden.size();

@@ -35,7 +35,8 @@ Expr* BodyChecker::checkForeach(Node node, TypeId expected) {
   Location location = node.location();
   TypeId hint = expected && isList(expected) ? types_[expected].element() : TypeId();
   Expr* results = nullptr;
-  Expr* loop = loopOver(check(node[1]), node[0], [&](Expr* item) {
+  Expr* source = check(node[1]);
+  Expr* loop = loopOver(source, node[0], [&](Expr* item) {
     LoopState state{node.symbol(), loop_};
     llvm::SaveAndRestore enclosing(loop_, &state);
     Expr* iteration = checkIteration(node, item, expected == ir::VoidType ? expected : hint);
@@ -44,6 +45,8 @@ Expr* BodyChecker::checkForeach(Node node, TypeId expected) {
     results = temporary(callLibrary("List", {}, location, iteration->type));
     return discard(callLibrary("add", {borrow(results), iteration}, location));
   });
+  if (node[0].is(NodeKind::Binding) && node[0].has(NodeFlag::ByRef))
+    warnOfWriteToCopies(context_, source, node[0].location(), loop);
   return results ? sequence({results, loop}, move(results)) : loop;
 }
 

@@ -1,4 +1,4 @@
-// Warnings of names that nothing uses.
+// Warnings of names and writes that nothing uses.
 #include "sema/tree/expr.h"
 
 #include "llvm/ADT/SetVector.h"
@@ -55,6 +55,28 @@ bool mayRunDeclaredDrop(const Context& context, TypeId type) {
       for (const ir::Field& field : variant.fields) add(field.type.id);
   }
   return false;
+}
+
+/// Whether `source` is a call that is declared to give a `List<&T>`, for a `T` that is copied.
+bool givesListOfCopies(const Context& context, const Expr* source) {
+  if (!source->is(ir::Op::Call) || !source->detail.callee().function) return false;
+  const ir::Types& types = context.types;
+  const ir::Function& callee = context.program.functions[source->detail.callee().function];
+  const ir::Type& declared = types[callee.signature.result.id];
+  return declared.nominal() == context.library.list &&
+         types.is(declared.element(), TypeKind::Borrow) &&
+         !types.is(types[source->type].element(), TypeKind::Borrow);
+}
+
+/// The `ref` whose target `place` is or is a part of, if that is a variable.
+const Variable* refBehind(const Expr* place) {
+  while (place->kind == ExprKind::Field || place->kind == ExprKind::Element)
+    place = place->operand();
+  if (place->kind != ExprKind::Deref) return nullptr;
+  const Expr* holder = place->operand();
+  while (holder->is(ir::Op::Read) || holder->kind == ExprKind::Temporary)
+    holder = holder->operand();
+  return holder->kind == ExprKind::Variable ? holder->variable : nullptr;
 }
 
 void warnOfUnusedFunctions(Context& context) {
@@ -124,6 +146,23 @@ void warnOfUnusedLocals(Unit& unit) {
               format("`{0}` is never read", variable->name))
         .help(format("remove it, or name it `_{0}`", variable->name));
   }
+}
+
+void warnOfWriteToCopies(Context& context, const Expr* source, Location binding, Expr* loop) {
+  if (!givesListOfCopies(context, source)) return;
+  const Variable* written = nullptr;
+  forEachExpr(loop, [&](Expr* expr) {
+    const Variable* ref = writesPlace(context.types, expr) ? refBehind(expr->operand()) : nullptr;
+    if (ref && ref->location == binding) written = ref;
+  });
+  if (!written) return;
+  context.diagnostics
+      .warn(ErrorKind::UnusedWrite, binding,
+            format("a write to `{0}` changes only a copy, in a list that ends with the loop",
+                   written->name))
+      .note(source->location, "this gives a new list of copies")
+      .help("loop over the list itself, and test each element with `if`; for a map, set "
+            "`map[key]` or call `updateValues`");
 }
 
 void warnOfUnusedDeclarations(Context& context) {

@@ -21,7 +21,7 @@ public:
     for (auto [type, position, file] : declared_) {
       ir::Impl& impl = program_.impls[type][position];
       for (FunctionId method : types_.nominalOf(impl.interface)->methods)
-        impl.overrides.push_back(bridgeOverride(impl, program_.functions[method], file));
+        impl.overrides.push_back(bridgeOverride(impl, method, file));
     }
     for (NominalId id : context_.typeSources.ids())
       if (types_.nominals[id].declaredDrop) bridgeDrop(types_.nominals[id]);
@@ -128,7 +128,8 @@ private:
     return program_.functions.add(std::move(bridge));
   }
 
-  FunctionId bridgeOverride(const ir::Impl& impl, const ir::Function& method, FileId file) {
+  FunctionId bridgeOverride(const ir::Impl& impl, FunctionId methodId, FileId file) {
+    const ir::Function& method = program_.functions[methodId];
     SmallVector<TypeId> arguments;
     const ir::Generics* generics = program_.addGenerics(genericsOfBridge(impl, method, arguments));
     ir::Signature signature =
@@ -140,6 +141,9 @@ private:
     FunctionId id =
         addBridge(context_.declaration({method.name, impl.location}, file), generics, signature);
     program_.functions[id].isUnsafe = method.isUnsafe;
+    for (auto [parameter, argument] : llvm::zip(method.generics->parameters, arguments))
+      if (!argument) argument = parameter;
+    program_.functions[id].overridden = {methodId, program_.arena.copy<TypeId>(arguments)};
     TypeId instance = self == impl.interface ? impl.type : types_.borrow(impl.type);
     Unit unit(context_, id);
     BodyChecker checker(unit, id, file);

@@ -163,6 +163,7 @@ std::string Names::suggest(ArrayRef<Namespace> spaces, Symbol name, const Viewpo
                            ArrayRef<Symbol> localNames) const {
   // A search takes time, which is wasted on errors that will not be shown.
   if (diagnostics_.count() > 2 * limits::ErrorsShown) return "";
+  if (name == word::Defer) return "to defer what starts with `(`, write `defer { (x).close(); }`";
   const ParsedFile& file = input_.files[from.file];
   for (auto [import, imported] : llvm::zip(file.syntax.imports, file.imports))
     for (Namespace space : spaces)

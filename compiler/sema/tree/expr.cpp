@@ -18,6 +18,19 @@ Expr* rootOf(Expr* place) {
   return place->kind == ExprKind::Variable || place->kind == ExprKind::Temporary ? place : nullptr;
 }
 
+Variable* closureFieldAt(const Expr* place) {
+  for (; place->kind == ExprKind::Field || place->kind == ExprKind::Element;
+       place = place->operand())
+    if (place->kind == ExprKind::Field && place->variable) return place->variable;
+  return nullptr;
+}
+
+std::optional<uint32_t> Lambda::positionOf(const Variable* variable) const {
+  for (auto [position, capture] : llvm::enumerate(captures))
+    if (capture.variable == variable) return position;
+  return std::nullopt;
+}
+
 bool writesPlace(const ir::Types& types, const Expr* expr) {
   return expr->kind == ExprKind::Store ||
          (expr->is(ir::Op::RefOf) && types.is(expr->type, TypeKind::Ref));

@@ -141,6 +141,8 @@ void forEachExpr(Expr* root, llvm::function_ref<void(Expr*)> visit);
 
 /// The variable or temporary in whose own storage `place` lies, if any.
 Expr* rootOf(Expr* place);
+/// The field of a closure whose own storage `place` is in, if any.
+Variable* closureFieldAt(const Expr* place);
 /// Whether `expr` stores in its place, or makes a `ref` that can.
 bool writesPlace(const ir::Types& types, const Expr* expr);
 
@@ -154,17 +156,22 @@ struct Lambda {
 
   struct Capture {
     Variable* variable = nullptr;
+    /// Where the variable is, if it is a field of a closure.
+    Expr* field = nullptr;
     /// A parallel body uses this variable as a place, and so captures a `ref` to it.
     bool isByRef = false;
   };
+
+  /// Which of its captures holds `variable`, if one does.
+  std::optional<uint32_t> positionOf(const Variable* variable) const;
 
   /// A `Lambda`, or a parallel `Foreach`.
   Node syntax;
   FileId file;
   FunctionId function;
   NominalId type;
-  /// The variables that it names. It captures each, or the closure of which that is a field.
   SmallVector<Variable*, 4> named;
+  /// For a field of a closure, both the field and the closure, until it is known which is needed.
   SmallVector<Capture, 4> captures;
   /// It has become the body of a closure, and its own type and function are not used.
   bool isOwning = false;
@@ -228,6 +235,9 @@ struct Unit {
 
 /// Warns of the variables that are declared in a body and never read.
 void warnOfUnusedLocals(Unit& unit);
+/// Warns if `loop` writes through the `ref` that it declares at `binding`, and `source` gives only
+/// copies of the elements that it seems to give.
+void warnOfWriteToCopies(Context& context, const Expr* source, Location binding, Expr* loop);
 
 /// Finds out how each variable is used, and from that the fields of each lambda.
 void settleCaptures(Unit& unit);

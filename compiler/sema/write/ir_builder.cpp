@@ -98,10 +98,11 @@ void IrBuilder::unwind(size_t count, Location location, llvm::function_ref<void(
 }
 
 void IrBuilder::emitScopeExit(const Scope& scope, size_t endEntry, Location location) {
-  exitDropCount_ += endEntry - scope.firstEntry;
+  exitDropCount_ += endEntry - scope.firstEntry + scope.plainCells.size();
   if (hasTooManyDrops()) return;
   for (size_t entry : llvm::reverse(llvm::seq(scope.firstEntry, endEntry)))
     emitEnd(entries_[entry], location);
+  for (LocalId cell : llvm::reverse(scope.plainCells)) emitEnd(cell, location);
   for (LocalId span : llvm::reverse(scope.stackMemory))
     emit({.op = Op::StackFree, .location = location}, span);
   pureBlock_ = scope.outerPureBlock;
@@ -129,6 +130,12 @@ void IrBuilder::addVariable(LocalId id) {
     local(id).lifetime = scopes_.back().lifetime;
   else
     entries_.push_back(id);
+}
+
+void IrBuilder::addCellOfPlainVariable(LocalId id) {
+  states_[id] = State::Variable;
+  scopes_.back().variables.push_back(id);
+  scopes_.back().plainCells.push_back(id);
 }
 
 void IrBuilder::followMoves(LocalId id) {

@@ -42,6 +42,9 @@ public:
   void unwind(size_t count, Location location, llvm::function_ref<void()> exit);
   /// Puts a variable in the innermost scope.
   void addVariable(ir::LocalId id);
+  /// The same for the cell that holds a plain variable, which outlasts the scope's drops as that
+  /// variable would.
+  void addCellOfPlainVariable(ir::LocalId id);
   /// Has a variable end with its scope even if it needs no drop, so that its moves are followed.
   void followMoves(ir::LocalId id);
   /// `write` emits what runs at each exit of the innermost scope from now on, among its drops.
@@ -93,6 +96,8 @@ private:
     ir::PureBlockId outerPureBlock;
     SmallVector<ir::LocalId, 1> stackMemory;
     SmallVector<ir::LocalId, 4> variables;
+    /// Those of the variables that end after all its entries.
+    SmallVector<ir::LocalId, 1> plainCells;
   };
 
   struct LabelState {

@@ -43,16 +43,17 @@ void BodyWriter::declare(Variable& variable, LocalId value) {
 }
 
 void BodyWriter::bringIntoScope(const Variable& variable) {
-  builder_.addVariable(variable.local);
+  if (variable.isShared() && types_.traits(variable.type).isPlain)
+    builder_.addCellOfPlainVariable(variable.local);
+  else
+    builder_.addVariable(variable.local);
   if (variable.movesIntoClosure) builder_.followMoves(variable.local);
 }
 
 PendingPlace BodyWriter::storageOf(Variable* variable) {
   if (variable->owner == typed_.function) return {variable->local};
-  auto isIt = [&](const Lambda::Capture& capture) { return capture.variable == variable; };
-  auto index = static_cast<uint32_t>(llvm::find_if(typed_.lambda->captures, isIt) -
-                                     typed_.lambda->captures.begin());
-  return {typed_.parameters.front()->local, {{Projection::Kind::Field, index}}};
+  return {typed_.parameters.front()->local,
+          {{Projection::Kind::Field, *typed_.lambda->positionOf(variable)}}};
 }
 
 PendingPlace BodyWriter::placeOf(Variable* variable, Location location) {
@@ -71,8 +72,9 @@ LocalId BodyWriter::writeLambda(Expr* expr) {
   SmallVector<LocalId> captures;
   for (auto [capture, type] : llvm::zip(expr->lambda->captures, types_.fields(expr->type))) {
     Variable* variable = capture.variable;
-    PendingPlace place =
-        variable->isShared() ? storageOf(variable) : placeOf(variable, expr->location);
+    PendingPlace place = capture.field          ? writePlace(capture.field)
+                         : variable->isShared() ? storageOf(variable)
+                                                : placeOf(variable, expr->location);
     captures.push_back(access(capture.isByRef ? Op::RefOf : Op::Read, type, place, expr->location));
   }
   return builder_.emitValue(
@@ -89,6 +91,8 @@ PendingPlace BodyWriter::writePlace(Expr* expr) {
     case ExprKind::Element: return writeElement(expr);
     default: break;
   }
+  bool isCopiedField = expr->variable && typed_.lambda && typed_.lambda->positionOf(expr->variable);
+  if (isCopiedField) return storageOf(expr->variable);
   PendingPlace place = writePlace(expr->operand());
   place.projections.push_back(expr->part);
   return place;

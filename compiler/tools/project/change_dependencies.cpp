@@ -1,8 +1,7 @@
 #include "sema/load/loader.h"
 #include "tools/project/commands.h"
 #include "tools/project/git.h"
-#include "tools/project/resolve.h"
-#include "tools/source_files.h"
+#include "tools/project/inputs.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -35,20 +34,6 @@ Dependency* findDependency(Manifest& manifest, StringRef name) {
   return found == manifest.dependencies.end() ? nullptr : &*found;
 }
 
-void requireNameIsFree(const Project& project, const Dependency& added) {
-  const std::string& name = added.name.value;
-  Manifest manifest = project.readManifest();
-  if (const Dependency* old = findDependency(manifest, name))
-    refuseAt(old->name.place, format("`{0}` is a dependency already; edit it here", name));
-  if (name == manifest.name)
-    throw Refusal(format("`{0}` is the name of this project; give the dependency another", name));
-  fs::path package = project.folder() / name;
-  if (llvm::sys::fs::is_directory(package.native()) && !sourcesUnder(package).empty() &&
-      sema::realPathOf(package) != sema::realPathOf(project.folder() / added.origin.location))
-    throw Refusal(
-        format("`{0}` is a package of this project; give the dependency another name", name));
-}
-
 void reportChanges(const Pins& before, const Pins& after) {
   auto shortened = [](const Pin& pin) { return StringRef(pin.commit).take_front(10); };
   for (const auto& [name, pin] : after) {
@@ -70,7 +55,8 @@ void addDependency(const std::string& name, const std::string& location, const s
   if (name.empty() || location.empty() || !isPlainText(name + added.origin.location + ref))
     throw Refusal("a dependency's name, path and ref are UTF-8 text, with no control characters");
   ExclusiveAccess access(project);
-  requireNameIsFree(project, added);
+  if (Manifest old = project.readManifest(); const Dependency* same = findDependency(old, name))
+    refuseAt(same->name.place, format("`{0}` is a dependency already; edit it here", name));
   std::string path = project.manifestPath();
   std::string text = withDependency(path, readProjectFile(path), added);
   Manifest manifest = parseManifest(path, text);
@@ -94,6 +80,8 @@ void updateDependencies(ArrayRef<std::string> names) {
   for (const std::string& name : names)
     if (!resolution.hasDependency(name))
       throw Refusal(format("no dependency is named `{0}`", name));
+  // A pin must not move to a commit that every build would refuse.
+  std::ignore = inputsFrom(project, resolution);
   project.save(resolution.pins);
   reportChanges(before, resolution.pins);
   if (before == resolution.pins) llvm::outs() << "the pins are up to date\n";

@@ -7,13 +7,6 @@
 namespace glen::tools::project {
 namespace {
 
-/// A name that was left behind would be there for any later dependency to take.
-void requireTrustedExist(const Resolution& resolution) {
-  for (const Setting& name : resolution.members.front().manifest.trusted)
-    if (!resolution.hasDependency(name.value))
-      refuseAt(name.place, format("no dependency is named `{0}`", name.value));
-}
-
 void refuseC(const Member& member) {
   const Manifest& manifest = member.manifest;
   for (const Setting& setting :
@@ -36,19 +29,18 @@ void addC(const Project& project, const Member& member, Inputs& inputs) {
   for (const Setting& library : manifest.libraries) inputs.libraries.push_back(library.value);
 }
 
-/// A project's own name stands for its top folder, unless that has a folder of the name. An import
-/// cannot spell a `-`, so it has a `_` for each.
+/// A project's own name stands for its top folder, unless that has a folder of the name.
 sema::ImportRoot rootOf(const Project& project, const Member& member, size_t position) {
   sema::ImportRoot root{member.name, project.spell(member.folder), member.dependencies};
-  std::string ownName = member.manifest.name.empty() ? member.name : member.manifest.name;
-  std::ranges::replace(ownName, '-', '_');
+  std::string ownName = member.ownImportName();
   if (!llvm::sys::fs::is_directory((member.folder / ownName).native()))
     root.imports.try_emplace(ownName, position);
   return root;
 }
 
+} // namespace
+
 Inputs inputsFrom(const Project& project, const Resolution& resolution) {
-  requireTrustedExist(resolution);
   const std::vector<Member>& members = resolution.members;
   auto trusted = llvm::map_range(members.front().manifest.trusted, std::mem_fn(&Setting::value));
   Inputs inputs;
@@ -61,8 +53,6 @@ Inputs inputsFrom(const Project& project, const Resolution& resolution) {
   }
   return inputs;
 }
-
-} // namespace
 
 Inputs inputsOf(const Project& project, Fetching fetching) {
   try {

@@ -16,8 +16,11 @@ struct Inputs {
   std::string profile;
 };
 
+/// Throws a `Refusal` for C that is missing, or that the top manifest does not allow.
+Inputs inputsFrom(const Project& project, const Resolution& resolution);
+
 /// Writes nothing and starts no program, unless a dependency must be fetched. Throws a `Refusal`
-/// for a mistake in any manifest, which includes C that the top one does not allow.
+/// for a mistake in any manifest.
 Inputs inputsOf(const Project& project, Fetching fetching);
 
 } // namespace glen::tools::project

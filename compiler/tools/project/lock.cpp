@@ -38,17 +38,16 @@ std::string newLockText() {
 }
 
 std::string withPins(const std::string& path, const std::string& text, const Pins& pins) {
-  Pins kept = parseLock(path, text);
+  Pins old = parseLock(path, text);
   TomlEditor editor(path, text);
-  for (const auto& [name, old] : Pins(kept)) {
-    if (pins.contains(name) && pins.at(name).origin == old.origin) continue;
-    editor.remove(name);
-    kept.erase(name);
-  }
+  for (const std::string& name : llvm::make_first_range(old))
+    if (!pins.contains(name)) editor.remove(name);
   for (const auto& [name, pin] : pins) {
-    if (!kept.contains(name))
+    if (!old.contains(name))
       editor.add(name, fieldsOf(pin));
-    else if (kept[name] != pin)
+    else if (old[name].origin != pin.origin)
+      editor.replace(name, fieldsOf(pin));
+    else if (old[name] != pin)
       editor.replace(name, "commit", pin.commit);
   }
   return editor.text();

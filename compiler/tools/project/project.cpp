@@ -76,6 +76,9 @@ void Project::save(const Pins& pins, const std::optional<std::string>& manifestT
   bool hadLock = llvm::sys::fs::exists(lock);
   std::string before = hadLock ? readProjectFile(lock) : newLockText();
   std::string after = withPins(lock, before, pins);
+  if (after.size() > MostFileBytes || (manifestText && manifestText->size() > MostFileBytes))
+    throw Refusal(
+        format("the manifest and the lock may each have {0} bytes at most", MostFileBytes));
   bool changesLock = after != before;
   if (changesLock) hadLock ? rewriteFile(lock, after) : createFile(lock, after);
   try {

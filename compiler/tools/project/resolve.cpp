@@ -12,6 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* IfCopyIsDamaged = "; if its copy in `.glen/` was changed, delete that folder";
+
 std::string describe(const Dependency& dependency) {
   const Origin& origin = dependency.origin;
   std::string text = format("`{0}`", origin.location);
@@ -34,6 +36,13 @@ Origin identityOf(Origin origin, const fs::path& base) {
   return origin;
 }
 
+/// A name that was left behind would be there for any later dependency to take.
+void requireTrustedExist(const Resolution& resolution) {
+  for (const Setting& name : resolution.members.front().manifest.trusted)
+    if (!resolution.hasDependency(name.value))
+      refuseAt(name.place, format("no dependency is named `{0}`", name.value));
+}
+
 class Resolver {
 public:
   Resolver(const Project& project, const Pins& pins, Fetching fetching)
@@ -42,6 +51,7 @@ public:
   Resolution run(Manifest manifest) {
     std::string name = manifest.name;
     addMember({name, project_.folder(), std::move(manifest)}, /*repository=*/{});
+    requireTrustedExist(resolution_);
     return std::move(resolution_);
   }
 
@@ -70,11 +80,15 @@ private:
   size_t follow(const Dependency& dependency, const Member& requester, const fs::path& repository) {
     const std::string& name = dependency.name.value;
     Origin origin = locate(dependency, requester, repository);
-    refuseCycle(dependency, origin);
+    if (origin.kind == Origin::Kind::Folder)
+      refuseCycle(dependency, [&](const Member* open) { return open->folder == origin.location; });
+    if (&requester == chain_.front()) requireNameIsFree(dependency, origin);
+    refuseNameOfProject(dependency, requester);
     Claim claim{dependency, requester.name, identityOf(origin, project_.folder()),
                 resolution_.members.size()};
     if (auto [first, isNew] = claims_.try_emplace(name, claim); !isNew) {
       requireAgreement(first->second, claim);
+      refuseCycle(dependency, [&](const Member* open) { return open->name == name; });
       return first->second.member;
     }
     bool isGit = origin.kind == Origin::Kind::Git;
@@ -99,12 +113,31 @@ private:
     return origin;
   }
 
-  void refuseCycle(const Dependency& dependency, const Origin& origin) const {
+  /// A dependency of the top project would hide what the project's own imports mean.
+  void requireNameIsFree(const Dependency& dependency, const Origin& origin) const {
     const auto& [name, place] = dependency.name;
-    auto start = llvm::find_if(chain_, [&](const Member* member) {
-      return member->name == name ||
-             (origin.kind == Origin::Kind::Folder && member->folder == origin.location);
-    });
+    if (name == chain_.front()->ownImportName())
+      refuseAt(place,
+               format("`{0}` is the name of this project; give the dependency another", name));
+    fs::path package = project_.folder() / name;
+    if (llvm::sys::fs::is_directory(package.native()) &&
+        sema::realPathOf(package) != origin.location && !sourcesUnder(package).empty())
+      refuseAt(place, format("`{0}` is a package of this project; give the dependency another name",
+                             name));
+  }
+
+  void refuseNameOfProject(const Dependency& dependency, const Member& requester) const {
+    const auto& [name, place] = dependency.name;
+    if (name != chain_.front()->name) return;
+    refuseAt(place, format("a program can have only one `{0}`, which is this project, but `{1}` "
+                           "needs {2}",
+                           name, requester.name, describe(dependency)));
+  }
+
+  void refuseCycle(const Dependency& dependency,
+                   llvm::function_ref<bool(const Member*)> isRequested) const {
+    const auto& [name, place] = dependency.name;
+    auto start = llvm::find_if(chain_, isRequested);
     if (start == chain_.end()) return;
     std::string cycle;
     for (const Member* member : llvm::make_range(start, chain_.end()))
@@ -112,12 +145,17 @@ private:
     refuseAt(place, format("the dependencies form a cycle: {0}`{1}`", cycle, name));
   }
 
-  static void requireAgreement(const Claim& first, const Claim& second) {
+  void requireAgreement(const Claim& first, const Claim& second) const {
     if (first.identity == second.identity) return;
+    // Two manifests may spell different folders alike.
+    auto describeClaim = [&](const Claim& claim) {
+      if (claim.identity.kind == Origin::Kind::Git) return describe(claim.request);
+      return format("`{0}`", project_.spell(claim.identity.location));
+    };
     refuseAt(second.request.name.place,
              format("a program can have only one `{0}`, but `{1}` needs {2} and `{3}` needs {4}",
-                    first.request.name.value, first.requester, describe(first.request),
-                    second.requester, describe(second.request)));
+                    first.request.name.value, first.requester, describeClaim(first),
+                    second.requester, describeClaim(second)));
   }
 
   /// Gives the commit's folder.
@@ -166,8 +204,8 @@ private:
     if (!llvm::sys::fs::is_directory(folder.native()))
       refuseAt(place, format("there is no folder {0} for `{1}`", describe(dependency), name));
     if (sourcesUnder(folder).empty())
-      refuseAt(place,
-               format("{0} has no {1} and no .glen files", describe(dependency), ManifestName));
+      refuseAt(place, format("{0} has no {1} and no .glen files{2}", describe(dependency),
+                             ManifestName, Store::holds(folder) ? IfCopyIsDamaged : ""));
     return {};
   }
 
@@ -182,6 +220,12 @@ private:
 };
 
 } // namespace
+
+std::string Member::ownImportName() const {
+  std::string own = manifest.name.empty() ? name : manifest.name;
+  std::ranges::replace(own, '-', '_');
+  return own;
+}
 
 Resolution resolve(const Project& project, Manifest manifest, const Pins& pins, Fetching fetching) {
   return Resolver(project, pins, fetching).run(std::move(manifest));

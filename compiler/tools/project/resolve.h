@@ -9,6 +9,10 @@ namespace glen::tools::project {
 
 /// The top project, or one that it depends on.
 struct Member {
+  /// The name by which it imports its own top folder. An import cannot spell a `-`, so this has a
+  /// `_` for each.
+  std::string ownImportName() const;
+
   /// The name by which it is imported.
   std::string name;
   /// A real path.

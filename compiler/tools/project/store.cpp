@@ -47,15 +47,17 @@ std::optional<std::string> Store::fetch(StringRef name, const std::string& locat
   if (error) refuseWriting(root_.native(), error);
 
   fs::path scratch = fs::canonical(root_) / "fetching";
-  fs::path tree = scratch / "tree";
   // A fetch that was interrupted has left its files here.
   fs::remove_all(scratch);
   llvm::scope_exit cleanUp([&] { fs::remove_all(scratch, error); });
-  fs::create_directories(tree);
+  fs::create_directories(scratch);
 
   Clone clone(location, scratch / "repository");
   std::optional<std::string> commit = clone.findCommit(ref);
   if (!commit || fs::exists(folderOf(name, *commit))) return commit;
+  // No link in a commit can hold its id, and so none depends on where the tree lies for now.
+  fs::path tree = scratch / *commit;
+  fs::create_directory(tree);
   clone.extract(*commit, tree);
   confineLinks(tree);
   fs::rename(tree, folderOf(name, *commit));

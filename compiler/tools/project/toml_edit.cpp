@@ -20,12 +20,22 @@ std::string quoted(StringRef text) {
   return result + '"';
 }
 
-std::string entryText(StringRef name, const Fields& fields) {
+std::string inlineTableText(const Fields& fields) {
   auto assignment = [](const auto& field) {
     return format("{0} = {1}", field.first, quoted(field.second));
   };
-  return format("{0} = {{ {1} }", llvm::isASCII(name) ? name.str() : quoted(name),
-                commaList(fields, assignment));
+  return format("{{ {0} }", commaList(fields, assignment));
+}
+
+std::string entryText(StringRef name, const Fields& fields) {
+  return format("{0} = {1}", llvm::isASCII(name) ? name.str() : quoted(name),
+                inlineTableText(fields));
+}
+
+toml::table tableOf(const Fields& fields) {
+  toml::table table;
+  for (const auto& [key, value] : fields) table.insert(std::string_view(key), value);
+  return table;
 }
 
 /// Lines count from 1. One that is past the last starts at the end of the text.
@@ -42,6 +52,12 @@ size_t offsetOf(StringRef text, toml::source_position position) {
   for (unsigned column = 1; column < position.column && offset < text.size(); ++column)
     offset += llvm::getNumBytesForUTF8(text[offset]);
   return std::min(offset, text.size());
+}
+
+std::string withNodeReplaced(std::string text, const toml::node& node, StringRef replacement) {
+  size_t start = offsetOf(text, node.source().begin);
+  size_t end = offsetOf(text, node.source().end);
+  return text.replace(start, end - start, replacement);
 }
 
 /// The lines that a node and all that is in it stand on. For a table, that includes its header.
@@ -117,9 +133,7 @@ void TomlEditor::add(StringRef name, const Fields& fields) {
   toml::table root = toml::parse(text_);
   std::vector<std::string> ways =
       waysToAdd(text_, root[DependenciesKey].as_table(), entryText(name, fields));
-  toml::table entry;
-  for (const auto& [key, value] : fields) entry.insert(std::string_view(key), value);
-  dependenciesOf(root).insert(std::string_view(name), std::move(entry));
+  dependenciesOf(root).insert(std::string_view(name), tableOf(fields));
   text_ = firstCorrect(ways, root, path_);
 }
 
@@ -136,12 +150,23 @@ void TomlEditor::remove(StringRef name) {
   text_ = firstCorrect(edited, root, path_);
 }
 
+void TomlEditor::replace(StringRef name, const Fields& fields) {
+  toml::table root = toml::parse(text_);
+  toml::table& entry = *dependenciesOf(root).at(name).as_table();
+  if (!entry.is_inline()) {
+    remove(name);
+    add(name, fields);
+    return;
+  }
+  std::string edited = withNodeReplaced(text_, entry, inlineTableText(fields));
+  entry = tableOf(fields);
+  text_ = firstCorrect(edited, root, path_);
+}
+
 void TomlEditor::replace(StringRef name, StringRef key, const std::string& value) {
   toml::table root = toml::parse(text_);
   toml::node& node = dependenciesOf(root).at(name).as_table()->at(key);
-  size_t start = offsetOf(text_, node.source().begin);
-  size_t end = offsetOf(text_, node.source().end);
-  std::string edited = std::string(text_).replace(start, end - start, quoted(value));
+  std::string edited = withNodeReplaced(text_, node, quoted(value));
   node.as_string()->get() = value;
   text_ = firstCorrect(edited, root, path_);
 }

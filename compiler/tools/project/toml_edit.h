@@ -18,6 +18,7 @@ public:
   // Each throws a `Refusal` if the file is laid out in a way that it cannot edit.
   void add(StringRef name, const Fields& fields);
   void remove(StringRef name);
+  void replace(StringRef name, const Fields& fields);
   /// Replaces the string of a key that the entry has.
   void replace(StringRef name, StringRef key, const std::string& value);
 

@@ -130,10 +130,11 @@ void printHelp(const Command& command) {
   Options unused;
   std::ostringstream options;
   options << describeOptions(command.optionGroups, unused);
-  llvm::outs() << format("usage: glen {0} [OPTIONS]\n\n{1}{2}.\n\nExample:\n  {3}\n\n{4}",
-                         StringRef(format("{0} {1}", command.name, command.operands)).rtrim(),
-                         command.summary.take_front().upper(), command.summary.drop_front(),
-                         command.example, options.str());
+  llvm::outs() << format(
+      "usage: glen {0}\n\n{1}{2}.\n\nExample:\n  {3}\n\n{4}",
+      StringRef(format("{0} [OPTIONS] {1}", command.name, command.operands)).rtrim(),
+      command.summary.take_front().upper(), command.summary.drop_front(), command.example,
+      options.str());
 }
 
 /// Gives the name and the value of an option that C compilers write with one dash, or nothing.

@@ -1,4 +1,5 @@
 """`glen add`, `glen update`, the lock, and what a dependency may do."""
+import os
 import shutil
 import tomllib
 from pathlib import Path
@@ -116,6 +117,12 @@ class FolderTest(DependencyTest):
         self.write("app/glen.toml", (manifest("app") + "#").ljust(1 << 20))
         self.assert_refused_unchanged("add", "lib", "../lib", culprit="bytes at most")
 
+    def test_a_pipe_among_its_sources_is_refused(self) -> None:
+        os.mkfifo(self.library("lib", giving("lib", 1)) / "pipe.glen")
+        self.add("lib", "../lib")
+        self.use("lib")
+        self.assert_refused_unchanged("check", culprit="pipe.glen` is not a regular file")
+
     def test_a_cycle_is_spelled_out(self) -> None:
         self.library("a", "", 'b = { path = "../b" }')
         self.library("b", "", 'a = { path = "../a" }')
@@ -222,6 +229,35 @@ class GitTest(DependencyTest):
         settings.write_text(settings.read_text().replace('"main"', '"v1"'))
         self.in_app("check").expect_status(0)
         self.assertEqual(lock.read_text(), annotated.replace('"main"', '"v1"'))
+
+    def test_a_pin_serves_only_what_it_was_made_for(self) -> None:
+        first = self.publish("lib", giving("lib", 1))
+        self.add("lib", self.url("lib"))
+        second = self.publish("lib", giving("lib", 2))
+        self.write("app/glen.toml", manifest("app"))
+        self.add("lib", self.url("lib"))
+        self.assertEqual(self.pins(), {"lib": second})
+
+        self.write("app/glen.toml", manifest("app"))
+        self.add("lib", self.url("lib"), second)
+        lock = self.app / "glen.lock"
+        lock.write_text(lock.read_text().replace(f'commit = "{second}', f'commit = "{first}'))
+        self.use("lib")
+        self.assertEqual(self.output(), "2")
+
+    def test_a_folder_named_with_dot_git_is_another_repository(self) -> None:
+        self.publish("lib", giving("lib", 1))
+        self.publish("lib.git", giving("lib", 2))
+        self.add("lib", self.url("lib"))
+        shutil.rmtree(self.folder / "lib")
+        self.write("app/glen.toml", manifest("app", self.from_git("lib", "lib.git")))
+        self.use("lib")
+        self.assertEqual(self.output(), "2")
+
+    def test_it_fetches_from_inside_a_hook_that_receives(self) -> None:
+        self.publish("lib", giving("lib", 1))
+        self.in_app("add", "lib", self.url("lib"),
+                    GIT_QUARANTINE_PATH=str(self.folder)).expect_status(0)
 
     def test_a_cycle_is_refused(self) -> None:
         self.publish("a", "", self.from_git("b"))

@@ -12,8 +12,8 @@ using llvm::Value;
 
 namespace {
 
-/// The iterations of an unbounded loop after which the lanes give up.
-constexpr uint32_t LongestWait = 1 << 20;
+/// The iterations of all the unbounded loops together, after which the lanes give up.
+constexpr uint32_t LongestWait = 1 << 22;
 
 bool isPartial(const Value* mask) { return mask->getType()->isVectorTy(); }
 
@@ -70,6 +70,10 @@ void LaneBuilder::defineCounter(PHINode& counter, Value* first, Value* step) {
 }
 
 Value* LaneBuilder::emitRegion() {
+  if (!unbounded_.empty()) {
+    patience_ = addSlot(*region_.loop->getHeader()->getParent(), builder_.getInt32Ty());
+    builder_.CreateStore(builder_.getInt32(LongestWait), patience_);
+  }
   emitIteration(*region_.loop, builder_.getTrue());
   return builder_.CreateFreeze(values_.spread(stopping_));
 }
@@ -271,6 +275,14 @@ void LaneBuilder::skipIfIdle(Value* mask, llvm::function_ref<void(Value*)> emitA
   for (Edge edge : llvm::drop_begin(definedMasks_, maskCount)) merge(masks_[edge]);
 }
 
+/// Gives whether the lanes have now waited too long.
+Value* LaneBuilder::countIteration() {
+  Value* left = builder_.CreateSub(builder_.CreateLoad(builder_.getInt32Ty(), patience_),
+                                   builder_.getInt32(1));
+  builder_.CreateStore(left, patience_);
+  return builder_.CreateIsNull(left);
+}
+
 void LaneBuilder::emitInnerLoop(llvm::Loop& loop, Value* mask) {
   BasicBlock* header = loop.getHeader();
   BasicBlock* before = builder_.GetInsertBlock();
@@ -297,13 +309,10 @@ void LaneBuilder::emitInnerLoop(llvm::Loop& loop, Value* mask) {
   builder_.SetInsertPoint(iteration);
 
   emitIteration(loop, active ? active : mask);
-  PHINode* waited = llvm::is_contained(unbounded_, &loop) ? carry(builder_.getInt32(0)) : nullptr;
-  if (waited)
-    stopping_ =
-        values_.either(stopping_, builder_.CreateICmpEQ(waited, builder_.getInt32(LongestWait)));
+  if (llvm::is_contained(unbounded_, &loop))
+    stopping_ = values_.either(stopping_, countIteration());
   flushStops();
   BasicBlock* latch = builder_.GetInsertBlock();
-  if (waited) waited->addIncoming(builder_.CreateAdd(waited, builder_.getInt32(1)), latch);
   for (const auto& [phi, parts] : carried) {
     Parts next = values_.inForm(phi->getIncomingValueForBlock(backEdge.first), plan_.formOf(phi));
     for (auto [part, value] : llvm::zip(parts, next))

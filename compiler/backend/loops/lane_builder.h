@@ -44,6 +44,7 @@ private:
   Parts emit(llvm::Instruction& instruction, llvm::Value* mask);
   llvm::Value* emitVector(llvm::Instruction& instruction, llvm::Value* mask);
   llvm::Value* emitScalar(llvm::Instruction& instruction, unsigned lane, llvm::Value* mask);
+  llvm::Value* countIteration();
   void emitInnerLoop(llvm::Loop& loop, llvm::Value* mask);
   void keepExitValues(llvm::Loop& loop, llvm::function_ref<llvm::PHINode*(llvm::Value*)> carry);
   void skipIfIdle(llvm::Value* mask, llvm::function_ref<void(llvm::Value* mask)> emitActive);
@@ -69,6 +70,8 @@ private:
   /// The exit blocks whose phis and masks their loop has defined.
   DenseSet<llvm::BasicBlock*> joined_;
   llvm::Value* stopping_;
+  /// How many more iterations the unbounded loops may run.
+  llvm::AllocaInst* patience_ = nullptr;
   /// What an idle lane of a gather loads.
   llvm::AllocaInst* harmless_ = nullptr;
 };

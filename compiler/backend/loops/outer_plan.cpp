@@ -6,6 +6,7 @@
 #include "llvm/Analysis/AliasAnalysis.h"
 #include "llvm/Analysis/IVDescriptors.h"
 #include "llvm/Analysis/ScalarEvolutionExpressions.h"
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/Transforms/Utils/LoopUtils.h"
 
 namespace glen::backend {
@@ -42,21 +43,41 @@ public:
     if (plan.lanes.needed().size() > LargestRegion || !pays(plan))
       return refuse(
           "too much of it would differ from one iteration of the loop around it to the next");
-    for (Loop* loop : inner_.getLoopsInPreorder())
-      if (mayOutlastFirstLane(*loop, plan.lanes)) plan.unboundedLoops.push_back(loop);
+    findUnboundedLoops(inner_, firstLaneMayBeForestalled(plan.lanes.region()), plan);
     return plan;
   }
 
 private:
+  /// The lanes leave out the calls before the inner loop, though one of them may end the program.
+  bool firstLaneMayBeForestalled(const LaneRegion& region) const {
+    return llvm::any_of(region.blocks, [&](BasicBlock* block) {
+      return !inner_.contains(block) && !region.ends.contains(block) &&
+             !llvm::isGuaranteedToTransferExecutionToSuccessor(block);
+    });
+  }
+
   /// A later lane may belong to an iteration that a trap forestalls, and have any count.
   bool mayOutlastFirstLane(Loop& loop, const LanePlan& lanes) const {
-    constexpr unsigned LongestShortLoop = 1 << 16;
     const llvm::SCEV* count = evolution_.getSymbolicMaxBackedgeTakenCount(&loop);
-    if (llvm::isa<llvm::SCEVCouldNotCompute>(count)) return true;
-    bool mayDiffer =
-        !evolution_.isLoopInvariant(count, &outer_) || lanes.isDivergent(loop.getHeader());
-    unsigned most = evolution_.getSmallConstantMaxTripCount(&loop);
-    return mayDiffer && (most == 0 || most > LongestShortLoop);
+    return llvm::isa<llvm::SCEVCouldNotCompute>(count) ||
+           !evolution_.isLoopInvariant(count, &outer_) || lanes.isDivergent(loop.getHeader());
+  }
+
+  /// Whether the innermost loops of a nest are sure to run at most `limit` times each, in all.
+  bool isShort(const Loop& nest, unsigned limit) const {
+    unsigned most = evolution_.getSmallConstantMaxTripCount(&nest);
+    return most != 0 && most <= limit &&
+           llvm::all_of(nest, [&](const Loop* inner) { return isShort(*inner, limit / most); });
+  }
+
+  /// `isSpeculative` says that the program itself might never come to `loop`.
+  void findUnboundedLoops(Loop& loop, bool isSpeculative, OuterPlan& plan) const {
+    constexpr unsigned LongestShortNest = 1 << 16;
+    if (!isSpeculative && !mayOutlastFirstLane(loop, plan.lanes)) {
+      for (Loop* inner : loop) findUnboundedLoops(*inner, /*isSpeculative=*/false, plan);
+    } else if (!isShort(loop, LongestShortNest)) {
+      llvm::append_range(plan.unboundedLoops, loop.getLoopsInPreorder());
+    }
   }
 
   std::nullopt_t refuse(StringRef reason) const {

@@ -92,12 +92,15 @@ Expr* BodyChecker::checkTry(Node node) {
 Expr* BodyChecker::failureOf(Expr* operand, ArrayRef<Expr*> cause, Location location) {
   if (function_.isParallelBody || resultType_ == ir::ErrorType) return error(location);
   NominalId kind = types_[types_.unborrowed(operand->type)].nominal();
-  if (!resultType_ || types_[resultType_].nominal() != kind) {
+  NominalId wanted = resultType_ ? types_[resultType_].nominal() : NominalId();
+  if (wanted != kind) {
     return failed(ErrorKind::TypeTry, location,
                   format("`?` may return a failed `{0}`, but this {1}'s result is {2}",
                          types_.nominals[kind].name, body_.lambda ? "lambda" : "function",
                          resultType_ ? quoted(resultType_) : "not known"),
-                  "handle both cases with `match`, or use `expect(message)`");
+                  wanted == context_.library.result
+                      ? "say what a `None` means, as in `.okOr(Error(\"no number\"))?`"
+                      : "handle both cases with `match`, or use `expect(message)`");
   }
   if (cause.empty()) return variant(resultType_, 1, {}, location);
   return variant(resultType_, 1,

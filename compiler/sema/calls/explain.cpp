@@ -61,9 +61,14 @@ StringRef adviceForHabit(const ir::Program& program, const Call& call) {
     StringRef advice;
   };
   static constexpr Habit Habits[] = {
+      {"HashMap", "add", "Glen calls it `put`"},
+      {"HashMap", "insert", "Glen calls it `put`"},
+      {"List", "count", "`len` counts all the elements, and `countWhere` those that pass a test"},
       {"List", "push", "Glen calls it `add`"},
       {"Mutex", "lock", "a mutex is locked for the time of a lambda: `.with(value => ..)`"},
       {"Receiver", "close", "a channel's end is closed by dropping it: `drop(receiver)`"},
+      {"Result", "get", "Glen calls it `expect(message)`"},
+      {"Result", "unwrap", "Glen calls it `expect(message)`"},
       {"Sender", "close", "a channel's end is closed by dropping it: `drop(sender)`"},
       {"Task", "join", "`join` takes the task over; for a list of them, write `tasks.joinAll()`"},
   };
@@ -86,7 +91,8 @@ StringRef adviceForHabit(const ir::Program& program, const Call& call) {
   if (isCollection)
     return "it is not a span; with `import stdlib.iter.*;`, its `.iter()` has `map`, `filter`, "
            "`sum`, `count` and `toList`";
-  if (llvm::is_contained({"Entries", "Chunks", "Split"}, spelling(nominal->name)))
+  if (llvm::is_contained({"Entries", "Chunks", "ReadOnlyChunks", "Split", "Windows"},
+                         spelling(nominal->name)))
     return "it is an iterator, to which `import stdlib.iter.*;` gives `map`, `filter`, `sum`, "
            "`count` and `toList`";
   return "";
@@ -146,6 +152,11 @@ Diagnostic CallResolver::explainUnknownFunction(const Call& call, ArrayRef<Symbo
                         format("`{0}` has no constructor of its own", call.name)}
           .help(nominal.isInterface() ? "make a struct that implements it"
                                       : "call one of its variants");
+    }
+    if (context_.program.isLibrary(nominal)) {
+      return Diagnostic{ErrorKind::NamePrivate, call.location,
+                        format("the constructor of `{0}` is private to the library", call.name)}
+          .help("call a function of its package that gives one");
     }
   }
   Diagnostic unknown = context_.names.explainUnknown(
@@ -218,6 +229,8 @@ Diagnostic CallResolver::explainCandidates(const Call& call, ArrayRef<Symbol> lo
       return *missing;
   if (rejections.size() == 1 && !isOperator) {
     auto& [only, reason] = rejections.front();
+    if (std::string help = suggestHiddenOverload(call); !help.empty() && reason.fix.empty())
+      reason.help(help);
     if (!call.isInLibrary) reason.note(locationOf(only), "in this call of " + describe(only));
     return reason;
   }
@@ -306,6 +319,7 @@ Diagnostic CallResolver::explainOverloads(const Call& call, std::vector<Rejectio
         types_.is(types_.unborrowed(valueType(call.arguments.front())), TypeKind::Tuple))
       return failure.help(
           "take a tuple apart with a pattern, as in `[start, part]`, or read its `.0`");
+    if (std::string help = suggestHiddenOverload(call); !help.empty()) return failure.help(help);
     if (rejections.empty())
       return failure.help(
           format("declare `func []({0}) ..`", commaList(call.arguments, describeParameter)));

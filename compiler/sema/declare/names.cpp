@@ -25,6 +25,9 @@ StringRef translate(Symbol name) {
       .Cases({"isSome", "is_some", "hasValue"}, "nonEmpty")
       .Cases({"isNone", "is_none"}, "isEmpty")
       .Case("sorted", "sort")
+      .Case("enumerate", "entries")
+      .Case("replace", "replaceAll")
+      .Case("isDigit", "isAsciiDigit")
       .Cases({"length", "Length", "Count"}, "len")
       .Cases({"toString", "ToString", "to_string"}, "str")
       .Default("");

@@ -126,6 +126,9 @@ std::unique_ptr<llvm::MemoryBuffer> Loader::read(const std::string& path) const 
   };
   if (const std::string* text = paths_.findUnsaved(path))
     return isTooLarge(text->size()) ? nullptr : llvm::MemoryBuffer::getMemBuffer(*text);
+  // To open a pipe would wait for ever.
+  if (fs::exists(path) && !fs::is_regular_file(path))
+    throw Refusal(format("`{0}` is not a regular file", path));
   if (uint64_t size = 0; !fs::file_size(path, size) && isTooLarge(size)) return nullptr;
   auto contents = llvm::MemoryBuffer::getFile(path);
   if (!contents)

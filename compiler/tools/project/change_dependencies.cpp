@@ -34,6 +34,15 @@ Dependency* findDependency(Manifest& manifest, StringRef name) {
   return found == manifest.dependencies.end() ? nullptr : &*found;
 }
 
+/// A dependency that was removed by hand leaves its pin, which must not serve when it is added
+/// anew.
+Pins pinsInUse(const Project& project, const Pins& pins) {
+  Manifest manifest = project.readManifest();
+  // These may name what is about to be added.
+  manifest.trusted.clear();
+  return resolve(project, std::move(manifest), pins, Fetching::Allowed).pins;
+}
+
 void reportChanges(const Pins& before, const Pins& after) {
   auto shortened = [](const Pin& pin) { return StringRef(pin.commit).take_front(10); };
   for (const auto& [name, pin] : after) {
@@ -64,7 +73,8 @@ void addDependency(const std::string& name, const std::string& location, const s
   findDependency(manifest, name)->name.place.clear();
 
   Pins before = project.readPins();
-  Pins after = resolve(project, std::move(manifest), before, Fetching::Allowed).pins;
+  Pins after =
+      resolve(project, std::move(manifest), pinsInUse(project, before), Fetching::Allowed).pins;
   project.save(after, text);
   reportChanges(before, after);
   llvm::outs() << format("added `{0}`; use it with `import {0}.*;`\n", name);
@@ -80,7 +90,7 @@ void updateDependencies(ArrayRef<std::string> names) {
   for (const std::string& name : names)
     if (!resolution.hasDependency(name))
       throw Refusal(format("no dependency is named `{0}`", name));
-  // A pin must not move to a commit that every build would refuse.
+  // A pin must not move to a commit whose manifest every build would refuse.
   std::ignore = inputsFrom(project, resolution);
   project.save(resolution.pins);
   reportChanges(before, resolution.pins);

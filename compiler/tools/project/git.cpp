@@ -20,6 +20,7 @@ constexpr StringRef RepositoryVariables[] = {"GIT_ALTERNATE_OBJECT_DIRECTORIES",
                                              "GIT_INDEX_FILE",
                                              "GIT_NAMESPACE",
                                              "GIT_OBJECT_DIRECTORY",
+                                             "GIT_QUARANTINE_PATH",
                                              "GIT_SHALLOW_FILE",
                                              "GIT_WORK_TREE"};
 
@@ -33,9 +34,12 @@ constexpr StringRef Attributes = "* -text -filter -ident -working-tree-encoding\
 
 std::vector<StringRef> environmentForGit() {
   std::vector<StringRef> variables;
-  for (char** variable = environ; *variable; ++variable)
-    if (!llvm::is_contained(RepositoryVariables, StringRef(*variable).split('=').first))
+  for (char** variable = environ; *variable; ++variable) {
+    StringRef name = StringRef(*variable).split('=').first;
+    // A trace would be taken for git's complaint.
+    if (!llvm::is_contained(RepositoryVariables, name) && !name.starts_with("GIT_TRACE"))
       variables.emplace_back(*variable);
+  }
   auto addDefault = [&](StringRef variable) {
     if (!llvm::sys::Process::GetEnv(variable.split('=').first)) variables.push_back(variable);
   };

@@ -45,10 +45,8 @@ std::string withPins(const std::string& path, const std::string& text, const Pin
   for (const auto& [name, pin] : pins) {
     if (!old.contains(name))
       editor.add(name, fieldsOf(pin));
-    else if (old[name].origin != pin.origin)
-      editor.replace(name, fieldsOf(pin));
     else if (old[name] != pin)
-      editor.replace(name, "commit", pin.commit);
+      editor.replace(name, fieldsOf(pin));
   }
   return editor.text();
 }

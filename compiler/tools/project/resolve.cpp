@@ -20,20 +20,21 @@ std::string describe(const Dependency& dependency) {
   return origin.ref.empty() ? text : format("{0} at `{1}`", text, origin.ref);
 }
 
-/// The same for the usual spellings of one folder or repository. A relative path is from `base`.
-Origin identityOf(Origin origin, const fs::path& base) {
+/// The same for the usual spellings of one folder or repository.
+Origin identityOf(Origin origin) {
   if (origin.kind == Origin::Kind::Folder) return origin;
   StringRef location = StringRef(origin.location).rtrim('/');
   location.consume_front("file://");
-  // Git takes a name with and without `.git` for one repository, unless both are folders.
-  StringRef stem = location;
-  auto isFolder = [&](StringRef path) {
-    return !isUrl(path) && llvm::sys::fs::is_directory((base / path.str()).native());
-  };
-  if (stem.consume_back(".git") && !(isFolder(stem) && isFolder(location) && !stem.ends_with("/")))
-    location = stem;
+  // A server takes a name with and without `.git` for one repository. Two folders may differ.
+  if (isUrl(location) || location.ends_with("/.git")) location.consume_back(".git");
   origin.location = location.rtrim('/').str();
   return origin;
+}
+
+/// A ref that is a commit's id allows no other pin, whatever a merge has left in the lock.
+bool holdsFor(const Pin& pin, const Origin& origin) {
+  return identityOf(pin.origin) == identityOf(origin) &&
+         (!isCommitId(origin.ref) || pin.commit == origin.ref);
 }
 
 /// A name that was left behind would be there for any later dependency to take.
@@ -84,8 +85,7 @@ private:
       refuseCycle(dependency, [&](const Member* open) { return open->folder == origin.location; });
     if (&requester == chain_.front()) requireNameIsFree(dependency, origin);
     refuseNameOfProject(dependency, requester);
-    Claim claim{dependency, requester.name, identityOf(origin, project_.folder()),
-                resolution_.members.size()};
+    Claim claim{dependency, requester.name, identityOf(origin), resolution_.members.size()};
     if (auto [first, isNew] = claims_.try_emplace(name, claim); !isNew) {
       requireAgreement(first->second, claim);
       refuseCycle(dependency, [&](const Member* open) { return open->name == name; });
@@ -97,8 +97,8 @@ private:
     return addMember({name, folder, manifestIn(folder, dependency)}, isGit ? folder : repository);
   }
 
-  /// Makes a path real. What was fetched must mean the same on every machine, and may not reach
-  /// the user's own folders.
+  /// Makes a path real. What was fetched must mean the same wherever it lies, and may not read
+  /// the user's own folders as they are.
   static Origin locate(const Dependency& dependency, const Member& requester,
                        const fs::path& repository) {
     Origin origin = dependency.origin;
@@ -167,11 +167,9 @@ private:
     bool isRelative = !isUrl(pin.origin.location) && fs::path(pin.origin.location).is_relative();
     if (isRelative && requester.folder != project_.folder())
       pin.origin.location = fs::path(location).lexically_relative(project_.folder());
-    if (auto old = pins_.find(name);
-        old != pins_.end() && identityOf(old->second.origin, project_.folder()) ==
-                                  identityOf(pin.origin, project_.folder()))
+    if (auto old = pins_.find(name); old != pins_.end() && holdsFor(old->second, pin.origin))
       pin = old->second;
-    if (pin.commit.empty() || !fs::exists(store_.folderOf(name, pin.commit)))
+    if (pin.commit.empty() || !llvm::sys::fs::exists(store_.folderOf(name, pin.commit).native()))
       pin.commit = fetch(dependency, location, pin.commit);
     resolution_.pins[name] = pin;
     return sema::realPathOf(store_.folderOf(name, pin.commit));

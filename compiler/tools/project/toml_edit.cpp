@@ -109,6 +109,17 @@ toml::table& dependenciesOf(toml::table& root) {
   return *root.emplace<toml::table>(DependenciesKey).first->second.as_table();
 }
 
+/// Changes those of the fields that the entry `name` has already.
+std::string withStringsReplaced(std::string text, StringRef name, const Fields& fields) {
+  for (const auto& [key, value] : fields) {
+    toml::table root = toml::parse(text);
+    const toml::node* old = dependenciesOf(root).at(name).as_table()->get(key);
+    if (old && old->value<std::string>() != value)
+      text = withNodeReplaced(text, *old, quoted(value));
+  }
+  return text;
+}
+
 bool parsesTo(const std::string& text, const toml::table& expected) {
   try {
     toml::table parsed = toml::parse(text);
@@ -153,22 +164,10 @@ void TomlEditor::remove(StringRef name) {
 void TomlEditor::replace(StringRef name, const Fields& fields) {
   toml::table root = toml::parse(text_);
   toml::table& entry = *dependenciesOf(root).at(name).as_table();
-  if (!entry.is_inline()) {
-    remove(name);
-    add(name, fields);
-    return;
-  }
-  std::string edited = withNodeReplaced(text_, entry, inlineTableText(fields));
+  std::vector<std::string> ways{withStringsReplaced(text_, name, fields)};
+  if (entry.is_inline()) ways.push_back(withNodeReplaced(text_, entry, inlineTableText(fields)));
   entry = tableOf(fields);
-  text_ = firstCorrect(edited, root, path_);
-}
-
-void TomlEditor::replace(StringRef name, StringRef key, const std::string& value) {
-  toml::table root = toml::parse(text_);
-  toml::node& node = dependenciesOf(root).at(name).as_table()->at(key);
-  std::string edited = withNodeReplaced(text_, node, quoted(value));
-  node.as_string()->get() = value;
-  text_ = firstCorrect(edited, root, path_);
+  text_ = firstCorrect(ways, root, path_);
 }
 
 } // namespace glen::tools::project

@@ -19,8 +19,6 @@ public:
   void add(StringRef name, const Fields& fields);
   void remove(StringRef name);
   void replace(StringRef name, const Fields& fields);
-  /// Replaces the string of a key that the entry has.
-  void replace(StringRef name, StringRef key, const std::string& value);
 
   const std::string& text() const { return text_; }
 

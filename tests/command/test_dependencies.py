@@ -245,6 +245,17 @@ class GitTest(DependencyTest):
         self.use("lib")
         self.assertEqual(self.output(), "2")
 
+    def test_a_pin_holds_however_its_folder_is_spelled(self) -> None:
+        self.publish("lib", giving("lib", 1))
+        (self.folder / "link").symlink_to("lib")
+        self.add("lib", self.url("lib"))
+        self.publish("lib", giving("lib", 2))
+        self.use("lib")
+        for spelling in ("./../lib/.git", "../link", self.url("link"), str(self.folder / "lib")):
+            with self.subTest(spelling):
+                self.write("app/glen.toml", manifest("app", f'lib = {{ git = "{spelling}" }}'))
+                self.assertEqual(self.output(), "1")
+
     def test_a_folder_named_with_dot_git_is_another_repository(self) -> None:
         self.publish("lib", giving("lib", 1))
         self.publish("lib.git", giving("lib", 2))

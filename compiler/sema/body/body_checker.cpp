@@ -37,6 +37,7 @@ void Unit::finish() {
   BodyChecker::checkUncalledLambdas(*this);
   auto isSound = [&] { return !isPoisoned && context.diagnostics.count() == errorsBefore; };
   assert((!isPoisoned || !context.diagnostics.empty()) && "poison comes only from an error");
+  if (!isPoisoned) moveWhatClosuresSet(*this);
   if (isSound()) settleCaptures(*this);
   if (!isSound()) return;
   if (!context.program.isLibrary(context.program.functions[root])) warnOfUnusedLocals(*this);

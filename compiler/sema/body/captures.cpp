@@ -219,7 +219,7 @@ private:
     if (source->kind != ExprKind::Variable || !source->variable->isShared()) return;
     context_.diagnostics
         .error(ErrorKind::MoveShared, move->location,
-               format("`{0}` is shared with a lambda, so only `return` can move it",
+               format("`{0}` is shared with a lambda, so it moves only as the value of a `return`",
                       source->variable->name))
         .note(source->variable->location,
               "it is declared here, and is assigned or passed by `ref`");

@@ -5,6 +5,31 @@
 namespace glen::sema {
 namespace {
 
+DenseSet<Variable*> findSetFields(const Unit& unit) {
+  DenseSet<Variable*> set;
+  for (const TypedBody& body : unit.bodies) {
+    forEachExpr(body.root, [&](Expr* expr) {
+      if (writesPlace(unit.context.types, expr)) set.insert(closureFieldAt(expr->operand()));
+    });
+  }
+  return set;
+}
+
+void moveIntoClosure(Context& context, FunctionId maker, const ClosureField& field) {
+  Variable& source = *field.source;
+  field.value->op = ir::Op::Move;
+  field.value->type = source.type;
+  if (source.closure || source.owner != maker) {
+    context.diagnostics
+        .error(ErrorKind::MoveCaptured, field.value->location,
+               format("this lambda would take `{0}` away from the one around it", source.name))
+        .note(source.location, "it is declared here")
+        .help("make a copy, or a reference, in a local first, and name that");
+    return;
+  }
+  source.movesIntoClosure = source.isAssigned = true;
+}
+
 class ClosureMaker : ExprBuilder {
 public:
   ClosureMaker(BodyChecker& maker, Expr* callable, const ClosureTarget& target)
@@ -35,8 +60,8 @@ private:
     llvm::sort(named, [](Variable* a, Variable* b) { return b->location < a->location; });
     std::vector<ir::Field> fields;
     for (Variable* variable : named) {
-      TypeId type = isMakersOwn(*variable) || variable->closure ? variable->type
-                                                                : types_.borrow(variable->type);
+      bool isOnlyBorrowed = !variable->closure && variable->owner != maker_.id();
+      TypeId type = isOnlyBorrowed ? types_.borrow(variable->type) : variable->type;
       if (std::optional<Diagnostic> reason = whyNotHeld(type, format("`{0}`", variable->name)))
         return {nullptr, reason->note(variable->location, "it is declared here")};
       fields.push_back({variable->name, variable->location, {type, {}}, /*isSettable=*/true});
@@ -53,13 +78,19 @@ private:
       inner.back()->field = index;
       body.bringIntoScope(inner.back());
     }
-    size_t bodiesBefore = unit_.bodies.size();
     finishOverride(body, self, body.checkOwningLambda(*lambda_, method_.virtualParameter));
 
-    DenseSet<Variable*> set = findSetFields(bodiesBefore);
+    TypedBody& typed = unit_.bodies.back();
+    typed.maker = maker_.id();
     Exprs values;
-    for (auto [outer, field] : llvm::zip(named, inner))
-      values.push_back(capture(*outer, set.contains(field)));
+    for (auto [source, field] : llvm::zip(named, inner)) {
+      values.push_back(borrow(maker_.useVariable(source, location_)));
+      ClosureField captured{source, field, values.back()};
+      if (types_.isCopyable(field->type))
+        typed.copiedFields.push_back(captured);
+      else
+        moveIntoClosure(context_, typed.maker, captured);
+    }
     return {instantiate(values)};
   }
 
@@ -93,10 +124,6 @@ private:
     finishOverride(body, self, value);
     if (!target_.isLent) unit_.bodies.back().wrapped = lambda_;
     return {instantiate(held)};
-  }
-
-  bool isMakersOwn(const Variable& variable) const {
-    return !variable.closure && variable.owner == maker_.id();
   }
 
   std::optional<Diagnostic> whyNotHeld(TypeId type, StringRef what) {
@@ -197,34 +224,6 @@ private:
         {location_, nominal.package, nominal.generics, closure_, target_.interface, {override_}});
   }
 
-  DenseSet<Variable*> findSetFields(size_t firstBody) const {
-    DenseSet<Variable*> set;
-    for (const TypedBody& body : llvm::drop_begin(unit_.bodies, firstBody)) {
-      forEachExpr(body.root, [&](Expr* expr) {
-        if (writesPlace(types_, expr)) set.insert(closureFieldAt(expr->operand()));
-      });
-    }
-    return set;
-  }
-
-  /// Owners move, and so does what the lambda sets: a copy would leave two states with one name.
-  Expr* capture(Variable& variable, bool isSet) {
-    Expr* source = maker_.useVariable(&variable, location_);
-    bool moves =
-        isSet || (!types_.isCopyable(variable.type) && (variable.closure || isMakersOwn(variable)));
-    if (!moves) return borrow(source);
-    if (isMakersOwn(variable)) {
-      variable.movesIntoClosure = variable.isAssigned = true;
-      return access(ir::Op::Move, variable.type, source);
-    }
-    maker_
-        .fail(ErrorKind::MoveCaptured, location_,
-              format("this lambda would take `{0}` away from the one around it", variable.name))
-        .note(variable.location, "it is declared here")
-        .help("make a copy, or a reference, in a local first, and name that");
-    return error(location_);
-  }
-
   Expr* instantiate(ArrayRef<Expr*> fields) {
     Expr* closure = maker_.construct(closure_, 0, fields, location_);
     return instruction(ir::Op::Upcast, target_.interface, location_, closure);
@@ -243,6 +242,15 @@ private:
 };
 
 } // namespace
+
+void moveWhatClosuresSet(Unit& unit) {
+  auto copiesNothing = [](const TypedBody& body) { return body.copiedFields.empty(); };
+  if (llvm::all_of(unit.bodies, copiesNothing)) return;
+  DenseSet<Variable*> set = findSetFields(unit);
+  for (const TypedBody& body : unit.bodies)
+    for (const ClosureField& each : body.copiedFields)
+      if (set.contains(each.field)) moveIntoClosure(unit.context, body.maker, each);
+}
 
 Resolution makeClosure(BodyChecker& maker, Expr* callable, const ClosureTarget& target) {
   return ClosureMaker(maker, callable, target).run();

@@ -21,4 +21,8 @@ struct ClosureTarget {
 /// Gives an owner of the interface. This checks the lambda's body; a `Trial` can undo that.
 Resolution makeClosure(BodyChecker& maker, Expr* callable, const ClosureTarget& target);
 
+/// What a closure sets moves into it, as an owner does: a copy would leave two states with one
+/// name. That is known only once every lambda of the unit has been checked.
+void moveWhatClosuresSet(Unit& unit);
+
 } // namespace glen::sema

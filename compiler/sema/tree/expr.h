@@ -185,6 +185,15 @@ struct Lambda {
   size_t heldCount = 0;
 };
 
+/// How a closure gets one of its fields from the function that makes it.
+struct ClosureField {
+  Variable* source;
+  /// The name by which the closure's body knows it.
+  Variable* field;
+  /// Reads `source`, until it is known whether that must move.
+  Expr* value;
+};
+
 struct TypedBody {
   FunctionId function;
   SmallVector<Variable*, 4> parameters;
@@ -193,6 +202,10 @@ struct TypedBody {
   Lambda* lambda = nullptr;
   /// For a closure that is kept, the lambda that it wraps, which must hold nothing but copies.
   Lambda* wrapped = nullptr;
+  /// For a closure that owns what it names: the part of that which can be copied, and the function
+  /// that makes it.
+  std::vector<ClosureField> copiedFields;
+  FunctionId maker;
 };
 
 /// A declared function with all that is generated for it. Their IR is written together, because

@@ -20,20 +20,21 @@ std::string describe(const Dependency& dependency) {
   return origin.ref.empty() ? text : format("{0} at `{1}`", text, origin.ref);
 }
 
-/// The same for the usual spellings of one folder or repository.
-Origin identityOf(Origin origin) {
+/// The same for all the usual spellings of one folder or repository. A relative path is from
+/// `base`.
+Origin identityOf(Origin origin, const fs::path& base) {
   if (origin.kind == Origin::Kind::Folder) return origin;
   StringRef location = StringRef(origin.location).rtrim('/');
-  location.consume_front("file://");
+  bool isLocal = location.consume_front("file://") || !isUrl(location);
   // A server takes a name with and without `.git` for one repository. Two folders may differ.
-  if (isUrl(location) || location.ends_with("/.git")) location.consume_back(".git");
-  origin.location = location.rtrim('/').str();
+  location.consume_back(isLocal ? "/.git" : ".git");
+  origin.location = isLocal ? sema::realPathOf(base / location.str()) : location.rtrim('/').str();
   return origin;
 }
 
 /// A ref that is a commit's id allows no other pin, whatever a merge has left in the lock.
-bool holdsFor(const Pin& pin, const Origin& origin) {
-  return identityOf(pin.origin) == identityOf(origin) &&
+bool holdsFor(const Pin& pin, const Origin& origin, const fs::path& base) {
+  return identityOf(pin.origin, base) == identityOf(origin, base) &&
          (!isCommitId(origin.ref) || pin.commit == origin.ref);
 }
 
@@ -85,7 +86,8 @@ private:
       refuseCycle(dependency, [&](const Member* open) { return open->folder == origin.location; });
     if (&requester == chain_.front()) requireNameIsFree(dependency, origin);
     refuseNameOfProject(dependency, requester);
-    Claim claim{dependency, requester.name, identityOf(origin), resolution_.members.size()};
+    Claim claim{dependency, requester.name, identityOf(origin, project_.folder()),
+                resolution_.members.size()};
     if (auto [first, isNew] = claims_.try_emplace(name, claim); !isNew) {
       requireAgreement(first->second, claim);
       refuseCycle(dependency, [&](const Member* open) { return open->name == name; });
@@ -167,8 +169,9 @@ private:
     bool isRelative = !isUrl(pin.origin.location) && fs::path(pin.origin.location).is_relative();
     if (isRelative && requester.folder != project_.folder())
       pin.origin.location = fs::path(location).lexically_relative(project_.folder());
-    if (auto old = pins_.find(name); old != pins_.end() && holdsFor(old->second, pin.origin))
-      pin = old->second;
+    if (auto old = pins_.find(name);
+        old != pins_.end() && holdsFor(old->second, pin.origin, project_.folder()))
+      pin.commit = old->second.commit;
     if (pin.commit.empty() || !llvm::sys::fs::exists(store_.folderOf(name, pin.commit).native()))
       pin.commit = fetch(dependency, location, pin.commit);
     resolution_.pins[name] = pin;

@@ -43,17 +43,20 @@ public:
     if (plan.lanes.needed().size() > LargestRegion || !pays(plan))
       return refuse(
           "too much of it would differ from one iteration of the loop around it to the next");
-    findUnboundedLoops(inner_, firstLaneMayBeForestalled(plan.lanes.region()), plan);
+    findUnboundedLoops(inner_, mayFirstLaneStray(plan), plan);
     return plan;
   }
 
 private:
-  /// The lanes leave out the calls before the inner loop, though one of them may end the program.
-  bool firstLaneMayBeForestalled(const LaneRegion& region) const {
-    return llvm::any_of(region.blocks, [&](BasicBlock* block) {
+  /// Whether even the first lane may go where the program would not. A watched load may give it a
+  /// stale value, and it leaves out the calls before the inner loop, which may end the program.
+  bool mayFirstLaneStray(const OuterPlan& plan) const {
+    const LaneRegion& region = plan.lanes.region();
+    auto mayEndProgram = [&](BasicBlock* block) {
       return !inner_.contains(block) && !region.ends.contains(block) &&
              !llvm::isGuaranteedToTransferExecutionToSuccessor(block);
-    });
+    };
+    return !plan.watchedLoads.empty() || llvm::any_of(region.blocks, mayEndProgram);
   }
 
   /// A later lane may belong to an iteration that a trap forestalls, and have any count.

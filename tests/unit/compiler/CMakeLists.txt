@@ -1,4 +1,5 @@
 add_executable(glen_compiler_tests
+  avx2_copies_test.cpp
   backend_test.cpp
   ir_test.cpp
   lower_test.cpp

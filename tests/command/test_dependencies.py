@@ -122,6 +122,8 @@ class FolderTest(DependencyTest):
         self.add("lib", "../lib")
         self.use("lib")
         self.assert_refused_unchanged("check", culprit="pipe.glen` is not a regular file")
+        self.write("app/main.glen", printing(value="lib()"))
+        self.assertIn("add `import lib.*;`", self.in_app("check").expect_status(1).stderr)
 
     def test_a_cycle_is_spelled_out(self) -> None:
         self.library("a", "", 'b = { path = "../b" }')
@@ -487,6 +489,21 @@ class TrustTest(DependencyTest):
         self.write("private/secret.glen", giving("secret", 99))
         self.write("app/main.glen", printing("lib.later", value="secret()"))
         self.assertIn("lib.later", self.in_app("check").expect_status(1).stderr)
+
+    def test_a_folder_that_it_links_to_gains_no_trust_from_the_project_s_import(self) -> None:
+        self.write("outside/a.glen", "func risky() int { unsafe { 1 } }\n")
+        folder = self.library("app/vendor/lib", giving("lib", "risky()", "inner"))
+        (folder / "inner").symlink_to(self.folder / "outside")
+        self.add("lib", "vendor/lib")
+        self.write("app/main.glen", printing("vendor.lib.inner", "lib", value="lib() + risky()"))
+        self.assertIn("unsafe.dependency", self.in_app("check").expect_status(1).stderr)
+
+    def test_a_fetch_follows_no_link_in_place_of_its_folder(self) -> None:
+        self.publish("lib", giving("lib", 1))
+        kept = self.write("mine/fetching/notes.txt", "mine")
+        (self.app / ".glen").symlink_to(self.folder / "mine")
+        self.assert_refused(self.in_app("add", "lib", self.url("lib")), "symbolic link")
+        self.assertTrue(kept.exists())
 
     def test_a_dependency_inside_the_project_is_no_more_trusted_by_another_name(self) -> None:
         self.library("app/vendor/lib", "func lib() int { unsafe { 1 } }\n")

@@ -181,12 +181,12 @@ size_t Loader::rootOf(const Place& place) const {
 
 /// Gives nothing if the folder has no sources.
 ir::PackageId Loader::loadPackage(const Place& place) {
-  fs::UniqueID key = identityOf(place.folder);
+  size_t root = rootOf(place);
+  PackageKey key{identityOf(place.folder), roots_[root].mayBeUnsafe};
   if (ir::PackageId known = packages_.lookup(key)) return known;
   std::vector<std::string> paths = sourcesIn(place.folder);
   if (paths.empty()) return {};
-  ir::PackageId package = packages_[key] =
-      addPackage(place.packageName, place.isLibrary, rootOf(place));
+  ir::PackageId package = packages_[key] = addPackage(place.packageName, place.isLibrary, root);
   for (const std::string& path : paths) loadFile(path, package);
   return package;
 }
@@ -244,7 +244,9 @@ ir::PackageId Loader::resolve(const syntax::Import& import, size_t root, bool is
   ArrayRef<Symbol> path = import.path;
   std::string name = llvm::join(llvm::map_range(path, spelling), ".");
   // Vale's built-ins are all in the prelude.
-  if (name == "stdlib" || StringRef(name + ".").starts_with("v.builtins.")) return {};
+  if (name == "stdlib" ||
+      (StringRef(name + ".").starts_with("v.builtins.") && !roots_[root].imports.contains("v")))
+    return {};
   if (isInVale && name == "stdlib.collections") return {};
   if (name != ValeDialect)
     if (ir::PackageId package = loadPackage(placeOf(path, root))) return package;
@@ -288,7 +290,8 @@ void Loader::indexPackagesUnder(const std::string& folder, const std::string& na
   constexpr unsigned DeepestSearched = 3;
   constexpr unsigned MostEntries = 2000;
   if (name == ValeDialect) return;
-  bool isInPrelude = llvm::is_contained(input_.prelude, packages_.lookup(identityOf(folder)));
+  bool isInPrelude =
+      llvm::is_contained(input_.prelude, packages_.lookup({identityOf(folder), true}));
   for (const std::string& path : entriesOf(folder)) {
     if (++entriesSearched_ > MostEntries) return;
     if (depth < DeepestSearched && isImportableFolder(path))
@@ -301,6 +304,7 @@ void Loader::indexPackagesUnder(const std::string& folder, const std::string& na
 
 void Loader::indexFile(const std::string& path, const std::string& package) {
   const std::string* unsaved = paths_.findUnsaved(path);
+  if (!unsaved && !fs::is_regular_file(path)) return;
   auto contents =
       unsaved ? llvm::MemoryBuffer::getMemBuffer(*unsaved) : llvm::MemoryBuffer::getFile(path);
   if (!contents) return;

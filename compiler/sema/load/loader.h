@@ -94,8 +94,10 @@ private:
   /// As in `ProgramPaths`, but outside a project the program's folder is a root.
   std::vector<ImportRoot> roots_;
   Input input_;
-  /// By their folders.
-  DenseMap<llvm::sys::fs::UniqueID, ir::PackageId> packages_;
+  /// A folder, and whether it may be unsafe. Links can bring one folder into two roots, and the
+  /// trust that one of them has must not pass to the other.
+  using PackageKey = std::pair<llvm::sys::fs::UniqueID, unsigned>;
+  DenseMap<PackageKey, ir::PackageId> packages_;
   IdVector<ir::PackageId, size_t> rootOfPackage_;
   llvm::StringMap<unsigned> packageNameCounts_;
   /// Made when `publicNames` is first called.

@@ -43,8 +43,12 @@ fs::path Store::folderOf(StringRef name, StringRef commit) const {
 std::optional<std::string> Store::fetch(StringRef name, const std::string& location,
                                         StringRef ref) const {
   std::error_code error;
-  if (fs::create_directories(root_ / CommitsName, error)) createFile(root_ / ".gitignore", "*\n");
+  // What follows would replace and remove files in the folder that it leads to.
+  if (fs::is_symlink(root_, error))
+    throw Refusal(format("`{0}` is a symbolic link; remove it", RootName));
+  fs::create_directories(root_ / CommitsName, error);
   if (error) refuseWriting(root_.native(), error);
+  if (!fs::exists(root_ / ".gitignore", error)) createFile(root_ / ".gitignore", "*\n");
 
   fs::path scratch = fs::canonical(root_) / "fetching";
   // A fetch that was interrupted has left its files here.

@@ -12,9 +12,6 @@ using llvm::Value;
 
 namespace {
 
-/// The iterations of all the unbounded loops together, after which the lanes give up.
-constexpr uint32_t LongestWait = 1 << 22;
-
 bool isPartial(const Value* mask) { return mask->getType()->isVectorTy(); }
 
 bool mayFault(const Instruction& instruction) {
@@ -57,9 +54,9 @@ void markVectorized(llvm::BranchInst& backEdge) {
 }
 
 LaneBuilder::LaneBuilder(const LanePlan& plan, const llvm::LoopInfo& loops, LaneIrBuilder& builder,
-                         unsigned lanes, Hooks hooks, ArrayRef<llvm::Loop*> unbounded)
+                         unsigned lanes, Hooks hooks, std::optional<uint32_t> longestWait)
     : plan_(plan), region_(plan.region()), loops_(loops), builder_(builder), lanes_(lanes),
-      hooks_(std::move(hooks)), unbounded_(unbounded), values_(plan, builder, lanes),
+      hooks_(std::move(hooks)), longestWait_(longestWait), values_(plan, builder, lanes),
       stopping_(builder.getFalse()) {}
 
 void LaneBuilder::defineCounter(PHINode& counter, Value* first, Value* step) {
@@ -70,9 +67,9 @@ void LaneBuilder::defineCounter(PHINode& counter, Value* first, Value* step) {
 }
 
 Value* LaneBuilder::emitRegion() {
-  if (!unbounded_.empty()) {
+  if (longestWait_) {
     patience_ = addSlot(*region_.loop->getHeader()->getParent(), builder_.getInt32Ty());
-    builder_.CreateStore(builder_.getInt32(LongestWait), patience_);
+    builder_.CreateStore(builder_.getInt32(*longestWait_), patience_);
   }
   emitIteration(*region_.loop, builder_.getTrue());
   return builder_.CreateFreeze(values_.spread(stopping_));
@@ -309,8 +306,7 @@ void LaneBuilder::emitInnerLoop(llvm::Loop& loop, Value* mask) {
   builder_.SetInsertPoint(iteration);
 
   emitIteration(loop, active ? active : mask);
-  if (llvm::is_contained(unbounded_, &loop))
-    stopping_ = values_.either(stopping_, countIteration());
+  if (patience_) stopping_ = values_.either(stopping_, countIteration());
   flushStops();
   BasicBlock* latch = builder_.GetInsertBlock();
   for (const auto& [phi, parts] : carried) {

@@ -18,10 +18,9 @@ public:
     std::function<void(llvm::Loop& original, ArrayRef<llvm::BasicBlock*> blocks)> afterLoop;
   };
 
-  /// `unbounded` has the inner loops that might not end. The lanes give those up after a while,
-  /// since an earlier iteration might print or trap first.
+  /// The lanes stop once their inner loops have run `longestWait` iterations in all.
   LaneBuilder(const LanePlan& plan, const llvm::LoopInfo& loops, LaneIrBuilder& builder,
-              unsigned lanes, Hooks hooks, ArrayRef<llvm::Loop*> unbounded = {});
+              unsigned lanes, Hooks hooks, std::optional<uint32_t> longestWait = {});
 
   /// Lane 0 has the value `first`.
   void defineCounter(llvm::PHINode& counter, llvm::Value* first, llvm::Value* step);
@@ -59,7 +58,7 @@ private:
   LaneIrBuilder& builder_;
   unsigned lanes_;
   Hooks hooks_;
-  ArrayRef<llvm::Loop*> unbounded_;
+  std::optional<uint32_t> longestWait_;
   LaneValues values_;
   /// The lanes that take each edge. That from null stands for all the edges to a block.
   DenseMap<Edge, llvm::Value*> masks_;
@@ -70,7 +69,7 @@ private:
   /// The exit blocks whose phis and masks their loop has defined.
   DenseSet<llvm::BasicBlock*> joined_;
   llvm::Value* stopping_;
-  /// How many more iterations the unbounded loops may run.
+  /// How many more iterations the inner loops may run, if that is limited.
   llvm::AllocaInst* patience_ = nullptr;
   /// What an idle lane of a gather loads.
   llvm::AllocaInst* harmless_ = nullptr;

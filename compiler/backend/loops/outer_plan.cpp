@@ -43,7 +43,7 @@ public:
     if (plan.lanes.needed().size() > LargestRegion || !pays(plan))
       return refuse(
           "too much of it would differ from one iteration of the loop around it to the next");
-    findUnboundedLoops(inner_, mayFirstLaneStray(plan), plan);
+    plan.longestWait = findLongestWait(plan);
     return plan;
   }
 
@@ -73,14 +73,15 @@ private:
            llvm::all_of(nest, [&](const Loop* inner) { return isShort(*inner, limit / most); });
   }
 
-  /// `isSpeculative` says that the program itself might never come to `loop`.
-  void findUnboundedLoops(Loop& loop, bool isSpeculative, OuterPlan& plan) const {
-    constexpr unsigned LongestShortNest = 1 << 16;
-    if (!isSpeculative && !mayOutlastFirstLane(loop, plan.lanes)) {
-      for (Loop* inner : loop) findUnboundedLoops(*inner, /*isSpeculative=*/false, plan);
-    } else if (!isShort(loop, LongestShortNest)) {
-      llvm::append_range(plan.unboundedLoops, loop.getLoopsInPreorder());
-    }
+  /// Lanes that a trap forestalls are wasted once, but stale loads may waste them at every entry.
+  std::optional<uint32_t> findLongestWait(const OuterPlan& plan) const {
+    constexpr uint32_t WaitOnce = 1 << 20;
+    constexpr uint32_t WaitOften = 1 << 12;
+    auto mayOutlast = [&](Loop* loop) { return mayOutlastFirstLane(*loop, plan.lanes); };
+    if (!mayFirstLaneStray(plan) && llvm::none_of(inner_.getLoopsInPreorder(), mayOutlast))
+      return std::nullopt;
+    uint32_t wait = mayCountBeStale_ ? WaitOften : WaitOnce;
+    return isShort(inner_, wait) ? std::nullopt : std::optional(wait);
   }
 
   std::nullopt_t refuse(StringRef reason) const {
@@ -193,7 +194,14 @@ private:
       }
       if (stores.empty()) continue;
       // What is loaded too early may be garbage, which is harmless unless it is followed.
-      if (feedsAddress(*load, plan.lanes)) return false;
+      SmallVector<Instruction*, 16> dependents = dependentsOf(*load, plan.lanes);
+      if (llvm::any_of(dependents, mayFaultOnGarbage)) return false;
+      if (llvm::any_of(dependents, [&](auto* each) { return decidesCount(*each, plan.lanes); })) {
+        // A loop that garbage keeps going wastes its whole wait, so that must at least be unlikely.
+        if (llvm::any_of(stores, [&](auto* store) { return areInOneArray(*load, *store); }))
+          return false;
+        mayCountBeStale_ = true;
+      }
       pairs += stores.size();
       plan.watchedLoads.emplace_back(load, stores);
       if (isMonotonic(*load, plan.lanes)) plan.monotonicLoads.insert(load);
@@ -201,20 +209,45 @@ private:
     return pairs <= MostWatchedPairs;
   }
 
-  static bool feedsAddress(llvm::LoadInst& load, const LanePlan& lanes) {
+  /// The instructions in lanes, and the branches, that use what `load` gives, at any remove.
+  static SmallVector<Instruction*, 16> dependentsOf(llvm::LoadInst& load, const LanePlan& lanes) {
     llvm::SmallSetVector<Instruction*, 16> reached;
-    reached.insert(&load);
-    for (size_t next = 0; next < reached.size(); ++next) {
-      for (llvm::User* user : reached[next]->users()) {
+    auto addUsersOf = [&](Instruction& value) {
+      for (llvm::User* user : value.users()) {
         auto* instruction = llvm::cast<Instruction>(user);
-        if (!lanes.isNeeded(*instruction)) continue;
-        if (llvm::isa<llvm::LoadInst>(instruction) ||
-            (instruction->isIntDivRem() && !llvm::isa<llvm::Constant>(instruction->getOperand(1))))
-          return true;
-        reached.insert(instruction);
+        if (lanes.isNeeded(*instruction) || instruction->isTerminator())
+          reached.insert(instruction);
       }
-    }
-    return false;
+    };
+    addUsersOf(load);
+    for (size_t next = 0; next < reached.size(); ++next) addUsersOf(*reached[next]);
+    return reached.takeVector();
+  }
+
+  static bool mayFaultOnGarbage(const Instruction* instruction) {
+    return llvm::isa<llvm::LoadInst>(instruction) ||
+           (instruction->isIntDivRem() && !llvm::isa<llvm::Constant>(instruction->getOperand(1)));
+  }
+
+  /// Whether it is a branch that decides how often some loop in the lanes runs.
+  bool decidesCount(Instruction& instruction, const LanePlan& lanes) const {
+    BasicBlock* block = instruction.getParent();
+    const LaneRegion& region = lanes.region();
+    if (!instruction.isTerminator() || !region.blocks.contains(block) ||
+        region.ends.contains(block))
+      return false;
+    auto ways = llvm::filter_to_vector(
+        llvm::successors(block), [&](BasicBlock* next) { return lanes.isFollowed({block, next}); });
+    const Loop& loop = *analyses_.loops.getLoopFor(block);
+    auto leaves = [&](BasicBlock* next) { return !loop.contains(next); };
+    return ways.size() > 1 && (!loop.isInnermost() || llvm::any_of(ways, leaves));
+  }
+
+  bool areInOneArray(llvm::LoadInst& load, llvm::StoreInst& store) const {
+    auto baseOf = [&](llvm::Value* address) {
+      return evolution_.getPointerBase(evolution_.getSCEV(address));
+    };
+    return baseOf(load.getPointerOperand()) == baseOf(store.getPointerOperand());
   }
 
   /// Whether a load runs in every iteration of its loop, in all lanes, at an address that is
@@ -294,6 +327,7 @@ private:
   llvm::AAResults& aliases_;
   LaneRegion region_;
   SmallVector<std::pair<llvm::StoreInst*, llvm::PHINode*>, 2> sunkStores_;
+  bool mayCountBeStale_ = false;
 };
 
 } // namespace

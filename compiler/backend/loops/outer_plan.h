@@ -19,8 +19,9 @@ struct OuterPlan {
   SmallVector<std::pair<llvm::LoadInst*, SmallVector<llvm::StoreInst*, 2>>, 2> watchedLoads;
   /// Those among them that move one way, so that their first and last addresses bound the rest.
   DenseSet<llvm::LoadInst*> monotonicLoads;
-  /// The loops in which the lanes could spend far longer than the program would have.
-  SmallVector<llvm::Loop*, 2> unboundedLoops;
+  /// The iterations, of all the inner loops together, after which a batch gives up. Absent if it
+  /// cannot run far longer than the program would have.
+  std::optional<uint32_t> longestWait;
   /// Whether the innermost loops load some lanes one by one.
   bool gathers = false;
 };

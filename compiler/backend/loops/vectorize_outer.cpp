@@ -142,7 +142,7 @@ private:
     body_.emplace(
         plan_.lanes, loops_, builder_, lanes_,
         LaneBuilder::Hooks{stop, afterLoad, std::bind_front(&OuterVectorizer::extendOver, this)},
-        plan_.unboundedLoops);
+        plan_.longestWait);
     for (auto [counter, step] : llvm::zip(plan_.lanes.counters(), steps_))
       body_->defineCounter(*counter.first, counter.first, step);
     stop(body_->emitRegion());

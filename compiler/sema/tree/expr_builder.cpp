@@ -128,7 +128,9 @@ Expr* ExprBuilder::hold(Expr* value, SmallVector<Expr*>& prelude) {
 
 Expr* ExprBuilder::pin(Expr* place, SmallVector<Expr*>& prelude) {
   if (place->kind == ExprKind::Temporary) prelude.push_back(place);
-  if (place->kind == ExprKind::Temporary || place->operands.empty()) return place;
+  // A closure's field is as steady as a variable, and a lambda may hold it without the closure.
+  if (place->kind == ExprKind::Temporary || place->variable || place->operands.empty())
+    return place;
   SmallVector<Expr*, 2> operands;
   for (Expr* operand : place->operands)
     operands.push_back(operand->isPlace() ? pin(operand, prelude) : hold(operand, prelude));

@@ -5,6 +5,10 @@ from fuzz.programs.rule import Rules
 # It stands in a function of its own, since it takes every owner that it names.
 _KEPT_LAMBDA = ("calls = 0; return ($bind:int int) => { $captured set calls += 1; $body"
                 " (calls + $int) % 100 };")
+# The inner lambda shares `calls` with the one around it, and copies the rest.
+_NESTING_LAMBDA = ("calls = 0; pair = (dial, 2); return ($bind:int int) => { $captured"
+                   " inner = () => { $captured $body set calls += 1;"
+                   " match pair { [left, right] => left + right } }; (inner() + calls) % 100 };")
 _LENT_LAMBDA = "return callLent(($bind:int int) => { $captured $body $int });"
 _CAPTURES = [{"item1": "$item", "ref2": "$ref"}, {"loud1": "$loud", "text2": "$text"},
              {"items1": "$items", "weak2": "$weak"}, {"callback1": "$callback", "loud2": "$loud"}]
@@ -62,7 +66,8 @@ CHANGING: Rules = {
     "items": {"same<List<Item>>([$item, $item, $item])": 4},
     "numbers": {"same<List<int>>([$int % 100, $digit, $digit])": 1},
     "array": {"same<[]int>([$digit, $int % 100, $digit])": 1},
-    "callback": {outlined(captures, _KEPT_LAMBDA, False, "callback"): 5 for captures in _CAPTURES},
+    "callback": {outlined(captures, body, False, "callback"): weight for captures in _CAPTURES
+                 for body, weight in ((_KEPT_LAMBDA, 4), (_NESTING_LAMBDA, 2))},
     "kept": {"$new:callback1 = $callback; say($1($digit)); say($1($digit));": 1},
     "reading": {"$old:callback($digit)": 4, "callLent($old:callback)": 1,
                 outlined({"ref1": "$ref", "itemsRef2": "$itemsRef"}, _LENT_LAMBDA, False): 1},

@@ -138,6 +138,8 @@ std::string describeTarget(const ir::Program& program, TypeId pointer) {
   TypeId target = types[pointer].element();
   if (types[target].nominal() == program.sharedLocal)
     return format("the local `{0}` that this lambda shares", types.name(types[target].element()));
+  if (const ir::Nominal* nominal = types.nominalOf(target); nominal && nominal->isClosure)
+    return "the function value that holds this";
   return format("the `{0}` that this refers to", types.name(target));
 }
 

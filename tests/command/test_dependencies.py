@@ -125,6 +125,22 @@ class FolderTest(DependencyTest):
         self.write("app/main.glen", printing(value="lib()"))
         self.assertIn("add `import lib.*;`", self.in_app("check").expect_status(1).stderr)
 
+    def test_another_dependency_inside_it_changes_none_of_its_imports(self) -> None:
+        self.library("lib", giving("lib", "text()", "text"))
+        self.write("lib/text/a.glen", giving("text", "util()", "util"))
+        self.write("lib/util/a.glen", giving("util", 1))
+        self.write("lib/text/util/a.glen", giving("util", 20))
+        self.add("lib", "../lib")
+        self.add("inner", "../lib/text")
+        self.write("app/main.glen", printing("inner", "lib", value="text() + lib()"))
+        self.assertEqual(self.output(), "21")
+
+    def test_a_program_named_by_its_file_is_loaded_once(self) -> None:
+        self.write("app/main.glen", printing("part", value="part(Point(3))")
+                   + "struct Point { x int; }\n")
+        self.write("app/part/a.glen", "import app.*;\nfunc part(point Point) int { point.x }\n")
+        self.assertEqual(self.in_app("run", "-O0", "main.glen").expect_status(0).stdout, "3\n")
+
     def test_a_cycle_is_spelled_out(self) -> None:
         self.library("a", "", 'b = { path = "../b" }')
         self.library("b", "", 'a = { path = "../a" }')
@@ -257,6 +273,16 @@ class GitTest(DependencyTest):
             with self.subTest(spelling):
                 self.write("app/glen.toml", manifest("app", f'lib = {{ git = "{spelling}" }}'))
                 self.assertEqual(self.output(), "1")
+
+    def test_a_pin_holds_when_the_project_moves_away_from_a_fixed_folder(self) -> None:
+        self.publish("base", giving("base", 1))
+        self.add("lib", str(self.library("lib", giving("lib", "base()", "base"),
+                                         'base = { git = "../base" }')))
+        self.publish("base", giving("base", 2))
+        self.use("lib")
+        (self.folder / "deeper").mkdir()
+        self.app = self.app.rename(self.folder / "deeper/app")
+        self.assertEqual(self.output(), "1")
 
     def test_a_folder_named_with_dot_git_is_another_repository(self) -> None:
         self.publish("lib", giving("lib", 1))
@@ -497,6 +523,14 @@ class TrustTest(DependencyTest):
         self.add("lib", "vendor/lib")
         self.write("app/main.glen", printing("vendor.lib.inner", "lib", value="lib() + risky()"))
         self.assertIn("unsafe.dependency", self.in_app("check").expect_status(1).stderr)
+
+    def test_its_link_into_the_project_s_folder_gains_no_trust(self) -> None:
+        self.write("app/vendor/other/a.glen", "func risky() int { unsafe { 1 } }\n")
+        folder = self.library("app/vendor/lib", giving("lib", "risky()", "inner"))
+        (folder / "inner").symlink_to("../other")
+        self.add("lib", "vendor/lib")
+        self.use("lib")
+        self.assertIn("unsafe.dependency", self.in_app("run").expect_status(1).stderr)
 
     def test_a_fetch_follows_no_link_in_place_of_its_folder(self) -> None:
         self.publish("lib", giving("lib", 1))

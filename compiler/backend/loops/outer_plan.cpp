@@ -229,18 +229,23 @@ private:
            (instruction->isIntDivRem() && !llvm::isa<llvm::Constant>(instruction->getOperand(1)));
   }
 
-  /// Whether it is a branch that decides how often some loop in the lanes runs.
+  /// Whether it is a branch that may decide how often some loop in the lanes runs. Any may, by the
+  /// values that it chooses, unless it is inside the only loop and that is counted.
   bool decidesCount(Instruction& instruction, const LanePlan& lanes) const {
     BasicBlock* block = instruction.getParent();
     const LaneRegion& region = lanes.region();
+    auto isFollowed = [&](BasicBlock* next) { return lanes.isFollowed({block, next}); };
     if (!instruction.isTerminator() || !region.blocks.contains(block) ||
-        region.ends.contains(block))
+        region.ends.contains(block) || llvm::count_if(llvm::successors(block), isFollowed) < 2)
       return false;
-    auto ways = llvm::filter_to_vector(
-        llvm::successors(block), [&](BasicBlock* next) { return lanes.isFollowed({block, next}); });
-    const Loop& loop = *analyses_.loops.getLoopFor(block);
-    auto leaves = [&](BasicBlock* next) { return !loop.contains(next); };
-    return ways.size() > 1 && (!loop.isInnermost() || llvm::any_of(ways, leaves));
+    SmallVector<Loop::Edge> exits;
+    inner_.getExitEdges(exits);
+    auto mayBeDecided = [&](Loop::Edge exit) {
+      return lanes.isFollowed(exit) &&
+             (exit.first == block ||
+              llvm::isa<llvm::SCEVCouldNotCompute>(evolution_.getExitCount(&inner_, exit.first)));
+    };
+    return !inner_.isInnermost() || !inner_.contains(block) || llvm::any_of(exits, mayBeDecided);
   }
 
   bool areInOneArray(llvm::LoadInst& load, llvm::StoreInst& store) const {

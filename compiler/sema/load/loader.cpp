@@ -104,7 +104,8 @@ void Loader::loadProgram() {
   }
   if (fs::exists(path) && !isSourceName(path))
     throw Refusal(format("`{0}` is not a .glen or .vale file", path));
-  loadFile(path, addPackage("main", false, 0));
+  loneProgram_ = addPackage("main", false, 0);
+  loadFile(path, loneProgram_);
 }
 
 std::vector<std::string> Loader::sourcesIn(const std::string& folder) const {
@@ -166,27 +167,42 @@ ir::PackageId Loader::addPackage(const std::string& name, bool isLibrary, size_t
   return input_.packages.add({count == 1 ? name : format("{0}({1})", name, count), isLibrary});
 }
 
-/// One root may lie in another's folder. A package belongs to the innermost, however it is
-/// imported.
+/// A root may hold the folder of one of its own dependencies, whose packages then belong to that,
+/// however they are imported. What other roots depend on makes no difference to it.
 size_t Loader::rootOf(const Place& place) const {
+  const ImportRoot& importer = roots_[place.root];
   if (place.isLibrary || roots_.size() == 1) return place.root;
   std::string real = realPathOf(place.folder);
   for (StringRef folder = real; !folder.empty(); folder = llvm::sys::path::parent_path(folder)) {
-    if (fs::equivalent(roots_[place.root].folder, folder)) break;
-    for (auto [position, root] : llvm::enumerate(roots_))
-      if (fs::equivalent(root.folder, folder)) return position;
+    if (fs::equivalent(importer.folder, folder)) break;
+    for (size_t inner : llvm::make_second_range(importer.imports))
+      if (fs::equivalent(roots_[inner].folder, folder)) return firstRootLike(inner);
   }
-  return place.root;
+  return firstRootLike(place.root);
+}
+
+/// Two projects may know one dependency by different names. They share it, if it is trusted alike.
+size_t Loader::firstRootLike(size_t root) const {
+  auto isAlike = [&](const ImportRoot& other) {
+    return other.mayBeUnsafe == roots_[root].mayBeUnsafe &&
+           fs::equivalent(other.folder, roots_[root].folder);
+  };
+  return std::find_if(roots_.data(), &roots_[root], isAlike) - roots_.data();
 }
 
 /// Gives nothing if the folder has no sources.
 ir::PackageId Loader::loadPackage(const Place& place) {
   size_t root = rootOf(place);
-  PackageKey key{identityOf(place.folder), roots_[root].mayBeUnsafe};
+  PackageKey key{identityOf(place.folder), root};
   if (ir::PackageId known = packages_.lookup(key)) return known;
   std::vector<std::string> paths = sourcesIn(place.folder);
   if (paths.empty()) return {};
-  ir::PackageId package = packages_[key] = addPackage(place.packageName, place.isLibrary, root);
+  // A program that was named by its file is loaded already, and the rest of its folder joins it.
+  size_t count = paths.size();
+  if (root == 0 && loneProgram_)
+    llvm::erase_if(paths, [&](const auto& path) { return fs::equivalent(path, paths_.path); });
+  ir::PackageId package = packages_[key] =
+      paths.size() < count ? loneProgram_ : addPackage(place.packageName, place.isLibrary, root);
   for (const std::string& path : paths) loadFile(path, package);
   return package;
 }
@@ -248,10 +264,13 @@ ir::PackageId Loader::resolve(const syntax::Import& import, size_t root, bool is
       (StringRef(name + ".").starts_with("v.builtins.") && !roots_[root].imports.contains("v")))
     return {};
   if (isInVale && name == "stdlib.collections") return {};
-  if (name != ValeDialect)
-    if (ir::PackageId package = loadPackage(placeOf(path, root))) return package;
+  auto load = [&](ArrayRef<Symbol> folders) {
+    Place place = placeOf(folders, root);
+    return place.packageName == ValeDialect ? ir::PackageId() : loadPackage(place);
+  };
+  if (ir::PackageId package = load(path)) return package;
   if (!import.isWildcard && !import.alias && path.size() > 1)
-    if (ir::PackageId package = loadPackage(placeOf(path.drop_back(), root))) return package;
+    if (ir::PackageId package = load(path.drop_back())) return package;
 
   input_.isIncomplete = true;
   if (isInVale && spelling(path.front()) == "stdlib") {
@@ -290,8 +309,7 @@ void Loader::indexPackagesUnder(const std::string& folder, const std::string& na
   constexpr unsigned DeepestSearched = 3;
   constexpr unsigned MostEntries = 2000;
   if (name == ValeDialect) return;
-  bool isInPrelude =
-      llvm::is_contained(input_.prelude, packages_.lookup({identityOf(folder), true}));
+  bool isInPrelude = llvm::is_contained(input_.prelude, packages_.lookup({identityOf(folder), 0}));
   for (const std::string& path : entriesOf(folder)) {
     if (++entriesSearched_ > MostEntries) return;
     if (depth < DeepestSearched && isImportableFolder(path))

@@ -78,6 +78,7 @@ private:
   void loadFile(const std::string& path, ir::PackageId package);
   ir::PackageId addPackage(const std::string& name, bool isLibrary, size_t root);
   size_t rootOf(const Place& place) const;
+  size_t firstRootLike(size_t root) const;
   ir::PackageId loadPackage(const Place& place);
   void resolveImports(FileId file);
   ir::PackageId resolve(const syntax::Import& import, size_t root, bool isInVale);
@@ -94,10 +95,12 @@ private:
   /// As in `ProgramPaths`, but outside a project the program's folder is a root.
   std::vector<ImportRoot> roots_;
   Input input_;
-  /// A folder, and whether it may be unsafe. Links can bring one folder into two roots, and the
-  /// trust that one of them has must not pass to the other.
-  using PackageKey = std::pair<llvm::sys::fs::UniqueID, unsigned>;
+  /// A folder and its root. One folder can be in two roots, which differ in what its imports mean
+  /// and in whether it may be unsafe.
+  using PackageKey = std::pair<llvm::sys::fs::UniqueID, size_t>;
   DenseMap<PackageKey, ir::PackageId> packages_;
+  /// Absent if the program is a folder.
+  ir::PackageId loneProgram_;
   IdVector<ir::PackageId, size_t> rootOfPackage_;
   llvm::StringMap<unsigned> packageNameCounts_;
   /// Made when `publicNames` is first called.

@@ -6,6 +6,7 @@
 #include "tools/source_files.h"
 
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace glen::tools::project {
 namespace {
@@ -96,6 +97,8 @@ private:
     bool isGit = origin.kind == Origin::Kind::Git;
     fs::path folder =
         isGit ? obtainCommit(dependency, requester, origin.location) : fs::path(origin.location);
+    llvm::SaveAndRestore fixed(
+        isAtFixedPath_, isAtFixedPath_ || fs::path(dependency.origin.location).is_absolute());
     return addMember({name, folder, manifestIn(folder, dependency)}, isGit ? folder : repository);
   }
 
@@ -165,10 +168,13 @@ private:
                         const std::string& location) {
     const std::string& name = dependency.name.value;
     Pin pin{dependency.origin};
-    // A relative path in the lock starts from the top project.
+    // A relative path in the lock starts from the top project, so it serves only for what moves
+    // along with that.
     bool isRelative = !isUrl(pin.origin.location) && fs::path(pin.origin.location).is_relative();
     if (isRelative && requester.folder != project_.folder())
-      pin.origin.location = fs::path(location).lexically_relative(project_.folder());
+      pin.origin.location = isAtFixedPath_
+                                ? fs::path(location)
+                                : fs::path(location).lexically_relative(project_.folder());
     if (auto old = pins_.find(name);
         old != pins_.end() && holdsFor(old->second, pin.origin, project_.folder()))
       pin.commit = old->second.commit;
@@ -218,6 +224,8 @@ private:
   llvm::StringMap<Claim> claims_;
   /// The members whose dependencies are being followed, from the top down.
   std::vector<const Member*> chain_;
+  /// Whether one of those was named by an absolute path.
+  bool isAtFixedPath_ = false;
 };
 
 } // namespace

@@ -22,8 +22,7 @@ public:
         diagnostics_(diagnostics) {}
 
   void run() {
-    auto needsDrop = [&](const ir::Local& local) { return types_.needsDrop(local.type); };
-    if (llvm::none_of(body_.locals, needsDrop)) return;
+    if (!hasAnythingToEnd()) return;
     onEntry_ = onExit_ = IdVector<BlockId, Moved>(body_.blocks.size());
     Instructions rewritten;
     for (BlockId id : body_.blocks.ids()) {
@@ -45,6 +44,14 @@ public:
 
 private:
   using Instructions = std::vector<Instruction>;
+
+  /// A local that needs no drop still has an `End` if it may move into a closure.
+  bool hasAnythingToEnd() const {
+    auto needsDrop = [&](const ir::Local& local) { return types_.needsDrop(local.type); };
+    auto isEnd = [](const Instruction& instruction) { return instruction.op == ir::Op::End; };
+    auto hasEnd = [&](const ir::Block& block) { return llvm::any_of(block.instructions, isEnd); };
+    return llvm::any_of(body_.locals, needsDrop) || llvm::any_of(body_.blocks, hasEnd);
+  }
 
   std::string nameOf(LocalId id) const {
     Symbol name = body_.locals[id].name;

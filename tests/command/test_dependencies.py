@@ -141,6 +141,15 @@ class FolderTest(DependencyTest):
         self.write("app/part/a.glen", "import app.*;\nfunc part(point Point) int { point.x }\n")
         self.assertEqual(self.in_app("run", "-O0", "main.glen").expect_status(0).stdout, "3\n")
 
+    def test_a_plain_folder_knows_itself_by_each_of_its_names(self) -> None:
+        self.write("plain/a.glen", giving("plain", "part()", "plain.part"))
+        self.write("plain/part/a.glen", giving("part", 2))
+        self.library("lib", "", 'other = { path = "../plain" }')
+        self.add("plain", "../plain")
+        self.add("lib", "../lib")
+        self.use("plain")
+        self.assertEqual(self.output(), "2")
+
     def test_a_cycle_is_spelled_out(self) -> None:
         self.library("a", "", 'b = { path = "../b" }')
         self.library("b", "", 'a = { path = "../a" }')
@@ -531,6 +540,23 @@ class TrustTest(DependencyTest):
         self.add("lib", "vendor/lib")
         self.use("lib")
         self.assertIn("unsafe.dependency", self.in_app("run").expect_status(1).stderr)
+
+    def test_a_dependency_s_dependency_gains_no_trust_by_its_path(self) -> None:
+        self.library("app/vendor/lib", "", 'deep = { path = "deep" }')
+        self.library("app/vendor/lib/deep", "func deep() int { unsafe { 1 } }\n")
+        self.write("app/glen.toml", manifest("app", 'lib = { path = "vendor/lib" }',
+                                             settings='allow-unsafe = ["lib"]'))
+        self.write("app/main.glen", printing("vendor.lib.deep", value="deep()"))
+        self.assertIn("unsafe.dependency", self.in_app("run").expect_status(1).stderr)
+
+    def test_one_folder_under_two_names_is_linked_once(self) -> None:
+        self.library("lib", giving("lib", 1), settings='c-files = ["a.c"]')
+        self.write("lib/a.c", "int four(void) { return 4; }\n")
+        self.write("app/glen.toml",
+                   manifest("app", 'lib = { path = "../lib" }', 'same = { path = "../lib" }',
+                            settings='allow-unsafe = ["lib", "same"]'))
+        self.use("lib")
+        self.assertEqual(self.output(), "1")
 
     def test_a_fetch_follows_no_link_in_place_of_its_folder(self) -> None:
         self.publish("lib", giving("lib", 1))

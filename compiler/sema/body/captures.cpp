@@ -1,6 +1,5 @@
 // Decides how each lambda holds each variable that it names.
 #include "sema/tree/expr.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 namespace glen::sema {
 namespace {
@@ -73,11 +72,14 @@ private:
 
   /// Also notes when each variable is declared and set.
   void scanInTime(Expr* expr) {
-    llvm::SaveAndRestore deferred(isDeferred_, isDeferred_ || expr->kind == ExprKind::Defer);
+    if (expr->kind == ExprKind::Defer) return deferred_.push_back(expr->operand());
+    size_t outerDeferred = deferred_.size();
     if (expr->kind == ExprKind::Loop) loops_.push_back({++now_});
     Exprs lent = expr->is(ir::Op::Call) ? refsThatEndWith(expr) : Exprs();
     briefRefs_.insert_range(lent);
     for (Expr* operand : expr->operands) scan(operand);
+    while (expr->kind == ExprKind::Block && deferred_.size() > outerDeferred)
+      scan(deferred_.pop_back_val());
 
     if (expr->kind == ExprKind::Declare) times_[expr->variable].declared = ++now_;
     if (expr->kind == ExprKind::Store) noteSet(expr, ++now_);
@@ -105,8 +107,7 @@ private:
     if (!root || root->kind != ExprKind::Variable || canUseCopy(use, root->type)) return;
     Variable* variable = root->variable;
     Times& times = times_[variable];
-    times.lastSet =
-        std::max(times.lastSet, variable->owner != function_ || isDeferred_ ? Whenever : time);
+    times.lastSet = std::max(times.lastSet, variable->owner != function_ ? Whenever : time);
     auto* loop =
         llvm::find_if(loops_, [&](const OpenLoop& each) { return each.start > times.declared; });
     if (loop != loops_.end()) loop->set.push_back(variable);
@@ -231,7 +232,8 @@ private:
   FunctionId function_;
   Lambda* lambda_ = nullptr;
   Time now_ = 0;
-  bool isDeferred_ = false;
+  /// Code that is scanned where it runs, at the end of its block.
+  Exprs deferred_;
   DenseMap<Variable*, Times> times_;
   SmallVector<OpenLoop> loops_;
   DenseSet<Expr*> briefRefs_;

@@ -3,6 +3,7 @@
 #include "sema/load/unsafe_uses.h"
 #include "support/limits.h"
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -167,15 +168,17 @@ ir::PackageId Loader::addPackage(const std::string& name, bool isLibrary, size_t
   return input_.packages.add({count == 1 ? name : format("{0}({1})", name, count), isLibrary});
 }
 
-/// A root may hold the folder of one of its own dependencies, whose packages then belong to that,
-/// however they are imported. What other roots depend on makes no difference to it.
+/// A root may hold the folder of one that it depends on, at any remove, whose packages then belong
+/// to that, however they are imported. What other roots depend on makes no difference to it.
 size_t Loader::rootOf(const Place& place) const {
-  const ImportRoot& importer = roots_[place.root];
   if (place.isLibrary || roots_.size() == 1) return place.root;
+  llvm::SmallSetVector<size_t, 8> reached;
+  reached.insert(place.root);
+  for (size_t next = 0; next < reached.size(); ++next)
+    reached.insert_range(llvm::make_second_range(roots_[reached[next]].imports));
   std::string real = realPathOf(place.folder);
   for (StringRef folder = real; !folder.empty(); folder = llvm::sys::path::parent_path(folder)) {
-    if (fs::equivalent(importer.folder, folder)) break;
-    for (size_t inner : llvm::make_second_range(importer.imports))
+    for (size_t inner : reached)
       if (fs::equivalent(roots_[inner].folder, folder)) return firstRootLike(inner);
   }
   return firstRootLike(place.root);

@@ -4,6 +4,8 @@
 
 #include "llvm/Support/FileSystem.h"
 
+#include <set>
+
 namespace glen::tools::project {
 namespace {
 
@@ -29,12 +31,16 @@ void addC(const Project& project, const Member& member, Inputs& inputs) {
   for (const Setting& library : manifest.libraries) inputs.libraries.push_back(library.value);
 }
 
-/// A project's own name stands for its top folder, unless that has a folder of the name.
-sema::ImportRoot rootOf(const Project& project, const Member& member, size_t position) {
+/// A project's own name stands for its top folder, unless that has a folder of the name. A plain
+/// folder of sources has each name that some manifest gives it.
+sema::ImportRoot rootOf(const Project& project, ArrayRef<Member> members, size_t position) {
+  const Member& member = members[position];
   sema::ImportRoot root{member.name, project.spell(member.folder), member.dependencies};
-  std::string ownName = member.ownImportName();
-  if (!llvm::sys::fs::is_directory((member.folder / ownName).native()))
-    root.imports.try_emplace(ownName, position);
+  for (const Member& same : members) {
+    if (same.folder == member.folder &&
+        !llvm::sys::fs::is_directory((member.folder / same.ownImportName()).native()))
+      root.imports.try_emplace(same.ownImportName(), position);
+  }
   return root;
 }
 
@@ -46,10 +52,14 @@ Inputs inputsFrom(const Project& project, const Resolution& resolution) {
   Inputs inputs;
   if (const std::optional<Setting>& profile = members.front().manifest.profile)
     inputs.profile = project.spell(members.front().folder / profile->value);
+  std::set<std::filesystem::path> linkedFolders;
   for (auto [position, member] : llvm::enumerate(members)) {
-    sema::ImportRoot& root = inputs.roots.emplace_back(rootOf(project, member, position));
+    sema::ImportRoot& root = inputs.roots.emplace_back(rootOf(project, members, position));
     root.mayBeUnsafe = position == 0 || llvm::is_contained(trusted, member.name);
-    root.mayBeUnsafe ? addC(project, member, inputs) : refuseC(member);
+    if (!root.mayBeUnsafe)
+      refuseC(member);
+    else if (linkedFolders.insert(member.folder).second)
+      addC(project, member, inputs);
   }
   return inputs;
 }

@@ -1,6 +1,7 @@
 #include "backend/loops/outer_plan.h"
 
 #include "backend/loops/dependences.h"
+#include "backend/loops/stale_values.h"
 #include "backend/passes/checks.h"
 
 #include "llvm/Analysis/AliasAnalysis.h"
@@ -193,11 +194,10 @@ private:
         stores.push_back(store);
       }
       if (stores.empty()) continue;
-      // What is loaded too early may be garbage, which is harmless unless it is followed.
-      SmallVector<Instruction*, 16> dependents = dependentsOf(*load, plan.lanes);
-      if (llvm::any_of(dependents, mayFaultOnGarbage)) return false;
-      if (llvm::any_of(dependents, [&](auto* each) { return decidesCount(*each, plan.lanes); })) {
-        // A loop that garbage keeps going wastes its whole wait, so that must at least be unlikely.
+      StaleEffect effect = effectOfStaleValue(*load, plan.lanes, inner_, evolution_);
+      if (effect == StaleEffect::MayFault) return false;
+      if (effect == StaleEffect::MayProlong) {
+        // That wastes the whole wait, so it must at least be unlikely.
         if (llvm::any_of(stores, [&](auto* store) { return areInOneArray(*load, *store); }))
           return false;
         mayCountBeStale_ = true;
@@ -207,45 +207,6 @@ private:
       if (isMonotonic(*load, plan.lanes)) plan.monotonicLoads.insert(load);
     }
     return pairs <= MostWatchedPairs;
-  }
-
-  /// The instructions in lanes, and the branches, that use what `load` gives, at any remove.
-  static SmallVector<Instruction*, 16> dependentsOf(llvm::LoadInst& load, const LanePlan& lanes) {
-    llvm::SmallSetVector<Instruction*, 16> reached;
-    auto addUsersOf = [&](Instruction& value) {
-      for (llvm::User* user : value.users()) {
-        auto* instruction = llvm::cast<Instruction>(user);
-        if (lanes.isNeeded(*instruction) || instruction->isTerminator())
-          reached.insert(instruction);
-      }
-    };
-    addUsersOf(load);
-    for (size_t next = 0; next < reached.size(); ++next) addUsersOf(*reached[next]);
-    return reached.takeVector();
-  }
-
-  static bool mayFaultOnGarbage(const Instruction* instruction) {
-    return llvm::isa<llvm::LoadInst>(instruction) ||
-           (instruction->isIntDivRem() && !llvm::isa<llvm::Constant>(instruction->getOperand(1)));
-  }
-
-  /// Whether it is a branch that may decide how often some loop in the lanes runs. Any may, by the
-  /// values that it chooses, unless it is inside the only loop and that is counted.
-  bool decidesCount(Instruction& instruction, const LanePlan& lanes) const {
-    BasicBlock* block = instruction.getParent();
-    const LaneRegion& region = lanes.region();
-    auto isFollowed = [&](BasicBlock* next) { return lanes.isFollowed({block, next}); };
-    if (!instruction.isTerminator() || !region.blocks.contains(block) ||
-        region.ends.contains(block) || llvm::count_if(llvm::successors(block), isFollowed) < 2)
-      return false;
-    SmallVector<Loop::Edge> exits;
-    inner_.getExitEdges(exits);
-    auto mayBeDecided = [&](Loop::Edge exit) {
-      return lanes.isFollowed(exit) &&
-             (exit.first == block ||
-              llvm::isa<llvm::SCEVCouldNotCompute>(evolution_.getExitCount(&inner_, exit.first)));
-    };
-    return !inner_.isInnermost() || !inner_.contains(block) || llvm::any_of(exits, mayBeDecided);
   }
 
   bool areInOneArray(llvm::LoadInst& load, llvm::StoreInst& store) const {

@@ -293,6 +293,26 @@ class GitTest(DependencyTest):
         self.app = self.app.rename(self.folder / "deeper/app")
         self.assertEqual(self.output(), "1")
 
+    def test_a_pin_holds_when_a_link_follows_its_repository(self) -> None:
+        self.publish("base", giving("base", 1))
+        (self.folder / "link").symlink_to("base")
+        self.library("lib", giving("lib", "base()", "base"), 'base = { git = "../link" }')
+        self.add("lib", "../lib")
+        self.publish("base", giving("base", 2))
+        (self.folder / "link").unlink()
+        (self.folder / "link").symlink_to((self.folder / "base").rename(self.folder / "moved"))
+        self.use("lib")
+        self.assertEqual(self.output(), "1")
+
+    def test_one_commit_under_two_names_has_one_set_of_types(self) -> None:
+        self.publish("base", "struct Point { x int; }\n")
+        self.publish("lib", "import same.*;\nfunc lib(point Point) int { point.x }\n",
+                     self.from_git("same", "base"))
+        self.add("base", self.url("base"))
+        self.add("lib", self.url("lib"))
+        self.write("app/main.glen", printing("base", "lib", value="lib(Point(3))"))
+        self.assertEqual(self.output(), "3")
+
     def test_a_folder_named_with_dot_git_is_another_repository(self) -> None:
         self.publish("lib", giving("lib", 1))
         self.publish("lib.git", giving("lib", 2))
@@ -530,8 +550,9 @@ class TrustTest(DependencyTest):
         folder = self.library("app/vendor/lib", giving("lib", "risky()", "inner"))
         (folder / "inner").symlink_to(self.folder / "outside")
         self.add("lib", "vendor/lib")
-        self.write("app/main.glen", printing("vendor.lib.inner", "lib", value="lib() + risky()"))
-        self.assertIn("unsafe.dependency", self.in_app("check").expect_status(1).stderr)
+        for imports in (["vendor.lib.inner"], ["vendor.lib.inner", "lib"]):
+            self.write("app/main.glen", printing(*imports, value="risky()"))
+            self.assertIn("unsafe.dependency", self.in_app("run").expect_status(1).stderr)
 
     def test_its_link_into_the_project_s_folder_gains_no_trust(self) -> None:
         self.write("app/vendor/other/a.glen", "func risky() int { unsafe { 1 } }\n")

@@ -176,10 +176,11 @@ size_t Loader::rootOf(const Place& place) const {
   reached.insert(place.root);
   for (size_t next = 0; next < reached.size(); ++next)
     reached.insert_range(llvm::make_second_range(roots_[reached[next]].imports));
-  std::string real = realPathOf(place.folder);
-  for (StringRef folder = real; !folder.empty(); folder = llvm::sys::path::parent_path(folder)) {
-    for (size_t inner : reached)
-      if (fs::equivalent(roots_[inner].folder, folder)) return firstRootLike(inner);
+  // What a link brings in from outside every root belongs to the one that holds the link.
+  for (const std::string& path : {realPathOf(place.folder), place.folder}) {
+    for (StringRef folder = path; !folder.empty(); folder = llvm::sys::path::parent_path(folder))
+      for (size_t inner : reached)
+        if (fs::equivalent(roots_[inner].folder, folder)) return firstRootLike(inner);
   }
   return firstRootLike(place.root);
 }

@@ -163,25 +163,30 @@ private:
                     second.requester, describeClaim(second)));
   }
 
-  /// Gives the commit's folder.
+  /// A relative path in the lock starts from the top project, so it serves only for what moves
+  /// along with that. Links stay as they are written, since they may come to lead elsewhere.
+  Origin originForLock(const Dependency& dependency, const Member& requester) const {
+    Origin origin = dependency.origin;
+    bool isRelative = !isUrl(origin.location) && fs::path(origin.location).is_relative();
+    if (!isRelative || requester.folder == project_.folder()) return origin;
+    fs::path path = (requester.folder / origin.location).lexically_normal();
+    origin.location = isAtFixedPath_ ? path : path.lexically_relative(project_.folder());
+    return origin;
+  }
+
+  /// Gives the commit's folder, which is the same under every name.
   fs::path obtainCommit(const Dependency& dependency, const Member& requester,
                         const std::string& location) {
     const std::string& name = dependency.name.value;
-    Pin pin{dependency.origin};
-    // A relative path in the lock starts from the top project, so it serves only for what moves
-    // along with that.
-    bool isRelative = !isUrl(pin.origin.location) && fs::path(pin.origin.location).is_relative();
-    if (isRelative && requester.folder != project_.folder())
-      pin.origin.location = isAtFixedPath_
-                                ? fs::path(location)
-                                : fs::path(location).lexically_relative(project_.folder());
+    Pin pin{originForLock(dependency, requester)};
     if (auto old = pins_.find(name);
         old != pins_.end() && holdsFor(old->second, pin.origin, project_.folder()))
       pin.commit = old->second.commit;
     if (pin.commit.empty() || !llvm::sys::fs::exists(store_.folderOf(name, pin.commit).native()))
       pin.commit = fetch(dependency, location, pin.commit);
     resolution_.pins[name] = pin;
-    return sema::realPathOf(store_.folderOf(name, pin.commit));
+    std::string folder = sema::realPathOf(store_.folderOf(name, pin.commit));
+    return foldersOfCommits_.try_emplace(pin.commit, folder).first->second;
   }
 
   /// Gives the commit's id. `pinned` is empty if there is no pin.
@@ -222,6 +227,7 @@ private:
   Fetching fetching_;
   Resolution resolution_;
   llvm::StringMap<Claim> claims_;
+  llvm::StringMap<fs::path> foldersOfCommits_;
   /// The members whose dependencies are being followed, from the top down.
   std::vector<const Member*> chain_;
   /// Whether one of those was named by an absolute path.

@@ -104,9 +104,7 @@ public:
       case Builtin::TakeAt: return load(emitter_, raw());
       case Builtin::InitAt: store(emitter_, value(1), raw()); return {};
       case Builtin::MoveMemory: moveMemory(); return {};
-      case Builtin::Prefetch:
-        emitter_.intrinsic(IntrinsicKind::Prefetch, Void, start(0).address);
-        return {};
+      case Builtin::Prefetch: prefetch(); return {};
       case Builtin::Uninitialized: return uninitialized();
       case Builtin::Zeroed: return zeroed();
       case Builtin::Forget: return {};
@@ -387,6 +385,8 @@ private:
     return emitter_.binary(BinaryOp::Multiply, emitter_.widenIndex(count),
                            emitter_.i64(emitter_.layoutOf(type()).size), {.asUnsigned = true});
   }
+
+  void prefetch() { emitter_.intrinsic(IntrinsicKind::Prefetch, Void, start(0).address); }
 
   void moveMemory() {
     emitter_.add(Void, CopyBytes{.target = scalar(0),

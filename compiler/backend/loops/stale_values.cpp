@@ -15,12 +15,12 @@ SmallVector<Instruction*, 16> dependentsOf(llvm::LoadInst& load, const LanePlan&
            !region.ends.contains(instruction.getParent());
   };
   llvm::SmallSetVector<Instruction*, 16> reached;
-  auto addUsersOf = [&](Instruction& value) {
-    for (llvm::User* user : value.users())
-      if (auto* each = llvm::cast<Instruction>(user); isInLanes(*each)) reached.insert(each);
-  };
-  addUsersOf(load);
-  for (size_t next = 0; next < reached.size(); ++next) addUsersOf(*reached[next]);
+  for (SmallVector<Instruction*> pending{&load}; !pending.empty();) {
+    for (llvm::User* user : pending.pop_back_val()->users()) {
+      auto* each = llvm::cast<Instruction>(user);
+      if (isInLanes(*each) && reached.insert(each)) pending.push_back(each);
+    }
+  }
   return reached.takeVector();
 }
 

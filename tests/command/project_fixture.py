@@ -35,7 +35,7 @@ class ProjectTest(CommandTest):
 
     def output(self, **environment: str) -> str:
         outcome = self.in_app("run", "-O0", **environment).expect_status(0)
-        self.assertEqual(outcome.stderr, "")
+        self.assertRegex(outcome.stderr, r"\A(moved .*\n)*\Z")
         return outcome.stdout.strip()
 
     def git(self, repository: str, *words: Word) -> str:

@@ -105,7 +105,8 @@ void Loader::loadProgram() {
   }
   if (fs::exists(path) && !isSourceName(path))
     throw Refusal(format("`{0}` is not a .glen or .vale file", path));
-  loneProgram_ = addPackage("main", false, 0);
+  loneProgram_ =
+      addPackage("main", false, rootOf({"main", llvm::sys::path::parent_path(path).str()}));
   loadFile(path, loneProgram_);
 }
 
@@ -203,7 +204,7 @@ ir::PackageId Loader::loadPackage(const Place& place) {
   if (paths.empty()) return {};
   // A program that was named by its file is loaded already, and the rest of its folder joins it.
   size_t count = paths.size();
-  if (root == 0 && loneProgram_)
+  if (loneProgram_ && root == rootOfPackage_[loneProgram_])
     llvm::erase_if(paths, [&](const auto& path) { return fs::equivalent(path, paths_.path); });
   ir::PackageId package = packages_[key] =
       paths.size() < count ? loneProgram_ : addPackage(place.packageName, place.isLibrary, root);

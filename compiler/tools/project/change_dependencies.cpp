@@ -44,14 +44,10 @@ Pins pinsInUse(const Project& project, const Pins& pins) {
 }
 
 void reportChanges(const Pins& before, const Pins& after) {
-  auto shortened = [](const Pin& pin) { return StringRef(pin.commit).take_front(10); };
-  for (const auto& [name, pin] : after) {
+  for (const auto& [name, pin] : after)
     if (!before.contains(name))
-      llvm::outs() << format("pinned `{0}` at {1}\n", name, shortened(pin));
-    else if (before.at(name).commit != pin.commit)
-      llvm::outs() << format("moved `{0}` from {1} to {2}\n", name, shortened(before.at(name)),
-                             shortened(pin));
-  }
+      llvm::outs() << format("pinned `{0}` at {1}\n", name, pin.shortCommit());
+  llvm::outs() << describeMoves(before, after);
   for (const std::string& name : llvm::make_first_range(before))
     if (!after.contains(name)) llvm::outs() << format("`{0}` is no longer pinned\n", name);
 }

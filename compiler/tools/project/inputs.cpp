@@ -72,10 +72,12 @@ Inputs inputsOf(const Project& project, Fetching fetching) {
     if (fetching == Fetching::Forbidden) throw;
   }
   ExclusiveAccess access(project);
-  Resolution resolution = resolve(project, project.readManifest(), project.readPins(), fetching);
+  Pins before = project.readPins();
+  Resolution resolution = resolve(project, project.readManifest(), before, fetching);
   // This may yet find a mistake in a manifest, which must leave the lock as it was.
   Inputs inputs = inputsFrom(project, resolution);
   project.save(resolution.pins);
+  llvm::errs() << describeMoves(before, resolution.pins);
   return inputs;
 }
 

@@ -16,6 +16,16 @@ Fields fieldsOf(const Pin& pin) {
 
 } // namespace
 
+std::string describeMoves(const Pins& before, const Pins& after) {
+  std::string lines;
+  for (const auto& [name, pin] : after) {
+    if (before.contains(name) && before.at(name).commit != pin.commit)
+      lines += format("moved `{0}` from {1} to {2}\n", name, before.at(name).shortCommit(),
+                      pin.shortCommit());
+  }
+  return lines;
+}
+
 Pins parseLock(const std::string& path, StringRef text) {
   TomlFile file(path, text);
   file.requireKnownKeys(file.root(), {"format", DependenciesKey});

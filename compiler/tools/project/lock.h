@@ -11,6 +11,7 @@ inline constexpr const char* LockName = "glen.lock";
 
 struct Pin {
   bool operator==(const Pin&) const = default;
+  StringRef shortCommit() const { return StringRef(commit).take_front(10); }
 
   /// The pin holds only while the manifest names this origin.
   Origin origin;
@@ -19,6 +20,9 @@ struct Pin {
 
 /// By the dependency's name.
 using Pins = std::map<std::string, Pin>;
+
+/// A line for each pin whose commit has changed.
+std::string describeMoves(const Pins& before, const Pins& after);
 
 // Each of these throws a `Refusal` for a mistake.
 

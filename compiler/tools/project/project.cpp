@@ -26,6 +26,12 @@ bool hasManifest(const fs::path& folder) {
   return !isShared || manifest.st_uid == geteuid();
 }
 
+/// A link that leads nowhere counts, so that it is reported and not replaced.
+bool isThere(const std::string& path) {
+  std::error_code error;
+  return fs::exists(fs::symlink_status(path, error));
+}
+
 std::optional<fs::path> findFolder(fs::path folder) {
   std::optional<fs::path> nearest;
   for (;; folder = folder.parent_path()) {
@@ -66,14 +72,14 @@ Manifest Project::readManifest() const {
 }
 
 Pins Project::readPins() const {
-  if (!llvm::sys::fs::exists(lockPath())) return {};
+  if (!isThere(lockPath())) return {};
   return parseLock(lockPath(), readProjectFile(lockPath()));
 }
 
 /// The lock is written first, since a pin that the manifest does not ask for does no harm.
 void Project::save(const Pins& pins, const std::optional<std::string>& manifestText) const {
   std::string lock = lockPath();
-  bool hadLock = llvm::sys::fs::exists(lock);
+  bool hadLock = isThere(lock);
   std::string before = hadLock ? readProjectFile(lock) : newLockText();
   std::string after = withPins(lock, before, pins);
   if (after.size() > MostFileBytes || (manifestText && manifestText->size() > MostFileBytes))

@@ -1,6 +1,4 @@
 """What a dependency may do."""
-from pathlib import Path
-
 from command.dependency_fixture import DependencyTest, giving
 from command.project_fixture import manifest, printing
 

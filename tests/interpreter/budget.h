@@ -9,7 +9,7 @@ class Budget {
 public:
   /// The thread that runs a program must have more stack than this. A sanitizer's frames are
   /// larger.
-  static constexpr size_t StackBytes = size_t{LLVM_ADDRESS_SANITIZER_BUILD ? 240 : 128} << 20;
+  static constexpr size_t StackBytes = size_t{LLVM_ADDRESS_SANITIZER_BUILD ? 768 : 128} << 20;
   static constexpr uint64_t MemoryBytes = uint64_t{512} << 20;
 
   /// The part of a thread's stack that a task may use.

@@ -11,7 +11,8 @@
 namespace glen::interpreter {
 namespace {
 
-static_assert(limits::StackBytes > 2 * Budget::StackBytes);
+/// Enough for the compiler's stages, and then for the run.
+constexpr unsigned ThreadStackBytes = limits::StackBytes + Budget::StackBytes;
 
 /// The standard library is in ../lib/glen, relative to this executable.
 std::string findLibraryFolder(const char* ownName) {
@@ -77,7 +78,7 @@ int main(int count, const char** words) {
   glen::reportInternalErrors();
   llvm::errs().enable_colors(llvm::errs().has_colors());
   // Both the stages and the interpreter recurse deeper than a main thread's stack allows.
-  llvm::thread(std::optional(glen::limits::StackBytes), [&] {
+  llvm::thread(std::optional(glen::interpreter::ThreadStackBytes), [&] {
     glen::interpreter::runCommand({words, words + count});
   }).join();
 }

@@ -135,8 +135,10 @@ class GitTest(DependencyTest):
 
     def test_a_pin_holds_when_the_project_moves_away_from_a_fixed_folder(self) -> None:
         self.publish("base", giving("base", 1))
-        self.add("lib", str(self.library("lib", giving("lib", "base()", "base"),
-                                         'base = { git = "../base" }')))
+        folder = self.library("lib", giving("lib", "base()", "base"), 'base = { git = "../base" }')
+        (self.app / "vendor").symlink_to(folder)
+        self.write("app/glen.toml", manifest("app", 'lib = { path = "vendor" }'))
+        self.in_app("update").expect_status(0)
         self.publish("base", giving("base", 2))
         self.use("lib")
         (self.folder / "deeper").mkdir()

@@ -95,10 +95,8 @@ private:
       return first->second.member;
     }
     bool isGit = origin.kind == Origin::Kind::Git;
-    fs::path folder =
-        isGit ? obtainCommit(dependency, requester, origin.location) : fs::path(origin.location);
-    llvm::SaveAndRestore fixed(
-        isAtFixedPath_, isAtFixedPath_ || fs::path(dependency.origin.location).is_absolute());
+    fs::path folder = isGit ? obtainCommit(dependency, origin.location) : fs::path(origin.location);
+    llvm::SaveAndRestore route(route_, route_ / dependency.origin.location);
     return addMember({name, folder, manifestIn(folder, dependency)}, isGit ? folder : repository);
   }
 
@@ -163,22 +161,23 @@ private:
                     second.requester, describeClaim(second)));
   }
 
-  /// A relative path in the lock starts from the top project, so it serves only for what moves
-  /// along with that. Links stay as they are written, since they may come to lead elsewhere.
-  Origin originForLock(const Dependency& dependency, const Member& requester) const {
+  /// A path in the lock goes from the top project the way that the manifests do, through the same
+  /// links. So it holds for as long as they do, wherever the project is moved.
+  Origin originForLock(const Dependency& dependency) const {
     Origin origin = dependency.origin;
-    bool isRelative = !isUrl(origin.location) && fs::path(origin.location).is_relative();
-    if (!isRelative || requester.folder == project_.folder()) return origin;
-    fs::path path = (requester.folder / origin.location).lexically_normal();
-    origin.location = isAtFixedPath_ ? path : path.lexically_relative(project_.folder());
+    if (isUrl(origin.location) || route_.empty()) return origin;
+    fs::path path = route_ / origin.location;
+    fs::path shorter = path.lexically_normal();
+    bool leadsThere =
+        sema::realPathOf(project_.folder() / shorter) == sema::realPathOf(project_.folder() / path);
+    origin.location = leadsThere && !isUrl(shorter.native()) ? shorter : path;
     return origin;
   }
 
   /// Gives the commit's folder, which is the same under every name.
-  fs::path obtainCommit(const Dependency& dependency, const Member& requester,
-                        const std::string& location) {
+  fs::path obtainCommit(const Dependency& dependency, const std::string& location) {
     const std::string& name = dependency.name.value;
-    Pin pin{originForLock(dependency, requester)};
+    Pin pin{originForLock(dependency)};
     if (auto old = pins_.find(name);
         old != pins_.end() && holdsFor(old->second, pin.origin, project_.folder()))
       pin.commit = old->second.commit;
@@ -230,8 +229,8 @@ private:
   llvm::StringMap<fs::path> foldersOfCommits_;
   /// The members whose dependencies are being followed, from the top down.
   std::vector<const Member*> chain_;
-  /// Whether one of those was named by an absolute path.
-  bool isAtFixedPath_ = false;
+  /// The paths by which their manifests name one another, joined.
+  fs::path route_;
 };
 
 } // namespace

@@ -8,26 +8,39 @@ using ir::LocalId;
 using ir::Permission;
 using ir::TypeId;
 
+/// `reached` has the regions that the call's arguments point into.
+void FunctionChecker::noteWrites(const ir::Instruction& call, Regions written,
+                                 ArrayRef<Region> reached) {
+  if (!written.empty()) lastWrite_ = &call;
+  if (!opensIsolates_) return;
+  auto hasInterface = [&](LocalId id) { return reach_.hasInterface(typeOf(id)); };
+  // An override may write all that its object can reach.
+  if (!written.empty() && llvm::any_of(call.operands, hasInterface))
+    llvm::copy_if(reached, std::back_inserter(written), [&](Region region) {
+      const NamedRegion* name = solver_.nameOf(region);
+      return !name || name->permission == Permission::Writable;
+    });
+  writesOfCalls_[&call] = std::move(written);
+}
+
 void FunctionChecker::visitCall(const ir::Instruction& instruction) {
   const ir::Callee& callee = instruction.detail.callee();
   Location location = instruction.location;
-  auto noteWrites = [&](Regions written) {
-    if (!written.empty()) lastWrite_ = &instruction;
-    if (opensIsolates_) writesOfCalls_[&instruction] = std::move(written);
-  };
   hasForeignViews_ = hasForeignViews_ || mayGetForeignView(instruction);
   bool isImpureBound = callee.bound && !program_.signatureOf(callee, function_).isPure;
   if (isImpureBound) callImpureBound(location, {});
   if (isImpureBound && infers_) {
     visitBoundCall(instruction);
-    return noteWrites({named(word::TypeParametersRegion)});
+    return noteWrites(instruction, {named(word::TypeParametersRegion)}, /*reached=*/{});
   }
   if (callee.function && program_.functions[callee.function].isNested()) {
     auto arguments =
         llvm::map_to_vector(instruction.operands, [&](LocalId id) { return locals_[id]; });
     Regions written;
     locals_[instruction.result] = applySummary(callee.function, arguments, location, written);
-    return noteWrites(std::move(written));
+    Regions reached;
+    for (const Shape& argument : arguments) reached.append(argument.slots);
+    return noteWrites(instruction, std::move(written), reached);
   }
   if (callee.function && whole_.inference.infers(callee.function) &&
       !whole_.summaryOf(callee.function)) {
@@ -65,14 +78,7 @@ void FunctionChecker::visitCall(const ir::Instruction& instruction) {
     freshResults_.insert(instruction.result);
   locals_[instruction.result] = std::move(result);
   if (isImpureBound) call.written.push_back(named(word::TypeParametersRegion));
-  auto hasInterface = [&](LocalId id) { return reach_.hasInterface(typeOf(id)); };
-  // An override may write all that its object can reach.
-  if (opensIsolates_ && !call.written.empty() && llvm::any_of(instruction.operands, hasInterface))
-    llvm::copy_if(call.reached, std::back_inserter(call.written), [&](Region region) {
-      const NamedRegion* name = solver_.nameOf(region);
-      return !name || name->permission == Permission::Writable;
-    });
-  noteWrites(std::move(call.written));
+  noteWrites(instruction, std::move(call.written), call.reached);
 }
 
 /// The call asks nothing here. Each caller checks it against what meets the bound.

@@ -197,6 +197,7 @@ private:
   ir::TypeId typeOf(ir::LocalId id) const { return body_.locals[id].type; }
 
   // calls.cpp
+  void noteWrites(const ir::Instruction& call, Regions written, ArrayRef<Region> reached);
   void visitCall(const ir::Instruction& instruction);
   void visitBoundCall(const ir::Instruction& instruction);
   CallState beginCall(const ir::Instruction& instruction);

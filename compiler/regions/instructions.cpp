@@ -255,7 +255,7 @@ void FunctionChecker::visitDrop(const ir::Instruction& instruction) {
       types_.isFunctionType(typeOf(value)) ? Write::Kind::Capture : Write::Kind::Drop;
   for (Region region : written) solver_.demandWrite(region, {kind, body_.locals[value].location});
   if (opensIsolates_ && instruction.op == Op::Drop && reach_.hasDeclaredDrop(typeOf(value)))
-    writesOfCalls_[&instruction] = std::move(written);
+    noteWrites(instruction, std::move(written), locals_[value].slots);
 }
 
 void FunctionChecker::visitConstruct(const ir::Instruction& instruction) {

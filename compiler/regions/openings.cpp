@@ -79,7 +79,9 @@ private:
       ir::TypeId type = checker_.typeOf(id);
       if (!checker_.hasOpenInterface(type)) continue;
       canFillTypeParameters_ = true;
-      addRegions(ArrayRef(checker_.locals_[id].slots).drop_front(types_.isReference(type) ? 1 : 0));
+      // A local of unreachable code has no slots.
+      ArrayRef<Region> slots = checker_.locals_[id].slots;
+      addRegions(types_.isReference(type) && !slots.empty() ? slots.drop_front() : slots);
     }
     for (const ir::Block& block : body_.blocks)
       for (const Instruction& call : block.instructions)

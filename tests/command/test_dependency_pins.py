@@ -132,6 +132,7 @@ class GitTest(DependencyTest):
             with self.subTest(spelling):
                 self.write("app/glen.toml", manifest("app", f'lib = {{ git = "{spelling}" }}'))
                 self.assertEqual(self.output(), "1")
+                self.assertIn(f'"{spelling}"', (self.app / "glen.lock").read_text())
 
     def test_a_pin_holds_when_the_project_moves_away_from_a_fixed_folder(self) -> None:
         self.publish("base", giving("base", 1))

@@ -66,8 +66,10 @@ Inputs inputsFrom(const Project& project, const Resolution& resolution) {
 
 Inputs inputsOf(const Project& project, Fetching fetching) {
   try {
-    return inputsFrom(
-        project, resolve(project, project.readManifest(), project.readPins(), Fetching::Forbidden));
+    Pins pins = project.readPins();
+    Resolution resolution = resolve(project, project.readManifest(), pins, Fetching::Forbidden);
+    if (resolution.pins == pins || fetching == Fetching::Forbidden)
+      return inputsFrom(project, resolution);
   } catch (const NotFetched&) {
     if (fetching == Fetching::Forbidden) throw;
   }

@@ -19,8 +19,8 @@ struct Inputs {
 /// Throws a `Refusal` for C that is missing, or that the top manifest does not allow.
 Inputs inputsFrom(const Project& project, const Resolution& resolution);
 
-/// Writes nothing and starts no program, unless a dependency must be fetched. Throws a `Refusal`
-/// for a mistake in any manifest.
+/// Writes nothing and starts no program, unless the lock or the fetched files are behind the
+/// manifests. Throws a `Refusal` for a mistake in any manifest.
 Inputs inputsOf(const Project& project, Fetching fetching);
 
 } // namespace glen::tools::project

@@ -115,7 +115,7 @@ class GitTest(DependencyTest):
         self.assertEqual(self.pins(), {"lib": second})
 
         self.write("app/glen.toml", manifest("app"))
-        self.add("lib", self.url("lib"), second)
+        self.add("lib", self.url("lib"), second.upper())
         lock = self.app / "glen.lock"
         lock.write_text(lock.read_text().replace(f'commit = "{second}', f'commit = "{first}'))
         self.assertIn("moved `lib`", self.in_app("check").expect_status(0).stderr)
@@ -128,7 +128,8 @@ class GitTest(DependencyTest):
         self.add("lib", self.url("lib"))
         self.publish("lib", giving("lib", 2))
         self.use("lib")
-        for spelling in ("./../lib/.git", "../link", self.url("link"), str(self.folder / "lib")):
+        for spelling in ("./../lib/.git", "../link", self.url("link"), str(self.folder / "lib"),
+                         f"file://localhost{self.folder}/lib"):
             with self.subTest(spelling):
                 self.write("app/glen.toml", manifest("app", f'lib = {{ git = "{spelling}" }}'))
                 self.assertEqual(self.output(), "1")

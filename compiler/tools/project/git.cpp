@@ -91,6 +91,10 @@ bool isCommitId(StringRef text) {
          text.find_first_not_of("0123456789abcdef") == StringRef::npos;
 }
 
+bool mayName(StringRef ref, StringRef commit) {
+  return !isCommitId(ref.lower()) || ref.equals_insensitive(commit);
+}
+
 Clone::Clone(const std::string& location, std::filesystem::path folder)
     : folder_(std::move(folder)) {
   requireSuccess(runGit({"clone", "--bare", "--quiet", "--no-local", "--template=", "--", location,
@@ -104,8 +108,7 @@ std::optional<std::string> Clone::findCommit(StringRef ref) const {
                             "--end-of-options", format("{0}^{{commit}", ref)});
   StringRef commit = StringRef(outcome.output).rtrim();
   // A whole id must mean that commit, and never a branch that has been named like it.
-  if (!outcome.hasSucceeded || !isCommitId(commit) || (isCommitId(ref) && commit != ref))
-    return std::nullopt;
+  if (!outcome.hasSucceeded || !isCommitId(commit) || !mayName(ref, commit)) return std::nullopt;
   return commit.str();
 }
 

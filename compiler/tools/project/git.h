@@ -12,6 +12,9 @@ bool isUrl(StringRef location);
 /// Whether `text` is a whole SHA-1 or SHA-256 id, as git prints it.
 bool isCommitId(StringRef text);
 
+/// False if `ref` is the whole id, in either case, of another commit.
+bool mayName(StringRef ref, StringRef commit);
+
 /// A bare copy of a repository. Each function throws a `Refusal` with git's own reason.
 class Clone {
 public:

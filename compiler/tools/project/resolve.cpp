@@ -27,6 +27,7 @@ Origin identityOf(Origin origin, const fs::path& base) {
   if (origin.kind == Origin::Kind::Folder) return origin;
   StringRef location = StringRef(origin.location).rtrim('/');
   bool isLocal = location.consume_front("file://") || !isUrl(location);
+  if (origin.location.starts_with("file://localhost/")) location.consume_front("localhost");
   // A server takes a name with and without `.git` for one repository. Two folders may differ.
   location.consume_back(isLocal ? "/.git" : ".git");
   origin.location = isLocal ? sema::realPathOf(base / location.str()) : location.rtrim('/').str();
@@ -36,7 +37,7 @@ Origin identityOf(Origin origin, const fs::path& base) {
 /// A ref that is a commit's id allows no other pin, whatever a merge has left in the lock.
 bool holdsFor(const Pin& pin, const Origin& origin, const fs::path& base) {
   return identityOf(pin.origin, base) == identityOf(origin, base) &&
-         (!isCommitId(origin.ref) || pin.commit == origin.ref);
+         mayName(origin.ref, pin.commit);
 }
 
 /// A name that was left behind would be there for any later dependency to take.

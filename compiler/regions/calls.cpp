@@ -12,14 +12,22 @@ using ir::TypeId;
 void FunctionChecker::noteWrites(const ir::Instruction& call, Regions written,
                                  ArrayRef<Region> reached) {
   if (!written.empty()) lastWrite_ = &call;
-  if (!opensIsolates_) return;
   auto hasInterface = [&](LocalId id) { return reach_.hasInterface(typeOf(id)); };
+  // An object over a `T` may keep one of this function's bounds, for its drop or an override.
+  auto mayKeepBound = [&](LocalId id) {
+    return mayHoldUnseenPointer(typeOf(id)) &&
+           (hasInterface(id) || reach_.hasDeclaredDrop(typeOf(id)));
+  };
+  bool runsKeptBound = hasImpureBound(*root_.generics) && llvm::any_of(call.operands, mayKeepBound);
+  runsKeptBound_ |= runsKeptBound;
+  if (!opensIsolates_) return;
   // An override may write all that its object can reach.
   if (!written.empty() && llvm::any_of(call.operands, hasInterface))
     llvm::copy_if(reached, std::back_inserter(written), [&](Region region) {
       const NamedRegion* name = solver_.nameOf(region);
       return !name || name->permission == Permission::Writable;
     });
+  if (runsKeptBound) written.push_back(named(word::TypeParametersRegion));
   writesOfCalls_[&call] = std::move(written);
 }
 

@@ -38,6 +38,8 @@ struct Summary {
   std::vector<BoundCall> boundCalls;
   /// Where it calls a bound that is not pure, if it does.
   Location impureBoundCall;
+  /// Whether it may run an impure bound by way of an object that keeps it.
+  bool runsKeptBound = false;
   /// Its errors are reported inside it, as those of a parallel body are.
   bool reportsInside = false;
 };
@@ -318,6 +320,7 @@ private:
   std::vector<Obligation> obligations_;
   std::vector<std::pair<Region, Region>> separations_;
   Location impureBoundCall_;
+  bool runsKeptBound_ = false;
   bool callsParallelBody_ = false;
   /// Some read-only view may show a string of its own, although its region is not `any'`.
   bool hasForeignViews_ = false;

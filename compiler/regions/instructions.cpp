@@ -254,7 +254,7 @@ void FunctionChecker::visitDrop(const ir::Instruction& instruction) {
   Write::Kind kind =
       types_.isFunctionType(typeOf(value)) ? Write::Kind::Capture : Write::Kind::Drop;
   for (Region region : written) solver_.demandWrite(region, {kind, body_.locals[value].location});
-  if (opensIsolates_ && instruction.op == Op::Drop && reach_.hasDeclaredDrop(typeOf(value)))
+  if (instruction.op == Op::Drop && reach_.hasDeclaredDrop(typeOf(value)))
     noteWrites(instruction, std::move(written), locals_[value].slots);
 }
 

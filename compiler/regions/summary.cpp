@@ -22,7 +22,8 @@ bool askTheSame(const Summary& a, const Summary& b) {
   return std::ranges::equal(a.variables, b.variables, {}, demandOf, demandOf) &&
          a.parameters == b.parameters && a.result == b.result &&
          std::ranges::is_permutation(a.boundCalls, b.boundCalls) &&
-         separationsOf(a) == separationsOf(b) && bool(a.impureBoundCall) == bool(b.impureBoundCall);
+         separationsOf(a) == separationsOf(b) &&
+         bool(a.impureBoundCall) == bool(b.impureBoundCall) && a.runsKeptBound == b.runsKeptBound;
 }
 
 } // namespace
@@ -95,6 +96,7 @@ void FunctionChecker::mergeInternalRegions() {
 
 Summary FunctionChecker::summarize() {
   Summary summary{.impureBoundCall = impureBoundCall_,
+                  .runsKeptBound = runsKeptBound_,
                   .reportsInside = function_.isParallelBody || callsParallelBody_};
   if (!boundCalls_.empty()) mergeInternalRegions();
   llvm::SmallDenseMap<Region, Region, 8> variables;
@@ -186,8 +188,10 @@ Shape FunctionChecker::applySummary(ir::FunctionId id, ArrayRef<Shape> arguments
     callImpureBound(summary->reportsInside ? summary->impureBoundCall : location,
                     callee.kind == ir::FunctionKind::Lambda ? summary->impureBoundCall
                                                             : Location());
-    written.push_back(named(word::TypeParametersRegion));
   }
+  runsKeptBound_ |= summary->runsKeptBound;
+  if (summary->impureBoundCall || summary->runsKeptBound)
+    written.push_back(named(word::TypeParametersRegion));
   return translate(summary->result);
 }
 

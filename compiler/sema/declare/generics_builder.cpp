@@ -147,6 +147,7 @@ void GenericsBuilder::declareInterfaceBound(const syntax::ImplementsBound& synta
   if (!isInterface && interface != ir::ErrorType) {
     context_.diagnostics.error(ErrorKind::TypeImpl, syntax.interface.location(),
                                format("`{0}` is not an interface", types_.name(interface)));
+    interface = ir::ErrorType;
   }
   if (types_.is(type, TypeKind::Parameter)) types_.parameter(type).promises.isLocal = true;
   // A cast takes all that the interface shows to be where the object is.

@@ -14,11 +14,6 @@ namespace {
 
 bool isPartial(const Value* mask) { return mask->getType()->isVectorTy(); }
 
-bool mayFault(const Instruction& instruction) {
-  return llvm::isa<llvm::LoadInst>(instruction) ||
-         (instruction.isIntDivRem() && !llvm::isSafeToSpeculativelyExecute(&instruction));
-}
-
 bool isSlow(const Instruction& instruction) {
   const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&instruction);
   return instruction.getOpcode() == Instruction::FDiv ||
@@ -34,6 +29,11 @@ Instruction* plainCopyOf(const Instruction& instruction) {
 }
 
 } // namespace
+
+bool mayFault(const Instruction& instruction) {
+  return llvm::isa<llvm::LoadInst>(instruction) ||
+         (instruction.isIntDivRem() && !llvm::isSafeToSpeculativelyExecute(&instruction));
+}
 
 llvm::AllocaInst* addSlot(llvm::Function& function, llvm::Type* type) {
   BasicBlock& entry = function.getEntryBlock();

@@ -75,6 +75,8 @@ private:
   llvm::AllocaInst* harmless_ = nullptr;
 };
 
+/// Whether an instruction can fault in a lane that the program would not have run.
+bool mayFault(const llvm::Instruction& instruction);
 /// Gives a slot in the function's frame.
 llvm::AllocaInst* addSlot(llvm::Function& function, llvm::Type* type);
 /// Keeps LLVM from vectorizing or unrolling the loop that this branch closes.

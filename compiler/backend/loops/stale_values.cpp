@@ -1,5 +1,7 @@
 #include "backend/loops/stale_values.h"
 
+#include "backend/loops/lane_builder.h"
+
 namespace glen::backend {
 namespace {
 
@@ -24,11 +26,6 @@ SmallVector<Instruction*, 16> dependentsOf(llvm::LoadInst& load, const LanePlan&
   return reached.takeVector();
 }
 
-bool canFault(const Instruction* instruction) {
-  return llvm::isa<llvm::LoadInst>(instruction) ||
-         (instruction->isIntDivRem() && !llvm::isa<llvm::Constant>(instruction->getOperand(1)));
-}
-
 /// Any test may be what makes a later load safe, as a length or a tag does for a pointer. The
 /// pointer may come straight from a store, and so be newer than what is tested.
 bool mayGuardFault(BasicBlock* branch, const LanePlan& lanes, const llvm::Loop& inner) {
@@ -38,7 +35,7 @@ bool mayGuardFault(BasicBlock* branch, const LanePlan& lanes, const llvm::Loop& 
            (inner.contains(block) && inner.contains(branch));
   };
   return llvm::any_of(lanes.needed(), [&](Instruction* each) {
-    return canFault(each) && comesAfter(each->getParent());
+    return mayFault(*each) && comesAfter(each->getParent());
   });
 }
 
@@ -64,7 +61,7 @@ StaleEffect effectOfStaleValue(llvm::LoadInst& load, const LanePlan& lanes, cons
                                llvm::ScalarEvolution& evolution) {
   StaleEffect effect = StaleEffect::Harmless;
   for (Instruction* dependent : dependentsOf(load, lanes)) {
-    if (canFault(dependent)) return StaleEffect::MayFault;
+    if (mayFault(*dependent)) return StaleEffect::MayFault;
     if (!dependent->isTerminator()) continue;
     BasicBlock* branch = dependent->getParent();
     if (mayGuardFault(branch, lanes, inner)) return StaleEffect::MayFault;

@@ -129,10 +129,11 @@ std::unique_ptr<llvm::MemoryBuffer> Loader::read(const std::string& path) const 
   };
   if (const std::string* text = paths_.findUnsaved(path))
     return isTooLarge(text->size()) ? nullptr : llvm::MemoryBuffer::getMemBuffer(*text);
-  // To open a pipe would wait for ever.
-  if (fs::exists(path) && !fs::is_regular_file(path))
-    throw Refusal(format("`{0}` is not a regular file", path));
-  if (uint64_t size = 0; !fs::file_size(path, size) && isTooLarge(size)) return nullptr;
+  if (fs::file_status status; !fs::status(path, status)) {
+    // To open a pipe would wait for ever.
+    if (!fs::is_regular_file(status)) throw Refusal(format("`{0}` is not a regular file", path));
+    if (isTooLarge(status.getSize())) return nullptr;
+  }
   auto contents = llvm::MemoryBuffer::getFile(path);
   if (!contents)
     throw Refusal(format("cannot read `{0}`: {1}", path, contents.getError().message()));
